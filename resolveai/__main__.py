@@ -1,0 +1,3 @@
+from resolveai.cli import main
+
+main(prog_name="resolveai")

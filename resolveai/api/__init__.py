@@ -1,0 +1,1 @@
+"""What every endpoint shares: bearer tokens, typed bodies, pages and problem documents."""

@@ -1,0 +1,89 @@
+"""The `resolveai` command. A subcommand is imported only when it is called, so `--help` answers at once."""
+
+import os
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+import click
+
+from resolveai import __version__
+from resolveai.kernel.errors import Problem
+
+
+class Entry(NamedTuple):
+    target: str
+    summary: str
+    needs_django: bool = True
+
+
+COMMANDS = {
+    "demo": Entry("demo:demo", "Run the whole chain on the example agent.", needs_django=False),
+    "serve": Entry("serving:serve", "Start the console, the API and a worker."),
+    "worker": Entry("serving:worker", "Start a Celery worker."),
+    "user": Entry("accounts:user", "Add users."),
+    "token": Entry("accounts:token", "Create and revoke API tokens."),
+    "init": Entry("init:init", "Write resolveai.toml for an agent.", needs_django=False),
+    "import": Entry("importing:import_", "Take in runs from files."),
+    "export": Entry("exporting:export", "Write runs as JSON Lines."),
+    "erase": Entry("erasing:erase", "Erase a customer's content."),
+    "scenario": Entry("scenarios:scenario", "Apply business truth from YAML."),
+    "agent": Entry("agents:agent", "Set an agent's rules and tool effects."),
+    "investigation": Entry("investigations:investigation", "List and review investigations."),
+    "evaluate": Entry("evaluating:evaluate", "Judge stored runs again."),
+    "dataset": Entry("datasets:dataset", "Add to, publish and compare datasets."),
+    "replay": Entry("replaying:replay", "Run the agent again, against recorded tools."),
+    "experiment": Entry("experiments:experiment", "Compare two revisions on a dataset."),
+    "gate": Entry("gating:gate", "Decide whether a revision is ready for approval."),
+    "release": Entry("releases:release", "Remediations, baselines, gate policy and signing keys."),
+    "verify": Entry("verifying:verify", "Check an evidence package offline.", needs_django=False),
+    "ledger": Entry("ledger:ledger", "Check the ledger's hash chain."),
+    "webhook": Entry("webhooks:webhook", "Send ledger events to other systems."),
+    "report": Entry("reports:report", "Report reliability and calibration."),
+    "mcp": Entry("mcp:mcp", "Serve case evidence to a coding agent, read-only."),
+    "backup": Entry("backups:backup", "Write the database and keys to one file."),
+    "restore": Entry("backups:restore", "Fill an empty installation from a backup."),
+    "doctor": Entry("doctor:doctor", "Name what is wrong with this installation."),
+}
+
+
+class Failure(click.ClickException):
+    """Exit status 1 is kept for an answer of no: a blocked gate, evidence that does not hold."""
+
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        entry = COMMANDS.get(cmd_name)
+        if entry is None:
+            return None
+        if entry.needs_django:
+            start_django()
+        command: click.Command = resolve_name(f"{__name__}.{entry.target}")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, entry.summary) for name, entry in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            raise Failure(f"{problem.message} [{problem.code}]") from None
+
+
+def start_django() -> None:
+    import django
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "resolveai.settings"
+    django.setup()
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """Turn an AI agent's failures into proof that the next version is safe to ship."""

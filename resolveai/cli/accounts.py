@@ -1,0 +1,79 @@
+import os
+from datetime import timedelta
+
+import click
+from django.utils import timezone
+
+from resolveai.cli.local import open_data
+from resolveai.cli.output import out
+from resolveai.kernel import accounts
+from resolveai.kernel.errors import NotFound
+from resolveai.kernel.models import Token, User
+from resolveai.kernel.roles import Role
+
+
+@click.group()
+def user() -> None:
+    """Add and deactivate users."""
+
+
+@user.command("add")
+@click.argument("name")
+@click.option("--role", "roles", multiple=True, type=click.Choice([role.value for role in Role]))
+@click.option("--admin", is_flag=True, help="Hold every permission, and manage users and tokens.")
+@click.option("--agent", "agents", multiple=True, help="Limit the user to these agents.")
+def add_user(name: str, roles: tuple[str, ...], admin: bool, agents: tuple[str, ...]) -> None:
+    """Add a user. A person's password comes from RESOLVEAI_PASSWORD or a prompt."""
+    if not roles and not admin:
+        raise click.UsageError("Give at least one --role, or --admin.")
+    held, password = [Role(role) for role in roles], None
+    if accounts.signs_in(held, admin=admin):
+        password = os.environ.get("RESOLVEAI_PASSWORD") or click.prompt(
+            "Password", hide_input=True, confirmation_prompt=True, err=True
+        )
+    accounts.add_user(name, held, by=open_data(), password=password, admin=admin, agents=agents)
+    out.print(f"Added {name}.")
+
+
+@user.command()
+@click.argument("name")
+def deactivate(name: str) -> None:
+    """End a user's sign-in and tokens. What they did stays on record."""
+    operator = open_data()
+    accounts.deactivate_user(_user(name), by=operator)
+    out.print(f"Deactivated {name}.")
+
+
+@click.group()
+def token() -> None:
+    """Create and revoke API tokens."""
+
+
+@token.command()
+@click.argument("name")
+@click.option("--agent", default="", help="Limit the token to one agent.")
+@click.option("--days", type=click.IntRange(1, 36500), help="Let it expire after this many days.")
+def create(name: str, agent: str, days: int | None) -> None:
+    """Print a new token for the user NAME. It is shown only this once."""
+    operator = open_data()
+    expires_at = timezone.now() + timedelta(days=days) if days else None
+    click.echo(accounts.create_token(_user(name), by=operator, agent=agent, expires_at=expires_at))
+
+
+@token.command()
+@click.argument("prefix")
+def revoke(prefix: str) -> None:
+    """Revoke the token whose first 12 characters are PREFIX."""
+    operator = open_data()
+    found = Token.objects.filter(prefix=prefix[:12]).first()
+    if found is None:
+        raise NotFound("unknown_token", "No token starts like that. Give its first 12 characters.")
+    accounts.revoke_token(found, by=operator)
+    out.print(f"Revoked {found}")
+
+
+def _user(name: str) -> User:
+    found = User.objects.filter(username=name).first()
+    if found is None:
+        raise NotFound("unknown_user", f"There is no user {name!r}. Add one with `resolveai user add`.")
+    return found

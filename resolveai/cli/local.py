@@ -1,0 +1,13 @@
+"""Working on the local data, whether or not a server is running."""
+
+from resolveai.kernel.accounts import local_operator
+from resolveai.kernel.models import User
+from resolveai.kernel.setup import ensure_database
+from resolveai.kernel.tasks import run_tasks_in_place
+
+
+def open_data() -> User:
+    """Set the data up if need be, and return the operator that the command acts as."""
+    ensure_database()
+    run_tasks_in_place()
+    return local_operator()

@@ -1,0 +1,1 @@
+"""The admin site, and the parts from which each app builds its pages."""

@@ -1,0 +1,1 @@
+"""What every app stands on: errors, documents, hashing, roles, the ledger and background tasks."""

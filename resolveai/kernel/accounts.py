@@ -1,0 +1,95 @@
+"""Users and their tokens."""
+
+import getpass
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from resolveai.kernel.errors import Invalid, Refused
+from resolveai.kernel.governance import SYSTEM, governed
+from resolveai.kernel.models import Token, User
+from resolveai.kernel.roles import PEOPLE, Role
+
+_LAST_USE_PRECISION = timedelta(minutes=1)
+
+
+def local_operator() -> User:
+    """Whoever runs a command on the data folder: named after their account, unable to sign in."""
+    name = f"operator:{getpass.getuser()}"
+    return User.objects.get_or_create(username=name, defaults={"is_superuser": True, "password": "!"})[0]
+
+
+def add_user(
+    name: str,
+    roles: Sequence[Role],
+    *,
+    by: User,
+    password: str | None = None,
+    admin: bool = False,
+    agents: Sequence[str] = (),
+) -> User:
+    """An `admin` holds every permission, and alone manages users and tokens."""
+    user = User(username=name, is_superuser=admin, is_staff=signs_in(roles, admin=admin), agents=list(agents))
+    user.set_password(password if user.is_staff else None)
+    with governed(by, "kernel.add_user") as ledger:
+        if name == SYSTEM or User.objects.filter(username__iexact=name).exists():
+            raise Refused("user_exists", f"The name {name!r} is taken. Choose another.")
+        try:
+            user.full_clean()
+        except ValidationError as error:
+            raise Invalid("invalid_field", f"`name`: {' '.join(error.messages)}") from None
+        user.save()
+        user.groups.set(Group.objects.filter(name__in=roles))
+        ledger.record("user.added", user, name=name, roles=sorted(roles), admin=admin, agents=list(agents))
+    return user
+
+
+def deactivate_user(user: User, *, by: User, reason: str = "") -> None:
+    with governed(by, "kernel.change_user", lock=user) as ledger:
+        user.is_active = False
+        user.save(update_fields=["is_active"])
+        ledger.record("user.deactivated", user, reason=reason, name=user.username)
+
+
+def signs_in(roles: Sequence[Role], *, admin: bool = False) -> bool:
+    return admin or any(role in PEOPLE for role in roles)
+
+
+def create_token(user: User, *, by: User, agent: str = "", expires_at: datetime | None = None) -> str:
+    """Return the secret, which cannot be shown again."""
+    secret = f"rai_{secrets.token_urlsafe(32)}"
+    with governed(by, "kernel.manage_token") as ledger:
+        token = user.tokens.create(prefix=secret[:12], digest=_digest(secret), agent=agent, expires_at=expires_at)
+        ledger.record("token.created", token, user=user.username)
+    return secret
+
+
+def revoke_token(token: Token, *, by: User, reason: str = "") -> None:
+    with governed(by, "kernel.manage_token", lock=token) as ledger:
+        if token.revoked_at:
+            raise Refused("already_revoked", "This token is already revoked.")
+        token.revoked_at = timezone.now()
+        token.save(update_fields=["revoked_at"])
+        ledger.record("token.revoked", token, reason=reason)
+
+
+def authenticate(secret: str) -> User | None:
+    """The active user behind a live token."""
+    now = timezone.now()
+    live = Token.objects.filter(revoked_at=None, user__is_active=True).exclude(expires_at__lte=now)
+    token = live.select_related("user").filter(digest=_digest(secret)).first()
+    if token is None:
+        return None
+    if token.last_used_at is None or now - token.last_used_at > _LAST_USE_PRECISION:
+        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+    token.user.token = token
+    return token.user
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,32 @@
+"""The data folder and the secrets kept in it."""
+
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import platformdirs
+
+
+def home() -> Path:
+    """`RESOLVEAI_HOME`, or the platform's user data folder. Made on first use, private to the user."""
+    folder = Path(os.environ.get("RESOLVEAI_HOME") or platformdirs.user_data_dir("resolveai"))
+    folder = folder.expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def secret(name: str, make: Callable[[], str] = secrets.token_urlsafe) -> str:
+    """Read `keys/NAME`, making it first if need be. Processes that race all get the same one."""
+    path = home() / "keys" / name
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(make())
+            draft.flush()
+            os.fsync(draft.fileno())
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text()

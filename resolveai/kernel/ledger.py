@@ -1,0 +1,114 @@
+"""The hash-chained ledger: the audit trail, the timeline and the outbox of events."""
+
+from collections.abc import Iterable
+from datetime import UTC
+
+from django.db import connection, models
+from django.utils import timezone
+
+from resolveai.kernel.documents import Document, Json, plain, printable
+from resolveai.kernel.errors import Refused
+from resolveai.kernel.hashing import digest
+from resolveai.kernel.models import LedgerEntry
+
+_LOCK = 0x7265736F6C7665  # any number that no other user of the database takes
+
+
+class Head(Document):
+    """The newest entry, which vouches for all before it."""
+
+    sequence: int
+    hash: str
+
+
+GENESIS = Head(0, "0" * 64)
+
+
+class Ledger:
+    """Appends entries for one actor, inside the transaction of `governed` or `automatic`."""
+
+    def __init__(self, actor: str) -> None:
+        self.actor = actor
+
+    def record(
+        self, event: str, subject: models.Model, *, reason: str = "", content_hash: str = "", **details: Json
+    ) -> LedgerEntry:
+        """`details` go out in webhooks and can never be erased: ids, states and hashes only."""
+        entry = self._entry(head(), event, subject, reason, content_hash, details)
+        entry.save(force_insert=True)
+        return entry
+
+    def record_each(self, event: str, subjects: Iterable[tuple[models.Model, str]], *, reason: str = "") -> None:
+        """One entry for each subject and its content hash, in one query."""
+        entries = []
+        last = head()
+        for subject, content_hash in subjects:
+            entries.append(self._entry(last, event, subject, reason, content_hash, {}))
+            last = Head(entries[-1].sequence, entries[-1].hash)
+        LedgerEntry.objects.bulk_create(entries)
+
+    def _entry(
+        self, after: Head, event: str, subject: models.Model, reason: str, content_hash: str, details: Json
+    ) -> LedgerEntry:
+        entry = LedgerEntry(
+            sequence=after.sequence + 1,
+            at=timezone.now(),
+            actor=self.actor,
+            event=event,
+            agent=agent_of(subject) or "",
+            subject=reference(subject),
+            reason=printable(reason),
+            content_hash=content_hash,
+            details=plain(details),
+            previous_hash=after.hash,
+        )
+        entry.hash = entry_hash(entry)
+        return entry
+
+
+def take_turn() -> None:
+    """Wait until no other transaction can append. SQLite's immediate transactions already ensure that."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
+
+
+def reference(subject: models.Model) -> str:
+    return f"{subject._meta.label_lower}:{subject.pk}"
+
+
+def agent_of(subject: models.Model | None) -> str | None:
+    """The name of the agent that a row belongs to, through its `agent` field or property."""
+    agent = getattr(subject, "agent", None)
+    return str(agent) if agent else None
+
+
+def head() -> Head:
+    newest = LedgerEntry.objects.order_by("-sequence").values_list("sequence", "hash").first()
+    return Head(*newest) if newest else GENESIS
+
+
+def timeline(subjects: Iterable[models.Model]) -> models.QuerySet[LedgerEntry]:
+    return LedgerEntry.objects.filter(subject__in=[reference(each) for each in subjects]).order_by("sequence")
+
+
+def entry_hash(entry: LedgerEntry) -> str:
+    names = ("sequence", "actor", "event", "agent", "subject", "reason", "content_hash", "details")
+    at = entry.at.astimezone(UTC).isoformat(timespec="microseconds")
+    return digest({name: getattr(entry, name) for name in names} | {"at": at, "previous": entry.previous_hash})
+
+
+def verify(known: Head = GENESIS) -> Head:
+    """Check the whole chain and return its head. Only a head kept elsewhere can show a cut-off end."""
+    last = GENESIS
+    for entry in LedgerEntry.objects.order_by("sequence").iterator():
+        if entry.sequence != last.sequence + 1:
+            raise Refused("ledger_broken", f"Ledger entry {last.sequence + 1} is missing.")
+        if entry.previous_hash != last.hash or entry.hash != entry_hash(entry):
+            raise Refused("ledger_broken", f"Ledger entry {entry.sequence} was changed.")
+        last = Head(entry.sequence, entry.hash)
+        if last.sequence == known.sequence and last != known:
+            raise Refused("ledger_broken", f"The ledger was rewritten at or before entry {known.sequence}.")
+    if last.sequence < known.sequence:
+        raise Refused("ledger_broken", f"The ledger ends at entry {last.sequence}, but it had {known.sequence}.")
+    return last

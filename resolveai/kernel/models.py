@@ -1,0 +1,92 @@
+"""Who acts, with which credential, and the ledger of what they did."""
+
+from typing import Any
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+
+from resolveai.kernel.documents import Json
+from resolveai.kernel.errors import Forbidden
+from resolveai.kernel.fields import DocumentField
+from resolveai.kernel.immutability import Immutable
+
+
+class User(AbstractUser):
+    """A person, an agent, an integration or a local operator. Deactivated, never deleted."""
+
+    agents = models.JSONField(default=list, blank=True, help_text="Agents within reach. Empty means all.")
+
+    token: "Token | None" = None
+    """The token that this request came with."""
+
+    @property
+    def reach(self) -> frozenset[str] | None:
+        """The names of the agents that this user may see and act on; None for all."""
+        own = frozenset(self.agents) or None
+        if self.token is None or not self.token.agent:
+            return own
+        return frozenset({self.token.agent}) & (own or {self.token.agent})
+
+    def require(self, permission: str, *, agent: str | None = None) -> None:
+        if not self.has_perm(permission):
+            raise Forbidden("permission_denied", f"{self} lacks {permission}. Ask for a role that holds it.")
+        if agent is not None and self.reach is not None and agent not in self.reach:
+            raise Forbidden("agent_out_of_reach", f"{self} may not act on the agent {agent!r}.")
+
+    def within_reach(self, rows: "models.QuerySet[Any]", agent: str = "agent") -> "models.QuerySet[Any]":
+        """Narrow rows to this user's agents. `agent` is the lookup from a row to its agent."""
+        if self.reach is None:
+            return rows
+        return rows.filter(**{f"{agent}__name__in" if agent else "name__in": self.reach})
+
+
+class Token(models.Model):
+    """An API credential. Only its hash is kept."""
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="tokens")
+    prefix = models.CharField(max_length=12, editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    agent = models.CharField(max_length=200, blank=True, help_text="The one agent that it is limited to.")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    last_used_at = models.DateTimeField(null=True, editable=False)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        permissions = [("manage_token", "Can create and revoke tokens")]
+
+    def __str__(self) -> str:
+        return f"{self.prefix}…"
+
+
+class LedgerEntry(Immutable):
+    """One governance action, chained to the one before. It holds hashes, never a customer's content."""
+
+    sequence = models.PositiveBigIntegerField(primary_key=True)
+    at = models.DateTimeField()
+    actor = models.CharField(max_length=150)
+    event = models.CharField(max_length=100, db_index=True)
+    agent = models.CharField(max_length=200, blank=True)
+    subject = models.CharField(max_length=150, db_index=True)
+    reason = models.TextField(blank=True)
+    content_hash = models.CharField(max_length=64, blank=True)
+    details = DocumentField[dict[str, Json]](dict[str, Json], default=dict)
+    previous_hash = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64)
+
+    class Meta:
+        verbose_name_plural = "ledger"
+
+    def __str__(self) -> str:
+        return f"{self.sequence} {self.event}"
+
+
+class Schedule(models.Model):
+    """When a periodic task is next due. Whichever process moves the time on sends the task."""
+
+    task = models.CharField(max_length=200, primary_key=True)
+    due_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.task

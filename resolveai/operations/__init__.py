@@ -1,0 +1,1 @@
+"""Running the product: server, workers, sign-in, health, backup."""

@@ -1,0 +1,1 @@
+"""Limits, redaction and retention."""

@@ -1,0 +1,33 @@
+"""Every address. An app's `api` module is served under `/api/v1/`, and its `urls` module at the root."""
+
+from django.apps import apps
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, URLResolver, include, path
+from django.utils.module_loading import module_has_submodule
+from django.views.decorators.csrf import csrf_exempt
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from resolveai.api.problems import respond
+from resolveai.kernel.roles import GovernedApp
+
+
+def _from_apps(module: str) -> list[URLPattern | URLResolver]:
+    ours = [app for app in apps.get_app_configs() if isinstance(app, GovernedApp)]
+    return [path("", include(f"{app.name}.{module}")) for app in ours if module_has_submodule(app.module, module)]
+
+
+@csrf_exempt
+def _no_such_endpoint(request: HttpRequest, rest: str) -> HttpResponse:
+    return respond(404, "not_found", "There is no such endpoint. Paths end in a slash; see /api/v1/schema/.")
+
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+    *_from_apps("urls"),
+    path("admin/", admin.site.urls),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view()),
+    path("api/v1/", include(_from_apps("api"))),
+    path("api/<path:rest>", _no_such_endpoint),
+]

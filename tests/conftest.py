@@ -1,0 +1,103 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from django.db import connection
+from hypothesis import HealthCheck, settings
+from rest_framework.test import APIClient
+
+from resolveai.kernel import accounts
+from resolveai.kernel.immutability import drop_triggers
+from resolveai.kernel.models import User
+from resolveai.kernel.roles import Role
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flush_past_the_triggers():
+    """Emptying the database between tests is just what the triggers refuse. `flush` puts them back."""
+    operations = type(connection.ops)
+    flush = operations.execute_sql_flush
+
+    def unguarded(self, statements):
+        drop_triggers()
+        flush(self, statements)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(operations, "execute_sql_flush", unguarded)
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """`shared("tau-bench/wiki.md")` is that public data file's path. Without the file, the test is skipped."""
+
+    def locate(name):
+        if not (SHARED_DATA / name).exists():
+            pytest.skip(f"the public data file {name} is not in ../shared/data")
+        return SHARED_DATA / name
+
+    return locate
+
+
+@pytest.fixture
+def operator(db):
+    return accounts.local_operator()
+
+
+@pytest.fixture
+def member(operator):
+    """`member("qa_owner")` is a user with that role and, if it signs in, the password `password`."""
+
+    def get(role, name=None, **options):
+        name = name or f"a_{role}"
+        known = User.objects.filter(username=name).first()
+        return known or accounts.add_user(name, [Role(role)], by=operator, password="password", **options)
+
+    return get
+
+
+@pytest.fixture
+def api(member, operator):
+    """`api("agent")` is an API client that holds a token of that role."""
+
+    def client(role, **limits):
+        token = accounts.create_token(member(role), by=operator, **limits)
+        made = APIClient(headers={"Authorization": f"Bearer {token}"})
+        made.default_format = "json"
+        return made
+
+    return client
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """`cli("import", path)` runs the real command, on a data folder of this test's own."""
+
+    def run(*arguments, cwd=tmp_path, env=None, expect=0):
+        inherited = {k: v for k, v in os.environ.items() if k not in {"DATABASE_URL", "REDIS_URL"}}
+        result = subprocess.run(
+            [sys.executable, "-m", "resolveai", *map(str, arguments)],
+            cwd=cwd,
+            env=inherited | {"RESOLVEAI_HOME": str(tmp_path / "home")} | (env or {}),
+            capture_output=True,
+            text=True,
+            stdin=subprocess.DEVNULL,
+        )
+        assert result.returncode == expect, result.stdout + result.stderr
+        return result
+
+    return run
