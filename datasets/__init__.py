@@ -1,0 +1,1 @@
+"""What must never happen again: dataset versions, regression batches, experiments."""

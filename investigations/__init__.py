@@ -1,0 +1,1 @@
+"""What it means: investigations, reviews, candidates and the evidence projection."""

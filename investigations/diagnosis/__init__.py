@@ -1,0 +1,1 @@
+"""AI drafts of what went wrong, and how far each judge agrees with people."""

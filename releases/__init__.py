@@ -1,0 +1,1 @@
+"""Whether it is fixed: remediations, release candidates, the gate and signed evidence."""

@@ -1,0 +1,6 @@
+from resolveai.kernel.roles import GovernedApp
+
+
+class ReleasesConfig(GovernedApp):
+    default = True
+    name = "releases"

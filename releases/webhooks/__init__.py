@@ -1,0 +1,1 @@
+"""Ledger events, delivered as Standard Webhooks."""

@@ -1,0 +1,1 @@
+"""What happened: agents, revisions, scenarios, cases and runs."""

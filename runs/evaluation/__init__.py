@@ -1,0 +1,1 @@
+"""Judging runs: contracts, built-in checks, first divergence, evaluators."""

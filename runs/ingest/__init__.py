@@ -1,0 +1,1 @@
+"""Taking runs in: OTLP, importers, redaction, erasure."""

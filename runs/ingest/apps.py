@@ -1,0 +1,6 @@
+from resolveai.kernel.roles import GovernedApp
+
+
+class IngestConfig(GovernedApp):
+    default = True
+    name = "runs.ingest"

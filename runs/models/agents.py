@@ -1,0 +1,60 @@
+from typing import get_args
+
+from django.db import models
+from django.utils import timezone
+from simple_history.models import HistoricalRecords
+
+from resolveai.kernel.fields import DocumentField
+from resolveai.kernel.immutability import Immutable
+from runs.evaluation.rules import AgentRules
+from runs.format import Effect
+from runs.replay.source import RevisionSource
+
+
+class Agent(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    rules = DocumentField[AgentRules](AgentRules, default=dict)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    history = HistoricalRecords()
+
+    class Meta:
+        permissions = [("configure_agent", "Can set an agent's rules and tool effects")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def agent(self) -> "Agent":
+        return self
+
+
+class Tool(models.Model):
+    """The effect of a tool whose steps do not declare one."""
+
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="tools")
+    name = models.CharField(max_length=200)
+    effect = models.CharField(max_length=5, choices=[(effect, effect) for effect in get_args(Effect)])
+    history = HistoricalRecords()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "name"], name="tool_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Revision(Immutable):
+    """Source plus configuration. A name that comes to mean other code is another revision."""
+
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="revisions")
+    name = models.CharField(max_length=200)
+    fingerprint = models.CharField(max_length=200, blank=True)
+    source = DocumentField[RevisionSource](RevisionSource, default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "name", "fingerprint"], name="revision_once")]
+        permissions = [("register_revision", "Can register a revision")]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.fingerprint[:8]})" if self.fingerprint else self.name

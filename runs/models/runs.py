@@ -1,0 +1,116 @@
+"""A run in three parts: an immutable header, an erasable payload and append-only assessments."""
+
+from typing import get_args
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from resolveai.kernel.fields import CompressedDocumentField, DocumentField
+from resolveai.kernel.immutability import Immutable
+from runs.evaluation.findings import Findings, Verdict
+from runs.format import RunDocument
+from runs.models.agents import Agent, Revision
+from runs.models.scenarios import ScenarioVersion
+
+
+class Case(models.Model):
+    """One customer's problem, over several turns and runs."""
+
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="cases", db_index=False)
+    key = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "key"], name="case_once")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Run(Immutable):
+    """The header: identities and filterable facts, and none of the customer's words."""
+
+    class Origin(models.TextChoices):
+        RECORDED = "recorded"
+        REPLAY = "replay"
+
+    key = models.CharField("id", max_length=200)
+    generation = models.PositiveIntegerField(default=0)
+    supersedes = models.OneToOneField("self", models.PROTECT, null=True, related_name="superseded_by")
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="runs")
+    revision = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="runs")
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="runs")
+    scenario_version = models.ForeignKey(ScenarioVersion, models.PROTECT, null=True, related_name="runs")
+    customer_hash = models.CharField(max_length=64, blank=True)
+    content_hash = models.CharField(max_length=64)
+    origin = models.CharField(max_length=8, choices=Origin, default=Origin.RECORDED)
+    source = DocumentField[dict[str, object]](dict[str, object], default=dict)
+    verdict = models.CharField(max_length=8, choices=[(verdict, verdict) for verdict in get_args(Verdict)])
+    fault_injected = models.BooleanField(default=False)
+    partial = models.BooleanField(default=False)
+    replayable = models.BooleanField(default=True)
+    step_count = models.PositiveIntegerField(default=0)
+    tokens = models.PositiveBigIntegerField(default=0)
+    duration_ms = models.FloatField(null=True)
+    started_at = models.DateTimeField()
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "generation"], name="run_once")]
+        indexes = [
+            models.Index(fields=["verdict", "id"], name="run_by_verdict"),
+            models.Index(fields=["customer_hash"], name="run_by_customer", condition=~models.Q(customer_hash="")),
+        ]
+        permissions = [("post_run", "Can post runs"), ("see_held_out", "Can see held-out content")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def document(self) -> RunDocument | None:
+        """None once erased."""
+        return self.payload.document
+
+
+class Payload(Immutable):
+    """The run's content. Erasing it leaves this row as the tombstone."""
+
+    erasable_fields = ("document", "salt")
+
+    run = models.OneToOneField(Run, models.PROTECT, primary_key=True)
+    document = CompressedDocumentField[RunDocument | None](RunDocument, null=True)
+    salt = models.BinaryField(null=True)
+
+    def __str__(self) -> str:
+        return f"Payload of run {self.run_id}"
+
+
+class Assessment(Immutable):
+    """One judging of a run. Judging again, or feedback, adds another. Findings quote the run, so they are erasable."""
+
+    erasable_fields = ("findings",)
+
+    class Occasion(models.TextChoices):
+        ARRIVAL = "arrival"
+        EVALUATION = "evaluation"
+        FEEDBACK = "feedback"
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="assessments")
+    occasion = models.CharField(max_length=10, choices=Occasion, default=Occasion.ARRIVAL)
+    findings = CompressedDocumentField[Findings | None](Findings, null=True)
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.occasion} of run {self.run_id}"
+
+
+class HiddenRun(models.Model):
+    """Marks a run that would give away a held-out item."""
+
+    run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="hidden")
+
+    def __str__(self) -> str:
+        return f"Hidden run {self.run_id}"

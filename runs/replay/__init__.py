@@ -1,0 +1,1 @@
+"""Running the real agent again, against recorded tools."""

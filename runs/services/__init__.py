@@ -1,0 +1,1 @@
+"""Everything that writes agents, scenarios and runs."""

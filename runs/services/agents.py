@@ -1,0 +1,35 @@
+"""What is known of an agent apart from its runs."""
+
+from collections.abc import Mapping
+
+from resolveai.kernel.governance import governed
+from resolveai.kernel.hashing import digest
+from resolveai.kernel.models import User
+from runs.evaluation.rules import AgentRules
+from runs.format import Effect
+from runs.selectors import tool_effects
+from runs.services.identities import register_agent
+
+
+def set_tool_effects(agent: str, effects: Mapping[str, Effect], *, by: User, keep_known: bool = False) -> None:
+    """Importers pass `keep_known`, so that they never undo a QA owner's edit."""
+    with governed(by, "runs.configure_agent", agent=agent) as ledger:
+        row, known = register_agent(agent), tool_effects(agent)
+        changed = {
+            name: effect
+            for name, effect in effects.items()
+            if name not in known or (known[name] != effect and not keep_known)
+        }
+        for name, effect in changed.items():
+            row.tools.update_or_create(name=name, defaults={"effect": effect})
+        if changed:
+            ledger.record("agent.tools_set", row, effects=changed)
+
+
+def set_rules(agent: str, rules: AgentRules, *, by: User, reason: str = "") -> None:
+    with governed(by, "runs.configure_agent", agent=agent) as ledger:
+        row = register_agent(agent)
+        if row.rules != rules:
+            row.rules = rules
+            row.save(update_fields=["rules"])
+            ledger.record("agent.rules_set", row, reason=reason, content_hash=digest(rules))

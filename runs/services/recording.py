@@ -1,0 +1,130 @@
+"""Storing runs: once each, judged on arrival, with whatever they open in the same transaction."""
+
+import os
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from resolveai.kernel.errors import Refused
+from resolveai.kernel.hashing import digest
+from resolveai.kernel.ledger import take_turn
+from resolveai.kernel.models import User
+from runs.coverage import is_partial, replay_obstacles
+from runs.evaluation.assessing import assess
+from runs.evaluation.findings import Findings
+from runs.events import Assessed, runs_assessed
+from runs.format import RunDocument
+from runs.models import Assessment, Payload, Run, ScenarioVersion
+from runs.services.identities import Identities
+
+OnConflict: TypeAlias = Literal["refuse", "skip", "supersede"]
+Status: TypeAlias = Literal["created", "duplicate", "conflict"]
+
+
+class Receipt(NamedTuple):
+    run: Run
+    status: Status
+
+
+class Judged(NamedTuple):
+    """A run that is ready to be stored. Making one is the slow part, and needs no lock."""
+
+    document: RunDocument
+    findings: Findings
+    scenario_version: ScenarioVersion | None = None
+
+
+def record_runs(documents: Sequence[RunDocument], *, by: User, on_conflict: OnConflict = "refuse") -> list[Receipt]:
+    """Judge and store runs from outside. A conflict is a known id with other content."""
+    for agent in {document.agent for document in documents}:
+        by.require("runs.post_run", agent=agent)
+    identities = Identities()
+    judged = []
+    for document in documents:
+        version = identities.scenario_version(document)
+        judged.append(Judged(document, assess(document, identities.criteria(document, version)), version))
+    return store(judged, on_conflict=on_conflict)
+
+
+def store(
+    judged: Sequence[Judged], *, origin: Run.Origin = Run.Origin.RECORDED, on_conflict: OnConflict = "refuse"
+) -> list[Receipt]:
+    """Store runs that are already judged, all or none."""
+    salts = [os.urandom(16) for _ in judged]
+    hashes = [digest(each.document, salt=salt) for each, salt in zip(judged, salts, strict=True)]
+    with transaction.atomic():
+        take_turn()
+        identities = Identities()
+        newest = _newest([each.document.id for each in judged])
+        receipts, created = [], []
+        for each, salt, content_hash in zip(judged, salts, hashes, strict=True):
+            earlier = newest.get(each.document.id)
+            if earlier and (status := _repeats(earlier, each.document, on_conflict)):
+                receipts.append(Receipt(earlier, status))
+                continue
+            run = newest[each.document.id] = _header(each, content_hash, origin, earlier, identities)
+            run.payload = Payload(document=each.document, salt=salt)
+            receipts.append(Receipt(run, "created"))
+            created.append(Assessed(run, each.findings))
+        _insert(created)
+    return receipts
+
+
+def customer_hash(customer: str) -> str:
+    return salted_hmac("customer", customer, algorithm="sha256").hexdigest()
+
+
+def _newest(keys: Sequence[str]) -> dict[str, Run]:
+    known = Run.objects.filter(key__in=keys).select_related("payload").defer("payload__document")
+    return {run.key: run for run in known.order_by("generation")}
+
+
+def _repeats(earlier: Run, document: RunDocument, on_conflict: OnConflict) -> Status | None:
+    """What a run with a known id amounts to. None if it supersedes the earlier one."""
+    salt = earlier.payload.salt
+    # Sending an erased run again must not bring its content back.
+    if salt is None or digest(document, salt=bytes(salt)) == earlier.content_hash:
+        return "duplicate"
+    if on_conflict == "refuse":
+        raise Refused("run_conflict", f"The run {document.id!r} is stored with other content. Use a new `id`.")
+    return "conflict" if on_conflict == "skip" or earlier.agent.name != document.agent else None
+
+
+def _header(judged: Judged, content_hash: str, origin: str, earlier: Run | None, identities: Identities) -> Run:
+    document = judged.document
+    usages = [step.usage for step in document.steps if step.usage]
+    return Run(
+        key=document.id,
+        generation=earlier.generation + 1 if earlier else 0,
+        supersedes=earlier,
+        agent=identities.agent(document.agent),
+        revision=identities.revision(document),
+        case=identities.case(document),
+        scenario_version=judged.scenario_version,
+        customer_hash=customer_hash(document.customer) if document.customer else "",
+        content_hash=content_hash,
+        origin=origin,
+        source={"format": "run-v1"} | document.source,
+        verdict=judged.findings.verdict,
+        fault_injected=document.fault_injected,
+        partial=is_partial(document),
+        replayable=not replay_obstacles(document),
+        step_count=len(document.steps),
+        tokens=sum(usage.input_tokens + usage.output_tokens for usage in usages),
+        duration_ms=document.duration_ms,
+        started_at=document.started_at or timezone.now(),
+    )
+
+
+def _insert(created: Sequence[Assessed]) -> None:
+    if not created:
+        return
+    # A run that supersedes another needs that one's key, so generations go in one after the other.
+    for generation in sorted({run.generation for run, _ in created}):
+        Run.objects.bulk_create(run for run, _ in created if run.generation == generation)
+    Payload.objects.bulk_create(run.payload for run, _ in created)
+    Assessment.objects.bulk_create(Assessment(run=run, findings=findings) for run, findings in created)
+    runs_assessed.send(Run, assessed=created)
