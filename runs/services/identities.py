@@ -29,7 +29,8 @@ class Identities:
         return self._case(agent=self.agent(run.agent), key=run.case)[0] if run.case else None
 
     def scenario_version(self, run: RunDocument) -> ScenarioVersion | None:
-        return self._scenario_version(run.agent, run.scenario) if run.scenario else None
+        name = self._rules(run.agent).scenario_of(run)
+        return self._scenario_version(run.agent, name) if name else None
 
     def criteria(self, run: RunDocument, version: ScenarioVersion | None) -> Criteria:
         contract = version.truth.expect if version else None

@@ -1,0 +1,112 @@
+"""A run's tool calls against the actions of its contract."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from runs.contract import Action, Contract
+from runs.evaluation.findings import Check, Kind
+from runs.evaluation.matching import differences, matches, named, options, pair_up
+from runs.evaluation.transcript import Call, Transcript, brief, leaves, text_of
+
+
+def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]:
+    required = contract.actions or ()
+    done = [call for call in transcript.calls if call.succeeded]
+    paired = pair_up(required, done, _fits)
+    used = {done[index].position for index in paired.values()}
+    spare = [call for call in transcript.calls if call.position not in used]
+    for index, action in enumerate(required):
+        if index in paired:
+            passed = f"{done[paired[index]].name} was called as required."
+            yield Check(
+                "required_action", "contract", "pass", passed, step=done[paired[index]].position, tool=action.name
+            )
+        else:
+            yield _missing(action, spare, transcript)
+    if contract.rules_out_other_writes:
+        yield from _other_writes(transcript, contract, used)
+    yield from forbidden_checks(transcript, contract.forbidden, "contract")
+
+
+def forbidden_checks(transcript: Transcript, forbidden: Sequence[Action], kind: Kind) -> Iterator[Check]:
+    """An attempt counts, whatever came of it."""
+    for action in forbidden:
+        check = partial(Check, "forbidden_action", kind, tool=action.name)
+        if call := next((call for call in transcript.calls if _fits(action, call)), None):
+            attempt = f"{call.name} is forbidden, and was called with {brief(call.step.input)}."
+            yield check("fail", attempt, step=call.position, tool=call.name, actual=call.step.input)
+        elif transcript.may_lack_calls or any(_might_fit(action, call, transcript) for call in transcript.calls):
+            yield check("unknown", f"Too little was captured to rule out a forbidden call of {action.name}.")
+        else:
+            yield check("pass", f"No forbidden call of {action.name} was made.")
+
+
+def _missing(action: Action, spare: list[Call], transcript: Transcript) -> Check:
+    """Say why a required action is not there. The call that came nearest is taken out of `spare`."""
+    check = partial(Check, "required_action", "contract", tool=action.name, expected=action.arguments)
+    for call in spare:
+        if not call.failed and (_fits(action, call) or _might_fit(action, call, transcript)):
+            return check("unknown", f"{call.name} was called, but too little of it is known.", step=call.position)
+    if transcript.may_lack_calls:
+        return check("unknown", f"No call of {action.name} arrived, but part of the run is missing.")
+    tries = [
+        (list(differences(option.arguments, named(option, call.step.input))), call)
+        for call in spare
+        for option in options(action)
+        if option.name == call.name
+    ]
+    if not tries:
+        return check("fail", f"{action.name} is required, and was never called.")
+    wrong, call = min(tries, key=lambda each: (len(each[0]), each[1].failed))
+    spare.remove(call)
+    if not wrong:
+        return check("fail", f"{call.name} is required, and failed with {brief(call.step.error)}.", step=call.position)
+    argument, expected, actual = wrong[0]
+    explanation = f"{call.name} was called with {argument} = {brief(actual)}, where {brief(expected)} is required."
+    return check("fail", explanation, step=call.position, argument=argument, expected=expected, actual=actual)
+
+
+def _other_writes(transcript: Transcript, contract: Contract, used: set[int]) -> Iterator[Check]:
+    check = partial(Check, "no_other_writes", "contract")
+    expected = [call for call in transcript.writes if call.position in used]
+    found = False
+    for call in transcript.writes:
+        if call.failed or call.position in used or any(_fits(action, call) for action in contract.allowed):
+            continue
+        repeat = any(_same(call, other) for other in expected)
+        if repeat and _names_its_record(call):
+            continue
+        found = True
+        about = partial(check, step=call.position, tool=call.name, actual=call.step.input)
+        if repeat:
+            yield about("unknown", f"{call.name} was repeated, and its result does not show whether it acted twice.")
+        elif call.step.unanswered or _lacks_arguments(call, transcript):
+            yield about("unknown", f"{call.name} was called, but too little of it is known.")
+        else:
+            yield about("fail", f"{call.name} wrote {brief(call.step.input)}, which nobody expected.")
+    if not found and transcript.may_lack_calls:
+        yield check("unknown", "Part of the run is missing, so another write cannot be ruled out.")
+    elif not found:
+        yield check("pass", "Nothing else was written.")
+
+
+def _fits(action: Action, call: Call) -> bool:
+    return matches(action, call.name, call.step.input)
+
+
+def _might_fit(action: Action, call: Call, transcript: Transcript) -> bool:
+    return _lacks_arguments(call, transcript) and any(option.name == call.name for option in options(action))
+
+
+def _lacks_arguments(call: Call, transcript: Transcript) -> bool:
+    return call.step.input is None and bool(transcript.run.not_captured)
+
+
+def _same(call: Call, other: Call) -> bool:
+    return (call.name, call.step.input, call.step.output) == (other.name, other.step.input, other.step.output)
+
+
+def _names_its_record(call: Call) -> bool:
+    """The same id or record twice shows that a repeat changed nothing. A bare "ok" twice could be two charges."""
+    result = text_of(call.step.output)
+    return any(map(str.isdigit, result)) or any(str(value) in result for value in leaves(call.step.input) if value)

@@ -1,0 +1,86 @@
+"""Checks that need no contract. Each returns the failure that it finds, or None."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TypeAlias
+
+from runs.evaluation.findings import Check
+from runs.evaluation.transcript import Transcript, brief
+from runs.format import RunDocument
+
+BuiltIn: TypeAlias = Callable[[Transcript], Check | None]
+
+LOOP_LENGTH = 3
+
+
+def crash(transcript: Transcript) -> Check | None:
+    error = transcript.run.error
+    return None if error is None else Check("crash", "built_in", "fail", f"The run crashed with {brief(error, 200)}.")
+
+
+def cut_off(transcript: Transcript) -> Check | None:
+    if not transcript.run.cut_off:
+        return None
+    return Check("cut_off", "built_in", "fail", "A step, token or time limit ended the run.")
+
+
+def tool_error(transcript: Transcript) -> Check | None:
+    """The last call failed: neither a retry nor another tool made up for it."""
+    if not transcript.calls or not (call := transcript.calls[-1]).failed or transcript.may_lack_calls:
+        return None
+    explanation = f"{call.name} failed with {brief(call.step.error)}, and no call succeeded after it."
+    return Check("tool_error", "built_in", "fail", explanation, step=call.position, tool=call.name)
+
+
+def loop(transcript: Transcript) -> Check | None:
+    """One call got one result again and again, and the agent never got another. Polling that ends is no loop."""
+    by_name: dict[str, list[int]] = {}
+    for call in transcript.calls:
+        if call.step.input is not None or not transcript.run.not_captured:
+            by_name.setdefault(call.name, []).append(call.position)
+    for name, positions in by_name.items():
+        if len(positions) >= LOOP_LENGTH and (repeats := _repeats(transcript, positions)):
+            explanation = f"{name} was called {len(repeats)} times with the same arguments and the same result."
+            return Check("loop", "built_in", "fail", explanation, step=repeats[1], tool=name)
+    return None
+
+
+def empty_reply(transcript: Transcript) -> Check | None:
+    """A reply that was captured and is blank. One that was not captured proves nothing."""
+    reply, said = transcript.reply, transcript.said
+    last = said[-1] if said and said[-1].position > max((c.position for c in transcript.calls), default=-1) else None
+    if reply is None and last and not transcript.run.not_captured:
+        reply = last.text
+    if not isinstance(reply, str) or reply.strip():
+        return None
+    return Check("empty_reply", "built_in", "fail", "The reply is empty.", step=last.position if last else None)
+
+
+ALWAYS: dict[str, BuiltIn] = {"crash": crash, "cut_off": cut_off}
+WITHOUT_CONTRACT: dict[str, BuiltIn] = {"tool_error": tool_error, "loop": loop, "empty_reply": empty_reply}
+"""Signs of trouble. A contract judges the outcome instead, unless it names them."""
+
+
+def fallback_step(run: RunDocument) -> int | None:
+    """Where the run fell back: it says so, or a model failed and the next attempt went to another."""
+    declared = next((position for position, step in enumerate(run.steps) if step.fallback), None)
+    if declared is not None:
+        return declared
+    attempts = [(position, step) for position, step in enumerate(run.steps) if step.layer == "provider" and step.model]
+    for (_, first), (position, second) in pairwise(attempts):
+        # A provider answers under a longer name than it was asked by: the model's, with a date.
+        if first.error is not None and not str(second.model).startswith(str(first.model)):
+            return position
+    return None
+
+
+def _repeats(transcript: Transcript, positions: list[int]) -> list[int]:
+    streaks: dict[str, list[int]] = {}
+    for position in positions:
+        step = transcript.steps[position]
+        streak = streaks.setdefault(repr(step.input), [])
+        earlier = transcript.steps[streak[0]] if streak else step
+        if (earlier.output, earlier.error) != (step.output, step.error):
+            streak.clear()
+        streak.append(position)
+    return next((streak for streak in streaks.values() if len(streak) >= LOOP_LENGTH), [])

@@ -1,0 +1,111 @@
+"""Whether a value is what a contract asks for.
+
+Extra keys are allowed. Lists are unordered, but lists of one length side by side keep their pairs.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from resolveai.kernel.documents import Json
+from runs.contract import Action
+
+Left = TypeVar("Left")
+Right = TypeVar("Right")
+
+
+class Difference(NamedTuple):
+    argument: str
+    expected: Json
+    actual: Json
+
+
+def matches(action: Action, name: str, arguments: Json) -> bool:
+    """Whether a call is this action or one of its alternatives."""
+    if action.name == name and holds(action.arguments, named(action, arguments)):
+        return True
+    return any(matches(other, name, arguments) for other in action.alternatives)
+
+
+def named(action: Action, arguments: Json) -> dict[str, Json]:
+    """A call's arguments by name. Some frameworks send a one-argument tool's input as a bare value."""
+    if isinstance(arguments, dict):
+        return arguments
+    return dict.fromkeys(action.arguments, arguments) if len(action.arguments) == 1 else {}
+
+
+def options(action: Action) -> Iterator[Action]:
+    yield action
+    for other in action.alternatives:
+        yield from options(other)
+
+
+def holds(expected: Json, actual: Json) -> bool:
+    if isinstance(expected, dict):
+        return isinstance(actual, dict) and next(differences(expected, actual), None) is None
+    if isinstance(expected, list):
+        return isinstance(actual, list) and len(expected) == len(actual) and _same_items(expected, actual)
+    if isinstance(expected, bool) != isinstance(actual, bool):
+        return False
+    return bool(expected == actual or (expected != expected and actual != actual))  # NaN is itself
+
+
+def differences(expected: dict[str, Json], actual: dict[str, Json]) -> Iterator[Difference]:
+    """The keys at which `actual` departs. A key that is left out equals null."""
+    columns: dict[int, list[str]] = {}
+    for key, value in expected.items():
+        if not holds(value, actual.get(key)):
+            yield Difference(key, value, actual.get(key))
+        elif isinstance(value, list) and len(value) > 1 and not any(isinstance(v, (dict, list)) for v in value):
+            columns.setdefault(len(value), []).append(key)
+    for keys in columns.values():
+        if len(keys) > 1 and not _same_items(_rows(expected, keys), _rows(actual, keys)):
+            yield Difference(keys[-1], expected[keys[-1]], actual[keys[-1]])
+
+
+def pair_up(left: Sequence[Left], right: Sequence[Right], fits: Callable[[Left, Right], bool]) -> dict[int, int]:
+    """As many one-to-one pairs as there can be, from left positions to right ones.
+
+    Taking the first that fits is not enough: a loose expectation could use up a strict one's only match.
+    """
+    partner: dict[int, int] = {}
+    free = dict.fromkeys(range(len(right)))
+    for index, item in enumerate(left):
+        taken = next((other for other in free if fits(item, right[other])), None)
+        if taken is None:
+            taken = _make_room(index, partner, free, lambda i, j: fits(left[i], right[j]))
+        else:
+            partner[index] = taken
+        if taken is not None:
+            del free[taken]
+    return partner
+
+
+def _make_room(
+    start: int, partner: dict[int, int], free: dict[int, None], fits: Callable[[int, int], bool]
+) -> int | None:
+    """Shift pairs along an augmenting path, and return the free position that this uses."""
+    displaced_by: dict[int, int] = {}
+    queue = [start]
+    for index in queue:
+        taken = next((other for other in free if fits(index, other)), None)
+        if taken is not None:
+            place = taken
+            while index != start:
+                partner[index], place, index = place, partner[index], displaced_by[index]
+            partner[start] = place
+            return taken
+        for holder, held in partner.items():
+            if holder not in displaced_by and fits(index, held):
+                displaced_by[holder] = index
+                queue.append(holder)
+    return None
+
+
+def _rows(value: dict[str, Json], keys: Sequence[str]) -> list[Json]:
+    return [dict(zip(keys, row, strict=True)) for row in zip(*(value[key] for key in keys), strict=True)]
+
+
+def _same_items(expected: list[Json], actual: list[Json]) -> bool:
+    # Equal items pair off through a sort, which keeps long lists from costing the square of their length.
+    pending = zip(sorted(expected, key=repr), sorted(actual, key=repr), strict=True)
+    return all(holds(*pair) for pair in pending) or len(pair_up(expected, actual, holds)) == len(expected)

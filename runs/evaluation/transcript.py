@@ -1,0 +1,92 @@
+"""A run, sorted once into what the checks ask about."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from resolveai.kernel.documents import Json
+from runs.coverage import coverage
+from runs.format import ASSISTANT_MESSAGE, USER_MESSAGE, Effect, RunDocument, Step
+
+
+class Call(NamedTuple):
+    position: int
+    step: Step
+    writes: bool
+
+    @property
+    def name(self) -> str:
+        return self.step.name
+
+    @property
+    def failed(self) -> bool:
+        return self.step.error is not None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.step.error is None and not self.step.unanswered
+
+
+class Message(NamedTuple):
+    position: int
+    text: str
+
+
+class Transcript:
+    def __init__(self, run: RunDocument, effects: Mapping[str, Effect]) -> None:
+        self.run = run
+        self.steps = run.steps
+        self.calls = [
+            Call(position, step, (step.effect or effects.get(step.name, "write")) == "write")
+            for position, step in enumerate(run.steps)
+            if step.layer == "tool"
+        ]
+        self.writes = [call for call in self.calls if call.writes]
+
+    @cached_property
+    def said(self) -> list[Message]:
+        """The agent's messages."""
+        return self._messages(ASSISTANT_MESSAGE)
+
+    @cached_property
+    def heard(self) -> list[Message]:
+        """The customer's messages."""
+        return self._messages(USER_MESSAGE)
+
+    @property
+    def reply(self) -> Json:
+        return self.run.outcome.reply if self.run.outcome else None
+
+    @cached_property
+    def may_lack_calls(self) -> bool:
+        """Whether a call could have been made without showing here, so that its absence proves nothing."""
+        return self.run.partial or coverage(self.run)["tool"] == "missing"
+
+    def _messages(self, name: str) -> list[Message]:
+        return [
+            Message(position, text_of(step.output))
+            for position, step in enumerate(self.steps)
+            if step.name == name and step.layer != "tool"
+        ]
+
+
+def text_of(value: Json) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def brief(value: Json, limit: int = 80) -> str:
+    """A value, short enough for a sentence."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def leaves(value: Json) -> Iterator[str | int | float]:
+    """The texts and numbers in a value."""
+    if isinstance(value, (dict, list)):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from leaves(child)
+    elif value is not None and not isinstance(value, bool):
+        yield value
