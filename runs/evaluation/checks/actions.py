@@ -17,7 +17,7 @@ def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]
     spare = [call for call in transcript.calls if call.position not in used]
     for index, action in enumerate(required):
         if index in paired:
-            passed = f"{done[paired[index]].name} was called as required."
+            call = done[paired[index]]
             yield Check(
                 "required_action", "contract", "pass", passed, step=done[paired[index]].position, tool=action.name
             )
