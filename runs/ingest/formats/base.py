@@ -1,0 +1,47 @@
+"""What an importer is, and what it gives."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from resolveai.kernel.documents import Json
+from resolveai.kernel.hashing import digest
+from runs.contract import Action, Contract, Truth
+from runs.format import RunDocument
+from runs.ingest.mapping.effects import guess_effect
+from runs.ingest.records import Record
+
+
+class ImportedRun(NamedTuple):
+    run: RunDocument
+    truth: Truth | None = None
+    """The scenario that the run names, where the source states one."""
+
+
+Imported: TypeAlias = ImportedRun
+
+
+class Format(NamedTuple):
+    title: str
+    recognises: Callable[[Record], bool]
+    read: Callable[[Record, str | None], Iterable[Imported]]
+    """Takes a record, and the agent's name if the user gave one."""
+
+
+def has(value: Json, *keys: str) -> bool:
+    return isinstance(value, dict) and all(key in value for key in keys)
+
+
+def content_id(prefix: str, *content: Json) -> str:
+    """An id for something that has none, the same wherever its file lies and whatever it is called."""
+    return f"{prefix[:150]}-{digest(content)[:12]}"
+
+
+def task_truth(name: str, agent: str, expect: Contract, goal: str, source: str) -> Truth:
+    """Task numbers recur across domains, splits and releases, so the name ends in a hash of the expectation."""
+    return Truth(f"{name[:150]}-{digest(expect)[:6]}", agent, expect, goal, source=source)
+
+
+def writes_and_others(actions: Sequence[Action]) -> tuple[tuple[Action, ...], tuple[Action, ...]]:
+    """A task lists the reads of one good solution too. Only its writes are required."""
+    writes = tuple(action for action in actions if guess_effect(action.name) == "write")
+    return writes, tuple(action for action in actions if guess_effect(action.name) != "write")

@@ -1,0 +1,84 @@
+"""tau-bench's result files, and AgentRx's runs, which have the same shape. The reward is never read."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from resolveai.kernel.documents import Json, parse
+from runs.contract import Action, Contract, Truth
+from runs.format import RunDocument
+from runs.ingest.formats.base import Format, ImportedRun, content_id, has, task_truth, writes_and_others
+from runs.ingest.mapping.conversation import closing, conversation_steps, opening
+from runs.ingest.mapping.messages import Message, read_message
+from runs.ingest.mapping.values import as_name
+from runs.ingest.records import Record
+
+_STOP = "###STOP###"
+_HAND_OVER = "transfer_to_human_agents"
+
+
+class _Action(msgspec.Struct):
+    name: str
+    kwargs: dict[str, Json] = {}
+
+
+class _Task(msgspec.Struct):
+    actions: list[_Action]
+    outputs: list[str] = []
+    instruction: str = ""
+    user_id: str | None = None
+
+
+class _Info(msgspec.Struct):
+    task: _Task | None = None
+    error: str | None = None
+
+
+class _Result(msgspec.Struct):
+    task_id: int | str
+    traj: list[dict[str, Json]]
+    info: _Info
+    trial: int = 0
+
+
+def _read(record: Record, agent: str | None) -> Iterator[ImportedRun]:
+    result = parse(record.value, _Result)
+    messages = [read_message(raw) for raw in result.traj]
+    task, domain = result.info.task, _domain(messages)
+    agent = agent or "-".join(filter(None, ("tau-bench", domain)))
+    name = f"{domain or 'task'}-{result.task_id}"
+    truth = _truth(name, agent, task) if task else None
+    run = RunDocument(
+        id=content_id(f"{name}-{result.trial}", agent, result.traj),
+        agent=agent,
+        input=opening(messages),
+        customer=as_name(task.user_id) if task else None,
+        scenario=truth.name if truth else None,
+        steps=conversation_steps(messages),
+        outcome=closing(messages),
+        error=result.info.error,
+        cut_off=bool(messages) and not _ended(messages),
+        source={"format": "tau-bench", "domain": domain, "task_id": result.task_id, "trial": result.trial},
+    )
+    yield ImportedRun(run, truth)
+
+
+def _domain(messages: Sequence[Message]) -> str | None:
+    """The files do not name it, but the policy's heading does."""
+    heading = re.match(r"#\s*(\w{1,40}) agent policy", messages[0].text.lower()) if messages else None
+    return heading[1] if heading else None
+
+
+def _truth(name: str, agent: str, task: _Task) -> Truth:
+    writes, others = writes_and_others([Action(action.name, action.kwargs) for action in task.actions])
+    expect = Contract(actions=writes, allowed=others, reply_facts=tuple(task.outputs))
+    return task_truth(name, agent, expect, task.instruction, "tau-bench")
+
+
+def _ended(messages: Sequence[Message]) -> bool:
+    """The benchmark stops when the customer does, or on a hand-over. Any other end is its step limit."""
+    return _STOP in messages[-1].text or any(call.name == _HAND_OVER for each in messages[-2:] for call in each.calls)
+
+
+FORMAT = Format("tau-bench and AgentRx", lambda record: has(record.value, "task_id", "traj"), _read)

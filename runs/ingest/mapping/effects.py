@@ -1,0 +1,31 @@
+"""A first guess at what a tool does, from its name. In doubt it is a write; a QA owner has the last word."""
+
+import re
+from collections.abc import Iterable
+
+from runs.format import Effect, RunDocument
+
+_PURE = {"calculate", "calculator", "think"}
+_READS = {
+    *("check", "count", "describe", "fetch", "find", "get", "inspect", "list", "look", "lookup"),
+    *("read", "retrieve", "search", "show", "view"),
+}
+_SECOND_VERB = {"and", "or", "then"}
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+def guess_effect(tool: str) -> Effect:
+    words = [word.lower() for word in _WORD.findall(re.split(r"\.|/|__", tool)[-1])]
+    if not words or _SECOND_VERB.intersection(words) or words[:2] in (["check", "in"], ["check", "out"]):
+        return "write"
+    if words[0] in _PURE:
+        return "pure"
+    # Handing the conversation over changes who answers, and no record.
+    hands_over = words[:2] == ["transfer", "to"] and words[-1] in ("human", "agent", "agents")
+    return "read" if words[0] in _READS or words == ["web", "search"] or hands_over else "write"
+
+
+def guess_effects(runs: Iterable[RunDocument]) -> dict[str, Effect]:
+    """For each tool whose steps declare no effect."""
+    tools = {step.name for run in runs for step in run.steps if step.layer == "tool" and not step.effect}
+    return {tool: guess_effect(tool) for tool in sorted(tools) if tool.isprintable() and 0 < len(tool) <= 200}

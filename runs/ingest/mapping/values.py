@@ -1,0 +1,80 @@
+"""Reading loosely typed values, as other tools write them."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+
+from resolveai.kernel.documents import Json, loads, printable
+from resolveai.kernel.errors import Invalid
+from resolveai.kernel.hashing import digest
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+_NAME_LENGTH = 200
+_CONTROLS = dict.fromkeys(range(32), " ")
+
+
+def first(mapping: Mapping[str, Json], *keys: str) -> Json:
+    """The value of the first key that has one."""
+    for key in keys:
+        if (value := mapping.get(key)) is not None:
+            return value
+    return None
+
+
+def dig(value: Json, *path: str) -> Json:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def unpacked(value: Json) -> Json:
+    """The object or list that a text spells out. Anything else is left as it is."""
+    return decoded(value) if isinstance(value, str) and value.lstrip()[:1] in ("{", "[") else value
+
+
+def decoded(value: Json) -> Json:
+    """The value that a text spells out, if it is JSON."""
+    try:
+        return loads(value) if isinstance(value, str) else value
+    except Invalid:
+        return value
+
+
+def as_object(value: Json) -> dict[str, Json]:
+    value = unpacked(value)
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Json) -> list[Json]:
+    value = unpacked(value)
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def as_count(value: Json) -> int:
+    try:
+        return min(max(int(value or 0), 0), 10**12)
+    except (TypeError, ValueError, OverflowError):
+        return 0
+
+
+def as_name(value: Json) -> str | None:
+    """A text that can name an agent, case or run. A long one ends in its hash, so that two stay two."""
+    if value is None or value == "":
+        return None
+    name = printable(str(value)).translate(_CONTROLS)
+    return name if len(name) <= _NAME_LENGTH else f"{name[: _NAME_LENGTH - 17]}-{digest(name)[:16]}"
+
+
+def nanoseconds(time: Json) -> int:
+    """Since 1970, from ISO 8601 text (UTC unless it says otherwise) or a number in any usual unit. 0 if absent."""
+    if not time:
+        return 0
+    if isinstance(time, str) and not time.isdigit():
+        moment = datetime.fromisoformat(time.strip().removesuffix(" UTC"))
+        return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1) * 1000
+    number = int(time) if isinstance(time, str) else time
+    return int(number * next(unit for unit in (10**9, 10**6, 10**3, 1) if unit == 1 or number * unit < 10**20))
+
+
+def moment(since_1970_ns: int) -> datetime | None:
+    return EPOCH + timedelta(microseconds=since_1970_ns // 1000) if since_1970_ns else None
