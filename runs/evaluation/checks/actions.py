@@ -18,9 +18,8 @@ def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]
     for index, action in enumerate(required):
         if index in paired:
             call = done[paired[index]]
-            yield Check(
-                "required_action", "contract", "pass", passed, step=done[paired[index]].position, tool=action.name
-            )
+            passed = f"{call.name} was called as required."
+            yield Check("required_action", "contract", "pass", passed, step=call.position, tool=call.name)
         else:
             yield _missing(action, spare, transcript)
     if contract.rules_out_other_writes:
