@@ -1,0 +1,59 @@
+"""A call's arguments by name, and a call made again from them."""
+
+import inspect
+from collections.abc import Iterable
+from inspect import Parameter
+from typing import Any
+
+from resolveai_sdk.restoring import hints, restore
+from resolveai_sdk.spans import Function
+from resolveai_sdk.values import Json
+
+_SUPPLIED_BY_FRAMEWORKS = ("RunContext", "ToolContext", "ToolRuntime", "RunnableConfig", "Injected")
+
+
+class Parameters:
+    """What a function takes, less what is not data: `self`, a framework's context and the `ignore`d."""
+
+    def __init__(self, function: Function, ignore: Iterable[str] = ()) -> None:
+        self._function = function
+        self._all = list(inspect.signature(function).parameters.values())
+        self._positional = [each.name for each in self._all if each.kind <= Parameter.POSITIONAL_OR_KEYWORD]
+        self._rest = next((each.name for each in self._all if each.kind is Parameter.VAR_POSITIONAL), "args")
+        self._ignored = {*ignore, "self", "cls"} | {each.name for each in self._all if _is_supplied(each)}
+
+    def named(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+        """The arguments as they were passed. Defaults belong to the code, not to the call."""
+        passed = dict(zip(self._positional, args, strict=False)) | kwargs
+        if rest := args[len(self._positional) :]:
+            passed[self._rest] = list(rest)
+        return {name: value for name, value in passed.items() if name not in self._ignored}
+
+    def restored(self, recorded: Json, types: Json = None) -> tuple[list[Any], dict[str, Any]]:
+        """Arguments from a run's input. An input that does not name them is the first argument."""
+        declared = hints(self._function)
+        named = restore(recorded, types=types) if self._takes(recorded) else {self._first_name(): recorded}
+        kwargs = {name: restore(value, declared.get(name, Any)) for name, value in named.items()}
+        kwargs |= {each.name: None for each in self._all if each.name in self._ignored and each.default is each.empty}
+        args = []
+        for name in self._positional:
+            if name not in kwargs:
+                return args, kwargs
+            args.append(kwargs.pop(name))
+        return [*args, *kwargs.pop(self._rest, ())] if self._has(Parameter.VAR_POSITIONAL) else args, kwargs
+
+    def _takes(self, recorded: Json) -> bool:
+        if not isinstance(recorded, dict):
+            return False
+        names = {each.name for each in self._all}
+        return self._has(Parameter.VAR_KEYWORD) or recorded.keys() <= names or not names.isdisjoint(recorded)
+
+    def _has(self, kind: object) -> bool:
+        return any(each.kind is kind for each in self._all)
+
+    def _first_name(self) -> str:
+        return next((each.name for each in self._all if each.name not in self._ignored), "input")
+
+
+def _is_supplied(parameter: Parameter) -> bool:
+    return any(name in str(parameter.annotation) for name in _SUPPLIED_BY_FRAMEWORKS)

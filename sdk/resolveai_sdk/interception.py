@@ -1,0 +1,129 @@
+"""The one point that every tool call passes, whether a decorator or an adapter caught it."""
+
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple, NoReturn, Protocol
+
+from resolveai_sdk import faults
+from resolveai_sdk.errors import describe, rebuild
+from resolveai_sdk.recording import Document, Effect, Layer, Place, here, milliseconds_since, only_open_run
+from resolveai_sdk.restoring import restore
+from resolveai_sdk.spans import Span
+from resolveai_sdk.values import Copy, Json, plain
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: dict[str, Json]
+    effect: Effect | None = None
+    """None where the agent declares none, which counts as a write."""
+    volatile: tuple[str, ...] = ()
+    layer: Layer = "tool"
+
+
+class Answer(NamedTuple):
+    output: Json = None
+    error: str | dict[str, Json] | None = None
+    types: Json = None
+    """The recorded step's `attributes.types`."""
+
+
+class Player(Protocol):
+    """What stands in for the world during a replay."""
+
+    snapshot: Json
+
+    def answer(self, call: Call) -> Answer | None:
+        """None lets the tool's body run. Raises `ReplayMiss` if there is no answer."""
+
+    def refuse(self, reason: str) -> NoReturn:
+        """End the trial, because the agent is about to do what a replay cannot allow."""
+
+
+_player: Player | None = None
+
+
+def install(player: Player | None) -> None:
+    """For the whole process, so that no thread can slip past it."""
+    global _player
+    _player = player
+
+
+def player() -> Player | None:
+    return _player
+
+
+def current() -> Place:
+    """A replay has its process to itself, so there a call from any thread belongs to its run."""
+    found = here()
+    return only_open_run() if _player and not found.run else found
+
+
+class ToolCall(Span):
+    """Making one records the call and asks the player. It raises a recorded or injected error, or a miss."""
+
+    def __init__(self, call: Call, declared: Callable[[], object] = lambda: Any) -> None:
+        outer = current()
+        self._run, self._began = outer.run, time.perf_counter()
+        self._step = _step(call, outer)
+        self._replayed = call.effect != "pure" and not outer.covered
+        self.inside = Place(outer.run, call.name, covered=outer.covered or call.effect != "pure")
+        if outer.tool == call.name and not (_player and call.effect == "write"):
+            self._run = None  # An adapter and a decorator have both caught this call.
+            return
+        if self._run:
+            self._run.add(self._step)
+        if answer := self._injected(call) or (_player.answer(call) if _player else None):
+            self._serve(answer, declared)
+
+    def returned(self, value: object) -> None:
+        if not self._run:
+            return
+        result = Copy(value)
+        self._finish(output=result.json, types=result.types)
+        if result.lost and self._replayed:
+            self._run.lacks(
+                f"The result of {self._step['name']} holds a {result.lost[0]}, which cannot be recorded. "
+                "Return JSON values, dataclasses or pydantic models."
+            )
+
+    def raised(self, error: BaseException) -> None:
+        # After a cancellation nobody knows whether the call took effect, so it stays unanswered.
+        if isinstance(error, Exception):
+            self._finish(error=describe(error))
+
+    def _injected(self, call: Call) -> Answer | None:
+        if not self._run or not (fault := faults.take(call.name)):
+            return None
+        self._run.fields["fault_injected"] = True
+        self._annotate(fault=fault)
+        return Answer(error=faults.ERRORS[fault])
+
+    def _serve(self, answer: Answer, declared: Callable[[], object]) -> None:
+        if answer.error is not None:
+            self._finish(error=answer.error)
+            raise rebuild(answer.error)
+        self._finish(output=answer.output, types=answer.types)
+        self.answered = True
+        self.result = restore(plain(answer.output), declared(), answer.types)
+
+    def _finish(self, types: Json = None, **result: Json) -> None:
+        if types:
+            self._annotate(types=types)
+        self._step.update(result, duration_ms=milliseconds_since(self._began))
+        self._step.pop("unanswered", None)
+
+    def _annotate(self, **attributes: Json) -> None:
+        self._step["attributes"] = self._step.get("attributes", {}) | attributes
+
+
+def _step(call: Call, outer: Place) -> Document:
+    step: Document = {"layer": call.layer, "name": call.name, "input": call.arguments, "unanswered": True}
+    if outer.covered and not _player:
+        # A replay answers the outer tool and never gets here, so this is no part of the write history.
+        return step | {"layer": "workflow", "attributes": {"inside": outer.tool}}
+    if call.effect:
+        step["effect"] = call.effect
+    if call.volatile:
+        step["attributes"] = {"volatile": list(call.volatile)}
+    return step

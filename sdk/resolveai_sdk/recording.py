@@ -1,0 +1,106 @@
+"""The run that is being recorded, and how code finds it."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import datetime, timezone
+from typing import Literal, NamedTuple, TypeAlias
+
+from resolveai_sdk.values import Json
+
+Layer: TypeAlias = Literal["context", "provider", "decision", "policy", "guard", "tool", "workflow", "outcome"]
+Effect: TypeAlias = Literal["read", "write", "pure"]
+Document: TypeAlias = dict[str, Json]
+"""A run, or one of its steps, as `run-v1` has it."""
+
+MAX_STEPS = 50_000
+
+
+class Run:
+    """Any thread may add to a run until it is closed."""
+
+    def __init__(self, agent: str, input: Json) -> None:
+        self.fields: Document = {
+            "id": os.urandom(16).hex(),
+            "agent": agent,
+            "input": input,
+            "started_at": datetime.now(timezone.utc).isoformat(),
+        }
+        self.outcome: Document = {}
+        self.steps: list[Document] = []
+        self.closed = False
+        self._began = time.perf_counter()
+        _open.add(self)
+
+    def add(self, step: Document) -> None:
+        if len(self.steps) < MAX_STEPS:
+            self.steps.append(step)
+        else:
+            self.fields["partial"] = True
+
+    def lacks(self, what: str) -> None:
+        """Say why the run cannot be replayed."""
+        if what not in (known := self.fields.setdefault("not_captured", [])):
+            known.append(what)
+
+    def keep(self, key: str, state: Json) -> None:
+        """Note the state that this turn started from. The first word on each key stands."""
+        self.fields.setdefault("snapshot", {}).setdefault(key, state)
+
+    def close(self) -> Document:
+        self.closed = True
+        _open.discard(self)
+        # Copied, since a thread that the agent left behind may still be filling in its step.
+        steps = [step.copy() for step in self.steps[:MAX_STEPS]]
+        outcome = {"outcome": self.outcome.copy()} if self.outcome else {}
+        return {**self.fields, "duration_ms": milliseconds_since(self._began), "steps": steps, **outcome}
+
+
+class Place(NamedTuple):
+    """Where in a run the code now is."""
+
+    run: Run | None
+    tool: str | None = None
+    """The tool whose body this is."""
+    covered: bool = False
+    """Inside a tool that a replay answers, so that nothing here would happen again."""
+
+
+OUTSIDE = Place(None)
+place: ContextVar[Place] = ContextVar("resolveai_place", default=OUTSIDE)
+
+_open: set[Run] = set()
+_collectors: list[Callable[[Document], None]] = []
+
+
+def here() -> Place:
+    """A worker that an earlier run started, and that is still fed, works for the run that is open now."""
+    found = place.get()
+    return only_open_run() if found.run and found.run.closed else found
+
+
+def only_open_run() -> Place:
+    runs = tuple(_open)
+    return Place(runs[0]) if len(runs) == 1 else OUTSIDE
+
+
+def milliseconds_since(began: float) -> float:
+    return round((time.perf_counter() - began) * 1000, 3)
+
+
+def deliver(document: Document) -> None:
+    if _collectors:
+        _collectors[-1](document)
+
+
+@contextmanager
+def capture() -> Iterator[list[Document]]:
+    """Collect the runs that finish in this process, unredacted, instead of sending them."""
+    runs: list[Document] = []
+    _collectors.append(runs.append)
+    try:
+        yield runs
+    finally:
+        _collectors.remove(runs.append)

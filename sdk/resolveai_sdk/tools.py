@@ -1,0 +1,71 @@
+"""`@tool`: a function through which the agent reads or changes the world."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, cast, get_args, overload
+
+from resolveai_sdk.arguments import Parameters
+from resolveai_sdk.interception import Call, ToolCall
+from resolveai_sdk.recording import Effect, Layer
+from resolveai_sdk.restoring import hints
+from resolveai_sdk.spans import Function, followed
+from resolveai_sdk.values import plain
+
+F = TypeVar("F", bound=Function)
+
+declarations: dict[str, Call] = {}
+"""What each decorated tool says of itself, by name. Adapters go by it too."""
+
+
+@overload
+def tool(function: F, /) -> F: ...
+@overload
+def tool(
+    *,
+    effect: Effect | None = None,
+    name: str | None = None,
+    volatile: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    layer: Layer = "tool",
+) -> Callable[[F], F]: ...
+def tool(
+    function: F | None = None,
+    /,
+    *,
+    effect: Effect | None = None,
+    name: str | None = None,
+    volatile: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    layer: Layer = "tool",
+) -> F | Callable[[F], F]:
+    """Record each call. In a replay the body does not run, unless the effect is `pure`.
+
+    A replay does not compare `volatile` arguments. Those in `ignore` are not even recorded.
+    """
+    check_effect(effect)
+
+    def decorate(function: F) -> F:
+        declared = Call(name or function.__name__, {}, effect, names(volatile), layer)
+        declarations[declared.name] = declared
+        parameters = Parameters(function, names(ignore))
+
+        def begin(args: tuple[Any, ...], kwargs: dict[str, Any]) -> ToolCall:
+            call = declared._replace(arguments=plain(parameters.named(args, kwargs)))
+            return ToolCall(call, lambda: hints(function).get("return", Any))
+
+        return cast(F, followed(function, begin))
+
+    return decorate(function) if function else decorate
+
+
+def context(function: F, /) -> F:
+    """Record a retrieval or a prompt fetch. A replay answers it like a read."""
+    return tool(effect="read", layer="context")(function)
+
+
+def check_effect(effect: object) -> None:
+    if effect is not None and effect not in get_args(Effect):
+        raise ValueError(f"An effect is read, write or pure, not {effect!r}.")
+
+
+def names(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

@@ -1,0 +1,126 @@
+"""An agent's values as JSON, copied at once so that changing them later does not change the record."""
+
+import base64
+import os
+from collections import deque
+from collections.abc import Mapping, MappingView
+from datetime import date, time, timedelta
+from enum import Enum
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+"""A value whose shape belongs to the agent: arguments, a result, a piece of state."""
+
+Path: TypeAlias = tuple[str | int, ...]
+
+MAX_DEPTH = 100
+TEXT_BYTES, BINARY_BYTES = "$bytes", "$base64"
+SPELLED_AS_TEXT = frozenset({"decimal", "fractions", "ipaddress", "pydantic.networks", "uuid"})
+"""Modules whose values `str` spells in full. Named, so that the SDK need not import them."""
+
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
+
+class Copy:
+    """`value` as JSON, with what JSON cannot say about it."""
+
+    def __init__(self, value: object) -> None:
+        self.types: list[Json] = []
+        """`[path, "module:Class"]` for each part that was more than JSON, inner parts first."""
+        self.lost: list[str] = []
+        """The classes of the parts that could not be copied."""
+        self._enclosing: set[int] = set()
+        self.json: Json = self._copy(value, ())
+
+    def _copy(self, value: object, path: Path) -> Json:
+        if type(value) in _SCALARS:
+            return value
+        if len(path) >= MAX_DEPTH or id(value) in self._enclosing:
+            return self._lose(value)
+        self._enclosing.add(id(value))
+        try:
+            copied = self._parts(value if type(value) in (dict, list) else _simplify(value), path)
+        except Exception:
+            return self._lose(value)
+        finally:
+            self._enclosing.discard(id(value))
+        if type(value) not in (dict, list):
+            self.types.append([list(path), class_name(type(value))])
+        return copied
+
+    def _parts(self, value: Json, path: Path) -> Json:
+        if isinstance(value, dict):
+            items = [(key if type(key) is str else str(plain(key)), item) for key, item in list(value.items())]
+            return {key: item if type(item) in _SCALARS else self._copy(item, (*path, key)) for key, item in items}
+        if isinstance(value, list):
+            return [self._copy(item, (*path, index)) for index, item in enumerate(value.copy())]
+        return self._copy(value, path)
+
+    def _lose(self, value: object) -> str:
+        # Never its repr, which holds an address that no replay would match and, for a client, often a key.
+        self.lost.append(type(value).__name__)
+        return f"<{type(value).__name__}>"
+
+
+def plain(value: object) -> Json:
+    """A copy made of dictionaries, lists and scalars. Never raises."""
+    return value if type(value) in _SCALARS else Copy(value).json
+
+
+def class_name(kind: type) -> str:
+    return f"{kind.__module__}:{kind.__qualname__}"
+
+
+def field_names(kind: type) -> list[str] | None:
+    """The fields of a record class: a pydantic model, dataclass, attrs class, msgspec struct or named tuple."""
+    if hasattr(kind, "__dataclass_fields__"):
+        from dataclasses import fields
+
+        return [field.name for field in fields(kind)]
+    if hasattr(kind, "__attrs_attrs__"):
+        return [field.name for field in kind.__attrs_attrs__]
+    for listing in ("__pydantic_fields__", "__struct_fields__", "_fields"):
+        if hasattr(kind, listing):
+            return list(getattr(kind, listing))
+    return None
+
+
+def _simplify(value: Any) -> Json:
+    """One level closer to JSON."""
+    if isinstance(value, Enum):
+        return value.value
+    if getattr(type(value), "__pydantic_root_model__", False):
+        return value.root
+    if (names := field_names(type(value))) is not None:
+        return {name: getattr(value, name) for name in names} | (getattr(value, "__pydantic_extra__", None) or {})
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, (set, frozenset)):
+        return sorted(value, key=lambda item: repr(plain(item)))
+    if isinstance(value, (list, tuple, deque, range, MappingView)):
+        return list(value)  # type: ignore[arg-type]  # every view is iterable, but their base class does not say so
+    return _scalar(value)
+
+
+def _scalar(value: Any) -> Json:
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        return _tagged(bytes(value))
+    if isinstance(value, (date, time)):
+        return value.isoformat()
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, (str, os.PathLike)) or type(value).__module__ in SPELLED_AS_TEXT:
+        return str.__str__(str(value))
+    if isinstance(value, (int, float)):
+        return int(value) if isinstance(value, int) else float(value)
+    if type(value).__module__ == "numpy":
+        return value.tolist()
+    raise TypeError(type(value))
+
+
+def _tagged(raw: bytes) -> Json:
+    # Text stays readable, to people and to redaction.
+    try:
+        return {TEXT_BYTES: raw.decode()}
+    except UnicodeDecodeError:
+        return {BINARY_BYTES: base64.b64encode(raw).decode()}
