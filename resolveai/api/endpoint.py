@@ -10,6 +10,7 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from resolveai.kernel.documents import Document, View, loads, parse
+from resolveai.kernel.governance import Reason
 from resolveai.kernel.models import User
 
 T = TypeVar("T")
@@ -28,6 +29,12 @@ class PageQuery(Document, forbid_unknown_fields=False):
 
     limit: Annotated[int, Meta(ge=1, le=1000)] = 100
     before: Id | None = None
+
+
+class Reasoned(Document):
+    """The body of an action that only needs a why."""
+
+    reason: Reason
 
 
 class Endpoint(APIView):

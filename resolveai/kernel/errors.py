@@ -1,5 +1,8 @@
 """Every way in which the product says no. Each interface shows the same code and sentence."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Problem(Exception):
     """A refusal with a stable code, and a message that gives the cause and the next step."""
@@ -51,3 +54,13 @@ class Busy(Problem):
     def __init__(self, code: str, message: str, retry_after: int = 1) -> None:
         super().__init__(code, message)
         self.retry_after = retry_after
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where a problem was met: a line, a file, an item."""
+    try:
+        yield
+    except Problem as problem:
+        problem.message = f"{place}: {problem.message}"
+        raise

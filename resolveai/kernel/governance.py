@@ -6,14 +6,17 @@ Slow work (a model call, a replay, a checkout) belongs outside them.
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 from django.db import models, transaction
 from django_fsm.exceptions import InvalidTransition
+from msgspec import Meta
 
 from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.ledger import Ledger, agent_of, take_turn
 from resolveai.kernel.models import User
+
+Reason: TypeAlias = Annotated[str, Meta(max_length=10_000)]
 
 SYSTEM = "resolveai"
 """The ledger's name for what the product does by itself."""

@@ -1,0 +1,64 @@
+import pytest
+
+from resolveai.kernel import ledger
+from resolveai.kernel.errors import Forbidden, Refused
+from resolveai.kernel.governance import governed
+from resolveai.kernel.immutability import drop_triggers
+from resolveai.kernel.models import LedgerEntry
+
+
+@pytest.fixture
+def head(operator):
+    with governed(operator, "kernel.add_user") as entries:
+        entries.record("first", operator, reason="a\0b", count=2**70)
+        entries.record_each("next", [(operator, "hash")] * 3)
+    return ledger.head()
+
+
+def test_an_untouched_chain_verifies(head):
+    assert ledger.verify(head) == head
+    assert head.sequence == 4
+
+
+@pytest.mark.parametrize(
+    ("tamper", "message"),
+    [
+        (lambda rows: rows.filter(sequence=2).update(actor="someone"), "entry 2 was changed"),
+        (lambda rows: rows.filter(sequence=2).delete(), "entry 2 is missing"),
+        (lambda rows: rows.filter(sequence=4).delete(), "ends at entry 3"),
+    ],
+)
+def test_tampering_is_found(head, tamper, message):
+    drop_triggers()
+    tamper(LedgerEntry.objects)
+    with pytest.raises(Refused, match=message):
+        ledger.verify(head)
+
+
+def test_a_chain_that_was_hashed_again_differs_from_a_head_kept_elsewhere(head):
+    drop_triggers()
+    last = LedgerEntry.objects.get(sequence=4)
+    last.actor = "someone"
+    last.hash = ledger.entry_hash(last)
+    last.save()
+    ledger.verify()
+    with pytest.raises(Refused, match="rewritten"):
+        ledger.verify(head)
+
+
+def test_an_action_that_fails_leaves_no_entry(operator):
+    def fail():
+        with governed(operator, "kernel.add_user") as entries:
+            entries.record("half", operator)
+            raise Refused("no", "No.")
+
+    with pytest.raises(Refused):
+        fail()
+    assert ledger.head() == ledger.GENESIS
+
+
+def test_an_action_needs_its_permission_and_its_agent(member):
+    with pytest.raises(Forbidden, match=r"runs\.apply_scenario"):
+        governed(member("engineer"), "runs.apply_scenario")
+    with pytest.raises(Forbidden, match="billing"):
+        governed(member("qa_owner", agents=["support"]), "runs.apply_scenario", agent="billing")
