@@ -7,4 +7,10 @@ class RevisionSource(Document):
     """Says which code and configuration to load. It never holds a command."""
 
     ref: str | None = None
+    """What was asked for: a git ref or a name in resolveai.toml. None is the source as it stood."""
+    commit: str | None = None
+    tree: str | None = None
+    """The digest of the source files. None for a revision that only a recorded run has named."""
     config: dict[str, str] = {}
+    overrides: dict[str, str] = {}
+    """The part of `config` that the caller chose, and resolveai.toml did not."""

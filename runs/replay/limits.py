@@ -1,0 +1,15 @@
+"""What a batch may spend."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from resolveai.kernel.documents import Document
+
+
+class BatchLimits(Document):
+    max_cost: Annotated[float, Meta(gt=0)] | None = None
+    max_tokens: Annotated[int, Meta(gt=0)] | None = None
+    trials_per_minute: Annotated[float, Meta(gt=0)] | None = None
+    retries: Annotated[int, Meta(ge=0, le=10)] = 2
+    """How often a trial that was lost to a dead runner or a provider's failure is replaced."""

@@ -1,0 +1,71 @@
+"""What passes between the server and a runner. The runner reports; only the server judges."""
+
+from typing import Literal, TypeAlias
+
+from resolveai.kernel.documents import Document, Json
+from runs.format import Effect, Milliseconds
+from runs.replay.item import ItemSpec, ToolError, Write
+from runs.replay.source import RevisionSource
+
+Answerer: TypeAlias = Literal[
+    "run", "pooled", "supplied", "stated", "assumed", "static", "fault", "simulator", "pure", "passthrough", "miss"
+]
+Ending: TypeAlias = Literal["finished", "crashed", "cut_off", "provider_failed", "not_started"]
+
+
+class NearRecording(Document):
+    arguments: Json = None
+    output: Json = None
+    differs: tuple[str, ...] = ()
+    """The arguments that are not the same."""
+    other_writes: bool = False
+    """It was recorded after other writes than the trial had made."""
+
+
+class Miss(Document):
+    """Something that the trial needed and the item could not give. Only a `recording` can be supplied."""
+
+    kind: Literal["recording", "egress", "refused", "unwrapped", "customer", "state"]
+    reason: str
+    tool: str = ""
+    arguments: Json = None
+    writes: tuple[Write, ...] = ()
+    """The writes that the trial had made by then, in order."""
+    nearest: tuple[NearRecording, ...] = ()
+
+
+class ServedCall(Document):
+    """One tool call, as the runner saw it from outside the agent's process."""
+
+    tool: str
+    arguments: Json
+    effect: Effect
+    by: Answerer
+    output: Json = None
+    error: ToolError | None = None
+
+
+class Assignment(Document):
+    """A leased trial. The token is good for one transcript."""
+
+    token: str
+    agent: str
+    revision: str
+    fingerprint: str
+    source: RevisionSource
+    script: ItemSpec
+    """The item without its contract."""
+
+
+class Transcript(Document):
+    token: str
+    ending: Ending
+    fingerprint: str = ""
+    """Of the source and configuration that the runner loaded."""
+    error: str = ""
+    runs: tuple[Json, ...] = ()
+    """The agent's own account, as one run-v1 for each turn."""
+    calls: tuple[ServedCall, ...] = ()
+    misses: tuple[Miss, ...] = ()
+    simulated_state: dict[str, Json] | None = None
+    duration_ms: Milliseconds = 0
