@@ -37,6 +37,13 @@ class Reasoned(Document):
     reason: Reason
 
 
+class Selection(Document):
+    """The body of an action on many rows."""
+
+    ids: Annotated[list[Id], Meta(min_length=1, max_length=20_000)]
+    reason: Reason = ""
+
+
 class Endpoint(APIView):
     """Parses into typed values, calls one service or selector, and returns typed values."""
 

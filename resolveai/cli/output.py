@@ -1,16 +1,37 @@
 """Results go to stdout. Progress and notes go to stderr, so `--json` prints one document and nothing else."""
 
-import click
-from rich.console import Console
+from collections.abc import Sequence
 
-from resolveai.kernel.documents import dumps
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from resolveai.kernel.documents import dumps, printable
 
 # Users' text is never read as markup.
 out = Console(markup=False, highlight=False, emoji=False)
 notes = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+_CONTROLS = {code: f"\\x{code:02x}" for code in [*range(32), *range(127, 160)] if chr(code) not in "\n\t"}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 
 def print_json(document: object) -> None:
     click.echo(dumps(document))
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]], *, empty: str = "") -> None:
+    if not rows:
+        out.print(empty)
+        return
+    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=box.SIMPLE_HEAD, pad_edge=False)
+    for row in rows:
+        table.add_row(*(as_text(cell) for cell in row))
+    out.print(table)
+
+
+def as_text(value: object) -> str:
+    """Users' text, with nothing in it that a terminal would act on."""
+    return printable(str(value)).translate(_CONTROLS)
