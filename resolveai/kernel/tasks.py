@@ -1,13 +1,17 @@
 """Background work. The database is the truth about what is due; the broker only carries ids."""
 
+import logging
+import time
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeAlias, get_args
 
 from celery import Celery
+from django.apps import apps
 from django.db import transaction
 from django.utils import timezone
+from kombu.exceptions import OperationalError
 
 from resolveai.kernel.models import Schedule
 
@@ -16,17 +20,21 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 Queue: TypeAlias = Literal["ingest", "replay", "gates"]
+QUEUES: tuple[Queue, ...] = get_args(Queue)
 
-app = Celery("resolveai")
+log = logging.getLogger(__name__)
+
+# Celery's Django fix-up would open a new database connection for every task.
+app = Celery("resolveai", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
+app.autodiscover_tasks(lambda: [each.name for each in apps.get_app_configs()])
 
 _periodic: dict[str, timedelta] = {}
 
 
 def background(queue: Queue) -> "Callable[[Callable[P, None]], Task[P, None]]":
     """Declare a task. It takes ids, and must be harmless when it is delivered twice."""
-    return app.task(queue=queue)
+    return app.task(queue=queue, shared=False)
 
 
 def periodic(queue: Queue, *, every: timedelta) -> "Callable[[Callable[[], None]], Task[[], None]]":
@@ -42,7 +50,7 @@ def periodic(queue: Queue, *, every: timedelta) -> "Callable[[Callable[[], None]
 
 def enqueue(task: "Task[Any, None]", *ids: int | str) -> None:
     """Send once the transaction commits. If the broker is away, the task's sweep sends it later."""
-    transaction.on_commit(partial(task.delay, *ids), robust=not app.conf.task_always_eager)
+    transaction.on_commit(partial(_send, task, *ids))
 
 
 def send_due() -> None:
@@ -56,9 +64,16 @@ def send_due() -> None:
         elif due_at[name] > now:
             continue
         if Schedule.objects.filter(task=name, due_at__lte=now).update(due_at=now + every):
-            app.tasks[name].delay()
+            _send(app.tasks[name])
 
 
-def run_tasks_in_place() -> None:
+def run_tasks_in_place(in_place: bool = True) -> None:
     """Make this process do its own tasks, as soon as they are sent. For commands."""
-    app.conf.update(CELERY_TASK_ALWAYS_EAGER=True, CELERY_TASK_EAGER_PROPAGATES=True)
+    app.conf.update(CELERY_TASK_ALWAYS_EAGER=in_place, CELERY_TASK_EAGER_PROPAGATES=in_place)
+
+
+def _send(task: "Task[Any, None]", *ids: int | str) -> None:
+    try:
+        task.apply_async(ids, headers={"sent_at": time.time()})
+    except OperationalError:
+        log.warning("The broker is away, so %s waits for its sweep.", task.name)

@@ -1,0 +1,60 @@
+"""The queues, in Redis or in this process's memory."""
+
+import json
+import time
+from queue import Empty
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from kombu.transport import memory
+
+from resolveai.kernel.tasks import Queue
+
+_WAKE_SECONDS = 0.25
+
+
+class Backlog(NamedTuple):
+    tasks: int
+    oldest_seconds: float
+
+
+def is_shared() -> bool:
+    """Whether other processes see the queues."""
+    return bool(settings.REDIS_URL)
+
+
+def backlog(queue: Queue) -> Backlog:
+    """What waits in a queue. Raises `redis.RedisError` if the broker is away."""
+    tasks, oldest = _in_redis(queue) if is_shared() else _in_memory(queue)
+    now = time.time()
+    return Backlog(tasks, now - oldest["headers"].get("sent_at", now) if oldest else 0.0)
+
+
+def _in_redis(queue: Queue) -> tuple[int, Any]:
+    from redis import Redis
+
+    with Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as redis:
+        tasks, oldest = redis.pipeline().llen(queue).lindex(queue, -1).execute()
+    return tasks, oldest and json.loads(oldest)
+
+
+def _in_memory(queue: Queue) -> tuple[int, Any]:
+    waiting = _WaitingChannel.queues.get(queue)
+    if waiting is None:
+        return 0, None
+    with waiting.mutex:
+        return len(waiting.queue), next(iter(waiting.queue), None)
+
+
+class _WaitingChannel(memory.Channel):
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        try:
+            return self._queue_for(queue).get(timeout=_WAKE_SECONDS)
+        except Empty:
+            raise TimeoutError from None
+
+
+class WaitingTransport(memory.Transport):
+    """`memory://` for a consumer of one queue, which can sleep on it: no polling, and no delay."""
+
+    Channel = _WaitingChannel

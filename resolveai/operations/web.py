@@ -1,0 +1,74 @@
+"""The HTTP server."""
+
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import ip_address
+from threading import Event, Thread
+from typing import Any
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.urls import get_resolver
+from waitress import wasyncore
+from waitress.server import create_server
+
+from resolveai.kernel.errors import Refused
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Port 0 takes any free one."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        message = f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --host or --port."
+        raise Refused("cannot_listen", message) from None
+
+
+def is_private(listener: socket.socket) -> bool:
+    return ip_address(listener.getsockname()[0]).is_loopback
+
+
+def address(listener: socket.socket) -> str:
+    """Where a browser finds the server."""
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        host = "localhost"
+    return settings.PUBLIC_URL or (f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
+
+
+@contextmanager
+def answering(listener: socket.socket) -> Iterator[None]:
+    """Answer requests in the background. On the way out, refuse new ones and finish those in hand."""
+    if not settings.PUBLIC_URL:
+        # Whoever opens the server to a network reaches it by names that we cannot know.
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.getsockname()[0] if is_private(listener) else "*"]
+    get_resolver().check()  # imports every view now, not during the first request
+    sockets: dict[int, Any] = {}
+    server: Any = create_server(WSGIHandler(), map=sockets, sockets=[listener], **settings.WAITRESS)
+    closing = Event()
+    thread = Thread(target=_run, args=(server, sockets, closing), name="http", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        closing.set()
+        server.pull_trigger()
+        thread.join()
+
+
+def _run(server: Any, sockets: dict[int, Any], closing: Event) -> None:
+    """Waitress's own `run` drops queued requests and unsent replies when it stops."""
+    while not closing.is_set():
+        wasyncore.poll2(1.0, sockets)
+    wasyncore.dispatcher.close(server)
+    deadline = time.monotonic() + settings.SHUTDOWN_SECONDS
+    while time.monotonic() < deadline and any(map(_is_busy, server.active_channels.values())):
+        wasyncore.poll2(0.05, sockets)
+    server.task_dispatcher.shutdown(timeout=0.5)
+    wasyncore.close_all(sockets)
+
+
+def _is_busy(channel: Any) -> bool:
+    return bool(channel.request or channel.requests or channel.total_outbufs_len)

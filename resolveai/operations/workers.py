@@ -1,0 +1,86 @@
+"""A worker: slots for each queue, and the clock that sends periodic tasks."""
+
+import logging
+import os
+import socket
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+
+from celery.worker import state
+from django.conf import settings
+from django.db import Error, close_old_connections, connections
+from django.utils import timezone
+
+from resolveai.kernel.tasks import Queue, app, run_tasks_in_place, send_due
+from resolveai.operations.models import WorkerProcess
+from resolveai.operations.slots import Slot
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.5
+_IDLE_EXIT_SECONDS = 3  # an idle slot looks up every 2 s, unless it is waiting for the broker to return
+
+
+@contextmanager
+def working(slots: Mapping[Queue, int], stop: Event) -> Iterator[None]:
+    """Run tasks in the background. Sets `stop` if a slot dies, so that the process ends and is started again."""
+    run_tasks_in_place(False)
+    app.loader.import_default_modules()
+    app.finalize()
+    app.set_default()
+    name = f"{socket.gethostname()}:{os.getpid()}"
+    running = [Slot(queue, f"{queue}-{number}@{name}") for queue, count in slots.items() for number in range(count)]
+    threads = [*running, Thread(target=_keep_time, args=(name, slots, running, stop), name="clock", daemon=True)]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        _finish(running, threads)
+
+
+def live_slots() -> Counter[str]:
+    """How many tasks of each queue the living workers can run at once."""
+    alive = WorkerProcess.objects.filter(seen_at__gt=timezone.now() - WorkerProcess.PRESUMED_DEAD_AFTER)
+    return sum(map(Counter, alive.values_list("slots", flat=True)), Counter())
+
+
+def _keep_time(name: str, slots: Mapping[Queue, int], running: list[Slot], stop: Event) -> None:
+    report_at = timezone.now()
+    while not stop.is_set():
+        try:
+            close_old_connections()
+            if report_at <= timezone.now():
+                _report(name, slots)
+                report_at = timezone.now() + WorkerProcess.REPORTS_EVERY
+            send_due()
+        except Exception:
+            log.warning("Periodic tasks could not be sent.", exc_info=True)
+        if not stop.wait(_TICK_SECONDS) and not all(slot.is_alive() for slot in running):
+            log.critical("A slot has died, so this process stops.")
+            stop.set()
+    with suppress(Error):
+        WorkerProcess.objects.filter(name=name).delete()
+    connections.close_all()
+
+
+def _report(name: str, slots: Mapping[Queue, int]) -> None:
+    now = timezone.now()
+    WorkerProcess.objects.filter(seen_at__lt=now - WorkerProcess.PRESUMED_DEAD_AFTER).delete()
+    WorkerProcess(name, dict(slots), now).save()
+
+
+def _finish(running: list[Slot], threads: list[Thread]) -> None:
+    """Wait for the tasks in hand. One that outlasts the grace period is sent again by its sweep."""
+    began = time.monotonic()
+    while any(thread.is_alive() for thread in threads):
+        if time.monotonic() - began > (settings.SHUTDOWN_SECONDS if state.active_requests else _IDLE_EXIT_SECONDS):
+            return
+        # Again each time round: a slot that was still connecting has since set its own state.
+        for slot in running:
+            slot.close()
+        time.sleep(0.02)
