@@ -30,3 +30,10 @@ def secret(name: str, make: Callable[[], str] = secrets.token_urlsafe) -> str:
             with suppress(FileExistsError):
                 os.link(draft.name, path)
     return path.read_text()
+
+
+def private_file(path: Path) -> Path:
+    """Make the file if it is missing, readable by its owner alone even in a folder that others can enter."""
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+    return path

@@ -1,8 +1,10 @@
-"""Which workers are alive."""
+"""What running the product needs to remember."""
 
 from datetime import timedelta
 
 from django.db import models
+
+from resolveai.kernel.models import User
 
 
 class WorkerProcess(models.Model):
@@ -20,3 +22,45 @@ class WorkerProcess(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SignInAttempt(models.Model):
+    """A password that was tried and has not proved right."""
+
+    name = models.CharField(max_length=64, db_index=True, help_text="Hashed: people type passwords here by mistake.")
+    address = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.address} at {self.at}"
+
+
+class ExternalIdentity(models.Model):
+    """Who a user is to the OpenID Connect provider. Names and email addresses can change hands; this cannot."""
+
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+    user = models.OneToOneField(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_user_per_identity")]
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+class Installation(models.Model):
+    """One row, which ties the database to the data folder that holds its keys."""
+
+    folder_id = models.CharField(max_length=64)
+
+    class Meta:
+        default_permissions = ()
+        permissions = [("view_metrics", "Can read the Prometheus metrics")]
+
+    def __str__(self) -> str:
+        return self.folder_id

@@ -1,0 +1,1 @@
+"""Signing in to the console: by password, or through an OpenID Connect provider."""

@@ -1,0 +1,10 @@
+from datetime import timedelta
+
+from django.contrib.sessions.backends.db import SessionStore
+
+from resolveai.kernel.tasks import periodic
+
+
+@periodic("gates", every=timedelta(days=1))
+def forget_expired_sessions() -> None:
+    SessionStore.clear_expired()
