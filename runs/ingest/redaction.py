@@ -1,0 +1,50 @@
+"""Redaction with this installation's key and settings."""
+
+import os
+import re
+from functools import cache
+from typing import TypeVar
+
+import msgspec
+from django.conf import settings
+from msgspec.structs import replace
+
+from resolveai.kernel.documents import Document, Json, plain
+from resolveai.kernel.errors import Invalid
+from resolveai.kernel.home import secret
+from resolveai_sdk.redaction import Redactor
+from runs.format import RunDocument
+from runs.ingest.mapping.values import as_name
+
+D = TypeVar("D", bound=Document)
+
+
+def redact(value: Json) -> Json:
+    """A JSON value without its secrets. If it has none, the very same object."""
+    return _redactor(tuple(settings.REDACT_PERSONAL), tuple(settings.REDACT_PATTERNS)).redact(value)
+
+
+def redact_fields(document: D, *names: str) -> D:
+    """Redact the named fields of a typed value. Those that identify it are left out, so that it stays itself."""
+    whole = plain(document)
+    content = {name: whole[name] for name in names if name in whole}
+    redacted = redact(content)
+    return document if redacted is content else msgspec.convert(whole | redacted, type(document))
+
+
+def redact_run(run: RunDocument) -> RunDocument:
+    content = ("input", "steps", "outcome", "error", "starting_state", "snapshot", "source", "attributes")
+    run = redact_fields(run, *content)
+    if run.case is None and run.customer is None:
+        return run
+    case, customer = redact([run.case, run.customer])
+    return replace(run, case=as_name(case), customer=as_name(customer))
+
+
+@cache
+def _redactor(personal: tuple[str, ...], patterns: tuple[str, ...]) -> Redactor:
+    key = os.environ.get("RESOLVEAI_REDACTION_KEY") or secret("redaction")
+    try:
+        return Redactor(key.encode(), personal, patterns)
+    except (ValueError, re.error) as error:
+        raise Invalid("invalid_setting", f"RESOLVEAI_REDACT or RESOLVEAI_REDACT_PATTERNS: {error}") from None
