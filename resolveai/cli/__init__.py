@@ -1,6 +1,7 @@
 """The `resolveai` command. A subcommand is imported only when it is called, so `--help` answers at once."""
 
 import os
+import traceback
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -72,8 +73,26 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except Problem as problem:
-            raise Failure(f"{problem.message} [{problem.code}]") from None
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise _failure(error) from None
+
+
+def _failure(error: Exception) -> Failure:
+    """Even a fault of ours exits with 2, so that no script takes it for a verdict."""
+    if isinstance(error, Problem):
+        return Failure(f"{error.message} [{error.code}]")
+
+    from django.core.exceptions import ImproperlyConfigured
+
+    from resolveai.operations.outages import outage
+
+    if busy := outage(error):
+        return _failure(busy)
+    if not isinstance(error, (ImproperlyConfigured, OSError)):
+        traceback.print_exception(error)
+    return Failure(str(error))
 
 
 def start_django() -> None:

@@ -26,13 +26,19 @@ def add_user(name: str, roles: tuple[str, ...], admin: bool, agents: tuple[str, 
     """Add a user. A person's password comes from RESOLVEAI_PASSWORD or a prompt."""
     if not roles and not admin:
         raise click.UsageError("Give at least one --role, or --admin.")
-    held, password = [Role(role) for role in roles], None
-    if accounts.signs_in(held, admin=admin):
-        password = os.environ.get("RESOLVEAI_PASSWORD") or click.prompt(
-            "Password", hide_input=True, confirmation_prompt=True, err=True
-        )
+    held = [Role(role) for role in roles]
+    password = _new_password() if accounts.signs_in(held, admin=admin) else None
     accounts.add_user(name, held, by=open_data(), password=password, admin=admin, agents=agents)
     out.print(f"Added {name}.")
+
+
+@user.command("password")
+@click.argument("name")
+def change_password(name: str) -> None:
+    """Set a new password, from RESOLVEAI_PASSWORD or a prompt."""
+    operator = open_data()
+    accounts.change_password(_user(name), _new_password(), by=operator)
+    out.print(f"Changed the password of {name}.")
 
 
 @user.command()
@@ -70,6 +76,12 @@ def revoke(prefix: str) -> None:
         raise NotFound("unknown_token", "No token starts like that. Give its first 12 characters.")
     accounts.revoke_token(found, by=operator)
     out.print(f"Revoked {found}")
+
+
+def _new_password() -> str:
+    return os.environ.get("RESOLVEAI_PASSWORD") or click.prompt(
+        "Password", hide_input=True, confirmation_prompt=True, err=True
+    )
 
 
 def _user(name: str) -> User:

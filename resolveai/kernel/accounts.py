@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.contrib.auth.models import Group
+from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
@@ -35,7 +36,7 @@ def add_user(
 ) -> User:
     """An `admin` holds every permission, and alone manages users and tokens."""
     user = User(username=name, is_superuser=admin, is_staff=signs_in(roles, admin=admin), agents=list(agents))
-    user.set_password(password if user.is_staff else None)
+    _set_password(user, password if user.is_staff else None)
     with governed(by, "kernel.add_user") as ledger:
         if name == SYSTEM or User.objects.filter(username__iexact=name).exists():
             raise Refused("user_exists", f"The name {name!r} is taken. Choose another.")
@@ -47,6 +48,15 @@ def add_user(
         user.groups.set(Group.objects.filter(name__in=roles))
         ledger.record("user.added", user, name=name, roles=sorted(roles), admin=admin, agents=list(agents))
     return user
+
+
+def change_password(user: User, password: str, *, by: User) -> None:
+    if not user.is_staff:
+        raise Refused("no_sign_in", f"{user} does not sign in. Give it a token instead.")
+    _set_password(user, password)
+    with governed(by, "kernel.change_user") as ledger:
+        user.save(update_fields=["password"])
+        ledger.record("user.password_changed", user, name=user.username)
 
 
 def deactivate_user(user: User, *, by: User, reason: str = "") -> None:
@@ -89,6 +99,15 @@ def authenticate(secret: str) -> User | None:
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
     token.user.token = token
     return token.user
+
+
+def _set_password(user: User, password: str | None) -> None:
+    if password is not None:
+        try:
+            validate_password(password, user)
+        except ValidationError as error:
+            raise Invalid("weak_password", " ".join(error.messages)) from None
+    user.set_password(password)
 
 
 def _digest(secret: str) -> str:
