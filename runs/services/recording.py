@@ -17,7 +17,8 @@ from runs.evaluation.assessing import assess
 from runs.evaluation.findings import Findings
 from runs.events import Assessed, runs_assessed
 from runs.format import RunDocument
-from runs.models import Assessment, Payload, Run, ScenarioVersion
+from runs.ingest.redaction import redact_run
+from runs.models import Assessment, Case, Payload, Run, ScenarioVersion
 from runs.services.identities import Identities
 
 OnConflict: TypeAlias = Literal["refuse", "skip", "supersede"]
@@ -38,21 +39,26 @@ class Judged(NamedTuple):
 
 
 def record_runs(documents: Sequence[RunDocument], *, by: User, on_conflict: OnConflict = "refuse") -> list[Receipt]:
-    """Judge and store runs from outside. A conflict is a known id with other content."""
+    """Redact, judge and store runs from outside. A conflict is a known id with other content."""
     for agent in {document.agent for document in documents}:
         by.require("runs.post_run", agent=agent)
+    return store(judge([redact_run(document) for document in documents]), on_conflict=on_conflict)
+
+
+def judge(documents: Sequence[RunDocument]) -> list[Judged]:
+    """Check redacted runs against their scenarios and their agents' rules, as these are now."""
     identities = Identities()
     judged = []
     for document in documents:
         version = identities.scenario_version(document)
         judged.append(Judged(document, assess(document, identities.criteria(document, version)), version))
-    return store(judged, on_conflict=on_conflict)
+    return judged
 
 
 def store(
     judged: Sequence[Judged], *, origin: Run.Origin = Run.Origin.RECORDED, on_conflict: OnConflict = "refuse"
 ) -> list[Receipt]:
-    """Store runs that are already judged, all or none."""
+    """Store runs that are already redacted and judged, all or none."""
     salts = [os.urandom(16) for _ in judged]
     hashes = [digest(each.document, salt=salt) for each, salt in zip(judged, salts, strict=True)]
     with transaction.atomic():
@@ -78,19 +84,19 @@ def customer_hash(customer: str) -> str:
 
 
 def _newest(keys: Sequence[str]) -> dict[str, Run]:
-    known = Run.objects.filter(key__in=keys).select_related("payload").defer("payload__document")
+    known = Run.objects.filter(key__in=keys).select_related("agent", "payload").defer("payload__document")
     return {run.key: run for run in known.order_by("generation")}
 
 
 def _repeats(earlier: Run, document: RunDocument, on_conflict: OnConflict) -> Status | None:
     """What a run with a known id amounts to. None if it supersedes the earlier one."""
-    salt = earlier.payload.salt
+    salt, same_agent = earlier.payload.salt, earlier.agent.name == document.agent
     # Sending an erased run again must not bring its content back.
-    if salt is None or digest(document, salt=bytes(salt)) == earlier.content_hash:
+    if same_agent and (salt is None or digest(document, salt=bytes(salt)) == earlier.content_hash):
         return "duplicate"
     if on_conflict == "refuse":
         raise Refused("run_conflict", f"The run {document.id!r} is stored with other content. Use a new `id`.")
-    return "conflict" if on_conflict == "skip" or earlier.agent.name != document.agent else None
+    return "conflict" if on_conflict == "skip" or not same_agent else None
 
 
 def _header(judged: Judged, content_hash: str, origin: str, earlier: Run | None, identities: Identities) -> Run:
@@ -102,7 +108,6 @@ def _header(judged: Judged, content_hash: str, origin: str, earlier: Run | None,
         supersedes=earlier,
         agent=identities.agent(document.agent),
         revision=identities.revision(document),
-        case=identities.case(document),
         scenario_version=judged.scenario_version,
         customer_hash=customer_hash(document.customer) if document.customer else "",
         content_hash=content_hash,
@@ -122,9 +127,24 @@ def _header(judged: Judged, content_hash: str, origin: str, earlier: Run | None,
 def _insert(created: Sequence[Assessed]) -> None:
     if not created:
         return
+    _join_cases([run for run, _ in created])
     # A run that supersedes another needs that one's key, so generations go in one after the other.
     for generation in sorted({run.generation for run, _ in created}):
         Run.objects.bulk_create(run for run, _ in created if run.generation == generation)
     Payload.objects.bulk_create(run.payload for run, _ in created)
     Assessment.objects.bulk_create(Assessment(run=run, findings=findings) for run, findings in created)
     runs_assessed.send(Run, assessed=created)
+
+
+def _join_cases(runs: Sequence[Run]) -> None:
+    named = [(run, key) for run in runs if run.document and (key := run.document.case)]
+    if not named:
+        return
+    agents, keys = {run.agent_id for run, _ in named}, {key for _, key in named}
+    cases = {(case.agent_id, case.key): case for case in Case.objects.filter(agent__in=agents, key__in=keys)}
+    for run, key in named:
+        if (run.agent_id, key) not in cases:
+            cases[run.agent_id, key] = Case(agent_id=run.agent_id, key=key)
+    Case.objects.bulk_create(case for case in cases.values() if case.pk is None)
+    for run, key in named:
+        run.case = cases[run.agent_id, key]

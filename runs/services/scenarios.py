@@ -1,5 +1,6 @@
 """Writing business truth."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from resolveai.kernel.hashing import digest
 from resolveai.kernel.ledger import Ledger
 from resolveai.kernel.models import User
 from runs.contract import Truth
+from runs.ingest.redaction import redact_fields
 from runs.models import Scenario, ScenarioVersion
 from runs.services.identities import register_agent
 
@@ -20,8 +22,20 @@ class Applied(NamedTuple):
 
 def apply_scenarios(truths: Sequence[Truth], *, by: User, reason: str = "") -> list[Applied]:
     """Give each scenario that differs a new version, all or none. Earlier runs keep the one that judged them."""
+    for (agent, name), count in Counter((truth.agent, truth.name) for truth in truths).items():
+        if count > 1:
+            raise Invalid("duplicate_scenario", f"`name`: {name!r} of {agent!r} is given {count} times. Keep one.")
     with governed(by, "runs.apply_scenario") as ledger:
-        return [_apply(truth, by, reason, ledger) for truth in truths]
+        # Runs are redacted before they are judged, so a secret that is expected has to be its placeholder.
+        return [_apply(redact_fields(truth, "expect", "goal"), by, reason, ledger) for truth in truths]
+
+
+def add_missing_scenarios(truths: Sequence[Truth], *, by: User, reason: str) -> None:
+    """For importers, which must never undo a QA owner's edit."""
+    stated = {(truth.agent, truth.name): truth for truth in truths}
+    known = Scenario.objects.filter(name__in={name for _, name in stated}).values_list("agent__name", "name")
+    if missing := stated.keys() - set(known):
+        apply_scenarios([truth for key, truth in stated.items() if key in missing], by=by, reason=reason)
 
 
 def _apply(truth: Truth, by: User, reason: str, ledger: Ledger) -> Applied:

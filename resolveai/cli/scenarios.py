@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import click
+
+from resolveai.cli.local import open_data
+from resolveai.cli.output import json_option, print_json, print_table
+from runs.contract import Truth
+from runs.ingest.selectors import show_applied, show_scenario, visible_scenarios
+from runs.ingest.yaml_files import read_yaml
+from runs.services.scenarios import apply_scenarios
+
+
+@click.group()
+def scenario() -> None:
+    """Apply and list business truth."""
+
+
+@scenario.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--reason", default="", help="Why the truth changes, for the ledger.")
+@json_option
+def apply(paths: tuple[Path, ...], reason: str, as_json: bool) -> None:
+    """Apply YAML files, or folders of them: all or none. A scenario that differs gets a new version."""
+    files = [file for path in paths for file in (_files_in(path) if path.is_dir() else [path])]
+    truths = [truth for file in dict.fromkeys(files) for truth in read_yaml(file, Truth)]
+    applied = [show_applied(*each) for each in apply_scenarios(truths, by=open_data(), reason=reason)]
+    if as_json:
+        print_json({"scenarios": applied})
+        return
+    rows = [(each.agent, each.name, each.version, "new" if each.changed else "unchanged") for each in applied]
+    print_table(("Agent", "Scenario", "Version", ""), rows)
+
+
+@scenario.command("list")
+@click.option("--agent", help="Only this agent's.")
+@json_option
+def list_(agent: str | None, as_json: bool) -> None:
+    """List each scenario's current version."""
+    found = [show_scenario(each) for each in visible_scenarios(open_data(), agent).order_by("scenario__name")]
+    if as_json:
+        print_json({"scenarios": found})
+        return
+    rows = [(each.agent, each.name, each.version, each.truth.goal[:60]) for each in found]
+    print_table(("Agent", "Scenario", "Version", "Goal"), rows, empty="No scenarios yet. See `scenario apply`.")
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = sorted(file for file in folder.rglob("*") if file.suffix.lower() in (".yaml", ".yml") and file.is_file())
+    if not files:
+        raise click.UsageError(f"There is no .yaml file in {folder}.")
+    return files

@@ -1,0 +1,62 @@
+from typing import Annotated
+
+from msgspec import Meta
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from resolveai.api.endpoint import Endpoint, Id, Page
+from resolveai.api.schema import operation
+from resolveai.kernel.documents import Json, View, loads, printable
+from resolveai.kernel.errors import TooLarge, located
+from runs.format import RunDocument, parse_run
+from runs.ingest.admission import admitted
+from runs.ingest.selectors import RunFilter, RunSummary, exported, matching_runs, summarise, with_names
+from runs.selectors import run_keyed
+from runs.services.recording import Status, record_runs
+
+MAX_BATCH = 1000
+
+
+class RunQuery(RunFilter, forbid_unknown_fields=False):
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+    before: Id | None = None
+
+
+class RunReceipt(View):
+    id: str
+    verdict: str
+    status: Status
+
+
+class RunsEndpoint(Endpoint):
+    @operation({200: Page[RunSummary]}, query=RunQuery)
+    def get(self, request: Request) -> Response:
+        """List runs, newest first. Superseded runs are left out."""
+        return self.page(with_names(matching_runs(self.user, self.query(RunQuery))), summarise)
+
+    @operation(dict.fromkeys((200, 201), RunReceipt | list[RunReceipt]), body=RunDocument | list[RunDocument])
+    def post(self, request: Request) -> Response:
+        """Store one run or a list, all or none. 201 if any is new, 200 if none is, 409 if an id has other content."""
+        with admitted(request, self.user) as body:
+            posted = loads(body)
+            receipts = record_runs(_batch(posted) if isinstance(posted, list) else [parse_run(posted)], by=self.user)
+        shown = [RunReceipt(run.key, run.verdict, status) for run, status in receipts]
+        any_new = any(each.status == "created" for each in shown)
+        return Response(shown if isinstance(posted, list) else shown[0], 201 if any_new else 200)
+
+
+class RunEndpoint(Endpoint):
+    @operation({200: dict[str, Json]})
+    def get(self, request: Request, key: str) -> Response:
+        """One run as it is exported: `run-v1` with its verdict, checks and first divergence."""
+        return Response(exported(run_keyed(printable(key), self.user)))
+
+
+def _batch(posted: list[Json]) -> list[RunDocument]:
+    if len(posted) > MAX_BATCH:
+        raise TooLarge("too_large", f"A request may hold {MAX_BATCH} runs. Send smaller batches.")
+    documents = []
+    for index, value in enumerate(posted):
+        with located(f"Run [{index}]"):
+            documents.append(parse_run(value))
+    return documents
