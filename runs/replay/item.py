@@ -32,8 +32,12 @@ class Recording(Document):
     after: int | None = None
     """The index of the last write before it. None at the start of the item."""
     origin: Literal["run", "pooled", "supplied"] = "run"
+    types: Json = None
+    """What the SDK needs to turn `output` back into the tool's own classes."""
     sets: dict[str, Json] = {}
     """The state that holds once it has been served."""
+    unsettles: tuple[str, ...] = ()
+    """The state that it may have changed, to a value that nobody recorded."""
 
 
 class Fault(Document):

@@ -43,6 +43,9 @@ class ServedCall(Document):
     by: Answerer
     output: Json = None
     error: ToolError | None = None
+    types: Json = None
+    sets: dict[str, Json] = {}
+    unsettles: tuple[str, ...] = ()
 
 
 class Assignment(Document):

@@ -1,0 +1,55 @@
+"""From a revision's name to its source and configuration, on this machine."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from resolveai.kernel.errors import Invalid, NotFound
+from resolveai.kernel.hashing import digest
+from resolveai.kernel.home import home
+from runs.replay.config import AgentSettings, Value
+from runs.replay.source import RevisionSource
+from runs.replay.trees import Selection, Tree, read_commit, read_folder
+
+
+class Loaded(NamedTuple):
+    source: RevisionSource
+    tree: Tree
+
+
+def load(settings: AgentSettings, name: str | None = None, overrides: Mapping[str, str] | None = None) -> Loaded:
+    """`name` is one of the file's revisions or a git ref. None is the source as it stands."""
+    named, overrides = settings.named(name), dict(overrides or {})
+    _check_declared(settings, overrides)
+    folder = settings.path(named.source or settings.source).resolve()
+    selection = Selection(settings.exclude, settings.include, home())
+    ref = named.ref if name in settings.revisions else name
+    tree = read_folder(folder, selection) if ref is None else read_commit(folder, ref, selection)
+    if tree is None:
+        known = ", ".join(settings.revisions) or "none"
+        raise NotFound("unknown_revision", f"{ref!r} is not a git ref in {folder}. resolveai.toml names: {known}.")
+    config = {key: _text(value) for key, value in (settings.config | named.config).items()} | overrides
+    return Loaded(RevisionSource(name, tree.commit, tree.digest, config, overrides), tree)
+
+
+def entry_of(settings: AgentSettings, source: RevisionSource) -> str:
+    return settings.named(source.ref).entry or settings.entry
+
+
+def fingerprint(settings: AgentSettings, source: RevisionSource) -> str:
+    return digest({"tree": source.tree, "config": source.config, "entry": entry_of(settings, source)})
+
+
+def _check_declared(settings: AgentSettings, config: Mapping[str, str]) -> None:
+    """Configuration becomes environment variables, and some of those amount to a command."""
+    declared = set(settings.config).union(*(named.config for named in settings.revisions.values()))
+    for key, value in config.items():
+        if key not in declared:
+            known = ", ".join(sorted(declared)) or "nothing"
+            message = f"{key} is not a setting of this agent. Add it to `config` in resolveai.toml, which has {known}."
+            raise Invalid("undeclared_config", message)
+        if "\0" in value:
+            raise Invalid("invalid_field", f"The value of {key} holds a NUL, which no environment variable can.")
+
+
+def _text(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

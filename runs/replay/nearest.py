@@ -1,0 +1,42 @@
+"""A miss explains itself: the recordings that came nearest, and what differed."""
+
+import heapq
+from collections.abc import Collection, Iterable
+
+from resolveai.kernel.documents import Json
+from runs.replay.item import Recording
+from runs.replay.recordings import fingerprint_of
+from runs.replay.transcript import NearRecording
+
+SHOWN = 3
+
+
+def nearest(
+    arguments: Json, recordings: Iterable[Recording], here: Collection[int | None], volatile: Collection[str]
+) -> tuple[NearRecording, ...]:
+    """`here` holds the ends of the recorded histories that equal the trial's."""
+    candidates = (
+        NearRecording(
+            each.arguments, each.output, _differs(arguments, each.arguments, volatile), each.after not in here
+        )
+        for each in recordings
+    )
+    return tuple(heapq.nsmallest(SHOWN, candidates, key=lambda each: (len(each.differs), each.other_writes)))
+
+
+def explain(tool: str, near: tuple[NearRecording, ...]) -> str:
+    if not near:
+        return f"No call of {tool} was recorded."
+    if near[0].differs:
+        return f"No recording of {tool} has these arguments. The nearest differs in {', '.join(near[0].differs)}."
+    return f"This call of {tool} was recorded, but not after the writes that this trial made."
+
+
+def _differs(asked: Json, recorded: Json, volatile: Collection[str]) -> tuple[str, ...]:
+    one, other = (value if isinstance(value, dict) else {"input": value} for value in (asked, recorded))
+    return tuple(
+        name
+        for name in sorted(one.keys() | other.keys())
+        if name not in volatile
+        and fingerprint_of([one.get(name)], volatile) != fingerprint_of([other.get(name)], volatile)
+    )

@@ -1,0 +1,136 @@
+"""Answering one trial's tool calls from its item. This runs in the worker, never in the agent's process."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from resolveai.kernel.documents import Json
+from resolveai_sdk.faults import ERRORS
+from runs.contract import Action
+from runs.evaluation.matching import matches
+from runs.format import Effect
+from runs.replay.item import ItemSpec, Recording, Write
+from runs.replay.nearest import explain, nearest
+from runs.replay.recordings import fingerprint_of, may_have_acted
+from runs.replay.templates import fill
+from runs.replay.transcript import Miss, ServedCall
+
+Entry = TypeVar("Entry", Recording, Write)
+
+
+class Asked(NamedTuple):
+    tool: str
+    arguments: Json
+    effect: Effect | None = None
+    """What the agent's code declares."""
+    volatile: Collection[str] = ()
+
+
+class Player:
+    def __init__(self, script: ItemSpec) -> None:
+        self.calls: list[ServedCall] = []
+        self.misses: list[Miss] = []
+        self._script = script
+        self._recordings, self._writes = _Index(script.recordings), _Index(script.writes)
+        self._here: set[int | None] = {None}
+        self._written: list[Write] = []
+        self._served: Counter[int] = Counter()
+        self._asked: Counter[str] = Counter()
+        self._unused = list(script.stated)
+
+    def effect(self, asked: Asked) -> Effect:
+        """A revision can make a tool a write, but cannot talk one down to a read."""
+        known = self._script.effects.get(asked.tool)
+        return "write" if asked.effect == "write" else known or asked.effect or "write"
+
+    def override(self, asked: Asked) -> ServedCall | None:
+        """An injected fault or a static result, which come before any other policy."""
+        served = partial(ServedCall, asked.tool, asked.arguments, self.effect(asked))
+        self._asked[asked.tool] += 1
+        for fault in self._script.faults:
+            if fault.tool == asked.tool and (fault.times is None or self._asked[asked.tool] <= fault.times):
+                self.calls.append(served("fault", error=ERRORS[fault.kind]))
+                return self.calls[-1]
+        if asked.tool in self._script.static:
+            return self.note(asked, served("static", fill(self._script.static[asked.tool], asked.arguments)))
+        return None
+
+    def answer(self, asked: Asked) -> ServedCall:
+        """By the default policy: the recording for this history, else a stated result, else a miss."""
+        effect = self.effect(asked)
+        if effect == "pure" and asked.effect in ("pure", None):
+            return self.note(asked, ServedCall(asked.tool, asked.arguments, effect, "pure"))
+        if served := self._recorded(asked, effect) or self._stated(asked, effect):
+            return self.note(asked, served)
+        near = nearest(asked.arguments, self._recordings.of(asked.tool), self._here, self._volatile(asked))
+        reason = explain(asked.tool, near)
+        self.misses.append(Miss("recording", reason, asked.tool, asked.arguments, tuple(self._written), near))
+        self.calls.append(ServedCall(asked.tool, asked.arguments, effect, "miss"))
+        return self.calls[-1]
+
+    def note(self, asked: Asked, served: ServedCall) -> ServedCall:
+        """Take in a call that was answered, by whatever policy: its stated effects, and its place in history."""
+        if served.error is None and (action := self._action(asked)):
+            served = replace(served, sets=fill(action.sets, asked.arguments) | served.sets)
+            if served.effect == "write":
+                # One expected write vouches for one call. A duplicate has to miss.
+                self._unused.remove(action)
+        if served.effect == "write" and may_have_acted(served.error):
+            self._here = set(self._writes.find(self._here, asked, self._volatile(asked)))
+            self._written.append(Write(asked.tool, asked.arguments))
+        self.calls.append(served)
+        return served
+
+    def _recorded(self, asked: Asked, effect: Effect) -> ServedCall | None:
+        """Identical calls get their results in order, and the last one from then on."""
+        found = self._recordings.find(self._here, asked, self._volatile(asked))
+        if not found:
+            return None
+        origin = self._script.recordings[found[0]].origin
+        found = [index for index in found if self._script.recordings[index].origin == origin]
+        each = self._script.recordings[found[min(self._served[found[0]], len(found) - 1)]]
+        self._served[found[0]] += 1
+        result = each.output, each.error, each.types, each.sets, each.unsettles
+        return ServedCall(asked.tool, asked.arguments, effect, each.origin, *result)
+
+    def _stated(self, asked: Asked, effect: Effect) -> ServedCall | None:
+        action = self._action(asked)
+        if action and action.result is not UNSET:
+            return ServedCall(asked.tool, asked.arguments, effect, "stated", fill(action.result, asked.arguments))
+        if action and effect == "write":
+            echo = asked.arguments if isinstance(asked.arguments, dict) else {}
+            return ServedCall(asked.tool, asked.arguments, effect, "assumed", {"status": "ok"} | echo)
+        return None
+
+    def _action(self, asked: Asked) -> Action | None:
+        fitting = (action for action in self._unused if matches(action, asked.tool, asked.arguments))
+        return max(fitting, key=lambda action: len(action.arguments), default=None)
+
+    def _volatile(self, asked: Asked) -> frozenset[str]:
+        return frozenset((*asked.volatile, *self._script.volatile.get(asked.tool, ())))
+
+
+class _Index(Generic[Entry]):
+    """Finds entries by history and call. Keys are made on demand, since a revision may declare more as volatile."""
+
+    def __init__(self, entries: tuple[Entry, ...]) -> None:
+        self._by_tool: dict[str, list[tuple[int, Entry]]] = defaultdict(list)
+        for index, entry in enumerate(entries):
+            self._by_tool[entry.tool].append((index, entry))
+        self._keyed: dict[tuple[str, frozenset[str]], dict[tuple[int | None, bytes], list[int]]] = {}
+
+    def of(self, tool: str) -> list[Entry]:
+        return [entry for _, entry in self._by_tool[tool]]
+
+    def find(self, here: Iterable[int | None], asked: Asked, volatile: frozenset[str]) -> list[int]:
+        keyed = self._keyed.get((asked.tool, volatile))
+        if keyed is None:
+            keyed = self._keyed[asked.tool, volatile] = {}
+            for index, entry in self._by_tool[asked.tool]:
+                keyed.setdefault((entry.after, fingerprint_of(entry.arguments, volatile)), []).append(index)
+        wanted = fingerprint_of(asked.arguments, volatile)
+        return sorted(index for node in here for index in keyed.get((node, wanted), ()))

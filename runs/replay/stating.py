@@ -1,0 +1,102 @@
+"""What an item states where its run is silent: results of the expected writes, and their effect on state."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from resolveai.kernel.documents import Json
+from runs.contract import Action, Contract
+from runs.evaluation.matching import differences, holds, matches, named, options, pair_up
+from runs.format import Effect
+from runs.replay.item import ItemSpec, Recording
+from runs.replay.templates import generalize
+from runs.replay.transcript import ServedCall
+
+
+def state_after(starting: Mapping[str, Json], calls: Iterable[ServedCall]) -> dict[str, Json]:
+    state = dict(starting)
+    for call in calls:
+        state = {key: value for key, value in state.items() if key not in call.unsettles} | call.sets
+    return state
+
+
+def with_final_state(writes: Sequence[Recording], spec: ItemSpec, final: Mapping[str, Json]) -> list[Recording]:
+    """One run's writes, told what they led to. The run shows the state after the last, and none in between."""
+    contract = spec.contract or Contract()
+    expected = (*(contract.actions or ()), *contract.allowed)
+    told = []
+    for position, write in enumerate(writes, 1):
+        actions = [action for action in expected if matches(action, write.tool, write.arguments)]
+        unstated = [key for key in contract.state if not any(key in action.sets for action in actions)]
+        sets = {key: final[key] for key in unstated if key in final and position == len(writes)}
+        steady = {key for key in final if key in spec.starting_state and spec.starting_state[key] == final[key]}
+        unsettles = () if actions else tuple(key for key in unstated if key not in sets and key not in steady)
+        told.append(replace(write, sets=sets, unsettles=unsettles))
+    return told
+
+
+def starting_state(
+    spec: ItemSpec, writes: Sequence[Recording], final: Mapping[str, Json], contract: Contract
+) -> dict[str, Json]:
+    """Fill in what the run does not say it started from."""
+    if not writes:
+        known = {key: final[key] for key in contract.state if key in final}
+    elif not _expected_writes(contract, spec.effects) and all(_ruled_out(write, contract) for write in writes):
+        known = contract.state  # The right thing was to write nothing, so the state was right to begin with.
+    else:
+        known = {}
+    if not writes and contract.actions is not None and not _expected_writes(contract, spec.effects):
+        known = contract.state | known
+    return known | spec.starting_state
+
+
+def stated_actions(spec: ItemSpec, writes: Sequence[Recording], final: Mapping[str, Json]) -> tuple[Action, ...]:
+    """Each call that the contract expects or allows, with a result where one can be had."""
+    contract = spec.contract or Contract()
+    required = _expected_writes(contract, spec.effects)
+    promised = _promised_state(contract, required, writes, final)
+    return tuple(
+        replace(action, result=_result(action, spec), sets=(promised if action in required else {}) | action.sets)
+        for action in (*(contract.actions or ()), *contract.allowed)
+    )
+
+
+def _promised_state(
+    contract: Contract, required: Sequence[Action], writes: Sequence[Recording], final: Mapping[str, Json]
+) -> dict[str, Json]:
+    """The expected writes bring about the required state, unless the run made just those and they did not."""
+    paired = pair_up(required, writes, lambda action, write: matches(action, write.tool, write.arguments))
+    as_expected = len(paired) == len(required) == len(writes)
+    return {
+        key: value
+        for key, value in contract.state.items()
+        if not any(key in action.sets for action in required)
+        and not (as_expected and key in final and not holds(value, final[key]))
+    }
+
+
+def _result(action: Action, spec: ItemSpec) -> Json:
+    """For a write, the result of the most similar recorded call of its tool, as a template."""
+    if action.result is not UNSET or spec.effects.get(action.name, "write") != "write":
+        return action.result
+    examples = [each for each in spec.recordings if each.tool == action.name and each.error is None]
+    if not examples:
+        return UNSET
+    best = min(examples, key=lambda each: len(list(differences(action.arguments, named(action, each.arguments)))))
+    return generalize(best.output, best.arguments)
+
+
+def _expected_writes(contract: Contract, effects: Mapping[str, Effect]) -> list[Action]:
+    return [
+        action
+        for action in contract.actions or ()
+        if any(effects.get(option.name, "write") == "write" for option in options(action))
+    ]
+
+
+def _ruled_out(write: Recording, contract: Contract) -> bool:
+    def among(actions: Iterable[Action]) -> bool:
+        return any(matches(action, write.tool, write.arguments) for action in actions)
+
+    return among(contract.forbidden) or (contract.rules_out_other_writes and not among(contract.allowed))
