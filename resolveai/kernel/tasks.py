@@ -74,6 +74,6 @@ def run_tasks_in_place(in_place: bool = True) -> None:
 
 def _send(task: "Task[Any, None]", *ids: int | str) -> None:
     try:
-        task.apply_async(ids, headers={"sent_at": time.time()})
+        task.apply_async(ids, headers={"sent_at": str(time.time())})
     except OperationalError:
         log.warning("The broker is away, so %s waits for its sweep.", task.name)

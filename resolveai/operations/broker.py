@@ -27,7 +27,7 @@ def backlog(queue: Queue) -> Backlog:
     """What waits in a queue. Raises `redis.RedisError` if the broker is away."""
     tasks, oldest = _in_redis(queue) if is_shared() else _in_memory(queue)
     now = time.time()
-    return Backlog(tasks, now - oldest["headers"].get("sent_at", now) if oldest else 0.0)
+    return Backlog(tasks, now - float(oldest["headers"].get("sent_at", now)) if oldest else 0.0)
 
 
 def _in_redis(queue: Queue) -> tuple[int, Any]:

@@ -1,6 +1,8 @@
 """Every process on one database must share one data folder, or each would redact and sign with keys of its own."""
 
+from resolveai.kernel.governance import governed
 from resolveai.kernel.home import home, secret
+from resolveai.kernel.models import User
 from resolveai.operations.models import Installation
 
 
@@ -9,4 +11,13 @@ def foreign_folder() -> str | None:
     own = secret("installation")
     if Installation.objects.get_or_create(pk=1, defaults={"folder_id": own})[0].folder_id == own:
         return None
-    return f"{home()} does not hold the keys of this database. Give every process the same RESOLVEAI_HOME."
+    return (
+        f"{home()} does not hold the keys of this database. Give every process the same RESOLVEAI_HOME. "
+        "If the old keys are lost for good, run `resolveai doctor --adopt-keys`."
+    )
+
+
+def adopt_keys(*, by: User) -> None:
+    with governed(by, "operations.adopt_keys") as ledger:
+        row, _ = Installation.objects.update_or_create(pk=1, defaults={"folder_id": secret("installation")})
+        ledger.record("installation.keys_adopted", row)

@@ -60,7 +60,7 @@ class Installation(models.Model):
 
     class Meta:
         default_permissions = ()
-        permissions = [("view_metrics", "Can read the Prometheus metrics")]
+        permissions = [("view_metrics", "Can read the Prometheus metrics"), ("adopt_keys", "Can adopt new keys")]
 
     def __str__(self) -> str:
         return self.folder_id

@@ -1,5 +1,6 @@
 """The two long-lived processes: `serve` and `worker`."""
 
+import logging
 import signal
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -13,14 +14,17 @@ from resolveai.kernel.errors import Refused
 from resolveai.kernel.setup import ensure_database
 from resolveai.kernel.tasks import Queue, run_tasks_in_place
 from resolveai.operations import broker, web
+from resolveai.operations.installation import foreign_folder
 from resolveai.operations.workers import working
+
+log = logging.getLogger(__name__)
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def serve(listener: socket, *, ready: Callable[[str], None]) -> None:
     """Serve until told to stop, and call `ready` with the address. Without Redis, this is the worker too."""
-    ensure_database()
+    _prepare()
     run_tasks_in_place(False)
     with (
         _stoppable() as stop,
@@ -35,10 +39,16 @@ def work(slots: Mapping[Queue, int], *, ready: Callable[[], None]) -> None:
     """Take tasks from Redis until told to stop."""
     if not broker.is_shared():
         raise Refused("no_broker", "A worker needs REDIS_URL. Without Redis, `resolveai serve` does the work itself.")
-    ensure_database()
+    _prepare()
     with _stoppable() as stop, working(slots, stop):
         ready()
         _wait(stop)
+
+
+def _prepare() -> None:
+    ensure_database()
+    if fault := foreign_folder():
+        log.error(fault)
 
 
 class _Stop(Event):

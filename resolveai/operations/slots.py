@@ -5,7 +5,8 @@ import time
 from threading import Thread
 from typing import Any
 
-from celery import Celery, bootsteps, signals
+from celery import Celery, signals
+from celery.bootsteps import CLOSE  # type: ignore[attr-defined]
 from celery.worker import WorkController
 from django.db import close_old_connections, connections
 
@@ -30,7 +31,7 @@ class Slot(Thread):
         own.tasks.update(app.tasks)
         if not broker.is_shared():
             own.conf.broker_transport = f"{broker.__name__}:WaitingTransport"
-        self.worker = WorkController(
+        self.worker: Any = WorkController(
             app=own,
             hostname=name,
             queues=[queue],
@@ -51,7 +52,7 @@ class Slot(Thread):
 
     def close(self) -> None:
         """Take no more. The task in hand is finished and acknowledged before the thread ends."""
-        self.worker.consumer.blueprint.state = bootsteps.CLOSE
+        self.worker.consumer.blueprint.state = CLOSE
 
 
 @signals.task_prerun.connect

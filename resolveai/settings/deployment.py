@@ -53,7 +53,7 @@ DATABASES = {"default": _postgresql(_DATABASE_URL) if _DATABASE_URL else _sqlite
 # Tasks
 
 REDIS_URL = _url("REDIS_URL", "redis", "rediss")
-WORKER_SLOTS = {"ingest": 2, "replay": 4, "gates": 2}
+WORKER_SLOTS: dict[Any, int] = {"ingest": 2, "replay": 4, "gates": 2}
 SHUTDOWN_SECONDS = float(os.environ.get("RESOLVEAI_SHUTDOWN_SECONDS", "25"))
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+from django.utils import timezone
+
+from resolveai.cli.local import open_data
+from resolveai.cli.output import json_option, out, print_json
+from resolveai.operations.backups import restoring, writing
+from resolveai.operations.backups.manifest import BackupManifest
+
+
+@click.command()
+@click.argument("path", default=".", type=click.Path(path_type=Path))
+@json_option
+def backup(path: Path, as_json: bool) -> None:
+    """Write the database and keys to the file PATH, or to a new file in that folder. The server may be running."""
+    open_data()
+    if path.is_dir():
+        path /= f"resolveai-{timezone.now():%Y%m%dT%H%M%SZ}.zip"
+    _report("Wrote", path, writing.back_up(path), as_json)
+
+
+@click.command()
+@click.argument("path", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@json_option
+def restore(path: Path, as_json: bool) -> None:
+    """Fill an empty installation from a backup. With DATABASE_URL set, this moves SQLite to PostgreSQL."""
+    _report("Restored", path, restoring.restore(path), as_json)
+
+
+def _report(verb: str, path: Path, manifest: BackupManifest, as_json: bool) -> None:
+    if as_json:
+        print_json({"path": str(path), "rows": manifest.rows, "keys": manifest.keys, "ledger": manifest.ledger})
+        return
+    held = f"{manifest.rows:,} rows, {len(manifest.keys)} keys, the ledger up to entry {manifest.ledger.sequence}"
+    out.print(f"{verb} {path}: {held}.", soft_wrap=True)

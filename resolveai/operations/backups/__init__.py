@@ -1,0 +1,1 @@
+"""One ZIP file of every table and key, which restores onto SQLite or PostgreSQL alike."""

@@ -1,0 +1,139 @@
+"""What is wrong with an installation, and what to do about it."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+import httpx
+from django.conf import settings
+from django.core import checks
+from django.db import Error, connection
+from redis import RedisError
+
+from resolveai.kernel import ledger
+from resolveai.kernel.documents import View
+from resolveai.kernel.errors import Problem
+from resolveai.kernel.home import home
+from resolveai.kernel.immutability import immutable_models
+from resolveai.kernel.setup import ensure_database
+from resolveai.kernel.tasks import QUEUES
+from resolveai.operations import broker
+from resolveai.operations.installation import foreign_folder
+from resolveai.operations.sign_in.grants import read_grants
+from resolveai.operations.workers import live_slots
+
+Status = Literal["ok", "warning", "fault", "skipped"]
+Answer = tuple[Status, str]
+
+_LITTLE_ROOM = 200 * 2**20
+_LONG_WAIT_SECONDS = 300
+_TRIGGERS = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
+    "postgresql": "SELECT tgname FROM pg_trigger WHERE tgenabled <> 'D'",
+}
+
+
+class Examination(View):
+    subject: str
+    status: Status
+    detail: str
+
+
+def examine() -> Iterator[Examination]:
+    yield _examine("data folder", _folder)
+    yield (database := _examine("database", _database))
+    yield _examine("broker", _broker)
+    for subject, check in {"worker": _workers, "keys": _keys, "ledger": _ledger}.items():
+        yield _examine(subject, check if database.status != "fault" else lambda: ("skipped", "It needs the database."))
+    yield _examine("deployment", _deployment)
+    if settings.OIDC_ISSUER:
+        yield _examine("single sign-on", _provider)
+
+
+def _examine(subject: str, check: Callable[[], Answer]) -> Examination:
+    try:
+        return Examination(subject, *check())
+    except (Problem, Error, RedisError, OSError, httpx.HTTPError) as error:
+        return Examination(subject, "fault", " ".join(str(error).split()))
+
+
+def _folder() -> Answer:
+    folder = home()
+    free = shutil.disk_usage(folder).free
+    if not os.access(folder, os.W_OK):
+        return "fault", f"This user cannot write to {folder}."
+    if free < _LITTLE_ROOM:
+        return "fault", f"The disk of {folder} has only {free // 2**20} MB left. Make room."
+    secrets = [*folder.glob("keys/*"), *folder.glob("*.sqlite3")]
+    if exposed := [path for path in secrets if os.name == "posix" and path.stat().st_mode & 0o077]:
+        return "fault", f"Other users may read {exposed[0]}. Run: chmod -R go-rwx {folder}"
+    return "ok", f"{folder}, {free / 2**30:.1f} GB free."
+
+
+def _database() -> Answer:
+    ensure_database()
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            if (found := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                return "fault", f"The SQLite file is damaged ({found}). Restore a backup."
+        else:
+            cursor.execute("SELECT current_setting('fsync'), current_setting('synchronous_commit')")
+            if "off" in cursor.fetchone():
+                return "warning", "With `fsync` or `synchronous_commit` off, a crash can lose acknowledged runs."
+    return "ok", f"{connection.display_name} {'.'.join(map(str, connection.get_database_version()))}."
+
+
+def _broker() -> Answer:
+    if not broker.is_shared():
+        return "ok", "Inside `resolveai serve`, since REDIS_URL is not set."
+    try:
+        waiting = {queue: broker.backlog(queue) for queue in QUEUES}
+    except RedisError as error:
+        return "fault", f"The Redis at REDIS_URL does not answer: {error}"
+    for queue, (tasks, seconds) in waiting.items():
+        if seconds > _LONG_WAIT_SECONDS:
+            return "warning", f"{tasks} tasks have waited up to {seconds:.0f} s on `{queue}`. Add workers for it."
+    return "ok", f"Redis, with {sum(each.tasks for each in waiting.values())} tasks waiting."
+
+
+def _workers() -> Answer:
+    slots = live_slots()
+    idle = [queue for queue in QUEUES if not slots[queue]]
+    if not idle:
+        return "ok", ", ".join(f"{queue} × {slots[queue]}" for queue in QUEUES) + "."
+    if broker.is_shared():
+        return "fault", f"No worker takes from {', '.join(idle)}. Start `resolveai worker`."
+    return "warning", "No server is running. Commands do their own work; the console needs `resolveai serve`."
+
+
+def _keys() -> Answer:
+    fault = foreign_folder()
+    return ("fault", fault) if fault else ("ok", "They belong to this database.")
+
+
+def _ledger() -> Answer:
+    head = ledger.verify()
+    with connection.cursor() as cursor:
+        cursor.execute(_TRIGGERS[connection.vendor])
+        triggers = {name for (name,) in cursor.fetchall()}
+    for table in (model._meta.db_table for model in immutable_models()):
+        if not {f"{table}_no_update", f"{table}_no_delete"} <= triggers:
+            return "fault", f"The triggers that guard {table} are gone. A backup, restored, has them again."
+    return "ok", f"{head.sequence} entries, and the chain holds."
+
+
+def _deployment() -> Answer:
+    if not settings.PUBLIC_URL:
+        return "ok", "For this machine. To serve a company, set RESOLVEAI_PUBLIC_URL."
+    if not settings.BEHIND_TLS:
+        return "warning", "Passwords and tokens travel unencrypted. Put a TLS proxy in front, and use https://."
+    found = checks.run_checks(tags=[checks.Tags.security], include_deployment_checks=True)
+    return ("warning", found[0].msg) if found else ("ok", f"{settings.PUBLIC_URL}, behind a TLS proxy.")
+
+
+def _provider() -> Answer:
+    if not read_grants(settings.OIDC_GROUPS):
+        return "fault", "RESOLVEAI_OIDC_GROUPS maps no group to a role, so nobody can sign in."
+    httpx.get(f"{settings.OIDC_ISSUER}/.well-known/openid-configuration", follow_redirects=True).raise_for_status()
+    return "ok", f"{settings.OIDC_ISSUER} answers."
