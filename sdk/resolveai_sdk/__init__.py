@@ -1,11 +1,24 @@
 """Records an agent's runs for ResolveAI, and lets a replay stand in for its tools."""
 
 from resolveai_sdk.agents import agent
+from resolveai_sdk.delivery import capture, flush
 from resolveai_sdk.errors import ReplayMiss, ToolError
 from resolveai_sdk.faults import inject
-from resolveai_sdk.recording import capture
 from resolveai_sdk.reporting import annotate, outcome, step
-from resolveai_sdk.tools import context, tool
+from resolveai_sdk.tools import context, declare, tool
 
 __version__ = "0.1.0"
-__all__ = ["ReplayMiss", "ToolError", "agent", "annotate", "capture", "context", "inject", "outcome", "step", "tool"]
+__all__ = [
+    "ReplayMiss",
+    "ToolError",
+    "agent",
+    "annotate",
+    "capture",
+    "context",
+    "declare",
+    "flush",
+    "inject",
+    "outcome",
+    "step",
+    "tool",
+]

@@ -1,19 +1,25 @@
 """`@agent`: the function whose every call is one run."""
 
-import inspect
-from collections.abc import AsyncIterator, Callable, Iterable
-from typing import Any, TypeVar, cast, overload
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, cast, get_args, overload
 
 from resolveai_sdk import threads
 from resolveai_sdk.arguments import Parameters
+from resolveai_sdk.delivery import deliver, destination
 from resolveai_sdk.errors import describe
-from resolveai_sdk.interception import Call
-from resolveai_sdk.recording import Document, Layer, Place, Run, capture, deliver, place
+from resolveai_sdk.instrumenting import instrument, unfitted
+from resolveai_sdk.recording import Document, Layer, Place, Run, place
+from resolveai_sdk.reporting import as_name
+from resolveai_sdk.revisions import revision_of
 from resolveai_sdk.spans import Function, Span, followed
 from resolveai_sdk.tools import names
 from resolveai_sdk.values import Copy, Json, plain
 
 F = TypeVar("F", bound=Function)
+
+INPUT_TYPES = "input_types"
+REPLY_FIELDS = {"AgentRunResult": "output", "RunResult": "final_output", "AIMessage": "content"}
+"""Where a framework's result keeps what the customer is told."""
 
 
 @overload
@@ -31,17 +37,23 @@ def agent(
     """
     if not isinstance(name, str):
         return agent(name.__name__)(name)
-    declared = {key: value for key, value in {"revision": revision, "layers": list(layers)}.items() if value}
+    label, declared = as_name(name), list(names(layers))
+    if not label or not set(declared) <= set(get_args(Layer)):
+        raise ValueError(f"An agent needs a name, and its layers are among {', '.join(get_args(Layer))}.")
 
     def decorate(function: F) -> F:
         parameters = Parameters(function, names(ignore))
         threads.carry_runs()
+        instrument()
+        # Asked now, since the checkout may move on while this process keeps running the code that it loaded.
+        running = revision or (revision_of(function) if destination() else None)
+        header = {"revision": as_name(running or ""), "layers": declared}
 
         def begin(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Span:
             arguments = Copy(parameters.named(args, kwargs))
             if (outer := place.get().run) and not outer.closed:
-                return Delegation(Call(name, arguments.json, layer="workflow"))
-            return AgentCall(name, arguments, declared)
+                return Delegation(label, arguments.json)
+            return AgentCall(label, arguments, header)
 
         wrapper = followed(function, begin)
         vars(wrapper)["resolveai_parameters"] = parameters
@@ -51,16 +63,20 @@ def agent(
 
 
 class AgentCall(Span):
-    def __init__(self, name: str, arguments: Copy, declared: Document) -> None:
+    def __init__(self, name: str, arguments: Copy, header: Document) -> None:
         self._run = Run(name, arguments.json)
-        self._run.fields |= declared
+        self._run.fields |= {field: value for field, value in header.items() if value}
         self.inside = Place(self._run)
+        if arguments.types:
+            self._run.snapshot()[INPUT_TYPES] = arguments.types
+        for reason in unfitted:
+            self._run.lacks(reason)
         if arguments.lost:
             self._run.lacks(f"An argument holds a {arguments.lost[0]}, which cannot be recorded. List it in `ignore`.")
 
     def returned(self, value: object) -> None:
         if value is not None:
-            self._run.outcome.setdefault("reply", plain(value))
+            self._run.outcome.setdefault("reply", plain(_reply(value)))
         deliver(self._run.close())
 
     def yielded(self, items: list[Any]) -> None:
@@ -68,49 +84,27 @@ class AgentCall(Span):
 
     def raised(self, error: BaseException) -> None:
         self._run.fields["error"] = describe(error)
+        last = self._run.steps[-1] if self._run.steps else {}
+        if last.get("layer") == "provider" and isinstance(cause := last.get("error"), dict) and cause.get("retryable"):
+            self._run.fields["error"]["provider_failure"] = True
         deliver(self._run.close())
 
 
 class Delegation(Span):
     """An agent that another agent calls is a step in that one's run."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, name: str, input: Json) -> None:
         self.inside = place.get()
-        self._step = {"layer": call.layer, "name": call.name, "input": call.arguments}
+        self._step = {"layer": "workflow", "name": name, "input": input}
         if self.inside.run:
             self.inside.run.add(self._step)
 
     def returned(self, value: object) -> None:
-        self._step["output"] = plain(value)
+        self._step["output"] = plain(_reply(value))
 
     def raised(self, error: BaseException) -> None:
         self._step["error"] = describe(error)
 
 
-def run_once(entry: Function, input: Json, *, name: str) -> Document:
-    """Call an entry point of any kind with a recorded input, and return its run. What it raises is in the run."""
-    if not hasattr(entry, "resolveai_parameters"):
-        entry = agent(name)(entry)
-    parameters: Parameters = entry.resolveai_parameters  # type: ignore[attr-defined]
-    failure: Document = {}
-    with capture() as runs:
-        try:
-            _to_its_end(entry, *parameters.restored(plain(input)))
-        except BaseException as error:
-            failure = {"error": describe(error)}
-    return (runs[-1] if runs else Run(name, input).close()) | failure | {"agent": name, "input": input}
-
-
-def _to_its_end(entry: Function, args: list[Any], kwargs: dict[str, Any]) -> None:
-    result = entry(*args, **kwargs)
-    if inspect.isgenerator(result):
-        list(result)
-    elif inspect.iscoroutine(result) or inspect.isasyncgen(result):
-        import asyncio
-
-        asyncio.run(result if inspect.iscoroutine(result) else _drain(result))
-
-
-async def _drain(items: AsyncIterator[object]) -> None:
-    async for _ in items:
-        pass
+def _reply(value: object) -> object:
+    return getattr(value, REPLY_FIELDS.get(type(value).__name__, ""), value)

@@ -2,8 +2,11 @@
 
 from contextlib import suppress
 
-from resolveai_sdk.restoring import loaded_class
-from resolveai_sdk.values import Copy, Json
+from resolveai_sdk.restoring import loaded_class, restore
+from resolveai_sdk.values import Copy, Json, plain
+
+CONTROL_FLOW = ("ApprovalRequired", "CallDeferred", "GraphInterrupt", "ParentCommand")
+"""Exceptions by which a framework's tool pauses or hands over. Nothing has failed."""
 
 
 class ToolError(Exception):
@@ -22,12 +25,14 @@ def describe(error: BaseException) -> dict[str, Json]:
         described["module"] = kind.__module__
     arguments = Copy(list(error.args))
     if arguments.json != [described["message"]] and not arguments.lost:
-        described["args"] = arguments.json
-    copies = {name: Copy(value) for name, value in vars(error).items() if not name.startswith("_")}
+        described |= {"args": arguments.json} | ({"types": arguments.types} if arguments.types else {})
+    copies = {name: Copy(value) for name, value in vars(error).copy().items() if not name.startswith("_")}
     if fields := {name: copy.json for name, copy in copies.items() if not (copy.lost or copy.types)}:
         described["fields"] = fields
     if isinstance(status := _status(error), int):
         described["status"] = status
+    if kind.__name__ in CONTROL_FLOW:
+        described["control_flow"] = True
     return described
 
 
@@ -45,7 +50,7 @@ def rebuild(recorded: str | dict[str, Json]) -> Exception:
 
 def _instance(kind: type[Exception], recorded: dict[str, Json], message: str) -> Exception:
     # Not through `__init__`, which often wants a live object such as an HTTP response.
-    arguments = recorded.get("args", [message])
+    arguments = restore(plain(recorded.get("args", [message])), types=recorded.get("types"))
     error = kind.__new__(kind, *arguments)
     error.args = tuple(arguments)
     if _message(error) != message:

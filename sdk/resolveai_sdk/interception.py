@@ -19,6 +19,8 @@ class Call(NamedTuple):
     """None where the agent declares none, which counts as a write."""
     volatile: tuple[str, ...] = ()
     layer: Layer = "tool"
+    ignored: tuple[str, ...] = ()
+    """Parameters that are left out of `arguments`."""
 
 
 class Answer(NamedTuple):
@@ -42,11 +44,15 @@ class Player(Protocol):
 
 _player: Player | None = None
 
+trial: dict[object, Any] = {}
+"""What adapters keep in memory for as long as one player is installed."""
+
 
 def install(player: Player | None) -> None:
     """For the whole process, so that no thread can slip past it."""
     global _player
     _player = player
+    trial.clear()
 
 
 def player() -> Player | None:
@@ -59,6 +65,14 @@ def current() -> Place:
     return only_open_run() if _player and not found.run else found
 
 
+def unreplayable(reason: str) -> None:
+    """A replay ends here. A recorded run goes on, and says why it cannot be replayed."""
+    if _player:
+        _player.refuse(reason)
+    if (found := current()).run and not found.covered:
+        found.run.lacks(reason)
+
+
 class ToolCall(Span):
     """Making one records the call and asks the player. It raises a recorded or injected error, or a miss."""
 
@@ -67,8 +81,8 @@ class ToolCall(Span):
         self._run, self._began = outer.run, time.perf_counter()
         self._step = _step(call, outer)
         self._replayed = call.effect != "pure" and not outer.covered
-        self.inside = Place(outer.run, call.name, covered=outer.covered or call.effect != "pure")
-        if outer.tool == call.name and not (_player and call.effect == "write"):
+        self.inside = Place(outer.run, call.name, call.effect, covered=outer.covered or call.effect != "pure")
+        if (outer.tool, outer.effect) == (call.name, call.effect):
             self._run = None  # An adapter and a decorator have both caught this call.
             return
         if self._run:

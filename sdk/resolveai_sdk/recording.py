@@ -2,8 +2,6 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime, timezone
 from typing import Literal, NamedTuple, TypeAlias
@@ -30,6 +28,8 @@ class Run:
         }
         self.outcome: Document = {}
         self.steps: list[Document] = []
+        self.prompts: set[str] = set()
+        """The system prompts that are among the steps already."""
         self.closed = False
         self._began = time.perf_counter()
         _open.add(self)
@@ -45,9 +45,9 @@ class Run:
         if what not in (known := self.fields.setdefault("not_captured", [])):
             known.append(what)
 
-    def keep(self, key: str, state: Json) -> None:
-        """Note the state that this turn started from. The first word on each key stands."""
-        self.fields.setdefault("snapshot", {}).setdefault(key, state)
+    def snapshot(self) -> Json:
+        """The state that this turn started from, for adapters to add to."""
+        return self.fields.setdefault("snapshot", {})
 
     def close(self) -> Document:
         self.closed = True
@@ -64,6 +64,7 @@ class Place(NamedTuple):
     run: Run | None
     tool: str | None = None
     """The tool whose body this is."""
+    effect: Effect | None = None
     covered: bool = False
     """Inside a tool that a replay answers, so that nothing here would happen again."""
 
@@ -72,7 +73,6 @@ OUTSIDE = Place(None)
 place: ContextVar[Place] = ContextVar("resolveai_place", default=OUTSIDE)
 
 _open: set[Run] = set()
-_collectors: list[Callable[[Document], None]] = []
 
 
 def here() -> Place:
@@ -88,19 +88,3 @@ def only_open_run() -> Place:
 
 def milliseconds_since(began: float) -> float:
     return round((time.perf_counter() - began) * 1000, 3)
-
-
-def deliver(document: Document) -> None:
-    if _collectors:
-        _collectors[-1](document)
-
-
-@contextmanager
-def capture() -> Iterator[list[Document]]:
-    """Collect the runs that finish in this process, unredacted, instead of sending them."""
-    runs: list[Document] = []
-    _collectors.append(runs.append)
-    try:
-        yield runs
-    finally:
-        _collectors.remove(runs.append)

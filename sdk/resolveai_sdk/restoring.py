@@ -14,6 +14,9 @@ from resolveai_sdk.values import BINARY_BYTES, SPELLED_AS_TEXT, TEXT_BYTES, Json
 
 _COLLECTIONS = (list, tuple, set, frozenset, deque)
 
+renamed_modules: dict[str, str] = {}
+"""A script is `__main__` when it is recorded, and has a name of its own when a replay imports it."""
+
 
 def restore(value: Json, declared: object = Any, types: Json = None) -> Any:
     """Rebuild `value` from the `types` recorded with it, then as `declared`. What does not fit stays JSON."""
@@ -43,7 +46,7 @@ def hints(owner: Any) -> dict[str, Any]:
 def loaded_class(name: str) -> type | None:
     """The class called `module:Class`. A recording never gets to import anything."""
     module, _, qualified = name.partition(":")
-    found: object = sys.modules.get(module)
+    found: object = sys.modules.get(renamed_modules.get(module, module))
     for part in qualified.split("."):
         found = getattr(found, part, None)
     return found if isinstance(found, type) else None
@@ -122,9 +125,14 @@ def _model(value: Json, kind: Any) -> Any:
     return kind.model_validate(value, strict=False, by_name=True)
 
 
+def _field(value: Json, declared: Any) -> Any:
+    """A literal that does not fit rules the class out, which is how the members of a union are told apart."""
+    return _convert(value, declared) if get_origin(declared) is Literal else _fit(value, declared)
+
+
 def _record(value: Json, kind: Any, names: list[str]) -> Any:
     declared = hints(kind)
-    fields = {name: _fit(item, declared.get(name, Any)) for name, item in value.items()}
+    fields = {name: _field(item, declared.get(name, Any)) for name, item in value.items()}
     if set(fields) != set(names) or not hasattr(kind, "__dataclass_fields__"):
         return kind(**fields)
     # These values have been through `__post_init__` already, and `__init__` may not take them all.

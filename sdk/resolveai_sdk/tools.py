@@ -1,6 +1,6 @@
 """`@tool`: a function through which the agent reads or changes the world."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, cast, get_args, overload
 
 from resolveai_sdk.arguments import Parameters
@@ -13,7 +13,10 @@ from resolveai_sdk.values import plain
 F = TypeVar("F", bound=Function)
 
 declarations: dict[str, Call] = {}
-"""What each decorated tool says of itself, by name. Adapters go by it too."""
+"""What the agent says of each tool, by name. Adapters go by it."""
+
+hinted: dict[str, Effect | None] = {}
+"""What an MCP server says of its tools. The agent's own word comes first."""
 
 
 @overload
@@ -41,12 +44,12 @@ def tool(
 
     A replay does not compare `volatile` arguments. Those in `ignore` are not even recorded.
     """
-    check_effect(effect)
+    _check_effect(effect)
 
     def decorate(function: F) -> F:
-        declared = Call(name or function.__name__, {}, effect, names(volatile), layer)
+        declared = Call(name or function.__name__, {}, effect, names(volatile), layer, names(ignore))
         declarations[declared.name] = declared
-        parameters = Parameters(function, names(ignore))
+        parameters = Parameters(function, declared.ignored)
 
         def begin(args: tuple[Any, ...], kwargs: dict[str, Any]) -> ToolCall:
             call = declared._replace(arguments=plain(parameters.named(args, kwargs)))
@@ -62,7 +65,30 @@ def context(function: F, /) -> F:
     return tool(effect="read", layer="context")(function)
 
 
-def check_effect(effect: object) -> None:
+def declare(
+    *,
+    read: Iterable[str] = (),
+    write: Iterable[str] = (),
+    pure: Iterable[str] = (),
+    volatile: Mapping[str, Iterable[str]] | None = None,
+) -> None:
+    """Say by name what `@tool` would, for the tools of a framework or an MCP server."""
+    effects: dict[Effect, Iterable[str]] = {"pure": pure, "read": read, "write": write}
+    for effect, tools in effects.items():
+        for name in names(tools):
+            declarations[name] = declarations.get(name, Call(name, {}))._replace(effect=effect)
+    for name, arguments in (volatile or {}).items():
+        declarations[name] = declarations.get(name, Call(name, {}))._replace(volatile=names(arguments))
+
+
+def declared_call(name: str, arguments: Mapping[str, object], default: Effect | None = None) -> Call:
+    """A call that an adapter caught."""
+    declared = declarations.get(name) or Call(name, {})
+    data = {key: value for key, value in arguments.items() if key not in declared.ignored}
+    return declared._replace(arguments=plain(data), effect=declared.effect or default or hinted.get(name))
+
+
+def _check_effect(effect: object) -> None:
     if effect is not None and effect not in get_args(Effect):
         raise ValueError(f"An effect is read, write or pure, not {effect!r}.")
 

@@ -18,6 +18,9 @@ TEXT_BYTES, BINARY_BYTES = "$bytes", "$base64"
 SPELLED_AS_TEXT = frozenset({"decimal", "fractions", "ipaddress", "pydantic.networks", "uuid"})
 """Modules whose values `str` spells in full. Named, so that the SDK need not import them."""
 
+RECORD_FIELDS: dict[type, list[str]] = {}
+"""Where an adapter lists the fields of a library's class that does not list them itself."""
+
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
@@ -82,7 +85,7 @@ def field_names(kind: type) -> list[str] | None:
     for listing in ("__pydantic_fields__", "__struct_fields__", "_fields"):
         if hasattr(kind, listing):
             return list(getattr(kind, listing))
-    return None
+    return RECORD_FIELDS.get(kind)
 
 
 def _simplify(value: Any) -> Json:

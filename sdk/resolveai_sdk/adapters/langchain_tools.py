@@ -1,0 +1,47 @@
+"""LangChain tools, whether a LangGraph `ToolNode` calls them or the agent's own code does."""
+
+import copy
+import functools
+from typing import Any
+
+from resolveai_sdk.interception import Call, ToolCall
+from resolveai_sdk.patching import around
+from resolveai_sdk.spans import Function
+from resolveai_sdk.tools import declared_call
+
+
+def fit(tools: Any) -> None:
+    around(tools.BaseTool, "run")(functools.partial(_run, "_run"))
+    around(tools.BaseTool, "arun")(functools.partial(_run, "_arun"))
+
+
+def _run(body_name: str, original: Function, tool: Any, tool_input: Any, *args: Any, **options: Any) -> Any:
+    """Run a copy of the tool with its body intercepted, so that validation, callbacks and error handling still work."""
+    body, call = getattr(tool, body_name), _call(tool, tool_input)
+
+    def intercepted(*args: Any, **kwargs: Any) -> Any:
+        span = ToolCall(call)
+        if span.answered:
+            span.result = _addressed(span.result, tool, options.get("tool_call_id"))
+        return (span.call if body_name == "_run" else span.call_async)(lambda: body(*args, **kwargs))
+
+    stand_in = copy.copy(tool)
+    vars(stand_in)[body_name] = functools.wraps(body)(intercepted)
+    return original(stand_in, tool_input, *args, **options)
+
+
+def _call(tool: Any, tool_input: Any) -> Call:
+    if isinstance(tool_input, dict):
+        return declared_call(tool.name, tool._filter_injected_args(tool_input))
+    return declared_call(tool.name, {next(iter(tool.args), "input"): tool_input})
+
+
+def _addressed(result: Any, tool: Any, call_id: str | None) -> Any:
+    """A recorded message answers the recorded call's id. The model has made up a new one."""
+    update = getattr(result, "update", None)
+    messages = update.get("messages") if isinstance(update, dict) else [result]
+    if call_id and isinstance(messages, list) and messages and hasattr(messages[-1], "tool_call_id"):
+        messages[-1].tool_call_id = call_id
+    if tool.response_format == "content_and_artifact" and not isinstance(result, tuple):
+        return result, None
+    return result

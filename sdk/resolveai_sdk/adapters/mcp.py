@@ -1,0 +1,76 @@
+"""MCP clients: tool calls, and resources and prompts as reads."""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from resolveai_sdk.errors import ToolError
+from resolveai_sdk.interception import Call, ToolCall
+from resolveai_sdk.patching import around
+from resolveai_sdk.spans import Function
+from resolveai_sdk.tools import declared_call, hinted
+from resolveai_sdk.values import Json, plain
+
+
+def fit(session: Any) -> None:
+    client, types = session.ClientSession, session.types
+
+    @around(client, "call_tool")
+    async def call_tool(
+        original: Function, self: object, name: str, arguments: Json = None, *args: Any, **options: Any
+    ) -> Any:
+        call = declared_call(name, arguments or {})
+        return await _call_tool(call, lambda: original(self, name, arguments, *args, **options), types)
+
+    @around(client, "read_resource")
+    async def read_resource(original: Function, self: object, uri: object, **options: Any) -> Any:
+        call = Call("read_resource", {"uri": str(uri)}, "read", layer="context")
+        return await ToolCall(call, lambda: types.ReadResourceResult).call_async(lambda: original(self, uri, **options))
+
+    @around(client, "get_prompt")
+    async def get_prompt(original: Function, self: object, name: str, arguments: Json = None, **options: Any) -> Any:
+        call = Call("get_prompt", {"name": name, "arguments": plain(arguments)}, "read", layer="context")
+        span = ToolCall(call, lambda: types.GetPromptResult)
+        return await span.call_async(lambda: original(self, name, arguments, **options))
+
+    # Tools are often listed once, before any run.
+    @around(client, "list_tools", always=True)
+    async def list_tools(original: Function, *args: Any, **options: Any) -> Any:
+        listing = await original(*args, **options)
+        for tool in listing.tools:
+            hinted[tool.name] = "read" if getattr(tool.annotations, "read_only_hint", None) else None
+        return listing
+
+
+async def _call_tool(call: Call, send: Callable[[], Awaitable[Any]], types: Any) -> Any:
+    """MCP reports a tool's failure as a result. It is recorded as an error, so that it counts as no write."""
+    live: list[Any] = []
+
+    async def body() -> Json:
+        live.append(await send())
+        if getattr(live[0], "is_error", False):
+            raise ToolError("\n".join(getattr(block, "text", "") for block in live[0].content))
+        return live[0].model_dump(mode="json", by_alias=True, exclude_none=True)
+
+    try:
+        output = await ToolCall(call).call_async(body)
+    except ToolError as error:
+        output = {"content": _text(str(error)), "isError": True}
+    if live:
+        return live[0]
+    if isinstance(output, dict) and output.get("resultType") == "input_required":
+        return types.InputRequiredResult.model_validate(output)
+    return types.CallToolResult.model_validate(_as_result(output))
+
+
+def _as_result(output: Json) -> Json:
+    """A result that a reviewer stated is the bare value."""
+    if isinstance(output, dict) and isinstance(output.get("content"), list):
+        return output
+    if output is None or isinstance(output, str):
+        return {"content": _text(output) if output else []}
+    return {"content": _text(json.dumps(output)), "structuredContent": output if isinstance(output, dict) else None}
+
+
+def _text(text: str) -> Json:
+    return [{"type": "text", "text": text}]

@@ -1,0 +1,55 @@
+"""Where a finished run goes: to whoever is capturing, or else to the server."""
+
+import functools
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from resolveai_sdk.recording import Document
+
+log = logging.getLogger("resolveai")
+
+_collectors: list[Callable[[Document], None]] = []
+
+
+def destination() -> str | None:
+    return None if _collectors else os.environ.get("RESOLVEAI_URL", "").strip()
+
+
+def deliver(run: Document) -> None:
+    if _collectors:
+        _collectors[-1](run)
+    elif url := destination():
+        try:
+            # Imported late, because `urllib` and `ssl` take longer to load than the rest of the SDK.
+            from resolveai_sdk.sending.outboxes import outbox
+
+            outbox(url, os.environ.get("RESOLVEAI_TOKEN", "").strip(), run["agent"]).put(run)
+        except Exception:
+            log.exception("ResolveAI could not queue a run.")
+    else:
+        warn_once("RESOLVEAI_URL is not set, so runs are not sent to ResolveAI.")
+
+
+def flush(timeout: float = 10.0) -> bool:
+    """Wait until the server has every finished run, and say whether it has. Those it lacks are left in the spool."""
+    outboxes = sys.modules.get("resolveai_sdk.sending.outboxes")
+    return outboxes is None or bool(outboxes.flush(timeout))
+
+
+@contextmanager
+def capture() -> Iterator[list[Document]]:
+    """Collect the runs that finish in this process, unredacted, instead of sending them."""
+    runs: list[Document] = []
+    _collectors.append(runs.append)
+    try:
+        yield runs
+    finally:
+        _collectors.remove(runs.append)
+
+
+@functools.cache
+def warn_once(message: str) -> None:
+    log.warning(message)

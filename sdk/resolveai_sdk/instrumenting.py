@@ -1,0 +1,74 @@
+"""Fitting each adapter to its library, whether the agent imports that before the SDK or after."""
+
+import functools
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from resolveai_sdk.delivery import warn_once
+
+
+class Fitting(NamedTuple):
+    landmark: str
+    """A name in the library, which tells it from the agent's own module of the same name."""
+    adapter: str
+
+
+FITTINGS = {
+    "agents": Fitting("function_tool", "adapters.openai_agents"),
+    "httpx": Fitting("AsyncClient", "providers.http"),
+    "httpx2": Fitting("AsyncClient", "providers.http"),
+    "langchain_core.retrievers": Fitting("BaseRetriever", "adapters.langchain_retrievers"),
+    "langchain_core.tools.base": Fitting("BaseTool", "adapters.langchain_tools"),
+    "langgraph.pregel": Fitting("Pregel", "adapters.langgraph"),
+    "mcp.client.session": Fitting("ClientSession", "adapters.mcp"),
+    "pydantic_ai": Fitting("Agent", "adapters.pydantic_ai"),
+}
+
+unfitted: list[str] = []
+"""Why runs in this process cannot be replayed safely."""
+
+
+@functools.cache
+def instrument() -> None:
+    sys.meta_path.insert(0, _Watcher())
+    for name in FITTINGS.keys() & sys.modules.keys():
+        _fit(name, sys.modules[name])
+
+
+def _fit(name: str, library: ModuleType) -> None:
+    if not hasattr(library, FITTINGS[name].landmark):
+        return
+    try:
+        import_module(f"resolveai_sdk.{FITTINGS[name].adapter}").fit(library)
+    except Exception as error:
+        unfitted.append(f"The ResolveAI SDK does not fit this version of {name} ({error!r}). Upgrade both.")
+        warn_once(unfitted[-1])
+
+
+class _Watcher:
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name not in FITTINGS:
+            return None
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            if spec := finder.find_spec(name, path, target):
+                if spec.loader:
+                    spec.loader = _Loader(spec.loader)  # type: ignore[assignment]
+                return spec
+        return None
+
+
+class _Loader:
+    def __init__(self, loader: Any) -> None:
+        self._loader = loader
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._loader, name)
+
+    def exec_module(self, module: Any) -> None:
+        module.__loader__ = module.__spec__.loader = self._loader
+        self._loader.exec_module(module)
+        _fit(module.__name__, module)

@@ -1,0 +1,1 @@
+"""Model calls, recorded as `provider` steps: one for each attempt."""

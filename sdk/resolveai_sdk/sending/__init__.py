@@ -1,0 +1,1 @@
+"""Getting finished runs to the server, off the agent's thread."""

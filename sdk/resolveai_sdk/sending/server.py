@@ -1,0 +1,62 @@
+"""One POST of runs, and what its answer means for them."""
+
+import json
+import urllib.request
+from http.client import HTTPException
+from typing import NamedTuple
+from urllib.error import HTTPError
+
+TIMEOUT_SECONDS = 10
+ABOUT_THE_CONTENT = frozenset({400, 409, 413, 422})
+
+
+class Away(Exception):
+    """The runs may be taken later: the server is down or busy, or the token or address needs mending."""
+
+
+class Refusal(NamedTuple):
+    run: bytes
+    status: int
+    reason: str
+
+
+class Server:
+    def __init__(self, url: str, token: str) -> None:
+        self._url = f"{url.rstrip('/')}/api/v1/runs/"
+        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+
+    def post(self, runs: list[bytes]) -> list[Refusal]:
+        """Returns the runs that the server will never take. One of them does not hold back the rest."""
+        try:
+            request = urllib.request.Request(self._url, b"[" + b",".join(runs) + b"]", self._headers)
+            with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
+                # A proxy's sign-in page is a 200 too.
+                json.load(response)
+        except HTTPError as error:
+            reason = _reason(error)
+            if error.code not in ABOUT_THE_CONTENT:
+                raise Away(reason) from None
+            if len(runs) == 1:
+                return [Refusal(runs[0], error.code, reason)]
+            half = len(runs) // 2
+            return self.post(runs[:half]) + self.post(runs[half:])
+        except (OSError, HTTPException) as error:
+            raise Away(str(error)) from None
+        except ValueError:
+            raise Away("RESOLVEAI_URL and RESOLVEAI_TOKEN do not lead to a ResolveAI server") from None
+        return []
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """Following one would turn the POST into a GET, and hand the token to another host."""
+
+    def redirect_request(self, *_: object) -> None:  # type: ignore[override]
+        return None
+
+
+def _reason(error: HTTPError) -> str:
+    with error:
+        try:
+            return f"{error.code}, {json.load(error)['detail']}"
+        except Exception:
+            return f"{error.code} {error.reason}"
