@@ -8,8 +8,12 @@ from runs.evaluation.checks.actions import action_checks
 from runs.evaluation.checks.agent_wide import budget_checks, rule_checks
 from runs.evaluation.checks.built_in import ALWAYS, WITHOUT_CONTRACT, fallback_step
 from runs.evaluation.checks.outcome import outcome_checks
+from runs.evaluation.checks.screening import screening_checks
 from runs.evaluation.divergence import suspects
+from runs.evaluation.divergence.scene import Scene
 from runs.evaluation.findings import Check, Findings, Verdict
+from runs.evaluation.habits import Habits
+from runs.evaluation.provenance import Provenance
 from runs.evaluation.rules import AgentRules
 from runs.evaluation.transcript import Transcript
 from runs.format import Effect, RunDocument
@@ -26,6 +30,8 @@ class Criteria:
     rules: AgentRules = field(default_factory=AgentRules)
     passing: Callable[[], Sequence[RunDocument]] = tuple
     """Runs of the same scenario that passed. Asked for only when there is a failure to explain."""
+    habits: Callable[[], Habits] = dict
+    """Asked for only when there is a write to screen."""
     evaluated: Sequence[Check] = ()
     """What the team's functions and judges found."""
 
@@ -41,14 +47,20 @@ def assess(run: RunDocument, criteria: Criteria) -> Findings:
         if name not in checked
     ]
     verdict = _verdict(run, checks, required)
-    return Findings(verdict, tuple(checks), suspects(transcript, checks))
+    provenance = Provenance(transcript)
+    if verdict == "unknown" and "screening" not in criteria.rules.switched_off:
+        checks += screening_checks(transcript, provenance, criteria.habits)
+    if verdict != "degraded" and all(check.status != "fail" for check in checks):
+        return Findings(verdict, tuple(checks))
+    scene = Scene(transcript, provenance, criteria.contract or Contract(), checks, criteria.passing)
+    return Findings(verdict, tuple(checks), suspects(scene))
 
 
 def _checks(transcript: Transcript, criteria: Criteria) -> Iterator[Check]:
     contract, rules = criteria.contract, criteria.rules
     if contract:
-        yield from outcome_checks(transcript, contract)
         yield from action_checks(transcript, contract)
+        yield from outcome_checks(transcript, contract)
     for name, find in (ALWAYS | WITHOUT_CONTRACT).items():
         if contract and name in contract.must_pass:
             yield find(transcript) or _nothing_found(name, transcript)

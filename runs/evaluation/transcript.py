@@ -37,12 +37,17 @@ class Transcript:
     def __init__(self, run: RunDocument, effects: Mapping[str, Effect]) -> None:
         self.run = run
         self.steps = run.steps
+        self._effects = effects
         self.calls = [
-            Call(position, step, (step.effect or effects.get(step.name, "write")) == "write")
+            Call(position, step, self.effect(step) == "write")
             for position, step in enumerate(run.steps)
             if step.layer == "tool"
         ]
         self.writes = [call for call in self.calls if call.writes]
+
+    def effect(self, step: Step) -> Effect:
+        """A tool whose effect nobody declared is a write."""
+        return step.effect or self._effects.get(step.name, "write")
 
     @cached_property
     def said(self) -> list[Message]:

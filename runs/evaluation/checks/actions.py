@@ -15,13 +15,14 @@ def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]
     paired = pair_up(required, done, _fits)
     used = {done[index].position for index in paired.values()}
     spare = [call for call in transcript.calls if call.position not in used]
-    for index, action in enumerate(required):
-        if index in paired:
-            call = done[paired[index]]
-            passed = f"{call.name} was called as required."
-            yield Check("required_action", "contract", "pass", passed, step=call.position, tool=call.name)
-        else:
-            yield _missing(action, spare, transcript)
+    for index, position in paired.items():
+        call = done[position]
+        passed = f"{call.name} was called as required."
+        yield Check("required_action", "contract", "pass", passed, step=call.position, tool=required[index].name)
+    missing = [action for index, action in enumerate(required) if index not in paired]
+    # An action that was tried exactly gets its own call before another can take that call as its nearest.
+    for action in sorted(missing, key=lambda action: not any(_fits(action, call) for call in spare)):
+        yield _missing(action, spare, transcript)
     if contract.rules_out_other_writes:
         yield from _other_writes(transcript, contract, used)
     yield from forbidden_checks(transcript, contract.forbidden, "contract")

@@ -1,0 +1,34 @@
+"""What a message does, as far as a few English words can tell. Other languages give no cue, never a wrong one."""
+
+import re
+
+_NOT = "n[’']t"
+_DONE = (
+    "added|booked|cancell?ed|changed|charged|created|deleted|issued|modified|opened|"
+    "refunded|removed|rescheduled|reset|scheduled|submitted|updated|upgraded"
+)
+
+AGREES = re.compile(
+    r"\b(?:yes|yeah|yep|sure|ok|okay|confirm\w*|proceed|go (?:ahead|with|for)|correct|agreed?|do (?:it|that)"
+    r"|sounds good|that works|please|let[’']s)\b",
+    re.IGNORECASE,
+)
+GIVES_GO_AHEAD = re.compile(r"\b(?:please (?:go ahead|proceed)|yes,? (?:go ahead|proceed))\b", re.IGNORECASE)
+DECLINES = re.compile(rf"^\W*(?:no|not|actually|wait|never mind|on second thought|I do{_NOT} want)\b", re.IGNORECASE)
+OBJECTS = re.compile(
+    rf"\b(?:not what I|I did{_NOT} (?:want|ask|agree|approve)|I only wanted|revert|undo|(?:is|was|that[’']s) wrong"
+    r"|(?:must be|there[’']s been|you made) a mistake)\b",
+    re.IGNORECASE,
+)
+REFUSES = re.compile(
+    rf"\b(?:unable to|cannot|ca{_NOT}|not (?:be )?(?:able|eligible|allowed|possible|permitted))\b", re.IGNORECASE
+)
+CLAIMS = re.compile(
+    rf"\b(?:I(?:[’']ve| have)?(?: now| just| successfully)*|ha(?:s|ve) (?:now been|been (?:now|successfully))) ({_DONE})\b",
+    re.IGNORECASE,
+)
+_ENGLISH = re.compile(r"\b(?:the|you|to|and|my|it|is|that|can|I)\b")
+
+
+def is_english(text: str) -> bool:
+    return _ENGLISH.search(text) is not None
