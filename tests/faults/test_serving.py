@@ -1,0 +1,94 @@
+import json
+import socket
+import stat
+
+import httpx
+import pytest
+
+from tests.faults.deployment import client
+from tests.faults.servers import wait_for
+
+RUN = {"id": "r-1", "agent": "support", "input": "my secret words"}
+PUBLIC = "https://resolveai.example.com"
+
+
+def test_a_first_start_is_private_and_says_how_to_sign_in(laptop):
+    laptop.home.mkdir(mode=0o755)
+    server = laptop.serve().ready()
+
+    with client(server) as http:
+        assert http.get("/admin/login/").status_code == 200
+        assert http.get("/admin/login/", headers={"Host": "elsewhere.example.com"}).status_code == 400
+    assert server.output.read_text() == f"ResolveAI is at {server.url}/admin/\n"
+    wait_for(lambda: "resolveai user add" in server.log.read_text(), "the hint")
+    secrets = [*laptop.home.glob("keys/*"), *laptop.home.glob("*.sqlite3*")]
+    assert {stat.S_IMODE(path.stat().st_mode) for path in secrets} == {0o600}
+    assert "Choose another" in laptop.run("serve", "--port", httpx.URL(server.url).port, expect=2)
+
+
+def test_a_chunked_request_in_flight_is_answered_before_the_server_stops(laptop):
+    token = laptop.tokens("agent")["agent"]
+    server = laptop.serve(RESOLVEAI_LOG_LEVEL="info").ready()
+    address, body = ("127.0.0.1", httpx.URL(server.url).port), json.dumps(RUN)
+    head = f"Host: localhost\r\nAuthorization: Bearer {token}\r\nTransfer-Encoding: chunked\r\nExpect: 100-continue"
+
+    def refuses_connections():
+        with socket.socket() as probe:
+            return probe.connect_ex(address) != 0
+
+    with socket.create_connection(address) as sender:
+        sender.sendall(f"POST /api/v1/runs/ HTTP/1.1\r\n{head}\r\nContent-Type: application/json\r\n\r\n".encode())
+        assert b"100 Continue" in sender.recv(100)
+        server.popen.terminate()
+        wait_for(refuses_connections, "the server to close its port")
+        sender.sendall(f"{len(body):x}\r\n{body}\r\n0\r\n\r\n".encode())
+        assert sender.recv(100).startswith(b"HTTP/1.1 201")
+
+    assert server.popen.wait(60) == 0
+    assert ("api/v1/runs/", 201) in [(line.get("route"), line.get("status")) for line in server.logged()]
+    assert "secret words" not in server.log.read_text()
+
+
+def test_behind_a_tls_proxy_the_deployment_checks_are_clean(laptop):
+    laptop.env["RESOLVEAI_PUBLIC_URL"] = PUBLIC
+    laptop.python("-m", "django", "check", "--deploy", "--fail-level=WARNING", "--settings=resolveai.settings")
+    assert "too short" in laptop.run("user", "add", "ada", "--admin", expect=2, RESOLVEAI_PASSWORD="short")
+
+    with client(laptop.serve().ready()) as http:
+        page = http.get("/admin/login/", headers={"Host": "resolveai.example.com", "X-Forwarded-Proto": "https"})
+        plain = http.get("/admin/login/", headers={"Host": "resolveai.example.com", "X-Forwarded-Proto": "http"})
+        probe = http.get("/healthz", headers={"Host": "10.0.0.7", "X-Forwarded-Proto": "http"})
+
+    assert "Secure" in page.headers["Set-Cookie"]
+    assert "max-age" in page.headers["Strict-Transport-Security"]
+    assert plain.headers["Location"] == f"{PUBLIC}/admin/login/"
+    assert probe.status_code == 200
+
+
+def test_servers_that_start_together_set_the_database_up_once(deployment):
+    for server in [deployment.serve() for _ in range(3)]:
+        server.ready()
+
+    assert deployment.sql("SELECT count(*) FROM django_migrations WHERE app = 'resolveai'") == [(1,)]
+    assert not deployment.errors()
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ({"DATABASE_URL": "mysql:x"}, "DATABASE_URL must start with postgres://"),
+        ({"RESOLVEAI_OIDC_ISSUER": "http://id.example.com"}, "must start with https://"),
+    ],
+)
+def test_a_wrong_setting_is_named(laptop, setting, cause):
+    assert cause in laptop.run("serve", "--port", 0, expect=2, **setting)
+
+
+def test_a_database_that_is_away_is_named_without_its_password(laptop):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"postgres://ada:hunter2@127.0.0.1:{deaf.getsockname()[1]}/x"
+        message = laptop.run("serve", "--port", 0, expect=2, DATABASE_URL=url)
+
+    assert "Cannot open the database" in message
+    assert "hunter2" not in message
