@@ -1,0 +1,109 @@
+"""The tests that the facts call for. Planning reads their windows, and conditions read their results."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from releases.gate.facts import SIDES, Claim, GateFacts, GateItem, GateTrial, Side
+from releases.gate.fixes import Fix, judge_fix
+from releases.gate.statistics import fisher_p, holm, paired_p
+from releases.gate.tallies import Reading, after, read
+
+
+class Suite(NamedTuple):
+    readings: list[Reading]
+    p: float
+    threshold: float
+
+
+class Analysis:
+    def __init__(self, facts: GateFacts) -> None:
+        self.facts = facts
+        self.policy = facts.policy
+        self.compared = facts.baseline_obstacle is None
+        self.sides: tuple[Side, ...] = SIDES if self.compared else ("candidate",)
+        self.items = [item for item in facts.items if not item.exempt and not item.erased]
+        self.first = range(self.policy.trials)
+        self.screening = [read(item, self.first) for item in self.items]
+
+    def trials(self, *sides: Side) -> Iterator[tuple[GateItem, GateTrial]]:
+        """The trials of every item that can block."""
+        return ((item, trial) for item in self.items for side in sides for trial in item.trials(side))
+
+    @cached_property
+    def suite(self) -> Suite:
+        """Stop at a clear answer. Otherwise double the trials and test them pooled."""
+        p = paired_p(reading.table for reading in self.screening)
+        if not self.policy.block_below <= p < self.policy.clear_from:
+            return Suite(self.screening, p, self.policy.block_below)
+        pooled = [read(item, range(2 * self.policy.trials)) for item in self.items]
+        return Suite(pooled, paired_p(reading.table for reading in pooled), self.policy.pooled_block_below)
+
+    @cached_property
+    def suspects(self) -> list[Reading]:
+        """Fresh trials of each item that lost most of its first ones, or that blocked an earlier try."""
+        return [
+            self._confirm(reading.item)
+            for reading in self.screening
+            if self.compared and (reading.loss >= self.policy.suspect_loss or reading.item.blocked_before)
+        ]
+
+    @cached_property
+    def broken(self) -> list[Reading]:
+        adjusted = holm([fisher_p(reading.table) for reading in self.suspects])
+        return [each for each, p in zip(self.suspects, adjusted, strict=True) if p < self.policy.confirmation_alpha]
+
+    @cached_property
+    def stumbled(self) -> list[Reading]:
+        """Fresh trials of each item that is held to a floor of its own and did not pass all its first ones."""
+        return [
+            self._confirm(reading.item)
+            for reading in self.screening
+            if (not self.compared or self.fixed_earlier(reading.item)) and not reading.candidate.meets(1)
+        ]
+
+    @cached_property
+    def claimed(self) -> list[Fix]:
+        return [
+            judge_fix(claim, self._cases[claim.case], window, self.facts, alpha=self.policy.fix_alpha)
+            for claim in self.facts.claims
+            for window in [range(max(claim.trials or 0, self.policy.fix_trials))]
+        ]
+
+    @cached_property
+    def noticed(self) -> list[Fix]:
+        """Unclaimed failures that seem to have stopped, tested on fresh trials and with a shared alpha."""
+        cases = sorted({each.item.case for each in self.screening if each.item.case and self._stopped_failing(each)})
+        window, alpha = after(self.first, self.policy.fix_trials), self.policy.fix_alpha / max(len(cases), 1)
+        return [judge_fix(Claim(case), self._cases[case], window, self.facts, alpha=alpha) for case in cases]
+
+    @cached_property
+    def fixes(self) -> list[Fix]:
+        """What this release is held to: each claim, and each unclaimed fix that proved real."""
+        return self.claimed + [fix for fix in self.noticed if fix.status == "fixed"]
+
+    def fixed_earlier(self, item: GateItem) -> bool:
+        return item.standing == "resolved" and item.role != "guard" and item.case not in self._claimed_cases
+
+    def _stopped_failing(self, reading: Reading) -> bool:
+        item = reading.item
+        if not self.facts.discover_fixes or item.case in self._claimed_cases:
+            return False
+        failed_before = not self.compared or reading.baseline.failed / len(self.first) >= self.policy.suspect_loss
+        passes_now = reading.candidate.meets(1)
+        return item.role == "original" and item.standing == "unresolved" and failed_before and passes_now
+
+    def _confirm(self, item: GateItem) -> Reading:
+        return read(item, after(self.first, self.policy.confirmation_trials))
+
+    @cached_property
+    def _claimed_cases(self) -> set[int]:
+        return {claim.case for claim in self.facts.claims}
+
+    @cached_property
+    def _cases(self) -> dict[int | None, list[GateItem]]:
+        cases = defaultdict(list)
+        for item in self.items:
+            cases[item.case].append(item)
+        return cases

@@ -1,0 +1,54 @@
+"""The gate's conditions, in the order in which they are shown. Each is one function of the analysis."""
+
+from collections.abc import Callable
+
+from releases.gate.analysis import Analysis
+from releases.gate.conditions import (
+    baseline,
+    budgets,
+    comparability,
+    completeness,
+    critical,
+    dataset,
+    degraded,
+    diagnosis,
+    earlier_fixes,
+    evaluators,
+    fix,
+    forbidden_writes,
+    generalization,
+    regressions,
+    rollback,
+    runners,
+    suite,
+    unknowns,
+    variants,
+)
+from releases.gate.conditions.result import Result
+
+CONDITIONS: dict[str, Callable[[Analysis], Result]] = {
+    "dataset": dataset.check,
+    "baseline": baseline.check,
+    "fix": fix.check,
+    "forbidden_writes": forbidden_writes.check,
+    "variants": variants.check_variants,
+    "held_out": variants.check_held_out,
+    "generalization": generalization.check,
+    "guards": regressions.check_guards,
+    "items": regressions.check_items,
+    "suite": suite.check,
+    "earlier_fixes": earlier_fixes.check,
+    "critical": critical.check,
+    "degraded": degraded.check,
+    "unknowns": unknowns.check,
+    "evaluators": evaluators.check,
+    "completeness": completeness.check,
+    "comparability": comparability.check,
+    "diagnosis": diagnosis.check,
+    "budgets": budgets.check,
+    "runners": runners.check,
+    "rollback": rollback.check,
+}
+
+RELEASE_ONLY = frozenset({"comparability", "diagnosis", "budgets", "runners", "rollback"})
+"""Not asked when a remediation is verified: they are about shipping, not about whether the case is fixed."""

@@ -1,0 +1,39 @@
+"""The baseline reproduces each claimed failure, and the candidate fails significantly less and meets a floor."""
+
+from releases.gate.analysis import Analysis
+from releases.gate.conditions.result import (
+    NO_FIX,
+    Result,
+    counted,
+    fill_misses,
+    listed,
+)
+from releases.gate.fixes import Fix, FixStatus
+
+_NEXT_STEPS: dict[FixStatus, str] = {
+    "not_fixed": "Compare a failing trial with the recorded run, and change the agent again.",
+    "improved": "Make the fix more reliable or, for a rare failure, propose it again with more trials.",
+    "not_reproduced": "Pin a baseline that has the failure, or propose the fix again with more trials.",
+}
+
+
+def check(analysis: Analysis) -> Result:
+    if not analysis.fixes:
+        return Result("not_required", NO_FIX)
+    short = [fix for fix in analysis.fixes if fix.status != "fixed"]
+    if not short:
+        basis = "" if analysis.compared else " The recorded failure stands in for a reproduction on the baseline."
+        return Result("pass", f"Fixed: {listed([_describe(fix) for fix in analysis.fixes])}.{basis}")
+    items = [reading.item for fix in short for reading in fix.of("original")]
+    unjudged = fill_misses(items) if items else "Publish the dataset, so that it holds the confirmed case."
+    return Result(
+        "fail" if any(fix.status in ("not_fixed", "improved") for fix in short) else "inconclusive",
+        f"Not shown to be fixed: {listed([f'{_describe(fix)} is `{fix.status}`' for fix in short])}.",
+        " ".join(dict.fromkeys(_NEXT_STEPS.get(fix.status, unjudged) for fix in short)),
+        tuple(item.key for item in items),
+    )
+
+
+def _describe(fix: Fix) -> str:
+    originals = [counted(reading) for reading in fix.of("original")]
+    return " and ".join(originals) or f"investigation {fix.claim.case}, which has no item that can block,"

@@ -1,0 +1,71 @@
+"""What a condition finds, and how it names items."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from releases.gate.facts import GateItem
+from releases.gate.tallies import Reading
+from resolveai.kernel.documents import View
+
+ConditionStatus: TypeAlias = Literal["pass", "fail", "inconclusive", "not_required"]
+
+NO_FIX = "This change claims no fix."
+NO_BASELINE = "The baseline cannot be run, so each item is held to a floor instead."
+_NAMED = 5
+
+
+class Condition(View):
+    name: str
+    status: ConditionStatus
+    reason: str
+    next_step: str
+    items: tuple[str, ...]
+    """The keys of the items that it is about."""
+
+    @property
+    def blocks(self) -> bool:
+        return self.status in ("fail", "inconclusive")
+
+
+class Result(NamedTuple):
+    status: ConditionStatus
+    reason: str
+    next_step: str = ""
+    items: tuple[str, ...] = ()
+
+
+def about(items: Iterable[GateItem], status: ConditionStatus, reason: str, next_step: str) -> Result:
+    """A result whose reason ends by naming its items."""
+    titles = {item.key: f"“{item.title}”" for item in items}
+    return Result(status, f"{reason}: {listed(list(titles.values()))}.", next_step, tuple(titles))
+
+
+def shortfall(readings: Sequence[Reading], reason: str, next_step: str) -> Result:
+    """Items that pass too little: a failure, unless each is short mostly of trials that could be judged."""
+    items = [reading.item for reading in readings]
+    reason = f"{reason}: {listed([counted(reading) for reading in readings])}."
+    keys = tuple(item.key for item in items)
+    if all(reading.candidate.unknown > reading.candidate.failed for reading in readings):
+        return Result("inconclusive", reason, fill_misses(items), keys)
+    return Result("fail", reason, next_step, keys)
+
+
+def counted(reading: Reading) -> str:
+    before = f"; baseline {reading.baseline}" if reading.baseline.trials else ""
+    return f"“{reading.item.title}” (passes {reading.candidate}{before})"
+
+
+def fill_misses(items: Iterable[GateItem]) -> str:
+    tools = sorted({tool for item in items for trial in item.baseline + item.candidate for tool in trial.missed})
+    if not tools:
+        return "Open the trials to see why they could not be judged."
+    return f"Have a QA owner fill the replay misses ({listed(tools)}) and publish the dataset again."
+
+
+def listed(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + rest
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,0 +1,24 @@
+"""Enough of each side's trials could be judged."""
+
+from releases.gate.analysis import Analysis
+from releases.gate.conditions.result import (
+    Result,
+    about,
+    count,
+    fill_misses,
+)
+from releases.gate.tallies import tally
+
+
+def check(analysis: Analysis) -> Result:
+    cap, shares = analysis.policy.max_unknown_share, []
+    for side in reversed(analysis.sides):
+        # The suite's window weighs items alike. Follow-up trials would count a troubled item several times over.
+        tallies = [(each.item, tally(each.item.trials(side)[: each.window.stop])) for each in analysis.suite.readings]
+        unknown, trials = sum(each.unknown for _, each in tallies), sum(each.trials for _, each in tallies)
+        shares.append(f"{unknown} of the {side}'s {count(trials, 'trial')}")
+        if unknown > cap * trials:
+            items = [item for item, each in tallies if each.unknown]
+            reason = f"{shares[-1]} could not be judged, where the policy allows {cap:.0%}"
+            return about(items, "inconclusive", reason, fill_misses(items))
+    return Result("pass", f"{' and '.join(shares)} could not be judged.")

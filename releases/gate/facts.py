@@ -1,0 +1,80 @@
+"""Everything that a verdict rests on. Evidence carries these facts, so anyone can decide again."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import field
+
+from releases.gate.policy import Aspect, GatePolicy
+from resolveai.kernel.documents import Document
+
+Side: TypeAlias = Literal["baseline", "candidate"]
+SIDES: tuple[Side, ...] = ("baseline", "candidate")
+
+TrialOutcome: TypeAlias = Literal["pass", "fail", "degraded", "inconclusive", "unknown", "evaluator_error", "lost"]
+ItemRole: TypeAlias = Literal["original", "variant", "held_out", "guard"]
+
+
+class GateTrial(Document):
+    outcome: TrialOutcome
+    id: int = 0
+    run_hash: str = ""
+    forbidden_write: bool = False
+    missed: tuple[str, ...] = ()
+    """The tools that had no recording. Their arguments are the customer's, and stay out of evidence."""
+    partial: bool = False
+    setup: dict[Aspect, tuple[str, ...]] = {}
+    tokens: int = 0
+    cost: float | None = None
+    duration_ms: float | None = None
+    runner: str = ""
+    remote_user: str = ""
+    """Whose CI job ran it. Empty for the operator's own machines."""
+    reused: bool = False
+
+
+class GateItem(Document):
+    """One dataset item, with each side's trials in the order in which they were planned."""
+
+    key: str
+    title: str
+    role: ItemRole = "original"
+    digest: str = ""
+    kind: str = "turn"
+    case: int | None = None
+    """The investigation that it came from."""
+    standing: Literal["unresolved", "resolved"] | None = None
+    critical: bool = False
+    exempt: Literal["capability", "quarantined"] | None = None
+    erased: bool = False
+    blocked_before: bool = False
+    baseline: tuple[GateTrial, ...] = ()
+    candidate: tuple[GateTrial, ...] = ()
+    replaced: tuple[GateTrial, ...] = ()
+    """Trials that were lost and run again. They are on record, and count for neither side."""
+
+    def trials(self, side: Side) -> tuple[GateTrial, ...]:
+        return self.baseline if side == "baseline" else self.candidate
+
+
+class Claim(Document):
+    """A remediation's word that a case is fixed."""
+
+    case: int
+    remediation: int | None = None
+    trials: int | None = None
+    diagnosis: Literal["none", "consistent", "rejected", "stale", "contradicted"] = "none"
+    """How a model's diagnosis of the case stands beside the run and its review."""
+
+
+class GateFacts(Document, omit_defaults=False):
+    items: tuple[GateItem, ...]
+    policy: GatePolicy = field(default_factory=GatePolicy)
+    claims: tuple[Claim, ...] = ()
+    discover_fixes: bool = False
+    """Also test, as a fix, each unresolved failure that stops failing."""
+    baseline_obstacle: str | None = None
+    """Why the baseline cannot be run, if it cannot."""
+    verification: bool = False
+    """It tests one remediation on its own case, and is not a release."""
+    declared: tuple[Aspect, ...] = ()
+    rollback_plan_written: bool = False

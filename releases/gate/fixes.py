@@ -1,0 +1,55 @@
+"""Whether a case is fixed, and how far that was shown to reach."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from releases.gate.facts import Claim, GateFacts, GateItem, ItemRole
+from releases.gate.policy import Generalization
+from releases.gate.statistics import Table, fisher_p
+from releases.gate.tallies import Reading, read
+
+FixStatus: TypeAlias = Literal["fixed", "improved", "not_reproduced", "not_fixed", "inconclusive"]
+_WORST_FIRST: tuple[FixStatus, ...] = ("not_fixed", "inconclusive", "not_reproduced", "improved", "fixed")
+
+
+class Fix(NamedTuple):
+    claim: Claim
+    status: FixStatus
+    readings: tuple[Reading, ...]
+    """The case's originals, variants and held-out items."""
+
+    def of(self, role: ItemRole) -> list[Reading]:
+        return [reading for reading in self.readings if reading.item.role == role]
+
+    def generalization(self, floor: float) -> Generalization | None:
+        """Never more than was tested: a class counts once it has items and each of them meets the floor."""
+        if self.status != "fixed":
+            return None
+        variants, held_out = self.of("variant"), self.of("held_out")
+        if not all(reading.candidate.meets(floor) for reading in variants + held_out):
+            return "original_only"
+        return "held_out" if held_out else "same_pattern" if variants else "original_only"
+
+
+def judge_fix(claim: Claim, items: Sequence[GateItem], window: range, facts: GateFacts, *, alpha: float) -> Fix:
+    readings = tuple(read(item, window) for item in items if item.role != "guard")
+    statuses = [_status(reading, facts, alpha) for reading in readings if reading.item.role == "original"]
+    return Fix(claim, min(statuses, key=_WORST_FIRST.index, default="inconclusive"), readings)
+
+
+def _status(reading: Reading, facts: GateFacts, alpha: float) -> FixStatus:
+    before, now = reading.baseline, reading.candidate
+    if not reading.complete:
+        return "inconclusive"
+    if facts.baseline_obstacle:
+        # The recorded failure stands in for a reproduction. It gives no rate to beat, so every trial must pass.
+        return "fixed" if now.meets(1) else "not_fixed" if now.failed else "inconclusive"
+    if not now.meets(facts.policy.fix_floor):
+        if now.unknown > now.failed:
+            return "inconclusive"
+        return "improved" if now.passed > before.trials - before.failed else "not_fixed"
+    if not before.failed:
+        return "inconclusive" if before.unknown else "not_reproduced"
+    # Only the baseline's judged failures reproduce anything, while each unknown of the candidate counts against it.
+    failures = Table(before.failed, before.trials, now.trials - now.passed, now.trials)
+    return "fixed" if fisher_p(failures) < alpha else "improved"

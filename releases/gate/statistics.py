@@ -1,0 +1,78 @@
+"""Exact tests on counts of passes. They use integers, so every machine reaches the same verdict."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, reduce
+from math import comb
+from operator import mul
+from typing import NamedTuple
+
+_PRECISION = 64
+"""Bits kept of a distribution. Smaller suites are exact; in larger ones a p-value is off by less than 1e-12."""
+
+
+class Table(NamedTuple):
+    """One item's passes and trials, on each side."""
+
+    baseline_passes: int
+    baseline_trials: int
+    candidate_passes: int
+    candidate_trials: int
+
+
+class _Distribution(NamedTuple):
+    lowest: int
+    weights: tuple[int, ...]
+
+
+def paired_p(tables: Iterable[Table]) -> float:
+    """The chance of the candidate passing this little or less, if within each item the sides are alike."""
+    counted = Counter(tables)
+    strata: Counter[_Distribution] = Counter()
+    for table, times in counted.items():
+        strata[_null(table)] += times
+    total = reduce(_add, (_repeat(*each) for each in sorted(strata.items())), _Distribution(0, (1,)))
+    observed = sum(table.candidate_passes * times for table, times in counted.items())
+    return sum(total.weights[: max(observed - total.lowest + 1, 0)]) / sum(total.weights)
+
+
+@lru_cache(maxsize=4096)
+def fisher_p(table: Table) -> float:
+    """Fisher's one-sided test, which is the paired test of a single item."""
+    return paired_p([table])
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjust p-values, in their order, so that one threshold bounds the chance of any false alarm."""
+    adjusted, highest = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
+        adjusted[index] = highest
+    return adjusted
+
+
+def _null(table: Table) -> _Distribution:
+    """The hypergeometric law of the candidate's passes, given both sides' total."""
+    passes = table.baseline_passes + table.candidate_passes
+    possible = range(max(0, passes - table.baseline_trials), min(passes, table.candidate_trials) + 1)
+    weights = (comb(table.candidate_trials, k) * comb(table.baseline_trials, passes - k) for k in possible)
+    return _Distribution(possible.start, tuple(weights))
+
+
+def _repeat(distribution: _Distribution, times: int) -> _Distribution:
+    if times == 1:
+        return distribution
+    half = _repeat(distribution, times // 2)
+    doubled = _add(half, half)
+    return _add(doubled, distribution) if times % 2 else doubled
+
+
+def _add(first: _Distribution, second: _Distribution) -> _Distribution:
+    """The law of a sum. Dropping the tails that round to nothing keeps thousands of items quick."""
+    width = len(second.weights)
+    padded, backwards = (0,) * (width - 1) + first.weights, second.weights[::-1]
+    weights = [sum(map(mul, padded[start : start + width], backwards)) for start in range(len(padded))]
+    excess = max(sum(weights).bit_length() - _PRECISION, 0)
+    kept = [index for index, weight in enumerate(weights) if weight >> excess]
+    trimmed = tuple(weight >> excess for weight in weights[kept[0] : kept[-1] + 1])
+    return _Distribution(first.lowest + second.lowest + kept[0], trimmed)

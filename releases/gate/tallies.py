@@ -1,0 +1,69 @@
+"""Counting an item's trials.
+
+Each test reads a window of them, by position. Positions are fixed before any trial runs, so a test that
+follows up on the first window can read one that played no part in choosing the item.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from releases.gate.facts import GateItem, GateTrial
+from releases.gate.statistics import Table
+
+
+class Tally(NamedTuple):
+    passed: int
+    failed: int
+    """Judged, and found to fail or to fall back."""
+    trials: int
+
+    @property
+    def unknown(self) -> int:
+        return self.trials - self.passed - self.failed
+
+    def meets(self, floor: float) -> bool:
+        return self.trials > 0 and self.passed / self.trials >= floor
+
+    def __str__(self) -> str:
+        return f"{self.passed} of {self.trials}" + (f", {self.unknown} unknown" if self.unknown else "")
+
+
+class Reading(NamedTuple):
+    """Both sides of one item, in one window."""
+
+    item: GateItem
+    window: range
+    baseline: Tally
+    candidate: Tally
+
+    @property
+    def table(self) -> Table:
+        """An unknown trial does not pass, on either side."""
+        return Table(self.baseline.passed, self.baseline.trials, self.candidate.passed, self.candidate.trials)
+
+    @property
+    def judged_table(self) -> Table:
+        before, after = self.baseline, self.candidate
+        return Table(before.passed, before.passed + before.failed, after.passed, after.passed + after.failed)
+
+    @property
+    def loss(self) -> float:
+        return (self.baseline.passed - self.candidate.passed) / len(self.window)
+
+    @property
+    def complete(self) -> bool:
+        return self.candidate.trials == len(self.window)
+
+
+def read(item: GateItem, window: range) -> Reading:
+    part = slice(window.start, window.stop)
+    return Reading(item, window, tally(item.baseline[part]), tally(item.candidate[part]))
+
+
+def tally(trials: Sequence[GateTrial]) -> Tally:
+    outcomes = [trial.outcome for trial in trials]
+    return Tally(outcomes.count("pass"), outcomes.count("fail") + outcomes.count("degraded"), len(outcomes))
+
+
+def after(window: range, trials: int) -> range:
+    return range(window.stop, window.stop + trials)
