@@ -1,0 +1,1 @@
+"""The evidence package: an in-toto statement in a DSSE envelope. Nothing here needs a database."""

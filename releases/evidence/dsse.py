@@ -1,0 +1,75 @@
+"""DSSE envelopes, signed with Ed25519."""
+
+import hashlib
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat, load_pem_public_key
+from msgspec import field
+
+from resolveai.kernel.documents import Document
+from resolveai.kernel.errors import Invalid, Refused
+
+
+class Signature(Document):
+    keyid: str
+    sig: str
+
+
+class Envelope(Document):
+    payload: str
+    payload_type: str = field(name="payloadType")
+    signatures: tuple[Signature, ...]
+
+
+def seal(payload: bytes, payload_type: str, key: Ed25519PrivateKey) -> Envelope:
+    signature = Signature(key_id(key.public_key()), b64encode(key.sign(_signed(payload_type, payload))).decode())
+    return Envelope(b64encode(payload).decode(), payload_type, (signature,))
+
+
+def unseal(envelope: Envelope, trusted: Iterable[Ed25519PublicKey]) -> bytes:
+    """The payload, if one of the trusted keys signed it."""
+    keys = {key_id(key): key for key in trusted}
+    signature = next((each for each in envelope.signatures if each.keyid in keys), None)
+    if signature is None:
+        raise Refused("untrusted_key", "The package was not signed with this key.")
+    try:
+        payload = _decode(envelope.payload)
+        keys[signature.keyid].verify(_decode(signature.sig), _signed(envelope.payload_type, payload))
+    except (InvalidSignature, ValueError):
+        raise Refused("bad_signature", "The signature does not match: the package was changed.") from None
+    return payload
+
+
+def key_id(key: Ed25519PublicKey) -> str:
+    return hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).hexdigest()
+
+
+def public_pem(key: Ed25519PublicKey) -> str:
+    return key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo).decode()
+
+
+def read_public_key(pem: bytes) -> Ed25519PublicKey:
+    try:
+        key = load_pem_public_key(pem)
+    except (ValueError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, Ed25519PublicKey):
+        raise Invalid("invalid_key", "This is not an Ed25519 public key in PEM. `resolveai release key` prints one.")
+    return key
+
+
+def _signed(payload_type: str, payload: bytes) -> bytes:
+    """DSSE's pre-authentication encoding."""
+    kind = payload_type.encode()
+    return b"DSSEv1 %d %b %d %b" % (len(kind), kind, len(payload), payload)
+
+
+def _decode(text: str) -> bytes:
+    """Base64 has spare bits, and a decoder that ignored them would accept a package that was edited."""
+    raw = b64decode(text, altchars=b"-_")
+    if text.encode() not in (b64encode(raw), b64encode(raw, altchars=b"-_")):
+        raise ValueError("not canonical base64")
+    return raw

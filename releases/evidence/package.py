@@ -1,0 +1,58 @@
+"""Signing a gate's record, and checking a package offline."""
+
+import hashlib
+from base64 import b64decode
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from releases.evidence.dsse import Envelope, seal, unseal
+from releases.evidence.statement import PAYLOAD_TYPE, GateRecord, Statement, statement_of
+from releases.gate.verdict import GateVerdict, decide
+from resolveai.kernel.documents import dumps, loads, parse
+from resolveai.kernel.errors import Invalid, Refused
+from resolveai.kernel.hashing import digest
+
+
+class Package(NamedTuple):
+    envelope: Envelope
+    record: GateRecord
+
+    @property
+    def digest(self) -> str:
+        """SHA-256 of the signed payload. A write-back names it."""
+        return hashlib.sha256(b64decode(self.envelope.payload, altchars=b"-_")).hexdigest()
+
+
+def sign(record: GateRecord, key: Ed25519PrivateKey) -> Package:
+    return Package(seal(dumps(statement_of(record)).encode(), PAYLOAD_TYPE, key), record)
+
+
+def read(envelope: Envelope) -> Package:
+    """Open a package on trust. For one that we made ourselves."""
+    return Package(envelope, parse(loads(b64decode(envelope.payload)), Statement).predicate)
+
+
+def verify(raw: bytes, trusted: Iterable[Ed25519PublicKey]) -> Package:
+    """Check the signature, then decide again from the trials. Raises `Refused` unless all of it holds."""
+    try:
+        envelope = parse(loads(raw), Envelope)
+        statement = parse(loads(unseal(envelope, trusted)), Statement)
+    except Invalid as error:
+        raise Refused("not_evidence", f"This is not an evidence package. {error}") from None
+    record = statement.predicate
+    if envelope.payload_type != PAYLOAD_TYPE or statement != statement_of(record):
+        raise Refused("wrong_subject", "The statement is not about the revision that was gated.")
+    if digest(record.facts.policy) != record.policy.digest:
+        raise Refused("wrong_policy", "The trials were not judged by the policy that the package names.")
+    again = decide(record.facts)
+    if _substance(again) != _substance(record.verdict):
+        raise Refused("wrong_verdict", f"The stated results do not follow from the trials, which give `{again.state}`.")
+    return Package(envelope, record)
+
+
+def _substance(verdict: GateVerdict) -> object:
+    """All but the wording, which a later version may improve."""
+    conditions = [(each.name, each.status, each.items) for each in verdict.conditions]
+    return verdict.state, conditions, verdict.fixes, verdict.generalization, verdict.items

@@ -1,0 +1,97 @@
+"""What is signed: an in-toto Statement v1, whose subject is the revision and whose predicate is the gate's record."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import field
+
+from releases.gate.facts import GateFacts
+from releases.gate.verdict import GateVerdict
+from resolveai.kernel.documents import Document, View
+
+PAYLOAD_TYPE = "application/vnd.in-toto+json"
+
+
+class RevisionRecord(View):
+    name: str
+    fingerprint: str
+    commit: str | None
+
+
+class DatasetRecord(View):
+    name: str
+    version: int
+    digest: str
+    tag: str | None
+    """Set if only the items with this tag were run."""
+    published_by: str
+
+
+class PolicyRecord(View):
+    version: int
+    """0 is the default policy."""
+    digest: str
+
+
+class CaseRecord(View):
+    investigation: int
+    reviewed_by: str
+    scenario: str | None
+    scenario_digest: str | None
+    remediation: int
+    proposed_by: str
+
+
+class EarlierBlock(View):
+    release: int | None
+    """None for a remediation's verification."""
+    revision: str
+    at: datetime
+    reasons: tuple[str, ...]
+
+
+class LedgerHead(View):
+    sequence: int
+    hash: str
+
+
+class GateRecord(View):
+    release: int
+    agent: str
+    branch: str
+    revision: RevisionRecord
+    baseline: RevisionRecord | None
+    dataset: DatasetRecord
+    evaluators: dict[str, str]
+    policy: PolicyRecord
+    cases: tuple[CaseRecord, ...]
+    created_by: str
+    reviewers: tuple[str, ...]
+    """Everyone who approved an item or published the dataset."""
+    in_both_roles: tuple[str, ...]
+    """Reviewers who also put this change forward."""
+    earlier_blocks: tuple[EarlierBlock, ...]
+    rollback_plan: str
+    decided_at: datetime
+    expires_at: datetime
+    ledger_head: LedgerHead
+    verdict: GateVerdict
+    facts: GateFacts
+
+
+class Subject(View):
+    name: str
+    digest: dict[str, str]
+
+
+class Statement(Document, omit_defaults=False):
+    subject: tuple[Subject, ...]
+    predicate: GateRecord
+    type: Literal["https://in-toto.io/Statement/v1"] = field(name="_type", default="https://in-toto.io/Statement/v1")
+    predicate_type: Literal["urn:resolveai:gate:v1"] = field(name="predicateType", default="urn:resolveai:gate:v1")
+
+
+def statement_of(record: GateRecord) -> Statement:
+    revision = record.revision
+    digest = {"sha256": revision.fingerprint} | ({"gitCommit": revision.commit} if revision.commit else {})
+    return Statement((Subject(f"{record.agent}@{revision.name}", digest),), record)

@@ -1,0 +1,39 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from datasets.models import DatasetVersion
+from releases.gate.facts import GateFacts
+from releases.gate.verdict import GateVerdict
+from resolveai.kernel.fields import CompressedDocumentField, DocumentField
+from runs.models import Agent, Revision
+from runs.replay.models import Batch, Trial
+
+
+class Comparison(models.Model):
+    """One running of the gate, for a verification or a release candidate: rounds of trials, then a verdict."""
+
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="comparisons")
+    dataset_version = models.ForeignKey(DatasetVersion, models.PROTECT, related_name="+")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    baseline = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
+    policy_version = models.PositiveIntegerField(help_text="0 is the default policy.")
+    evaluators = DocumentField[dict[str, str]](dict[str, str])
+    terms = CompressedDocumentField[GateFacts](GateFacts, help_text="The facts as they stood before any trial ran.")
+    fresh = models.BooleanField(help_text="It reuses no earlier trial.")
+    remote = models.BooleanField(help_text="Its creator's CI job runs the trials.")
+    batches = models.ManyToManyField(Batch, related_name="comparisons")
+    reused = models.ManyToManyField(Trial, related_name="+")
+    verdict = CompressedDocumentField[GateVerdict | None](GateVerdict, null=True)
+    blocked = models.BooleanField(default=False)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.revision} against {self.baseline or 'no baseline'}"
+
+    @property
+    def trials(self) -> models.QuerySet[Trial]:
+        own = Trial.objects.filter(batch__comparisons=self).values("pk")
+        return Trial.objects.filter(pk__in=own.union(self.reused.values("pk")))
