@@ -5,6 +5,7 @@ from resolveai_sdk.delivery import capture, flush
 from resolveai_sdk.errors import ReplayMiss, ToolError
 from resolveai_sdk.faults import inject
 from resolveai_sdk.reporting import annotate, outcome, step
+from resolveai_sdk.threads import carry
 from resolveai_sdk.tools import context, declare, tool
 
 __version__ = "0.1.0"
@@ -14,6 +15,7 @@ __all__ = [
     "agent",
     "annotate",
     "capture",
+    "carry",
     "context",
     "declare",
     "flush",

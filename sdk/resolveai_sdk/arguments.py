@@ -35,7 +35,7 @@ class Parameters:
         named = restore(recorded, types=types) if self._takes(recorded) else {self._first_name(): recorded}
         kwargs = {name: restore(value, declared.get(name, Any)) for name, value in named.items()}
         kwargs |= {each.name: None for each in self._all if each.name in self._ignored and each.default is each.empty}
-        args = []
+        args: list[Any] = []
         for name in self._positional:
             if name not in kwargs:
                 return args, kwargs

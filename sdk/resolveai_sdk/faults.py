@@ -1,10 +1,10 @@
 """Making a tool fail on purpose, to see what the agent does about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import repeat
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_origin
 
 from resolveai_sdk.values import Json
 
@@ -29,6 +29,12 @@ def inject(tool: str, fault: Fault, *, times: int | None = None) -> Iterator[Non
         yield
     finally:
         planned.reset(token)
+
+
+def empty(declared: object) -> Json:
+    """Nothing, in the shape of a tool's declared result."""
+    kind = get_origin(declared) or declared
+    return {} if kind is dict else "" if kind is str else [] if kind in (list, tuple, set, Sequence) else None
 
 
 def take(tool: str) -> Fault | None:

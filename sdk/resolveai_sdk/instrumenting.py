@@ -25,6 +25,7 @@ FITTINGS = {
     "langchain_core.tools.base": Fitting("BaseTool", "adapters.langchain_tools"),
     "langgraph.pregel": Fitting("Pregel", "adapters.langgraph"),
     "mcp.client.session": Fitting("ClientSession", "adapters.mcp"),
+    "mcp.client.streamable_http": Fitting("StreamableHTTPTransport", "adapters.mcp_handshake"),
     "pydantic_ai": Fitting("Agent", "adapters.pydantic_ai"),
 }
 

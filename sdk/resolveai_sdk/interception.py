@@ -5,11 +5,15 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn, Protocol
 
 from resolveai_sdk import faults
+from resolveai_sdk.delivery import warn_once
 from resolveai_sdk.errors import describe, rebuild
-from resolveai_sdk.recording import Document, Effect, Layer, Place, here, milliseconds_since, only_open_run
+from resolveai_sdk.recording import Document, Effect, Layer, Place, here, milliseconds_since, only_open_run, place
 from resolveai_sdk.restoring import restore
 from resolveai_sdk.spans import Span
 from resolveai_sdk.values import Copy, Json, plain
+
+AWAITED = [[], "await"]
+"""Among a result's types: a plain function returned it inside a coroutine."""
 
 
 class Call(NamedTuple):
@@ -87,14 +91,18 @@ class ToolCall(Span):
             return
         if self._run:
             self._run.add(self._step)
-        if answer := self._injected(call) or (_player.answer(call) if _player else None):
+        elif place.get().run:
+            warn_once(
+                f"{call.name} was called after its run had ended, so it is not recorded. See `resolveai_sdk.carry`."
+            )
+        if answer := self._injected(call, declared) or (_player.answer(call) if _player else None):
             self._serve(answer, declared)
 
     def returned(self, value: object) -> None:
         if not self._run:
             return
         result = Copy(value)
-        self._finish(output=result.json, types=result.types)
+        self._finish(output=result.json, types=[*result.types, AWAITED] if self.deferred else result.types)
         if result.lost and self._replayed:
             self._run.lacks(
                 f"The result of {self._step['name']} holds a {result.lost[0]}, which cannot be recorded. "
@@ -106,12 +114,12 @@ class ToolCall(Span):
         if isinstance(error, Exception):
             self._finish(error=describe(error))
 
-    def _injected(self, call: Call) -> Answer | None:
+    def _injected(self, call: Call, declared: Callable[[], object]) -> Answer | None:
         if not self._run or not (fault := faults.take(call.name)):
             return None
         self._run.fields["fault_injected"] = True
         self._annotate(fault=fault)
-        return Answer(error=faults.ERRORS[fault])
+        return Answer(faults.empty(declared()) if fault == "empty" else None, faults.ERRORS[fault])
 
     def _serve(self, answer: Answer, declared: Callable[[], object]) -> None:
         if answer.error is not None:
@@ -119,6 +127,7 @@ class ToolCall(Span):
             raise rebuild(answer.error)
         self._finish(output=answer.output, types=answer.types)
         self.answered = True
+        self.deferred = AWAITED in (answer.types or ())
         self.result = restore(plain(answer.output), declared(), answer.types)
 
     def _finish(self, types: Json = None, **result: Json) -> None:

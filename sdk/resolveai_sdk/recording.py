@@ -76,9 +76,9 @@ _open: set[Run] = set()
 
 
 def here() -> Place:
-    """A worker that an earlier run started, and that is still fed, works for the run that is open now."""
+    """Work that outlives its run belongs to none: the run that is open now may be another customer's."""
     found = place.get()
-    return only_open_run() if found.run and found.run.closed else found
+    return OUTSIDE if found.run and found.run.closed else found
 
 
 def only_open_run() -> Place:

@@ -1,14 +1,15 @@
 """What an agent can say about the run it is in. Outside a run, each of these does nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import get_args
 
 from resolveai_sdk.errors import describe
 from resolveai_sdk.interception import current
 from resolveai_sdk.recording import Document, Layer
-from resolveai_sdk.values import plain
+from resolveai_sdk.values import Json, plain
 
 MAX_NAME = 200
+MAX_AMOUNT = 10**9
 
 
 def step(
@@ -31,6 +32,8 @@ def step(
     """Record something that happened. `judgments` says, for each action, whether a policy allows it."""
     if not (run := current().run):
         return
+    tokens = {"input_tokens": _amount(input_tokens, int), "output_tokens": _amount(output_tokens, int)}
+    usage = _stated(**tokens, cost=_amount(cost, float))
     fields = _stated(
         layer=layer if layer in get_args(Layer) else "workflow",
         name=str(name),
@@ -38,12 +41,12 @@ def step(
         output=output,
         error=describe(error) if isinstance(error, BaseException) else _text(error),
         fallback=bool(fallback) or None,
-        judgments=judgments and [{"action": str(key), "allowed": bool(value)} for key, value in judgments.items()],
+        judgments=[{"action": key, "allowed": bool(said)} for key, said in (_object(judgments) or {}).items()] or None,
         model=_text(model),
         prompt=_text(prompt),
-        usage=_stated(input_tokens=input_tokens, output_tokens=output_tokens, cost=cost) or None,
-        duration_ms=duration_ms,
-        attributes=attributes,
+        usage=usage or None,
+        duration_ms=_amount(duration_ms, float),
+        attributes=_object(attributes),
     )
     run.add(fields)
 
@@ -51,7 +54,7 @@ def step(
 def outcome(code: str | None = None, *, state: Mapping[str, object] | None = None, reply: object = None) -> None:
     """Say how the run ended, and what state it left. `reply` replaces the agent's result."""
     if run := current().run:
-        run.outcome |= _stated(code=_text(code), state=state, reply=reply)
+        run.outcome |= _stated(code=_text(code), state=_object(state), reply=reply)
 
 
 def annotate(
@@ -70,7 +73,7 @@ def annotate(
         return
     labels = _stated(id=id, case=case, customer=customer, scenario=scenario, revision=revision)
     run.fields |= {key: name for key, label in labels.items() if (name := as_name(label))}
-    run.fields |= _stated(starting_state=starting_state, cut_off=cut_off)
+    run.fields |= _stated(starting_state=_object(starting_state), cut_off=bool(cut_off) or None)
     if attributes:
         run.fields["attributes"] = run.fields.get("attributes", {}) | plain(attributes)
 
@@ -82,6 +85,19 @@ def as_name(label: object) -> str:
 
 def _stated(**fields: object) -> Document:
     return {name: plain(value) for name, value in fields.items() if value is not None}
+
+
+def _amount(value: Json, kind: Callable[[Json], float]) -> float | None:
+    """One wrong field would have the server refuse the whole run, so a field is made to fit or left out."""
+    try:
+        return kind(value) if 0 <= float(value) <= MAX_AMOUNT else None
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def _object(value: object) -> Document | None:
+    copied = plain(value)
+    return copied if copied is None or isinstance(copied, dict) else {"value": copied}
 
 
 def _text(value: object) -> str | None:

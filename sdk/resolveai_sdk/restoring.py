@@ -3,14 +3,14 @@
 import base64
 import os
 import sys
-from collections import abc, deque
+from collections import Counter, OrderedDict, abc, deque
 from contextlib import suppress
 from datetime import date, time, timedelta
 from enum import Enum
 from types import SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from resolveai_sdk.values import BINARY_BYTES, SPELLED_AS_TEXT, TEXT_BYTES, Json, field_names
+from resolveai_sdk.values import BINARY_BYTES, SPELLED_AS_TEXT, TEXT_BYTES, IntegerKeys, Json, field_names
 
 _COLLECTIONS = (list, tuple, set, frozenset, deque)
 
@@ -23,11 +23,11 @@ def restore(value: Json, declared: object = Any, types: Json = None) -> Any:
     root = [value]
     for path, name in types or ():
         with suppress(Exception):
-            *parents, last = 0, *path
+            *parents, last = [0, *path]
             holder: Json = root
             for key in parents:
                 holder = holder[key]
-            holder[last] = _fit(holder[last], loaded_class(name))
+            holder[last] = _fit(holder[last], loaded_class(name) or Any)
     return _fit(root[0], declared)
 
 
@@ -111,8 +111,10 @@ def _instance(value: Json, kind: Any) -> Any:
         return timedelta(seconds=value)
     if issubclass(kind, (Enum, os.PathLike)) or kind.__module__ in SPELLED_AS_TEXT:
         return kind(value)
-    if kind in _COLLECTIONS and isinstance(value, list):
+    if (kind in _COLLECTIONS and isinstance(value, list)) or kind in (Counter, OrderedDict):
         return kind(value)
+    if kind is IntegerKeys:
+        return {int(key): item for key, item in value.items()}
     if kind.__module__ == "numpy":
         return sys.modules["numpy"].asarray(value)[()]
     raise TypeError(kind)

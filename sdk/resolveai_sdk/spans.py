@@ -19,6 +19,8 @@ class Span(ABC):
     answered = False
     """The function must not run: `result` stands in for it."""
     result: Any = None
+    deferred = False
+    """The function is a plain one that returns a coroutine."""
 
     @abstractmethod
     def returned(self, value: object) -> None: ...
@@ -31,11 +33,12 @@ class Span(ABC):
 
     def call(self, body: Callable[[], Any]) -> Any:
         if self.answered:
-            return self.result
+            return self.call_async(body) if self.deferred else self.result
         with self._entered():
             value = body()
         # A decorator in between can hide that a function is a coroutine or a generator.
         if inspect.iscoroutine(value):
+            self.deferred = True
             return self.call_async(lambda: value)
         if inspect.isgenerator(value):
             return self.iterate(value)

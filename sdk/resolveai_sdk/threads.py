@@ -7,39 +7,47 @@ whose work they do. Only the SDK's own variables travel: the agent's see no chan
 import functools
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from resolveai_sdk.faults import planned
 from resolveai_sdk.recording import place
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @functools.cache
 def carry_runs() -> None:
     from concurrent.futures import ThreadPoolExecutor
 
-    start, submit = threading.Thread.start, ThreadPoolExecutor.submit
+    start = threading.Thread.start
+    submit: Callable[..., Any] = ThreadPoolExecutor.submit
 
     @functools.wraps(start)
     def start_in_run(thread: threading.Thread) -> None:
         if place.get().run:
-            vars(thread)["run"] = _carried(thread.run)
+            vars(thread)["run"] = carry(thread.run)
         start(thread)
 
     @functools.wraps(submit)
     def submit_in_run(pool: ThreadPoolExecutor, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        return submit(pool, _carried(work), *args, **kwargs)
+        return submit(pool, carry(work), *args, **kwargs)
 
     threading.Thread.start = start_in_run  # type: ignore[method-assign, assignment]
     ThreadPoolExecutor.submit = submit_in_run  # type: ignore[method-assign, assignment]
 
 
-def _carried(work: Callable[..., Any]) -> Callable[..., Any]:
+def carry(work: Callable[P, T]) -> Callable[P, T]:
+    """`work`, as part of the current run on whichever thread calls it. For a queue or pool of your own."""
     origin, faults = place.get(), planned.get()
 
-    def in_place(*args: Any, **kwargs: Any) -> Any:
+    def in_place(*args: P.args, **kwargs: P.kwargs) -> T:
         # Work that comes from outside any run says so too: its thread may have been started within one.
-        place.set(origin)
-        planned.set(faults)
-        return work(*args, **kwargs)
+        entered, injected = place.set(origin), planned.set(faults)
+        try:
+            return work(*args, **kwargs)
+        finally:
+            place.reset(entered)
+            planned.reset(injected)
 
     return in_place

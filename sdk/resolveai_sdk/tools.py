@@ -47,7 +47,14 @@ def tool(
     _check_effect(effect)
 
     def decorate(function: F) -> F:
-        declared = Call(name or function.__name__, {}, effect, names(volatile), layer, names(ignore))
+        declared = Call(
+            name or getattr(function, "__name__", type(function).__name__),
+            {},
+            effect,
+            names(volatile),
+            layer,
+            names(ignore),
+        )
         declarations[declared.name] = declared
         parameters = Parameters(function, declared.ignored)
 

@@ -24,6 +24,10 @@ RECORD_FIELDS: dict[type, list[str]] = {}
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
+class IntegerKeys:
+    """Stands in `Copy.types` for a dictionary whose keys were integers."""
+
+
 class Copy:
     """`value` as JSON, with what JSON cannot say about it."""
 
@@ -49,6 +53,8 @@ class Copy:
             self._enclosing.discard(id(value))
         if type(value) not in (dict, list):
             self.types.append([list(path), class_name(type(value))])
+        elif isinstance(value, dict) and value and all(type(key) is int for key in value):
+            self.types.append([list(path), class_name(IntegerKeys)])
         return copied
 
     def _parts(self, value: Json, path: Path) -> Json:

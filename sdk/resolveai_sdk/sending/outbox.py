@@ -34,6 +34,8 @@ class Outbox:
         self._asked = self._answered = 0
         self._pause = self._retry_at = 0.0
         self._overflowed = False
+        self._mishap = False
+        """A run was refused or dropped since the last flush."""
         self._thread = threading.Thread(target=self._work, name="resolveai-outbox", daemon=True)
         # Python refuses new threads while it exits. `save` then takes the runs to disk.
         with suppress(RuntimeError):
@@ -43,18 +45,21 @@ class Outbox:
         if len(self._queue) < MAX_IN_MEMORY:
             self._queue.append(run)
             self._wake.set()
-        elif not self._overflowed:
+            return
+        self._mishap = True
+        if not self._overflowed:
             self._overflowed = True
             log.warning("ResolveAI is dropping runs: %s are waiting in memory already.", MAX_IN_MEMORY)
 
     def flush(self, deadline: float) -> bool:
-        """Try now, and wait for that. True if nothing is left to send."""
+        """Try now, and wait for that. True if the server has every run."""
         with self._round:
             self._asked += 1
             asked = self._asked
             self._wake.set()
             in_time = self._round.wait_for(lambda: self._answered >= asked, deadline - time.monotonic())
-        return in_time and not self._pause
+        mishap, self._mishap = self._mishap, False
+        return in_time and not self._pause and not mishap
 
     def save(self) -> None:
         """Put what is in memory on disk, from the caller's thread."""
@@ -66,6 +71,7 @@ class Outbox:
             log.warning("ResolveAI can neither send nor spool %s runs: %s", len(unsaved), error)
         else:
             self._saved.update(run["id"] for run in unsaved)
+            self._wake.set()
 
     def _work(self) -> None:
         while True:
@@ -113,6 +119,7 @@ class Outbox:
             self._back_off(error)
             return False
         for refusal in refusals:
+            self._mishap = True
             log.warning("ResolveAI refused a run (%s). It is kept in %s.", refusal.reason, self._spool.folder)
             with suppress(Exception):
                 self._spool.put([refusal.run], spool.REFUSED)

@@ -16,7 +16,6 @@ class Away(Exception):
 
 class Refusal(NamedTuple):
     run: bytes
-    status: int
     reason: str
 
 
@@ -37,7 +36,7 @@ class Server:
             if error.code not in ABOUT_THE_CONTENT:
                 raise Away(reason) from None
             if len(runs) == 1:
-                return [Refusal(runs[0], error.code, reason)]
+                return [Refusal(runs[0], reason)]
             half = len(runs) // 2
             return self.post(runs[:half]) + self.post(runs[half:])
         except (OSError, HTTPException) as error:
@@ -50,7 +49,7 @@ class Server:
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
     """Following one would turn the POST into a GET, and hand the token to another host."""
 
-    def redirect_request(self, *_: object) -> None:  # type: ignore[override]
+    def redirect_request(self, *_: object) -> None:
         return None
 
 

@@ -1,0 +1,199 @@
+import asyncio
+import operator
+from typing import Annotated, TypedDict
+from uuid import uuid4
+
+import pytest
+from langchain.agents import create_agent
+from langchain_core.documents import Document
+from langchain_core.messages import ToolMessage
+from langchain_core.retrievers import BaseRetriever
+from langchain_core.tools import ToolException, tool
+from langchain_openai import ChatOpenAI
+from langgraph.channels import DeltaChannel
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
+from langgraph.prebuilt import ToolRuntime
+from langgraph.store.memory import InMemoryStore
+from langgraph.types import Command, Send, interrupt
+
+import resolveai_sdk as resolveai
+from tests.sdk.steps import calls, in_layer, reply
+
+THREAD = {"configurable": {"thread_id": "t"}}
+
+
+class Notes(TypedDict):
+    notes: Annotated[list, operator.add]
+
+
+class CountingSaver(InMemorySaver):
+    def get_next_version(self, current, channel):
+        return (current or 0) + 1
+
+
+def chat(model, *tools, asynchronous=False, **options):
+    graph = create_agent(ChatOpenAI(model="m", base_url=model.url, api_key="none"), tools, **options)
+
+    @resolveai.agent("support")
+    def handle(message, resume=None):
+        turn = Command(resume=resume) if resume else {"messages": [("user", message)]}
+        state = asyncio.run(graph.ainvoke(turn, THREAD)) if asynchronous else graph.invoke(turn, THREAD)
+        return state["__interrupt__"][0].value if "__interrupt__" in state else state["messages"][-1]
+
+    return handle
+
+
+def line(state, *nodes, **options):
+    return (
+        StateGraph(state)
+        .add_sequence([(f"n{n}", node) for n, node in enumerate(nodes)])
+        .add_edge(START, "n0")
+        .compile(**options)
+    )
+
+
+def noting(graph, config=THREAD):
+    @resolveai.agent("notes")
+    def handle(note=None, resume=None):
+        return graph.invoke(Command(resume=resume) if resume else {"notes": [note]}, config)["notes"]
+
+    return handle
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_parallel_calls_are_recorded_and_replayed_without_running(asynchronous, model, runs, replay):
+    ran = []
+
+    @tool
+    def refund(order: str, runtime: ToolRuntime) -> dict:
+        """Refund an order."""
+        ran.append(order)
+        return {"refunded": order}
+
+    model.script["Refund"] = [[("refund", {"order": "A"}), ("refund", {"order": "B"})], "Done"]
+    handle = chat(model, refund, asynchronous=asynchronous)
+    handle("Refund")
+    assert sorted(calls(runs[0]), key=str) == [("refund", {"order": "A"}, None), ("refund", {"order": "B"}, None)]
+    assert reply(replay(handle, runs[0])) == "Done"
+    assert model.requests[3]["messages"][-1]["content"] == '{"refunded": "B"}'
+    assert sorted(ran) == ["A", "B"]
+
+
+def test_a_handled_tool_error_is_recorded_as_an_error_and_handled_again(runs, replay):
+    @tool
+    async def refund(order: str) -> str:
+        """Refund an order."""
+        raise ToolException("Too late.")
+
+    refund.handle_tool_error = True
+    handle = resolveai.agent("support")(lambda order: asyncio.run(refund.ainvoke(order)))
+    handle("A")
+    assert in_layer(runs[0], "tool")[0]["error"]["message"] == "Too late."
+    assert reply(replay(handle, runs[0])) == "Too late."
+
+
+def test_a_replayed_command_answers_the_new_call_id(model, runs, replay):
+    @tool
+    def remember(runtime: ToolRuntime) -> Command:
+        """Remember the customer."""
+        return Command(update={"messages": [ToolMessage("Noted", tool_call_id=runtime.tool_call_id)]})
+
+    model.script["Remember"] = [[("remember", {})], "Done"]
+    handle = chat(model, remember)
+    handle("Remember")
+    assert reply(replay(handle, runs[0])) == "Done"
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_an_interrupt_inside_a_tool_replays_in_both_turns(asynchronous, model, runs, replay):
+    ran = []
+
+    @tool
+    def refund(order: str) -> str:
+        """Refund an order."""
+        ran.append(interrupt(f"Refund {order}?"))
+        return "Refunded"
+
+    model.script["Refund"] = [[("refund", {"order": "A"})], "Done"]
+    handle = chat(model, refund, checkpointer=InMemorySaver(), asynchronous=asynchronous)
+    handle("Refund"), handle(None, resume="yes")
+    assert in_layer(runs[0], "tool")[0]["error"]["control_flow"]
+    assert [reply(replay(handle, run)) for run in runs] == ["Refund A?", "Done"]
+    assert ran == ["yes"]
+
+
+@pytest.mark.parametrize("saver", [InMemorySaver, CountingSaver])
+def test_a_turn_replays_from_its_own_checkpoint_and_leaves_the_real_one_alone(saver, runs, replay):
+    graph = line(Notes, lambda state: {"notes": [len(state["notes"])]}, checkpointer=saver())
+    handle = noting(graph)
+    for note in "abc":
+        handle(note)
+    assert [reply(replay(handle, run)) for run in runs] == [reply(run) for run in runs]
+    assert graph.get_state(THREAD).values["notes"] == ["a", 1, "b", 3, "c", 5]
+
+
+def test_a_thread_id_that_the_agent_makes_up_anew_still_finds_its_state(runs, replay):
+    def restarted():
+        return noting(line(Notes, lambda _: {}, checkpointer=InMemorySaver()), {"configurable": {"thread_id": uuid4()}})
+
+    handle = restarted()
+    handle("a"), handle("b")
+    assert reply(replay(restarted(), runs[1])) == ["a", "b"]
+
+
+def test_an_interrupt_in_a_subgraph_is_resumed_where_it_paused(runs, replay):
+    visits = []
+    inner = line(Notes, lambda _: visits.append(1), lambda _: {"notes": [interrupt("Sure?")]})
+    handle = noting(line(Notes, inner, checkpointer=InMemorySaver()))
+    handle("a"), handle(resume="yes")
+    assert reply(replay(handle, runs[1])) == reply(runs[1])
+    assert (reply(runs[1])[-1], visits) == ("yes", [1])
+
+
+def test_pending_sends_are_restored(runs, replay):
+    builder = StateGraph(Notes).add_node("ask", lambda item: {"notes": [f"{item}: {interrupt(item)}"]})
+    builder.add_conditional_edges(START, lambda state: [Send("ask", state["notes"][0])])
+    handle = noting(builder.compile(checkpointer=InMemorySaver()))
+    handle("a"), handle(resume="yes")
+    assert reply(replay(handle, runs[1])) == ["a", "a: yes"]
+
+
+def test_a_delta_channel_is_restored_from_its_history(runs, replay):
+    class Deltas(TypedDict):
+        notes: Annotated[
+            list, DeltaChannel(lambda notes, writes: [*notes, *(each for added in writes for each in added)])
+        ]
+
+    handle = noting(line(Deltas, lambda _: {"notes": ["seen"]}, checkpointer=InMemorySaver()))
+    handle("a"), handle("b"), handle("c")
+    assert reply(replay(handle, runs[2])) == ["a", "seen", "b", "seen", "c", "seen"]
+
+
+def test_the_long_term_store_is_read_from_the_recording_and_never_written(runs, replay):
+    store = InMemoryStore()
+    store.put(("customers",), "c", {"visits": 1})
+
+    def count(state, runtime):
+        visits = runtime.store.get(("customers",), "c").value["visits"] + 1
+        runtime.store.put(("customers",), "c", {"visits": visits})
+        return {"notes": [visits]}
+
+    handle = noting(line(Notes, count, store=store))
+    handle("a")
+    store.put(("customers",), "c", {"visits": 9})
+    assert reply(replay(handle, runs[0])) == ["a", 2]
+    assert store.get(("customers",), "c").value == {"visits": 9}
+
+
+def test_a_retrieval_is_answered_from_the_recording(runs, replay):
+    shelf = ["Refunds take five days."]
+
+    class Policies(BaseRetriever):
+        def _get_relevant_documents(self, query):
+            return [Document(text) for text in shelf]
+
+    handle = resolveai.agent("support")(lambda question: Policies().invoke(question)[0].page_content)
+    handle("Refunds?")
+    shelf.clear()
+    assert reply(replay(handle, runs[0])) == "Refunds take five days."

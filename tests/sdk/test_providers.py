@@ -1,0 +1,125 @@
+import asyncio
+
+import anthropic
+import httpx
+import openai
+import pytest
+
+import resolveai_sdk as resolveai
+from tests.sdk.steps import in_layer
+
+USER = [{"role": "user", "content": "Hello"}]
+USAGE = {"input_tokens": 11, "output_tokens": 7}
+
+
+def create(api, url, *, asynchronous=False, system="Be brief.", retries=2, **options):
+    settings = {"base_url": url, "api_key": "none", "max_retries": retries}
+    if api == "anthropic.messages":
+        client = (anthropic.AsyncAnthropic if asynchronous else anthropic.Anthropic)(**settings)
+        return client.messages.create(model="m", system=system, messages=USER, max_tokens=9, **options)
+    client = (openai.AsyncOpenAI if asynchronous else openai.OpenAI)(**settings)
+    if api == "openai.responses":
+        return client.responses.create(model="m", instructions=system, input=USER, **options)
+    return client.chat.completions.create(model="m", messages=[{"role": "system", "content": system}, *USER], **options)
+
+
+every_api = pytest.mark.parametrize("api", ["openai.chat", "openai.responses", "anthropic.messages"])
+ask = resolveai.agent("asker")(create)
+
+
+@pytest.fixture(autouse=True)
+def _script(model):
+    model.script["Hello"] = ["Hi there"]
+
+
+@every_api
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_a_call_is_recorded_with_its_model_answer_and_tokens(api, stream, asynchronous, model, runs):
+    @resolveai.agent("asker")
+    async def handle():
+        answer = create(api, model.url, asynchronous=asynchronous, stream=stream)
+        answer = await answer if asynchronous else answer
+        if stream:
+            return len([each async for each in answer] if asynchronous else list(answer))
+        return 1
+
+    assert asyncio.run(handle()) >= (8 if stream else 1)
+    [step] = in_layer(runs[0], "provider")
+    assert (step["name"], step["model"], step["usage"], step["output"]["text"]) == (api, "m", USAGE, "Hi there")
+    assert step["attributes"]["response_model"] == "scripted-1"
+    assert [each["output"] for each in in_layer(runs[0], "context")] == ["Be brief."]
+
+
+@every_api
+@pytest.mark.parametrize("stream", [False, True])
+def test_the_tools_that_the_model_chose_are_named(api, stream, model, runs):
+    model.script["Hello"] = [[("look_up", {"order": 1})]]
+    resolveai.agent("asker")(lambda: list(create(api, model.url, stream=stream)) and None)()
+    assert in_layer(runs[0], "provider")[0]["output"]["tool_calls"] == ["look_up"]
+
+
+@every_api
+def test_each_retry_is_an_attempt_of_its_own(api, model, runs):
+    model.failures += [429, 503]
+    ask(api, model.url)
+    steps = in_layer(runs[0], "provider")
+    assert [step["attributes"]["attempt"] for step in steps] == [1, 2, 3]
+    assert [step.get("error", {}).get("status") for step in steps] == [429, 503, None]
+    assert steps[0]["error"]["message"] == "Slow down."
+
+
+@every_api
+@pytest.mark.parametrize(("status", "passing"), [(429, True), (500, True), (400, False)])
+def test_a_run_says_when_it_died_of_a_passing_provider_failure(api, status, passing, model, runs):
+    model.failures.append(status)
+    with pytest.raises((openai.APIStatusError, anthropic.APIStatusError)):
+        ask(api, model.url, retries=0)
+    assert runs[0]["error"].get("provider_failure", False) is passing
+
+
+def test_a_refused_connection_is_a_provider_failure(model, runs):
+    model.shutdown()
+    model.server_close()
+    with pytest.raises(openai.APIConnectionError):
+        ask("openai.chat", model.url, retries=0)
+    assert runs[0]["error"]["provider_failure"]
+
+
+def test_a_stream_that_is_closed_early_keeps_what_had_arrived(model, runs):
+    @resolveai.agent("asker")
+    def handle():
+        with create("openai.chat", model.url, stream=True) as stream:
+            return next(stream).choices[0].delta.content
+
+    assert handle() == "H"
+    assert in_layer(runs[0], "provider")[0]["output"]["text"].startswith("H")
+
+
+def test_the_prompts_identity_changes_with_the_instructions_only(model, runs):
+    for system, temperature in [("A", 0), ("A", 1), ("B", 0)]:
+        ask("openai.chat", model.url, system=system, temperature=temperature)
+    first, warmer, other = (in_layer(run, "provider")[0] for run in runs)
+    assert first["prompt"] == warmer["prompt"] != other["prompt"]
+    assert warmer["attributes"]["sampling"] == {"temperature": 1}
+
+
+@pytest.mark.parametrize(
+    ("api", "options"),
+    [
+        ("openai.responses", {"tools": [{"type": "web_search"}]}),
+        ("openai.responses", {"conversation": "conv_1"}),
+        ("openai.chat", {"web_search_options": {}}),
+        ("anthropic.messages", {"tools": [{"type": "code_execution_20250825", "name": "code_execution"}]}),
+    ],
+)
+def test_a_hosted_tool_is_recorded_but_never_reaches_the_provider_in_a_replay(api, options, model, runs, replay):
+    ask(api, model.url, **options)
+    assert "the provider runs itself" in runs[0]["not_captured"][0]
+    assert "the provider runs itself" in replay(ask, runs[0])["error"]["message"]
+    assert len(model.requests) == 1
+
+
+def test_another_services_messages_are_not_model_calls(model, runs):
+    resolveai.agent("asker")(lambda: httpx.post(f"{model.url}/messages", json={"messages": USER}).status_code)()
+    assert (runs[0]["steps"], runs[0]["outcome"]) == ([], {"reply": 200})

@@ -1,0 +1,178 @@
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import resolveai_sdk as resolveai
+from resolveai_sdk.sending import outbox, outboxes
+
+KEY = "sk-" + "A1b2" * 8
+
+
+class Receiver(ThreadingHTTPServer):
+    """Answers as `status` says, once `answering` is set. It will not take a run whose input is "bad"."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.status, self.body, self.runs, self.answering = 201, b"[]", [], threading.Event()
+        self.answering.set()
+
+    def inputs(self):
+        return [run["input"]["message"] for run in self.runs]
+
+    def handle_error(self, *_):
+        """A sender that has exited is no news."""
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        runs = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        status = 400 if any(run["input"]["message"] == "bad" for run in runs) else self.server.status
+        self.server.answering.wait()
+        if status == 201:
+            self.server.runs += runs
+        self.send_response(status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+        self.wfile.write(self.server.body)
+
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(b"{}")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def spool(tmp_path, monkeypatch):
+    monkeypatch.setenv("RESOLVEAI_SPOOL", str(tmp_path / "spool"))
+    monkeypatch.setattr(outboxes, "_outboxes", {})
+    return tmp_path / "spool"
+
+
+@pytest.fixture
+def receiver(spool, monkeypatch):
+    with Receiver() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("RESOLVEAI_URL", f"http://127.0.0.1:{server.server_port}")
+        yield server
+        server.status, server.body = 201, b"[]"
+        server.answering.set()
+        resolveai.flush()
+        server.shutdown()
+
+
+@resolveai.agent("support")
+def handle(message):
+    return "Done"
+
+
+def spooled(spool, pattern="*.jsonl"):
+    return b"".join(path.read_bytes() for path in sorted(spool.glob(f"*/{pattern}"))).decode()
+
+
+def script(body):
+    source = 'import os, resolveai_sdk\nhandle = resolveai_sdk.agent("support")(lambda message: "Done")\n'
+    done = subprocess.run([sys.executable, "-c", source + textwrap.dedent(body)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_runs_are_sent_without_being_asked_for_and_leave_nothing_on_disk(receiver, spool):
+    script('handle("a"); handle("b")')
+    assert (receiver.inputs(), spool.exists()) == (["a", "b"], False)
+
+
+@pytest.mark.parametrize(("status", "body"), [(503, b""), (429, b""), (401, b""), (302, b""), (200, b"<html>Sign in")])
+def test_runs_wait_on_disk_until_the_server_takes_them(status, body, receiver, spool):
+    receiver.status, receiver.body = status, body
+    handle("a")
+    assert not resolveai.flush()
+    receiver.status, receiver.body = 201, b"[]"
+    assert resolveai.flush()
+    assert (receiver.inputs(), spooled(spool)) == (["a"], "")
+
+
+def test_the_spool_is_private_and_redacted_with_stable_placeholders(receiver, spool):
+    receiver.status = 503
+    for _ in range(2):
+        handle(f"My key is {KEY}")
+        resolveai.flush()
+    first, second = (json.loads(line)["input"]["message"] for line in spooled(spool).splitlines())
+    assert first == second
+    assert first.startswith("My key is [redacted:")
+    assert all(path.stat().st_mode & 0o077 == 0 for path in [spool, *spool.rglob("*")])
+
+
+def test_a_full_spool_drops_its_oldest_runs_and_says_so(receiver, spool, monkeypatch, caplog):
+    monkeypatch.setenv("RESOLVEAI_SPOOL_MB", "0.01")
+    receiver.status = 503
+    for number in range(20):
+        handle(f"{number:>1000}")
+        resolveai.flush()
+    assert 5000 < len(spooled(spool)) <= 0.01 * 2**20
+    assert spooled(spool).count(' 19"') == 1
+    assert "spool is full" in caplog.text
+
+
+def test_a_refused_run_is_set_aside_and_holds_back_no_other(receiver, spool):
+    for message in ("a", "bad", "b", "c"):
+        handle(message)
+    assert not resolveai.flush()
+    assert (receiver.inputs(), json.loads(spooled(spool, "*.refused"))["input"]) == (
+        ["a", "b", "c"],
+        {"message": "bad"},
+    )
+
+
+def test_with_no_disk_to_write_to_runs_wait_in_memory(receiver, spool):
+    spool.touch()
+    receiver.status = 503
+    handle("a")
+    assert not resolveai.flush()
+    receiver.status = 201
+    assert resolveai.flush()
+    assert receiver.inputs() == ["a"]
+
+
+def test_a_server_that_hangs_neither_holds_up_the_agent_nor_fills_its_memory(receiver, monkeypatch, caplog):
+    monkeypatch.setattr(outbox, "MAX_IN_MEMORY", 5)
+    receiver.answering.clear()
+    assert [handle(number) for number in range(9)] == ["Done"] * 9
+    receiver.answering.set()
+    assert not resolveai.flush()
+    assert (receiver.inputs(), caplog.text.count("dropping runs")) == ([0, 1, 2, 3, 4], 1)
+
+
+def test_what_a_hanging_server_leaves_at_exit_is_sent_by_the_next_process(receiver):
+    receiver.status = 503
+    receiver.answering.clear()
+    script('handle("a")')
+    receiver.status = 201
+    receiver.answering.set()
+    script('handle("b")')
+    assert sorted(receiver.inputs()) == ["a", "b"]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this platform has no fork")
+def test_forked_children_send_their_own_runs_and_not_their_parents(receiver):
+    script("""
+        import multiprocessing
+        handle("parent")
+        if not os.fork():
+            handle("fork")
+            raise SystemExit
+        os.wait()
+        child = multiprocessing.get_context("fork").Process(target=handle, args=["multiprocessing"])
+        child.start()
+        child.join()
+    """)
+    assert sorted(receiver.inputs()) == ["fork", "multiprocessing", "parent"]
+    assert len({run["id"] for run in receiver.runs}) == 3

@@ -1,0 +1,165 @@
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+from enum import Enum
+from pathlib import Path
+from typing import Literal, NamedTuple, TypedDict
+from uuid import UUID
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import BaseModel, ConfigDict, Field, RootModel, SecretStr
+
+from resolveai.kernel.documents import check_depth
+from resolveai_sdk.restoring import restore
+from resolveai_sdk.values import Copy, plain
+
+NOON = datetime(2027, 1, 1, 12, tzinfo=UTC)
+
+
+class State(Enum):
+    OPEN = "open"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    price: Decimal
+    total: Decimal = field(init=False)
+
+    def __post_init__(self):
+        object.__setattr__(self, "price", self.price * 2)
+        object.__setattr__(self, "total", self.price)
+
+
+class Order(BaseModel):
+    model_config = ConfigDict(strict=True)
+    order_id: UUID = Field(alias="orderId")
+    state: State
+    placed: datetime
+    receipt: bytes
+
+
+class Point(NamedTuple):
+    x: int
+    day: date
+
+
+class Row(TypedDict):
+    at: datetime
+
+
+class Parcel(msgspec.Struct):
+    sent: date
+
+
+@dataclass
+class Cat:
+    kind: Literal["cat"]
+
+
+@dataclass
+class Dog:
+    kind: Literal["dog"]
+
+
+Days = RootModel[list[date]]
+ORDER = Order(orderId=UUID(int=1), state=State.OPEN, placed=NOON, receipt=b"\xff\x00")
+TYPED = [
+    (ORDER, Order | None),
+    ([Line(Decimal("1.10"))], list[Line]),
+    (Point(1, NOON.date()), Point),
+    ({"at": NOON}, Row),
+    (Parcel(NOON.date()), Parcel),
+    ({7: timedelta(seconds=90)}, dict[int, timedelta]),
+    ((Path("a/b"), b"text"), tuple[Path, bytes]),
+    (frozenset({State.OPEN}), frozenset[State]),
+    (Dog("dog"), Cat | Dog),
+    (Days([NOON.date()]), Days),
+    (Counter("aab"), Counter),
+]
+
+leaves = st.one_of(
+    st.none(),
+    st.booleans(),
+    st.integers(),
+    st.floats(allow_nan=False),
+    st.text(st.characters()),
+    st.binary(),
+    st.datetimes(),
+    st.dates(),
+    st.uuids(),
+    st.decimals(allow_nan=False),
+)
+nested = st.recursive(
+    leaves,
+    lambda inner: (
+        st.lists(inner)
+        | st.tuples(inner, inner)
+        | st.dictionaries(st.text(), inner)
+        | st.dictionaries(st.integers(), inner)
+        | st.sets(st.dates())
+    ),
+    max_leaves=12,
+)
+
+
+def sent(value):
+    return json.loads(json.dumps(value))
+
+
+@given(nested)
+def test_a_value_comes_back_equal_from_its_copy(value):
+    copy = Copy(value)
+    assert restore(sent(copy.json), types=sent(copy.types)) == value
+
+
+@pytest.mark.parametrize(("value", "declared"), TYPED)
+def test_a_declared_type_is_enough_to_restore_a_value(value, declared):
+    assert restore(sent(plain(value)), declared) == value
+
+
+@pytest.mark.parametrize(("value", "declared"), TYPED)
+def test_the_recorded_types_are_enough_too_and_agree_with_the_declared_one(value, declared):
+    copy = Copy(value)
+    assert restore(sent(copy.json), types=copy.types) == restore(sent(copy.json), declared, copy.types) == value
+
+
+def test_what_does_not_fit_its_type_stays_json():
+    assert restore({"other": 1}, Order, [[["gone"], "no.such:Class"]]) == {"other": 1}
+
+
+def test_a_recorded_type_cannot_name_a_class_that_does_things(tmp_path):
+    target = tmp_path / "made"
+    assert restore(str(target), types=[[[], "logging:FileHandler"]]) == str(target)
+    assert not target.exists()
+
+
+def test_an_unknown_object_gives_away_only_its_class():
+    class Client:
+        key = "secret"
+
+        def __repr__(self):
+            return self.key
+
+    copy = Copy({"client": Client(), "password": SecretStr("secret")})
+    assert (copy.json, copy.lost) == ({"client": "<Client>", "password": "<SecretStr>"}, ["Client", "SecretStr"])
+
+
+def test_an_iterator_is_not_used_up():
+    numbers = iter([1, 2])
+    plain(numbers)
+    assert list(numbers) == [1, 2]
+
+
+def test_cycles_and_deep_nesting_end_within_what_the_server_takes():
+    cycle, deep = [], []
+    cycle += [cycle, cycle]
+    for _ in range(5000):
+        deep = [deep]
+    assert plain(cycle) == ["<list>", "<list>"]
+    check_depth([{"steps": [{"output": plain(deep)}]}])
+    assert Copy(deep).lost
