@@ -2,7 +2,10 @@
 
 import os
 import shutil
+import tomllib
 from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 from typing import Literal
 
 import httpx
@@ -22,6 +25,8 @@ from resolveai.operations import broker
 from resolveai.operations.installation import foreign_folder
 from resolveai.operations.sign_in.grants import read_grants
 from resolveai.operations.workers import live_slots
+from runs.replay.config import agent_settings
+from runs.replay.loading import load
 
 Status = Literal["ok", "warning", "fault", "skipped"]
 Answer = tuple[Status, str]
@@ -46,6 +51,7 @@ def examine() -> Iterator[Examination]:
     yield _examine("broker", _broker)
     for subject, check in {"worker": _workers, "keys": _keys, "ledger": _ledger}.items():
         yield _examine(subject, check if database.status != "fault" else lambda: ("skipped", "It needs the database."))
+    yield from _agents(Path(settings.REPLAY_FILE).resolve())
     yield _examine("deployment", _deployment)
     if settings.OIDC_ISSUER:
         yield _examine("single sign-on", _provider)
@@ -65,7 +71,7 @@ def _folder() -> Answer:
         return "fault", f"This user cannot write to {folder}."
     if free < _LITTLE_ROOM:
         return "fault", f"The disk of {folder} has only {free // 2**20} MB left. Make room."
-    secrets = [*folder.glob("keys/*"), *folder.glob("*.sqlite3")]
+    secrets = [*folder.glob("keys/*"), *folder.glob("resolveai.sqlite3")]
     if exposed := [path for path in secrets if os.name == "posix" and path.stat().st_mode & 0o077]:
         return "fault", f"Other users may read {exposed[0]}. Run: chmod -R go-rwx {folder}"
     return "ok", f"{folder}, {free / 2**30:.1f} GB free."
@@ -121,6 +127,28 @@ def _ledger() -> Answer:
         if not {f"{table}_no_update", f"{table}_no_delete"} <= triggers:
             return "fault", f"The triggers that guard {table} are gone. A backup, restored, has them again."
     return "ok", f"{head.sequence} entries, and the chain holds."
+
+
+def _agents(file: Path) -> Iterator[Examination]:
+    try:
+        names = list(tomllib.loads(file.read_text("utf-8-sig")).get("agents", {}))
+    except FileNotFoundError:
+        yield Examination("agents", "warning", f"There is no {file}, so nothing replays. See `resolveai init`.")
+    except (OSError, ValueError, TypeError) as error:
+        yield Examination("agents", "fault", f"{file} cannot be read: {error}.")
+    else:
+        yield from (_examine(f"agent {name}", partial(_agent, name, file)) for name in names)
+
+
+def _agent(name: str, file: Path) -> Answer:
+    agent = agent_settings(name, file)
+    if agent.python and not (shutil.which(agent.path(agent.python)) or shutil.which(agent.python)):
+        return "fault", f"Its interpreter, {agent.python}, is missing."
+    for revision in (None, *agent.revisions):
+        load(agent, revision)
+    if unset := [variable for variable in agent.env if variable not in os.environ]:
+        return "warning", f"`env` lists {', '.join(unset)}, which this process does not have."
+    return "ok", f"{agent.entry}, in {agent.path(agent.source)}."
 
 
 def _deployment() -> Answer:
