@@ -3,6 +3,7 @@
 import os
 import re
 from functools import cache
+from itertools import islice
 from typing import TypeVar
 
 import msgspec
@@ -14,6 +15,7 @@ from resolveai.kernel.errors import Invalid
 from resolveai.kernel.home import secret
 from resolveai_sdk.redaction import Redactor
 from runs.format import RunDocument
+from runs.ingest.mapping.spans import Event, Fragment
 from runs.ingest.mapping.values import as_name
 
 D = TypeVar("D", bound=Document)
@@ -39,6 +41,21 @@ def redact_run(run: RunDocument) -> RunDocument:
         return run
     case, customer = redact([run.case, run.customer])
     return replace(run, case=as_name(case), customer=as_name(customer))
+
+
+def redact_fragment(fragment: Fragment) -> Fragment:
+    """Ids and times are left out: they are long runs of digits, and no secret."""
+    spans = fragment.spans
+    events = [event for span in spans for event in span.events]
+    content = [fragment.resource, [[span.name, span.error, span.attributes] for span in spans], plain(events)]
+    if (redacted := redact(content)) is content:
+        return fragment
+    resource, members, rest = redacted[0], redacted[1], (Event(*event) for event in redacted[2])
+    spans = [
+        replace(span, name=name, error=error, attributes=attributes, events=list(islice(rest, len(span.events))))
+        for span, (name, error, attributes) in zip(spans, members, strict=True)
+    ]
+    return replace(fragment, resource=resource, spans=spans)
 
 
 @cache

@@ -1,18 +1,44 @@
 """Importers: one module a format, each a pure function from a record to runs or spans."""
 
-import gzip
 from collections.abc import Iterator
-from pathlib import Path
 
-from runs.ingest.formats import tau2_bench, tau_bench
-from runs.ingest.formats.base import ImportedRun
-from runs.ingest.records import Record, read_records
+from resolveai.kernel.documents import check_depth
+from resolveai.kernel.errors import Invalid
+from runs.ingest.formats import (
+    flat_spans,
+    inspect_log,
+    langfuse,
+    langsmith,
+    mlflow,
+    openai_chat,
+    otlp_json,
+    phoenix,
+    run_v1,
+    tau2_bench,
+    tau_bench,
+)
+from runs.ingest.formats.base import Imported
+from runs.ingest.records import Record
 
-FORMATS = (tau_bench.FORMAT, tau2_bench.FORMAT)
+_MODULES = (
+    *(tau_bench, tau2_bench, inspect_log, otlp_json, mlflow, langsmith, langfuse, phoenix, flat_spans),
+    *(run_v1, openai_chat),
+)
+FORMATS = [module.FORMAT for module in _MODULES]
+"""The first that recognises a record reads it, so the loosest come last."""
+
+UNKNOWN_FORMAT = "unknown_format"
+KNOWN = f"Known formats, as JSON or JSON Lines: {', '.join(each.title for each in FORMATS)}."
 
 
-def read_runs(path: Path, agent: str | None = None) -> Iterator[ImportedRun]:
-    with gzip.open(path) as stream:
-        for record in read_records(stream):
-            if isinstance(record, Record):
-                yield from next(each for each in FORMATS if each.recognises(record)).read(record, agent)
+def read_record(record: Record, agent: str | None = None) -> Iterator[Imported]:
+    check_depth(record.value)
+    found = next((each for each in FORMATS if each.recognises(record)), None)
+    if found is None:
+        raise Invalid(UNKNOWN_FORMAT, f"This record is in no known format. {KNOWN}")
+    try:
+        yield from found.read(record, agent)
+    except KeyError as error:
+        raise Invalid("invalid_field", f"This {found.title} record lacks {error}.") from None
+    except (AttributeError, TypeError, ValueError, OverflowError) as error:
+        raise Invalid("invalid_field", f"This {found.title} record has a value of the wrong type: {error}.") from None

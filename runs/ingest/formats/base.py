@@ -4,10 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from resolveai.kernel.documents import Json
+from resolveai.kernel.errors import Invalid
 from resolveai.kernel.hashing import digest
 from runs.contract import Action, Contract, Truth
 from runs.format import RunDocument
+from runs.ingest.mapping.conventions import KIND
 from runs.ingest.mapping.effects import guess_effect
+from runs.ingest.mapping.scores import Score
+from runs.ingest.mapping.spans import Fragment, Span, identifier
+from runs.ingest.mapping.traces import SERVICE
 from runs.ingest.records import Record
 
 
@@ -15,9 +20,10 @@ class ImportedRun(NamedTuple):
     run: RunDocument
     truth: Truth | None = None
     """The scenario that the run names, where the source states one."""
+    scores: Sequence[Score] = ()
 
 
-Imported: TypeAlias = ImportedRun
+Imported: TypeAlias = ImportedRun | Fragment
 
 
 class Format(NamedTuple):
@@ -29,6 +35,20 @@ class Format(NamedTuple):
 
 def has(value: Json, *keys: str) -> bool:
     return isinstance(value, dict) and all(key in value for key in keys)
+
+
+def fragment(trace: Json, source: str, service: Json, spans: list[Span], **resource: Json) -> Fragment:
+    """Exports seldom name a service. Their runs then go to an agent named after the format."""
+    if not (trace := identifier(trace)):
+        raise Invalid("invalid_field", "This record has no trace id.")
+    unnamed = not service or str(service).startswith("unknown_service")
+    return Fragment(trace, source, resource | {SERVICE: source if unnamed else service}, spans)
+
+
+def described(kind: Json, given: Json, got: Json, others: dict[str, Json]) -> dict[str, Json]:
+    """A span's attributes, in OpenInference's words."""
+    attributes = {KIND: kind, "input.value": given, "output.value": got} | others
+    return {key: value for key, value in attributes.items() if value is not None}
 
 
 def content_id(prefix: str, *content: Json) -> str:

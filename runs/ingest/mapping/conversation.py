@@ -55,6 +55,10 @@ def call_step(call: Call, index: int | None = None, *, by: str = "assistant") ->
     return Step("tool", call.name, call.arguments, unanswered=True, message_index=index)
 
 
+def answers(result: Result, call: Call) -> bool:
+    return call.id == result.call_id if call.id and result.call_id else result.name in (None, call.name)
+
+
 def answered(step: Step, result: Result) -> Step:
     value = result.value
     if result.failed or (isinstance(value, str) and _READS_AS_ERROR.match(value, endpos=200)):
@@ -81,7 +85,7 @@ def closing(messages: Sequence[Message]) -> Outcome | None:
 def _take(waiting: list[tuple[Call, int]], result: Result) -> int | None:
     """Remove the call that a result answers, and give its step's position."""
     for n, (call, position) in enumerate(waiting[:_LOOK_AHEAD]):
-        if call.id == result.call_id if call.id and result.call_id else result.name in (None, call.name):
+        if answers(result, call):
             del waiting[n]
             return position
     return None

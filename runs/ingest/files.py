@@ -1,0 +1,109 @@
+"""A file, whatever it holds and however it is packed, as runs and spans. Pure."""
+
+import gzip
+import zipfile
+import zlib
+from collections.abc import Iterator
+from io import BufferedReader, BytesIO
+from pathlib import Path
+from typing import IO, NamedTuple, cast
+
+import zstandard
+
+from resolveai.kernel.documents import Json, loads
+from resolveai.kernel.errors import Invalid, Problem, TooLarge
+from runs.ingest.formats import KNOWN, UNKNOWN_FORMAT, read_record
+from runs.ingest.formats.base import Imported, ImportedRun
+from runs.ingest.otlp import binary
+from runs.ingest.records import MAX_RECORD, Record, Rejected, read_records
+
+_ZSTANDARD = 93
+"""The ZIP method that Inspect uses and `zipfile` lacks before Python 3.14."""
+_PEEK = 4096
+
+
+class Found(NamedTuple):
+    position: str
+    imported: Imported
+
+
+def read_file(stream: IO[bytes], agent: str | None = None) -> Iterator[Found | Rejected]:
+    """A record that cannot be read is rejected, and the rest go on."""
+    position = "the start"
+    try:
+        for record in _records(BufferedReader(stream, _PEEK)):  # type: ignore[type-var]
+            position = record.position
+            yield from _read(record, agent) if isinstance(record, Record) else [record]
+    except Problem as problem:
+        yield Rejected(position, problem)
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        zipfile.BadZipFile,
+        zstandard.ZstdError,
+        RuntimeError,
+        UnicodeError,
+    ) as error:
+        yield Rejected(position, Invalid("unreadable_file", f"The file cannot be read past here: {error}."))
+
+
+def read_runs(path: Path, agent: str | None = None) -> Iterator[ImportedRun]:
+    """The runs of a sound file that is not made of spans, for whoever wants them without storing them."""
+    with path.open("rb") as stream:
+        for found in read_file(stream, agent):
+            if isinstance(found, Rejected):
+                raise found.problem
+            if isinstance(found.imported, ImportedRun):
+                yield found.imported
+
+
+def _read(record: Record, agent: str | None) -> Iterator[Found | Rejected]:
+    try:
+        for imported in read_record(record, agent):
+            yield Found(record.position, imported)
+    except Problem as problem:
+        yield Rejected(record.position, problem)
+
+
+def _records(stream: "BufferedReader") -> Iterator[Record | Rejected | Found]:
+    if stream.peek(2).startswith(b"\x1f\x8b"):
+        stream = BufferedReader(gzip.GzipFile(fileobj=stream), _PEEK)
+    head = stream.peek(_PEEK)[:_PEEK]
+    if head.startswith(b"PK\x03\x04"):
+        yield from _archive(zipfile.ZipFile(stream))
+    elif head.startswith(b"\n") and b"service.name\x12" in head:
+        export = binary.read_traces(stream.read(MAX_RECORD))
+        yield from (Found("the request", fragment) for fragment in export.fragments)
+    elif not any(line.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t").startswith((b"{", b"[")) for line in head.splitlines()):
+        what = "is not JSON" if head.strip() else "is empty"
+        raise Invalid(UNKNOWN_FORMAT, f"This file {what}. {KNOWN}")
+    else:
+        yield from read_records(stream)
+
+
+def _archive(archive: zipfile.ZipFile) -> Iterator[Record | Rejected]:
+    """An Inspect log. One that is still being written has only its journal."""
+    names = archive.namelist()
+    header = next((name for name in ("header.json", "_journal/start.json") if name in names), None)
+    if header is None:
+        raise Invalid(UNKNOWN_FORMAT, f"This ZIP file is not an Inspect log. Unpack it first. {KNOWN}")
+    envelope = _member(archive, header)
+    for name in sorted({name for name in names if name.startswith("samples/") and name.endswith(".json")}):
+        try:
+            yield Record(name, _member(archive, name), envelope)
+        except Problem as problem:
+            yield Rejected(name, problem)
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> Json:
+    info = archive.getinfo(name)
+    if max(info.file_size, info.compress_size) > MAX_RECORD:
+        raise TooLarge("record_too_large", f"One record may take {MAX_RECORD >> 20} MiB.")
+    if info.compress_type != _ZSTANDARD:
+        return loads(archive.read(info))
+    stream = cast(IO[bytes], archive.fp)
+    stream.seek(info.header_offset + 26)  # where the lengths of the name and the extra field are
+    stream.seek(int.from_bytes(stream.read(2), "little") + int.from_bytes(stream.read(2), "little"), 1)
+    packed = BytesIO(stream.read(info.compress_size))
+    return loads(zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True).read(info.file_size))

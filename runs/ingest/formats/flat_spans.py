@@ -1,0 +1,54 @@
+"""Lists of spans with plain attributes: the OpenTelemetry SDK's console output, and many tools' own dumps."""
+
+from collections.abc import Iterator
+
+from resolveai.kernel.documents import Json
+from runs.ingest.formats.base import Format, fragment, has
+from runs.ingest.mapping.spans import Fragment, Span, identifier
+from runs.ingest.mapping.traces import SERVICE
+from runs.ingest.mapping.values import as_object, dig, first, nanoseconds
+from runs.ingest.otlp.textual import attributes, error_status, events
+from runs.ingest.records import Record
+
+
+def read_span(raw: dict[str, Json]) -> Span:
+    status = raw.get("status")
+    said = status if isinstance(status, dict) else raw
+    code = first(said, "code", "status_code", "statusCode", "status")
+    return Span(
+        identifier(_id(raw, "span")),
+        identifier(first(raw, "parent_span_id", "parentSpanId", "parent_id", "parentId")),
+        str(raw.get("name") or ""),
+        nanoseconds(first(raw, "start_time", "startTime", "start_time_unix_nano", "startTimeUnixNano")),
+        nanoseconds(first(raw, "end_time", "endTime", "end_time_unix_nano", "endTimeUnixNano")),
+        attributes(raw.get("attributes")),
+        error_status(code, first(said, "message", "description", "status_message")),
+        events(first(raw, "events", "span_events")),
+    )
+
+
+def trace_of(raw: dict[str, Json]) -> Json:
+    return _id(raw, "trace")
+
+
+def _id(raw: dict[str, Json], of: str) -> Json:
+    return first(raw, f"{of}_id", f"{of}Id", f"context.{of}_id") or dig(raw, "context", f"{of}_id")
+
+
+def _spans(value: Json) -> list[Json]:
+    return value["spans"] if has(value, "spans") and isinstance(value["spans"], list) else [value]
+
+
+def _recognises(record: Record) -> bool:
+    return any(isinstance(raw, dict) and _id(raw, "span") for raw in _spans(record.value)[:1])
+
+
+def _read(record: Record, agent: str | None) -> Iterator[Fragment]:
+    for raw in _spans(record.value):
+        resource = attributes(dig(raw, "resource", "attributes")) or as_object(raw.get("resource"))
+        found = fragment(trace_of(raw) or trace_of(record.value), "spans", resource.get(SERVICE), [read_span(raw)])
+        found.resource = resource | found.resource
+        yield found
+
+
+FORMAT = Format("flat span lists", _recognises, _read)

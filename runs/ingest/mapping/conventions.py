@@ -1,0 +1,125 @@
+"""Where each tracing convention puts each fact.
+
+Covered: OpenTelemetry GenAI (attributes and events, current and earlier), OpenInference, OpenLLMetry, and the
+attributes of MLflow, Langfuse, LangSmith, Vercel's AI SDK and Google's ADK. Importers write OpenInference's.
+"""
+
+from typing import Literal, TypeAlias
+
+from resolveai.kernel.documents import Json
+from runs.format import Usage
+from runs.ingest.mapping.spans import Span
+from runs.ingest.mapping.values import as_count, as_list, as_object, decoded, first, unpacked
+
+Kind: TypeAlias = Literal["model", "tool", "retrieval", "guard", "other"]
+
+KIND = "openinference.span.kind"
+_KIND = (
+    *(KIND, "gen_ai.operation.name", "mlflow.spanType", "langfuse.observation.type", "langsmith.span.kind"),
+    *("traceloop.span.kind", "llm.request.type", "ai.operationId"),
+)
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("llm", "chat", "chat_model", "generation", "completion", "text_completion"), "model"),
+    **dict.fromkeys(("generate_content", "response", "responses", "dogenerate", "dostream"), "model"),
+    **dict.fromkeys(("tool", "execute_tool", "toolcall"), "tool"),
+    **dict.fromkeys(("retriever", "retrieval"), "retrieval"),
+    **dict.fromkeys(("guardrail",), "guard"),
+    **dict.fromkeys(("agent", "invoke_agent", "create_agent", "embedding", "embeddings", "doembed"), "other"),
+    **dict.fromkeys(("chain", "workflow", "invoke_workflow", "task", "rerank", "reranker", "evaluator"), "other"),
+}
+
+INPUT = (
+    *("input.value", "mlflow.spanInputs", "traceloop.entity.input", "langfuse.observation.input"),
+    *("langfuse.trace.input", "gen_ai.task.input", "ai.prompt", "gen_ai.prompt"),
+)
+OUTPUT = (
+    *("output.value", "mlflow.spanOutputs", "traceloop.entity.output", "langfuse.observation.output"),
+    *("langfuse.trace.output", "gen_ai.task.output", "final_result", "ai.response.text", "gen_ai.completion"),
+)
+TOOL_NAME = ("gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name")
+TOOL_CALL_ID = ("gen_ai.tool.call.id", "tool.id", "tool_call.id", "tool_call_id", "ai.toolCall.id")
+TOOL_INPUT = (
+    *("gen_ai.tool.call.arguments", "tool_arguments", "ai.toolCall.args", "ai.toolCall.input"),
+    *("gcp.vertex.agent.tool_call_args", *INPUT),
+)
+TOOL_OUTPUT = (
+    *("gen_ai.tool.call.result", "tool_response", "ai.toolCall.result", "ai.toolCall.output"),
+    *("gcp.vertex.agent.tool_response", *OUTPUT),
+)
+MODEL = (
+    *("gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "mlflow.llm.model"),
+    *("langfuse.observation.model.name", "ai.model.id"),
+)
+CASE = (
+    *("resolveai.case", "session.id", "langfuse.session.id", "gen_ai.conversation.id", "mlflow.trace.session"),
+    *("traceloop.association.properties.session_id", "traceloop.association.properties.thread_id"),
+    *("langsmith.metadata.session_id", "langsmith.metadata.thread_id", "ai.telemetry.metadata.sessionId"),
+)
+CUSTOMER = (
+    *("resolveai.customer", "user.id", "enduser.id", "langfuse.user.id", "mlflow.trace.user"),
+    *("traceloop.association.properties.user_id", "langsmith.metadata.user_id", "ai.telemetry.metadata.userId"),
+)
+REVISION = ("resolveai.revision", "gen_ai.agent.version", "langfuse.version", "langfuse.release", "service.version")
+_INPUT_TOKENS = ("gen_ai.usage.input_tokens", "llm.token_count.prompt", "gen_ai.usage.prompt_tokens")
+_OUTPUT_TOKENS = ("gen_ai.usage.output_tokens", "llm.token_count.completion", "gen_ai.usage.completion_tokens")
+_USAGE = ("mlflow.chat.tokenUsage", "langfuse.observation.usage_details")
+_COST = ("operation.cost", "llm.cost.total", "gen_ai.usage.cost")
+_FINISH = ("gen_ai.response.finish_reasons", "llm.finish_reason", "gen_ai.completion.0.finish_reason")
+_WITHHELD = "__REDACTED__"
+
+
+def kind_of(span: Span) -> Kind:
+    attributes = span.attributes
+    for key in _KIND:
+        if key in attributes and (kind := _KINDS.get(str(attributes[key]).strip('"').rpartition(".")[2].lower())):
+            return kind
+    if "gen_ai.tool.name" in attributes or "tool.name" in attributes:
+        return "tool"
+    return "model" if "gen_ai.request.model" in attributes or "llm.model_name" in attributes else "other"
+
+
+def content(span: Span, keys: tuple[str, ...]) -> Json:
+    """An input or output, decoded. None if the sender left it out."""
+    for key in keys:
+        value = span.attributes.get(key)
+        if value is not None and value != _WITHHELD:
+            is_json = key.startswith(("mlflow.", "traceloop.", "ai.toolCall.")) or _is_typed_json(span, key)
+            return decoded(value) if is_json else unpacked(value)
+    return None
+
+
+def usage_of(span: Span) -> Usage | None:
+    attributes = span.attributes
+    taken, given = first(attributes, *_INPUT_TOKENS), first(attributes, *_OUTPUT_TOKENS)
+    if taken is None and given is None:
+        counts = as_object(first(attributes, *_USAGE))
+        if not counts:
+            return None
+        taken = first(counts, "input_tokens", "input", "prompt_tokens")
+        given = first(counts, "output_tokens", "output", "completion_tokens")
+    cost = decoded(first(attributes, *_COST))
+    return Usage(as_count(taken), as_count(given), float(cost) if _is_amount(cost) else None)
+
+
+def hit_token_limit(span: Span) -> bool:
+    reasons = as_list(first(span.attributes, *_FINISH))
+    return any(str(reason).lower() in ("length", "max_tokens") for reason in reasons)
+
+
+def error_of(span: Span) -> str | None:
+    """A span fails by its status. An exception event alone may be one that was handled."""
+    if span.error is None:
+        return None
+    raised = next((event.attributes for event in reversed(span.events) if event.name == "exception"), {})
+    kind = raised.get("exception.type") or span.attributes.get("error.type")
+    message = str(span.error or raised.get("exception.message") or "")
+    name = str(kind or "").rpartition(".")[2]
+    return message if name in message else f"{name}: {message}".removesuffix(": ")
+
+
+def _is_typed_json(span: Span, key: str) -> bool:
+    return span.attributes.get(key.replace(".value", ".mime_type")) == "application/json"
+
+
+def _is_amount(value: Json) -> bool:
+    return isinstance(value, (int, float)) and 0 <= value <= 1e9

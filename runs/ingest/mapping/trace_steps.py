@@ -1,0 +1,155 @@
+"""A trace's work as steps. A tool call shows up as a request, a span and a reply; any of them may be absent."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from runs.format import Step
+from runs.ingest.mapping import conventions
+from runs.ingest.mapping.conversation import MODEL_CALL, answered, answers, call_step, text_step
+from runs.ingest.mapping.messages import Call, Message
+from runs.ingest.mapping.span_messages import messages_given, messages_taken
+from runs.ingest.mapping.spans import Span
+from runs.ingest.mapping.tool_spans import call_of, named, result_of
+from runs.ingest.mapping.tree import Node, Tree
+from runs.ingest.mapping.values import first
+
+T = TypeVar("T")
+
+_MAX_OPEN = 200
+"""How many unfinished calls are kept in mind, which keeps pairing linear."""
+
+
+@dataclass(slots=True, eq=False)
+class _Open:
+    """A call whose span or result may still come."""
+
+    call: Call
+    position: int
+    traced: bool = False
+
+
+class Walk:
+    def __init__(self, tree: Tree) -> None:
+        self.steps: list[Step] = []
+        self.prompt: list[Message] = []
+        """What the first model call was given."""
+        self.last_model: Node | None = None
+        self._open: list[_Open] = []
+        work = tree.work()
+        for node in work:
+            if node.kind == "model":
+                self._model(node)
+            elif node.kind == "tool":
+                self._tool(node.span)
+            else:
+                self.steps.append(_other(node))
+        if not tree.partial and any(node.kind == "tool" for node in work):
+            self._demote_untraced()
+
+    def _model(self, node: Node) -> None:
+        if self.last_model is None:
+            self.prompt = _inherited(node, messages_taken) or []
+        elif self._open:
+            self._take_results(_inherited(node, messages_taken) or [], latest_only=True)
+        self.last_model, span = node, node.span
+        model = _inherited(node, lambda each: first(each.attributes, *conventions.MODEL))
+        error = conventions.error_of(span)
+        self.steps.append(
+            Step(
+                "provider",
+                MODEL_CALL,
+                error=error if error is None else error or "The model call failed.",
+                model=str(model).strip('"') if model else None,
+                usage=_inherited(node, conventions.usage_of),
+                duration_ms=duration_ms(span),
+            )
+        )
+        for message in _inherited(node, messages_given) or ():
+            if said := text_step(message):
+                self.steps.append(said)
+            for call in message.calls:
+                self._open.append(_Open(call, len(self.steps)))
+                self.steps.append(call_step(call))
+            self._take_results([message])
+        del self._open[:-_MAX_OPEN]
+
+    def _tool(self, span: Span) -> None:
+        call, result = call_of(span), result_of(span)
+        asked = self._request_for(call)
+        if asked is None:
+            asked = _Open(call, len(self.steps))
+            self._open.append(asked)
+            self.steps.append(Step())
+            del self._open[:-_MAX_OPEN]
+        asked.traced, arguments = True, call.arguments
+        if not isinstance(arguments, dict) or _is_only_argument(call, asked.call):
+            arguments = asked.call.arguments if asked.call is not call else arguments and named(span, arguments)
+        step = Step("tool", call.name, arguments, unanswered=True, duration_ms=duration_ms(span))
+        self.steps[asked.position] = answered(step, result) if result else step
+        if result:
+            self._open.remove(asked)
+
+    def _request_for(self, call: Call) -> _Open | None:
+        """Ids repeat and are often missing, so the arguments decide among the requests for one tool."""
+        requests = [each for each in self._open if each.call.name == call.name and not each.traced]
+        if len(requests) < 2:
+            return requests[0] if requests else None
+        return max(
+            requests,
+            key=lambda each: (
+                call.id is not None and each.call.id == call.id,
+                each.call.arguments == call.arguments or _is_only_argument(call, each.call),
+            ),
+        )
+
+    def _take_results(self, messages: list[Message], *, latest_only: bool = False) -> None:
+        """A model's input repeats the whole history. Only what follows its last words is news."""
+        spoke = [index for index, message in enumerate(messages) if latest_only and message.role == "assistant"]
+        for result in (result for message in messages[spoke[-1] + 1 if spoke else 0 :] for result in message.results):
+            if asked := next((each for each in self._open if answers(result, each.call)), None):
+                self.steps[asked.position] = answered(self.steps[asked.position], result)
+                self._open.remove(asked)
+
+    def _demote_untraced(self) -> None:
+        """Where tools have spans, a request with no span and no result never ran: structured output, say."""
+        for each in self._open:
+            if not each.traced:
+                self.steps[each.position] = replace(self.steps[each.position], layer="decision", unanswered=False)
+
+
+def duration_ms(span: Span) -> float | None:
+    return min(round((span.end - span.start) / 1e6, 3), 1e12) if span.end >= span.start > 0 else None
+
+
+def _other(node: Node) -> Step:
+    span = node.span
+    given, got = conventions.content(span, conventions.INPUT), conventions.content(span, conventions.OUTPUT)
+    error = conventions.error_of(span)
+    step = Step("guard", span.name, given, got, error or None, duration_ms=duration_ms(span))
+    return replace(step, layer="context", effect="read") if node.kind == "retrieval" else step
+
+
+def _inherited(node: Node, read: Callable[[Span], T]) -> T | None:
+    """A fact of a model call, from the innermost of the spans that traced just that call."""
+    return next(filter(None, map(read, _tracings(node))), None)
+
+
+def _tracings(node: Node) -> Iterator[Span]:
+    yield node.span
+    inner = node
+    while (outer := inner.within) and outer is not node and outer.inner_models == [inner]:
+        yield outer.span
+        inner = outer
+
+
+def _is_only_argument(traced: Call, asked: Call) -> bool:
+    """LangChain traces a tool's only argument bare, or under the name `input`."""
+    if traced is asked or not isinstance(asked.arguments, dict):
+        return False
+    bare = traced.arguments
+    if isinstance(bare, dict) and bare.keys() == {"input"}:
+        bare = bare["input"]
+    return list(asked.arguments.values()) == [bare]

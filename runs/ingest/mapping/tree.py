@@ -1,0 +1,98 @@
+"""The shape of a trace: which span is inside which, which ones are the agent's work, and whether it crashed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from runs.ingest.mapping.conventions import Kind, error_of, kind_of
+from runs.ingest.mapping.spans import Span
+
+_CONTROL_FLOW = re.compile(r"\b(GraphInterrupt|ParentCommand|CallDeferred|ApprovalRequired)\b")
+"""Frameworks raise these to pause or hand over."""
+_PLUMBING = ("http.", "db.", "rpc.", "messaging.")
+_MAX_ANCESTORS = 100
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    span: Span
+    kind: Kind
+    parent: "Node | None" = None
+    within: "Node | None" = None
+    """The nearest model or tool call that this is part of."""
+    inner_models: list["Node"] = field(default_factory=list)
+
+    def ancestors(self) -> Iterator["Node"]:
+        node = self.parent
+        for _ in range(_MAX_ANCESTORS):
+            if node is None:
+                return
+            yield node
+            node = node.parent
+
+
+class Tree:
+    def __init__(self, spans: Sequence[Span]) -> None:
+        """`spans` are in order of time."""
+        self.nodes = [Node(span, kind_of(span)) for span in spans]
+        by_id = {node.span.id: node for node in reversed(self.nodes)}
+        for node in self.nodes:
+            if (parent := by_id.get(node.span.parent)) is not node:
+                node.parent = parent
+        for node in self.nodes:
+            node.within = next((each for each in node.ancestors() if each.kind in ("model", "tool")), None)
+            if node.within is node:  # its ancestors go round in a circle
+                node.parent = node.within = None
+            if node.kind == "model" and node.within and node.within.kind == "model":
+                node.within.inner_models.append(node)
+        self.tops = [node for node in self.nodes if node.parent is None]
+        self.root = next((node for node in self.tops if node.span.is_root), self.tops[0] if self.tops else None)
+
+    @property
+    def partial(self) -> bool:
+        """The root, or a span in the middle, never came."""
+        return not self.tops or not all(node.span.is_root or node.span.remote_parent for node in self.tops)
+
+    def work(self) -> list[Node]:
+        """Each call once, though several instrumentations may have traced it, one inside the other."""
+        return [node for node in self.nodes if node.kind != "other" and not node.inner_models and not _repeats(node)]
+
+    def frame(self) -> list[Node]:
+        """The spans around the agent's work, outermost first. They hold its input and its reply."""
+        start = next((node for node in self.nodes if node.kind in ("model", "tool")), None)
+        around = [node for node in start.ancestors() if node.kind == "other"][::-1] if start else self.nodes[:20]
+        root = [self.root] if self.root and self.root.span.is_root and self.root not in around else []
+        return [node for node in (*root, *around) if node.kind == "other"]
+
+    def crash(self, *, replied: bool) -> str | None:
+        """The error of the root, or the last one that the agent did not get past. A tool's error is the tool's."""
+        failed = [node for node in self.nodes if node.span.error is not None and not _is_control_flow(node)]
+        if not failed:
+            return None
+        calls = [node.span.end for node in self.nodes if node.kind in ("model", "tool") and node.span.error is None]
+        last_success = max(calls, default=-1)
+        retried = {node.span.name: node.span.start for node in self.nodes if node.span.error is None}
+        for node in failed:
+            span = node.span
+            got_past = span.end < last_success or retried.get(span.name, -1) >= span.end > span.start
+            contained = node.kind == "tool" or bool(node.within and not _failed_model(node.within))
+            plumbing = replied and node.kind == "other" and any(key.startswith(_PLUMBING) for key in span.attributes)
+            if (node is self.root and span.is_root) or not (got_past or contained or plumbing):
+                details = (error_of(each.span) for each in (node, *failed[::-1]))
+                return next(filter(None, details), f"The span {span.name!r} ended with an error.")
+        return None
+
+
+def _repeats(node: Node) -> bool:
+    outer = node.within
+    if node.kind != "tool" or outer is None or outer.kind != "tool":
+        return False
+    return outer.span.name.split()[-1:] == node.span.name.split()[-1:]
+
+
+def _failed_model(node: Node) -> bool:
+    return node.kind == "model" and node.span.error is not None
+
+
+def _is_control_flow(node: Node) -> bool:
+    return bool(_CONTROL_FLOW.search(error_of(node.span) or "", endpos=200))

@@ -1,0 +1,1 @@
+"""OTLP's two encodings, read into fragments. Pure."""

@@ -1,0 +1,1 @@
+"""Everything that writes on the way in, and that erases."""

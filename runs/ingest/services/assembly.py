@@ -1,0 +1,70 @@
+"""Turning the spans that have arrived into runs, once their trace has gone quiet."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime, timedelta
+from threading import Lock
+
+from django.db.models import Exists, OuterRef, Sum
+from django.utils import timezone
+
+from runs.ingest.mapping.spans import Fragment
+from runs.ingest.models import Arrival
+from runs.ingest.packing import unpack
+from runs.ingest.services.traces import store_traces
+
+QUIET = timedelta(seconds=0.8)
+"""A root ends last, but requests overtake one another. This long after the last, the trace is taken as whole."""
+
+BATCH_TRACES = 100
+BATCH_BYTES = 4 * 2**20
+
+_turn = Lock()
+"""Two threads would read the same traces, and one's work would be thrown away."""
+
+
+def assemble_due(now: datetime | None = None) -> int:
+    """Store each trace that is due, and say how many there were."""
+    done = 0
+    with _turn:
+        while traces := _due(now or timezone.now()):
+            assemble(traces)
+            done += len(traces)
+    return done
+
+
+def assemble(traces: Collection[str]) -> None:
+    """The arrivals go in the transaction in which their runs come, so a crash loses none and repeats none."""
+    rows = list(Arrival.objects.filter(trace__in=traces).order_by("pk").values_list("pk", "trace", "spans"))
+    fragments: dict[str, list[Fragment]] = defaultdict(list)
+    for _, trace, spans in rows:
+        fragments[trace] += unpack(spans)
+
+    def claim() -> bool:
+        claimed, _ = Arrival.objects.filter(pk__lte=rows[-1][0], trace__in=traces).delete()
+        # A span that came meanwhile found no run to join, and would wait for a root that has been and gone.
+        Arrival.objects.filter(trace__in=traces).update(due_at=timezone.now())
+        return claimed == len(rows)
+
+    if rows:
+        store_traces(fragments, claim=claim)
+
+
+def batches(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
+    """Group traces, given with their sizes, so that a group fits in memory."""
+    batch, total = [], 0
+    for trace, size in sizes:
+        batch.append(trace)
+        if (total := total + size) > BATCH_BYTES or len(batch) == BATCH_TRACES:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def _due(now: datetime) -> list[str]:
+    same_trace = Arrival.objects.filter(trace=OuterRef("trace"))
+    due = Arrival.objects.filter(~Exists(same_trace.filter(received_at__gt=now - QUIET)), due_at__lte=now)
+    traces = dict.fromkeys(due.order_by("due_at").values_list("trace", flat=True)[:BATCH_TRACES])
+    sizes = dict(Arrival.objects.filter(trace__in=traces).values_list("trace").annotate(Sum("size")))
+    return next(batches((trace, sizes.get(trace, 0)) for trace in traces), [])

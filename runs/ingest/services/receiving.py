@@ -1,0 +1,80 @@
+"""Taking spans from a sender: redacted and on disk before the reply."""
+
+from collections import defaultdict
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from resolveai.kernel.errors import Busy, Forbidden, TooLarge
+from resolveai.kernel.models import User
+from runs.ingest.mapping.spans import Fragment
+from runs.ingest.mapping.traces import SERVICE
+from runs.ingest.mapping.values import as_name
+from runs.ingest.models import Arrival
+from runs.ingest.otlp.requests import Export
+from runs.ingest.packing import check_trace_size, pack
+from runs.ingest.redaction import redact_fragment
+from runs.ingest.services.assembly import QUIET
+from runs.ingest.services.traces import known_traces
+from runs.ingest.tasks import assemble_soon
+
+MAX_TRACES = 10_000
+"""In one request."""
+
+_UPSTREAM_WAIT = timedelta(seconds=5)
+"""For a span whose parent is in another service, which may or may not send its spans here."""
+
+
+def receive(export: Export, *, by: User) -> None:
+    """Spans that cannot be taken are counted in `export`, and the rest go in."""
+    traces: dict[str, list[Fragment]] = defaultdict(list)
+    for fragment in export.fragments:
+        _name_agent(fragment, by)
+        traces[fragment.trace].append(fragment)
+    if len(traces) > MAX_TRACES:
+        raise TooLarge("too_large", f"A request may hold {MAX_TRACES} traces. Send smaller batches.")
+    _refuse_if_behind()
+    known, _ = known_traces(traces)
+    waiting = Arrival.objects.filter(trace__in=traces).values_list("trace").annotate(Sum("span_count"), Sum("size"))
+    held = {trace: (count, size) for trace, count, size in waiting}
+    arrivals, now = [], timezone.now()
+    for trace, fragments in traces.items():
+        packed, earlier = pack([redact_fragment(fragment) for fragment in fragments]), known.get(trace)
+        count, size = held.get(trace, (0, 0))
+        try:
+            if earlier:
+                by.require("runs.post_run", agent=earlier.agent)
+                count, size = count + earlier.span_count, size + earlier.size
+            check_trace_size(trace, count + packed.span_count, size + packed.size)
+        except (Forbidden, TooLarge) as problem:
+            export.reject(packed.span_count, problem.message)
+        else:
+            arrivals.append(Arrival(None, trace, now, now + (QUIET if earlier else _patience(fragments)), *packed))
+    with transaction.atomic():
+        Arrival.objects.bulk_create(arrivals)
+        transaction.on_commit(assemble_soon, robust=True)
+
+
+def _name_agent(fragment: Fragment, by: User) -> None:
+    """A token for one agent names it, where the sender names no service."""
+    service = as_name(fragment.resource.get(SERVICE)) or "unknown_service"
+    if service.startswith("unknown_service") and by.reach and len(by.reach) == 1:
+        service = fragment.resource[SERVICE] = next(iter(by.reach))
+    by.require("runs.post_run", agent=service)
+
+
+def _patience(fragments: list[Fragment]) -> timedelta:
+    """How long the trace may go without a span before it is taken as whole."""
+    spans = [span for fragment in fragments for span in fragment.spans]
+    if any(span.is_root for span in spans):
+        return QUIET
+    timeout = timedelta(seconds=settings.TRACE_TIMEOUT)
+    return min(_UPSTREAM_WAIT, timeout) if any(span.remote_parent for span in spans) else timeout
+
+
+def _refuse_if_behind() -> None:
+    if Arrival.objects.filter(due_at__lte=timezone.now())[settings.INGEST_MAX_BACKLOG :].exists():
+        raise Busy("overloaded", "Traces are arriving faster than they are assembled. Send this again shortly.", 5)
