@@ -1,6 +1,14 @@
-from resolveai.kernel.roles import GovernedApp
+from django.apps import AppConfig
+from django.contrib.admin.apps import SimpleAdminConfig
 
 
-class ConsoleConfig(GovernedApp):
+class ConsoleConfig(AppConfig):
     default = True
     name = "resolveai.console"
+
+
+class AdminConfig(SimpleAdminConfig):
+    """Pages are imported with the URLs, so that commands and workers start without them."""
+
+    default = False
+    default_site = "resolveai.console.site.ConsoleSite"

@@ -1,5 +1,18 @@
 """The console: theme, templates, static files and languages."""
 
+from resolveai.settings.base import INSTALLED_APPS, MIDDLEWARE
+
+# Both would otherwise install a site of their own.
+INSTALLED_APPS[INSTALLED_APPS.index("unfold")] = "unfold.apps.BasicAppConfig"
+INSTALLED_APPS[INSTALLED_APPS.index("django.contrib.admin")] = "resolveai.console.apps.AdminConfig"
+MIDDLEWARE.append("resolveai.console.middleware.console_pages")
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+LOGOUT_REDIRECT_URL = "admin:login"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a contract has two fields for each argument of each call
+
 STATIC_URL = "/static/"
 TEMPLATES = [
     {

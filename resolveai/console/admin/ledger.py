@@ -1,0 +1,71 @@
+"""The ledger."""
+
+from collections.abc import Iterable
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from resolveai.console.actions import Action, button_on
+from resolveai.console.cells import Code, Hash, Link
+from resolveai.console.diffs import as_yaml
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Panel, Row, Text
+from resolveai.console.rendering import row_url, url_of
+from resolveai.kernel.ledger import verify
+from resolveai.kernel.models import LedgerEntry, User
+
+
+@admin.register(LedgerEntry)
+class LedgerPages(Pages[LedgerEntry]):
+    title = gettext_lazy("Ledger")
+    empty = gettext_lazy("Every review, publication and release will be recorded here.")
+    menu = Menu(Section.GOVERN, 10, "history_edu")
+    search_hint = gettext_lazy("An event or a subject, in full")
+    agent_lookup = None
+
+    def visible(self, user: User) -> QuerySet[LedgerEntry]:
+        entries = super().visible(user)
+        return entries if user.reach is None else entries.filter(agent__in=user.reach)
+
+    def matching(self, text: str) -> Q:
+        return Q(event=text) | Q(subject=text)
+
+    def cells(self, row: LedgerEntry) -> Row:
+        return {
+            _("Entry"): Link(row.sequence, url_of(row)),
+            _("When"): row.at,
+            _("Who"): row.actor,
+            _("Event"): Code(row.event),
+            _("Subject"): _subject(row.subject),
+            _("Agent"): row.agent,
+        }
+
+    def panels(self, request: HttpRequest, row: LedgerEntry) -> Iterable[Panel]:
+        yield Facts(_("Entry"), {**self.cells(row), _("Reason"): row.reason}, aside=False)
+        if row.details:
+            yield Text(_("Details"), as_yaml(row.details))
+        hashes = {_("Content"): row.content_hash, _("This entry"): row.hash, _("The one before"): row.previous_hash}
+        yield Facts(_("Hashes"), {name: Hash(digest) for name, digest in hashes.items()})
+
+
+@button_on(LedgerEntry)
+class Verify(Action[LedgerEntry]):
+    slug = "verify"
+    label = gettext_lazy("Verify the chain")
+    explanation = gettext_lazy("Recomputes every hash, and names the first entry that was changed or removed.")
+    done = gettext_lazy("The chain holds.")
+    permission = "kernel.view_ledgerentry"
+    scope = "list"
+
+    def perform(self) -> None:
+        verify()
+
+
+def _subject(reference: str) -> object:
+    label, _colon, number = reference.partition(":")
+    model = next((model for model in admin.site._registry if model._meta.label_lower == label), None)
+    return Link(reference, row_url(model, number)) if model else reference

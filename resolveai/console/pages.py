@@ -1,0 +1,216 @@
+"""A model's list and its rows' pages. They only read: every change is an action that calls a service."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+from django.contrib import messages
+from django.db.models import Model, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+from django_stubs_ext import StrOrPromise
+from unfold.admin import ModelAdmin
+
+from resolveai.console import history, home
+from resolveai.console.actions import ACTIONS, Action, list_buttons, row_buttons
+from resolveai.console.cells import Badge
+from resolveai.console.export import csv_response
+from resolveai.console.listing import Filter, Page, as_number, page_of
+from resolveai.console.navigation import Menu
+from resolveai.console.panels import Notice, Panel, Row
+from resolveai.console.rendering import list_url, page, url_of, user_of
+from resolveai.kernel.documents import printable
+from resolveai.kernel.errors import Invalid
+from resolveai.kernel.ledger import timeline
+from resolveai.kernel.lookups import row_numbered, rows_numbered
+from resolveai.kernel.models import User
+
+M = TypeVar("M", bound=Model)
+Contributor: TypeAlias = Callable[[Any, User], Iterable[Panel]]
+C = TypeVar("C", bound=Contributor)
+
+_CONTRIBUTORS: dict[type[Model], list[Contributor]] = defaultdict(list)
+
+
+def panels_on(model: type[Model]) -> Callable[[C], C]:
+    """Add panels to the page of an earlier app's model."""
+
+    def register(contributor: C) -> C:
+        _CONTRIBUTORS[model].append(contributor)
+        return contributor
+
+    return register
+
+
+class Pages(ModelAdmin, Generic[M]):
+    title: ClassVar[StrOrPromise]
+    empty: ClassVar[StrOrPromise]
+    """What to do next, when the list is empty."""
+    empty_command: ClassVar[str] = ""
+    menu: ClassVar[Menu | None] = None
+    search_hint: ClassVar[StrOrPromise] = ""
+    agent_lookup: ClassVar[str | None] = "agent"
+    related: ClassVar[Sequence[str]] = ()
+    """What `cells` reads through foreign keys."""
+    list_template: ClassVar[str] = "console/list.html"
+    row_template: ClassVar[str] = "console/row.html"
+
+    def visible(self, user: User) -> QuerySet[M]:
+        """Every list, page, export and action starts from here."""
+        user.require(f"{self.opts.app_label}.view_{self.opts.model_name}")
+        rows = self.model._default_manager.all()
+        return rows if self.agent_lookup is None else user.within_reach(rows, self.agent_lookup)
+
+    def filters(self, user: User) -> Iterable[Filter]:
+        return ()
+
+    def matching(self, text: str) -> Q:
+        return Q()
+
+    def for_list(self, rows: QuerySet[M]) -> QuerySet[M]:
+        return rows.select_related(*self.related) if self.related else rows
+
+    def cells(self, row: M) -> Row:
+        raise NotImplementedError
+
+    def panels(self, request: HttpRequest, row: M) -> Iterable[Panel]:
+        raise NotImplementedError
+
+    def badges(self, row: M) -> Iterable[Badge]:
+        return [Badge(state)] if (state := getattr(row, "state", None)) else []
+
+    def is_live(self, row: M) -> bool:
+        """Whether the page should keep itself up to date."""
+        return False
+
+    def row_views(self) -> dict[str, Callable[[HttpRequest, M], HttpResponseBase]]:
+        return {"change": self.row_page, "history": self.history_page}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
+        return self.visible(user_of(request))
+
+    def get_urls(self) -> list[URLPattern]:
+        guard, name = self.admin_site.admin_view, f"{self.opts.app_label}_{self.opts.model_name}"
+        return [
+            path("", guard(require_safe(self.list_page)), name=f"{name}_changelist"),
+            path("do/<slug:slug>/", guard(self._list_action)),
+            path("<int:number>/change/", guard(self._row_view), name=f"{name}_change"),
+            path("<int:number>/<slug:slug>/", guard(self._row_view)),
+        ]
+
+    def list_page(self, request: HttpRequest) -> HttpResponseBase:
+        user, text = user_of(request), printable(request.GET.get("q", "").strip()[:400])
+        filters = [*self.filters(user), *self._agent_filter(user)]
+        rows = self.get_queryset(request).filter(self.matching(text) if text else Q()).order_by("-pk")
+        for each in filters:
+            rows = each.narrow(rows, request.GET)
+        if request.GET.get("format") == "csv":
+            return csv_response(str(self.opts.model_name), map(self.cells, self.for_list(rows).iterator(1000)))
+        context = {
+            "pages": self,
+            "filters": [(each, each.chosen(request.GET)) for each in filters],
+            "narrowed": bool(text) or any(each.chosen(request.GET) not in {"", each.default} for each in filters),
+            "buttons": list_buttons(self.model, user, "list"),
+            "bulk": list_buttons(self.model, user, "selection"),
+        }
+        return page(request, self.list_template, self.title, **context | self.list_context(request, rows))
+
+    def list_context(self, request: HttpRequest, rows: QuerySet[M]) -> dict[str, Any]:
+        found = page_of(rows.values_list("pk", flat=True), request.GET, self._load)
+        return {"page": found, "lines": self.lines(found)}
+
+    def lines(self, found: Page) -> list[tuple[int, Row]]:
+        return [(row.pk, self.cells(row)) for row in found.rows]
+
+    def row_page(self, request: HttpRequest, row: M, *, status: int = 200, **context: Any) -> HttpResponse:
+        user = user_of(request)
+        panels = [*self.panels(request, row), *self.contributed(row, user)]
+        if entries := list(timeline(self.subjects(row)).reverse()[: history.SHOWN]):
+            panels.append(history.timeline_panel(reversed(entries)))
+        return self.framed(request, row, panels, status=status, **context)
+
+    def history_page(self, request: HttpRequest, row: M) -> HttpResponse:
+        return self.framed(request, row, [history.field_history(row)], template="console/row.html")
+
+    def subjects(self, row: M) -> Iterable[Model]:
+        """The rows whose ledger entries make the timeline."""
+        return [row]
+
+    def contributed(self, row: M, user: User) -> list[Panel]:
+        return [panel for contributor in _CONTRIBUTORS[self.model] for panel in contributor(row, user)]
+
+    def framed(
+        self, request: HttpRequest, row: M, panels: Iterable[Panel], *, template: str = "", **context: Any
+    ) -> HttpResponse:
+        """Panels under the row's heading and buttons."""
+        shown = [panel for panel in panels if panel]
+        buttons = row_buttons(row, user_of(request))
+        frame = {
+            "row": row,
+            "trail": [(self.title, list_url(self.model))],
+            "badges": self.badges(row),
+            "buttons": buttons,
+            "minor": [button for button in buttons if button.tone == "minor"],
+            "live": self.is_live(row),
+            "notices": [panel for panel in shown if isinstance(panel, Notice)],
+            "main": [panel for panel in shown if not panel.aside and not isinstance(panel, Notice)],
+            "aside": [panel for panel in shown if panel.aside],
+        }
+        return page(request, template or self.row_template, self.heading(row), **frame | context)
+
+    def heading(self, row: M) -> str:
+        return printable(str(row))
+
+    def form_page(self, request: HttpRequest, form: Action[M], status: int) -> HttpResponse:
+        trail = [(self.title, list_url(self.model))]
+        trail += [(self.heading(form.row), url_of(form.row))] if len(form.rows) == 1 else []
+        panels = [panel for panel in form.panels() if panel]
+        return page(request, form.template, form.label, status=status, form=form, trail=trail, panels=panels)
+
+    def _agent_filter(self, user: User) -> list[Filter]:
+        agents = home.agents_of(user) if self.agent_lookup else {}
+        choices = {name: (name, Q(**{self.agent_lookup or "": number})) for name, number in agents.items()}
+        return [Filter("agent", _("Agent"), choices)] if choices else []
+
+    def _load(self, numbers: list[int]) -> list[M]:
+        """Joins are made for one page of rows, after it is chosen."""
+        return rows_numbered(self.for_list(self.model._default_manager.all()), numbers)
+
+    def _row_view(self, request: HttpRequest, number: int, slug: str = "change") -> HttpResponseBase:
+        if view := self.row_views().get(slug):
+            return require_safe(view)(request, row_numbered(self.get_queryset(request), number))
+        action = self._action(request, slug, "row", "selection")
+        row = row_numbered(self.get_queryset(request), number)
+        return self._act(request, action, [row], url_of(row))
+
+    def _list_action(self, request: HttpRequest, slug: str) -> HttpResponse:
+        action = self._action(request, slug, "list", "selection")
+        numbers = [as_number(text) or 0 for text in request.GET.getlist("selected")]
+        if action.scope == "selection" and not numbers:
+            raise Invalid("nothing_selected", _("Tick at least one row first."))
+        rows = rows_numbered(self.get_queryset(request), numbers) if action.scope == "selection" else []
+        return self._act(request, action, rows, list_url(self.model))
+
+    def _action(self, request: HttpRequest, slug: str, *scopes: str) -> type[Action[M]]:
+        action = ACTIONS[self.model].get(slug)
+        if action is None or action.scope not in scopes:
+            raise Http404
+        user_of(request).require(action.permission)
+        return action
+
+    def _act(self, request: HttpRequest, action: type[Action[M]], rows: list[M], back: str) -> HttpResponse:
+        form = action(request, rows, bound=request.method == "POST")
+        if not form.is_valid():
+            return self.form_page(request, form, 400 if form.is_bound else 200)
+        outcome = form.attempt()
+        if form.refusal:
+            for row in rows:
+                row.refresh_from_db()
+            return self.form_page(request, form, form.refusal.status)
+        if isinstance(outcome, HttpResponse):
+            return outcome
+        messages.success(request, form.done)
+        return redirect(url_of(outcome) if isinstance(outcome, Model) else outcome or back)

@@ -1,0 +1,62 @@
+"""The parts that pages are made of. Each app supplies its own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TypeAlias
+
+Row: TypeAlias = Mapping[str, object]
+"""Values by their translated heading."""
+
+
+@dataclass
+class Panel:
+    title: str
+    _: KW_ONLY
+    note: str = ""
+    aside: bool = False
+    template: str = ""
+
+
+@dataclass
+class Facts(Panel):
+    facts: Row
+    _: KW_ONLY
+    aside: bool = True
+    template: str = "console/panels/facts.html"
+
+
+@dataclass
+class Table(Panel):
+    rows: Sequence[Row]
+    _: KW_ONLY
+    empty: str = ""
+    """Said when there are no rows. Without it, an empty table is left out."""
+    more: str = ""
+    """The address of the whole list."""
+    template: str = "console/panels/table.html"
+
+    def __bool__(self) -> bool:
+        return bool(self.rows or self.empty)
+
+
+@dataclass
+class Text(Panel):
+    text: str
+    _: KW_ONLY
+    template: str = "console/panels/text.html"
+
+
+@dataclass
+class Notice(Panel):
+    """A sentence that must not be missed. It stands above the other panels."""
+
+    tone: str = "warn"
+    _: KW_ONLY
+    template: str = "console/panels/notice.html"
+
+
+@dataclass
+class Custom(Panel):
+    """A panel with a template of its own, which reads `panel.values`."""
+
+    values: Mapping[str, object] = field(default_factory=dict)

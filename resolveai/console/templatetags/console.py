@@ -1,0 +1,31 @@
+"""Filters through which templates show values."""
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from resolveai.console import cells, vocabulary
+from resolveai.console.panels import Row
+
+register = template.Library()
+
+register.filter("show", cells.show)
+register.filter("label", vocabulary.label_of)
+register.filter("tone", vocabulary.tone_of)
+
+
+@register.filter
+def badge(word: str) -> SafeString:
+    return cells.Badge(word).html()
+
+
+@register.filter
+def icon(name: str) -> SafeString:
+    """Drawn by the style sheet, so that its name is neither read out nor copied."""
+    return format_html('<span class="icon" data-icon="{}" aria-hidden="true"></span>', name)
+
+
+@register.filter
+def table_cells(row: Row) -> SafeString:
+    """A template loop over a page's cells would take most of its time."""
+    return format_html_join("", "<td>{}</td>", ((cells.show(value),) for value in row.values()))
