@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Mapping, MappingView
 from datetime import date, time, timedelta
 from enum import Enum
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
@@ -80,6 +81,7 @@ def class_name(kind: type) -> str:
     return f"{kind.__module__}:{kind.__qualname__}"
 
 
+@lru_cache(maxsize=1024)
 def field_names(kind: type) -> list[str] | None:
     """The fields of a record class: a pydantic model, dataclass, attrs class, msgspec struct or named tuple."""
     if hasattr(kind, "__dataclass_fields__"):
@@ -96,6 +98,8 @@ def field_names(kind: type) -> list[str] | None:
 
 def _simplify(value: Any) -> Json:
     """One level closer to JSON."""
+    if isinstance(value, (date, time)):
+        return value.isoformat()
     if isinstance(value, Enum):
         return value.value
     if getattr(type(value), "__pydantic_root_model__", False):
@@ -114,8 +118,6 @@ def _simplify(value: Any) -> Json:
 def _scalar(value: Any) -> Json:
     if isinstance(value, (bytes, bytearray, memoryview)):
         return _tagged(bytes(value))
-    if isinstance(value, (date, time)):
-        return value.isoformat()
     if isinstance(value, timedelta):
         return value.total_seconds()
     if isinstance(value, (str, os.PathLike)) or type(value).__module__ in SPELLED_AS_TEXT:

@@ -1,12 +1,16 @@
-"""pydantic-ai: tools, output functions and the message history, through a capability that every run is given."""
+"""pydantic-ai: tools, output functions and the message history.
 
-from dataclasses import dataclass
+A capability could do the same, but adding one to a run costs several times what recording does.
+"""
+
+import copy
+from types import SimpleNamespace
 from typing import Any
 
-from pydantic_ai import Agent, RunContext
-from pydantic_ai.capabilities import AbstractCapability
+from pydantic_ai import Agent, _output
 from pydantic_ai.messages import ModelMessagesTypeAdapter
-from pydantic_ai.toolsets import AbstractToolset, ToolsetTool, WrapperToolset
+from pydantic_ai.models import Model
+from pydantic_ai.tool_manager import ToolManager
 
 from resolveai_sdk import snapshots
 from resolveai_sdk.interception import ToolCall, current, unreplayable
@@ -14,27 +18,56 @@ from resolveai_sdk.patching import around
 from resolveai_sdk.providers.requests import hosted
 from resolveai_sdk.spans import Function
 from resolveai_sdk.tools import declared_call
-from resolveai_sdk.values import plain
 
-_BOOKKEEPING = ("tool-search", "capability-load")
+KIND = "pydantic-ai"
+BOOKKEEPING = ("tool-search", "capability-load")
 """Kinds of tool that only change what the model is shown."""
 
 
 def fit(_: object) -> None:
-    @around(Agent, "iter")
-    def iterate(original: Function, agent: object, *args: Any, **options: Any) -> Any:
-        options["capabilities"] = [*(options.get("capabilities") or ()), Recording()]
-        if not current().covered and not options.get("conversation"):
-            options["message_history"] = _history(options.get("message_history"))
-        return original(agent, *args, **options)
+    around(ToolManager, "_raw_execute")(_execute_tool)
+    around(_output, "execute_output_function")(_execute_output_function)
+    around(Model, "prepare_request")(_prepare_request)
+    around(Agent, "iter")(_iterate)
 
 
-def _history(passed: Any) -> Any:
+async def _execute_tool(original: Function, manager: Any, *args: Any, **options: Any) -> Any:
+    """Intercept at the outermost toolset, where an error is still the tool's own."""
+
+    async def call_tool(name: str, arguments: dict[str, Any], context: object, tool: Any) -> Any:
+        call = declared_call(name, arguments, "pure" if tool.tool_def.tool_kind in BOOKKEEPING else None)
+        return await ToolCall(call).call_async(lambda: manager.toolset.call_tool(name, arguments, context, tool))
+
+    stand_in = copy.copy(manager)
+    stand_in.toolset = SimpleNamespace(call_tool=call_tool)
+    return await original(stand_in, *args, **options)
+
+
+async def _execute_output_function(original: Function, function: Any, **options: Any) -> Any:
+    async def call(arguments: dict[str, Any], context: object) -> Any:
+        return await ToolCall(declared_call(function.name, arguments)).call_async(
+            lambda: function.call(arguments, context)
+        )
+
+    return await original(SimpleNamespace(call=call), **options)
+
+
+def _prepare_request(original: Function, *args: Any, **options: Any) -> Any:
+    settings, parameters = original(*args, **options)
+    for tool in parameters.native_tools:
+        if tool.kind not in ("tool_search", "memory"):
+            unreplayable(hosted(tool.kind))
+    return settings, parameters
+
+
+def _iterate(original: Function, *args: Any, **options: Any) -> Any:
     """An agent that keeps its history in memory has none when a replay starts it afresh."""
-    recorded = snapshots.take("pydantic-ai", "first").get("messages")
-    history = ModelMessagesTypeAdapter.validate_python(recorded) if recorded and not passed else passed
-    snapshots.keep("pydantic-ai", "first", "messages", _as_json(history))
-    return history
+    if not current().covered and not options.get("conversation"):
+        recorded = snapshots.take(KIND, "first").get("messages")
+        if recorded and not options.get("message_history"):
+            options["message_history"] = ModelMessagesTypeAdapter.validate_python(recorded)
+        snapshots.keep(KIND, "first", "messages", _as_json(options.get("message_history")))
+    return original(*args, **options)
 
 
 def _as_json(history: Any) -> object:
@@ -42,32 +75,3 @@ def _as_json(history: Any) -> object:
         return ModelMessagesTypeAdapter.dump_python(list(history or ()), mode="json")
     except ValueError:
         return history
-
-
-@dataclass
-class Recording(AbstractCapability[Any]):
-    def get_wrapper_toolset(self, toolset: AbstractToolset[Any]) -> AbstractToolset[Any]:
-        return RecordedTools(toolset)
-
-    async def before_model_request(self, ctx: RunContext[Any], request_context: Any) -> Any:
-        for tool in request_context.model_request_parameters.native_tools:
-            if tool.kind not in ("tool_search", "memory"):
-                unreplayable(hosted(tool.kind))
-        return request_context
-
-    async def wrap_output_process(self, ctx: RunContext[Any], *, output_context: Any, output: Any, handler: Any) -> Any:
-        if not output_context.has_function:
-            return await handler(output)
-        arguments = plain(output)
-        named = arguments if isinstance(arguments, dict) else {"output": arguments}
-        call = declared_call(output_context.function_name or "output", named)
-        return await ToolCall(call).call_async(lambda: handler(output))
-
-
-@dataclass
-class RecordedTools(WrapperToolset[Any]):
-    async def call_tool(
-        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
-    ) -> Any:
-        call = declared_call(name, tool_args, "pure" if tool.tool_def.tool_kind in _BOOKKEEPING else None)
-        return await ToolCall(call).call_async(lambda: self.wrapped.call_tool(name, tool_args, ctx, tool))
