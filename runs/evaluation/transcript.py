@@ -21,7 +21,12 @@ class Call(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        return self.step.error is not None
+        return self.step.error is not None and not self.paused
+
+    @property
+    def paused(self) -> bool:
+        """A framework raised to hand control back, for an approval say. The call neither failed nor acted."""
+        return isinstance(self.step.error, dict) and self.step.error.get("control_flow") is True
 
     @property
     def succeeded(self) -> bool:

@@ -2,3 +2,12 @@
 
 VERSION = "1"
 """Evidence is bound to this. Raise it whenever a check's rule changes."""
+
+OWN_NAMES = frozenset(
+    {
+        *("outcome", "state", "reply_fact", "required_action", "no_other_writes", "forbidden_action", "call_order"),
+        *("crash", "cut_off", "tool_error", "loop", "empty_reply", "sla", "token_budget"),
+        *("contract", "built_in", "rules", "screening", "label", "diagnosis"),
+    }
+)
+"""Names that a team's evaluator may not take."""

@@ -71,7 +71,11 @@ def _other_writes(transcript: Transcript, contract: Contract, used: set[int]) ->
     expected = [call for call in transcript.writes if call.position in used]
     found = False
     for call in transcript.writes:
-        if call.failed or call.position in used or any(_fits(action, call) for action in contract.allowed):
+        if (
+            call.step.error is not None
+            or call.position in used
+            or any(_fits(action, call) for action in contract.allowed)
+        ):
             continue
         repeat = any(_same(call, other) for other in expected)
         if repeat and _names_its_record(call):

@@ -27,7 +27,7 @@ def budget_checks(run: RunDocument, sla_ms: float | None, token_budget: int | No
 def _order(transcript: Transcript, rule: Order) -> Check:
     check = partial(Check, "call_order", "rule", tool=rule.never, expected=rule.before)
     for call in transcript.calls:
-        if call.name == rule.before and not call.failed:
+        if call.name == rule.before and call.step.error is None:
             break
         if call.name == rule.never and transcript.may_lack_calls:
             return check("unknown", f"No call of {rule.before} arrived, but part of the run is missing.")

@@ -59,14 +59,14 @@ def unfounded_value(subject: Subject) -> Iterator[Sign]:
 
 
 def blind_write(subject: Subject) -> Iterator[Sign]:
-    """An agent that does look things up wrote to records that it had neither asked about nor been shown."""
+    """An agent that does look things up wrote to a record that it had neither asked about nor been shown."""
     transcript = subject.transcript
     lookups = [call for call in transcript.calls if transcript.effect(call.step) == "read"]
     for call in subject.writes if lookups and not _has_history(transcript) else ():
-        ids = identifiers(call.step.input)[:_EXAMINED]
+        ids = identifiers(call.step.input)
         earlier = [each.step for each in transcript.calls if each.position < call.position]
         known = text_of([step.output if transcript.effect(step) == "write" else step.input for step in earlier])
-        if ids and not any(value in known or subject.provenance.has_record(value) for value in ids):
+        if ids and ids[0] not in known and not subject.provenance.has_record(ids[0]):
             yield Sign(call.position, f"{call.name} wrote to {ids[0]} without looking it up first.", call.name)
 
 
@@ -83,7 +83,7 @@ def unusual_write(subject: Subject) -> Iterator[Sign]:
 def unbacked_claim(subject: Subject) -> Iterator[Sign]:
     """The agent says that it did something, before any write went through."""
     transcript = subject.transcript
-    first = next((call.position for call in transcript.writes if not call.failed), len(transcript.steps))
+    first = next((call.position for call in transcript.writes if call.step.error is None), len(transcript.steps))
     for message in transcript.said:
         if message.position < first and not _has_history(transcript) and (claim := cues.CLAIMS.search(message.text)):
             yield Sign(message.position, f"The agent says {brief(claim[0])}, but no tool had written anything.")

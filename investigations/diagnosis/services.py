@@ -1,0 +1,25 @@
+"""Asking for a diagnosis."""
+
+from investigations.diagnosis import tasks
+from investigations.diagnosis.models import Diagnosis
+from investigations.diagnosis.selectors import evidence_hash
+from investigations.drafting import content_of
+from investigations.models import Investigation
+from resolveai.kernel.governance import governed
+from resolveai.kernel.models import User
+from resolveai.kernel.tasks import enqueue
+from runs.evaluation.running import model_server
+
+
+def request_diagnosis(investigation: Investigation, *, by: User) -> Diagnosis:
+    """Asking again while one is queued gives that one."""
+    with governed(by, "diagnosis.request_diagnosis", lock=investigation) as ledger:
+        run, model = investigation.run, model_server().model
+        content_of(run)
+        diagnosis = investigation.diagnoses.filter(state=Diagnosis.State.QUEUED).first()
+        if diagnosis is None:
+            fields = {"run": run, "model": model, "evidence_hash": evidence_hash(run), "requested_by": by}
+            diagnosis = investigation.diagnoses.create(**fields)
+            ledger.record("diagnosis.requested", diagnosis, content_hash=diagnosis.evidence_hash, model=model)
+        enqueue(tasks.diagnose, diagnosis.pk)
+    return diagnosis

@@ -1,0 +1,44 @@
+"""The ground truth: reviews and labels."""
+
+import random
+
+from django.db.models import QuerySet
+
+from resolveai.kernel.models import User
+from runs.evaluation.events import Ruling, rulings_wanted
+from runs.evaluation.models import Evaluator, Label
+from runs.models import Agent, Run
+from runs.selectors import production, visible_runs
+
+MAX_RULINGS = 1000
+"""Calibration uses the newest rulings, which bounds what a new judge costs to try."""
+_SAMPLED_FROM = 100_000
+
+
+def rulings(agent: Agent, evaluator: Evaluator | None = None) -> dict[int, Ruling]:
+    """The latest word on each run that still has its content. One about this very evaluator goes before any other."""
+    reviews = [ruling for _, found in rulings_wanted.send(Ruling, agent=agent) for ruling in found]
+    labels = Label.objects.filter(run__agent=agent)
+    general = sorted([*reviews, *_as_rulings(labels.filter(evaluator=None))], key=lambda ruling: ruling.at)
+    own = _as_rulings(labels.filter(evaluator=evaluator)) if evaluator else []
+    latest = {ruling.run_id: ruling for ruling in [*general, *own]}
+    newest = sorted(latest, key=lambda run: latest[run].at, reverse=True)[:MAX_RULINGS]
+    kept = Run.objects.filter(pk__in=newest, payload__salt__isnull=False).order_by("pk")
+    return {run: latest[run] for run in kept.values_list("pk", flat=True)}
+
+
+def runs_to_label(agent: Agent, user: User, count: int) -> list[Run]:
+    """A random sample of the runs that nothing failed and nobody ruled on. Reviews alone never show a miss."""
+    runs = production(visible_runs(user)).filter(agent=agent, verdict__in=("pass", "unknown"), labels=None)
+    recent = runs.filter(payload__salt__isnull=False).order_by("-pk").values_list("pk", flat=True)[:_SAMPLED_FROM]
+    unruled = list(set(recent) - rulings(agent).keys())
+    return list(Run.objects.filter(pk__in=random.sample(unruled, min(count, len(unruled)))).select_related("agent"))
+
+
+def labelled_runs(**_: object) -> QuerySet[Label, int]:
+    """Retention keeps these: a judge's standing rests on them."""
+    return Label.objects.values_list("run_id", flat=True)
+
+
+def _as_rulings(labels: QuerySet[Label]) -> list[Ruling]:
+    return [Ruling(*row) for row in labels.order_by("pk").values_list("run_id", "failed", "labelled_at")]

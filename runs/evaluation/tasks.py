@@ -1,0 +1,30 @@
+from datetime import timedelta
+
+from resolveai.kernel.tasks import background, enqueue, periodic
+from runs.evaluation.models import Evaluator, EvaluatorVersion
+from runs.evaluation.services import live
+from runs.models import Agent
+
+
+@background("gates")
+def try_on_labels(version_id: int) -> None:
+    if live.try_on_labels(EvaluatorVersion.objects.select_related("evaluator__agent").get(pk=version_id)):
+        enqueue(try_on_labels, version_id)
+
+
+@background("gates")
+def catch_up(evaluator_id: int) -> None:
+    if live.catch_up(evaluator_id):
+        enqueue(catch_up, evaluator_id)
+
+
+@periodic("gates", every=timedelta(seconds=15))
+def sweep_evaluators() -> None:
+    for evaluator_id in Evaluator.objects.values_list("pk", flat=True):
+        enqueue(catch_up, evaluator_id)
+
+
+@periodic("gates", every=timedelta(minutes=30))
+def refresh_habits() -> None:
+    for agent in Agent.objects.all():
+        live.refresh_habits(agent)
