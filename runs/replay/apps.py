@@ -5,3 +5,10 @@ class ReplayConfig(GovernedApp):
     default = True
     name = "runs.replay"
     grants = {"run_batch": [Role.ENGINEER, Role.QA_OWNER, Role.RELEASE_MANAGER], "view_sourcetree": ()}
+
+    def ready(self) -> None:
+        from runs.events import runs_erased, runs_needed
+        from runs.replay.erasing import erase_copies, sources_of_kept_items
+
+        runs_erased.connect(erase_copies)
+        runs_needed.connect(sources_of_kept_items)

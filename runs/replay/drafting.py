@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -39,31 +40,32 @@ def draft(
     spec = ItemSpec(
         kind="conversation" if customer or (turn is None and len(turns(run)) > 1) else "turn",
         input=run.input if turn is None else {"message": run.steps[span.start].output},
-        history=tuple(chat_messages(earlier)),
+        history=(*_history(run), *chat_messages(earlier)),
         clock=run.started_at,
         snapshot=None if turn else run.snapshot,
         effects=dict(effects) | {step.name: step.effect for step in calls if step.effect},
         volatile=_volatile(calls),
-        contract=contract,
         customer=customer,
     )
     tape = Tape(spec.effects)
     if not any(map(tape.changes_world, earlier)):
         spec = replace(spec, starting_state=run.starting_state or {})
-    final = {} if any(map(tape.changes_world, run.steps[span.stop :])) else _final_state(run)
-    writes = _record(tape, spec, run.steps[span.start : span.stop], final)
+    if not any(map(tape.changes_world, run.steps[span.stop :])):
+        spec = replace(spec, final_state=_final_state(run))
+    _record(tape, spec, run.steps[span.start : span.stop], spec.final_state, "run")
+    origins = [run.id]
     lent = [(each, tape.following(each.steps, earlier)) for each in (run, *repeats)]
-    lent += [] if turn else _quiet_reads(tape, run, neighbours)
-    lenders = [
-        each.id for each, steps in lent if _record(tape, spec, steps, _final_state(each), pooled=True) is not None
-    ]
-    spec = replace(spec, recordings=tuple(tape.recordings), writes=tuple(tape.writes))
-    return replace(
-        spec,
-        starting_state=stating.starting_state(spec, writes or (), final, contract or Contract()),
-        stated=stating.stated_actions(spec, writes or (), final),
-        origins=tuple(dict.fromkeys([run.id, *lenders])),
-    )
+    for each, steps in (*lent, *(() if turn else _quiet_reads(tape, run, neighbours))):
+        if _record(tape, spec, steps, _final_state(each), "pooled") and each.id not in origins:
+            origins.append(each.id)
+    spec = replace(spec, recordings=tuple(tape.recordings), writes=tuple(tape.writes), origins=tuple(origins))
+    return with_contract(spec, contract)
+
+
+def with_contract(spec: ItemSpec, contract: Contract | None) -> ItemSpec:
+    """The item under another contract, with what follows from that contract worked out again."""
+    spec = replace(spec, contract=contract)
+    return replace(spec, inferred_state=stating.inferred_state(spec), stated=stating.stated_actions(spec))
 
 
 def with_result(
@@ -90,7 +92,7 @@ def undecidable(spec: ItemSpec) -> list[str]:
     reasons = []
     if spec.input is None and spec.customer is None:
         reasons.append("The item has no input to start the agent with.")
-    sources = [spec.starting_state, *(each.sets for each in chain(spec.stated, spec.recordings))]
+    sources = [spec.starting_state, spec.inferred_state, *(each.sets for each in chain(spec.stated, spec.recordings))]
     reasons += [
         f"Nothing gives the state {key!r} a value. Add it to the starting state, or to `sets` of an action."
         for key in spec.contract.state
@@ -100,19 +102,18 @@ def undecidable(spec: ItemSpec) -> list[str]:
 
 
 def _record(
-    tape: Tape, spec: ItemSpec, steps: Iterable[Step], final: Mapping[str, Json], *, pooled: bool = False
-) -> list[Recording] | None:
-    """Put one run's calls on the tape, and return the writes among them. None if it had nothing new."""
-    added = tape.add(steps, "pooled" if pooled else "run")
-    places = [
-        place
-        for place in added
-        if spec.effects.get(tape.recordings[place].tool, "write") == "write" and tape.recordings[place].error is None
-    ]
-    writes = stating.with_final_state([tape.recordings[place] for place in places], spec, final)
-    for place, write in zip(places, writes, strict=True):
-        tape.recordings[place] = write
-    return writes if added else None
+    tape: Tape, spec: ItemSpec, steps: Sequence[Step], final: dict[str, Json], origin: Literal["run", "pooled"]
+) -> bool:
+    """Put one run's calls on the tape. The run shows the state after its last write, and none in between."""
+    added = tape.add(steps, origin)
+    writes = [place for place in added if stating.is_write(tape.recordings[place], spec)]
+    changed = tuple(key for key in final if key not in spec.starting_state or spec.starting_state[key] != final[key])
+    last = next((step for step in reversed(steps) if tape.changes_world(step) and step.error is None), None)
+    for place in writes:
+        write = tape.recordings[place]
+        ends_run = place == writes[-1] and last and (last.name, last.input) == (write.tool, write.arguments)
+        tape.recordings[place] = replace(write, sets=final) if ends_run else replace(write, unsettles=changed)
+    return bool(added)
 
 
 def _quiet_reads(
@@ -133,6 +134,12 @@ def _quiet_reads(
             if quiet is not None:
                 break
     return found
+
+
+def _history(run: RunDocument) -> list[dict[str, Json]]:
+    """The earlier turns that an imported trace came with."""
+    history = run.snapshot.get("history") if isinstance(run.snapshot, dict) else None
+    return [message for message in history if isinstance(message, dict)] if isinstance(history, list) else []
 
 
 def _volatile(calls: Iterable[Step]) -> dict[str, tuple[str, ...]]:

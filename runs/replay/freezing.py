@@ -11,13 +11,22 @@ from runs.contract import Contract
 from runs.coverage import replay_obstacles
 from runs.format import RunDocument
 from runs.models import Agent, Run
-from runs.replay.drafting import draft, undecidable, with_result
+from runs.replay.drafting import draft, undecidable, with_contract, with_result
 from runs.replay.item import FactSheet, ItemSpec
 from runs.replay.models import FrozenItem
 from runs.replay.turns import turn_contract, turn_of
 from runs.selectors import production, tool_effects
 
-__all__ = ["draft_document", "draft_item", "freeze_item", "turn_contract", "turn_of", "undecidable", "with_result"]
+__all__ = [
+    "draft_from",
+    "draft_item",
+    "freeze_item",
+    "turn_contract",
+    "turn_of",
+    "undecidable",
+    "with_contract",
+    "with_result",
+]
 
 POOL = 20
 """How many other runs may lend their recordings, on each side of the item's own."""
@@ -40,11 +49,9 @@ def draft_item(
     return draft(document, contract, effects, repeats=repeats, neighbours=neighbours, turn=turn, customer=customer)
 
 
-def draft_document(
-    document: RunDocument, contract: Contract | None, *, turn: int | None = None, customer: FactSheet | None = None
-) -> ItemSpec:
-    """From a run that was written by hand and never stored."""
-    return draft(document, contract, tool_effects(document.agent), turn=turn, customer=customer)
+def draft_from(agent: Agent, document: RunDocument, contract: Contract | None) -> ItemSpec:
+    """From a run that someone wrote, and that was never stored."""
+    return draft(document, contract, tool_effects(agent.name))
 
 
 def freeze_item(agent: Agent, spec: ItemSpec, sources: Iterable[Run] = ()) -> FrozenItem:

@@ -72,10 +72,14 @@ class ItemSpec(Document):
     clock: datetime | None = None
     snapshot: Json = None
     starting_state: dict[str, Json] = {}
+    inferred_state: dict[str, Json] = {}
+    """What the run and the contract imply of the starting state, where it is not stated."""
+    final_state: dict[str, Json] = {}
+    """Where the recorded run ended."""
     recordings: tuple[Recording, ...] = ()
     writes: tuple[Write, ...] = ()
     stated: tuple[Action, ...] = ()
-    """Results and effects worked out for the calls that the contract expects. The contract's own come first."""
+    """The calls that the contract expects or allows, each with its result and its effect on state."""
     static: dict[str, Json] = {}
     """Tools that give one result, whatever they are asked."""
     effects: dict[str, Effect] = {}
@@ -86,3 +90,7 @@ class ItemSpec(Document):
     customer: FactSheet | None = None
     origins: tuple[str, ...] = ()
     """The ids of the runs whose content this holds, its own run first."""
+
+    @property
+    def state_at_start(self) -> dict[str, Json]:
+        return self.inferred_state | self.starting_state

@@ -19,7 +19,7 @@ class Loaded(NamedTuple):
 def load(settings: AgentSettings, name: str | None = None, overrides: Mapping[str, str] | None = None) -> Loaded:
     """`name` is one of the file's revisions or a git ref. None is the source as it stands."""
     named, overrides = settings.named(name), dict(overrides or {})
-    _check_declared(settings, overrides)
+    check_declared(settings, overrides)
     folder = settings.path(named.source or settings.source).resolve()
     selection = Selection(settings.exclude, settings.include, home())
     ref = named.ref if name in settings.revisions else name
@@ -39,7 +39,7 @@ def fingerprint(settings: AgentSettings, source: RevisionSource) -> str:
     return digest({"tree": source.tree, "config": source.config, "entry": entry_of(settings, source)})
 
 
-def _check_declared(settings: AgentSettings, config: Mapping[str, str]) -> None:
+def check_declared(settings: AgentSettings, config: Mapping[str, str]) -> None:
     """Configuration becomes environment variables, and some of those amount to a command."""
     declared = set(settings.config).union(*(named.config for named in settings.revisions.values()))
     for key, value in config.items():

@@ -49,6 +49,9 @@ class Batch(models.Model):
         STOPPED = "stopped"  # by its spend cap, or because its only runner went away
         CANCELLED = "cancelled"
 
+    ONE_OFF = "replay"
+    """The purpose of a batch that replays runs which are in no dataset."""
+
     class Venue(models.TextChoices):
         WORKERS = "workers"
         COMMAND = "command"

@@ -1,7 +1,7 @@
 """Answering one trial's tool calls from its item. This runs in the worker, never in the agent's process."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
@@ -37,10 +37,20 @@ class Player:
         self._script = script
         self._recordings, self._writes = _Index(script.recordings), _Index(script.writes)
         self._here: set[int | None] = {None}
-        self._written: list[Write] = []
         self._served: Counter[int] = Counter()
         self._asked: Counter[str] = Counter()
         self._unused = list(script.stated)
+        self._harmless: set[str] = set()
+        self._next: dict[int | None, list[int]] = defaultdict(list)
+        for index, write in enumerate(script.writes):
+            self._next[write.after].append(index)
+
+    def learn(self, declared: Mapping[str, Effect | None]) -> None:
+        """Where the item knows no effect it assumed a write. If the agent's code says otherwise, history skips it."""
+        known = self._script.effects
+        if found := {tool for tool, effect in declared.items() if effect in ("read", "pure") and tool not in known}:
+            self._harmless |= found
+            self._move_to(self._here)
 
     def effect(self, asked: Asked) -> Effect:
         """A revision can make a tool a write, but cannot talk one down to a read."""
@@ -62,13 +72,15 @@ class Player:
     def answer(self, asked: Asked) -> ServedCall:
         """By the default policy: the recording for this history, else a stated result, else a miss."""
         effect = self.effect(asked)
+        if asked.tool not in self._harmless:
+            self.learn({asked.tool: asked.effect})
         if effect == "pure" and asked.effect in ("pure", None):
             return self.note(asked, ServedCall(asked.tool, asked.arguments, effect, "pure"))
         if served := self._recorded(asked, effect) or self._stated(asked, effect):
             return self.note(asked, served)
         near = nearest(asked.arguments, self._recordings.of(asked.tool), self._here, self._volatile(asked))
         reason = explain(asked.tool, near)
-        self.misses.append(Miss("recording", reason, asked.tool, asked.arguments, tuple(self._written), near))
+        self.misses.append(Miss("recording", reason, asked.tool, asked.arguments, writes_among(self.calls), near))
         self.calls.append(ServedCall(asked.tool, asked.arguments, effect, "miss"))
         return self.calls[-1]
 
@@ -79,11 +91,17 @@ class Player:
             if served.effect == "write":
                 # One expected write vouches for one call. A duplicate has to miss.
                 self._unused.remove(action)
-        if served.effect == "write" and may_have_acted(served.error):
-            self._here = set(self._writes.find(self._here, asked, self._volatile(asked)))
-            self._written.append(Write(asked.tool, asked.arguments))
+        if _changes_world(served):
+            self._move_to(self._writes.find(self._here, asked, self._volatile(asked)))
         self.calls.append(served)
         return served
+
+    def _move_to(self, nodes: Iterable[int | None]) -> None:
+        self._here, reached = set(), list(nodes)
+        while reached:
+            if (node := reached.pop()) not in self._here:
+                self._here.add(node)
+                reached += [each for each in self._next[node] if self._script.writes[each].tool in self._harmless]
 
     def _recorded(self, asked: Asked, effect: Effect) -> ServedCall | None:
         """Identical calls get their results in order, and the last one from then on."""
@@ -98,6 +116,8 @@ class Player:
         return ServedCall(asked.tool, asked.arguments, effect, each.origin, *result)
 
     def _stated(self, asked: Asked, effect: Effect) -> ServedCall | None:
+        if asked.tool in self._harmless and self._recordings.of(asked.tool):
+            return None  # Its result was drafted as a write's, from a recording of some other moment.
         action = self._action(asked)
         if action and action.result is not UNSET:
             return ServedCall(asked.tool, asked.arguments, effect, "stated", fill(action.result, asked.arguments))
@@ -112,6 +132,14 @@ class Player:
 
     def _volatile(self, asked: Asked) -> frozenset[str]:
         return frozenset((*asked.volatile, *self._script.volatile.get(asked.tool, ())))
+
+
+def writes_among(calls: Iterable[ServedCall]) -> tuple[Write, ...]:
+    return tuple(Write(call.tool, call.arguments) for call in calls if _changes_world(call))
+
+
+def _changes_world(call: ServedCall) -> bool:
+    return call.effect == "write" and call.by not in ("miss", "fault") and may_have_acted(call.error)
 
 
 class _Index(Generic[Entry]):

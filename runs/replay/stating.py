@@ -21,45 +21,34 @@ def state_after(starting: Mapping[str, Json], calls: Iterable[ServedCall]) -> di
     return state
 
 
-def with_final_state(writes: Sequence[Recording], spec: ItemSpec, final: Mapping[str, Json]) -> list[Recording]:
-    """One run's writes, told what they led to. The run shows the state after the last, and none in between."""
-    contract = spec.contract or Contract()
-    expected = (*(contract.actions or ()), *contract.allowed)
-    told = []
-    for position, write in enumerate(writes, 1):
-        actions = [action for action in expected if matches(action, write.tool, write.arguments)]
-        unstated = [key for key in contract.state if not any(key in action.sets for action in actions)]
-        sets = {key: final[key] for key in unstated if key in final and position == len(writes)}
-        steady = {key for key in final if key in spec.starting_state and spec.starting_state[key] == final[key]}
-        unsettles = () if actions else tuple(key for key in unstated if key not in sets and key not in steady)
-        told.append(replace(write, sets=sets, unsettles=unsettles))
-    return told
+def is_write(recording: Recording, spec: ItemSpec) -> bool:
+    return recording.error is None and spec.effects.get(recording.tool, "write") == "write"
 
 
-def starting_state(
-    spec: ItemSpec, writes: Sequence[Recording], final: Mapping[str, Json], contract: Contract
-) -> dict[str, Json]:
-    """Fill in what the run does not say it started from."""
-    if not writes:
-        known = {key: final[key] for key in contract.state if key in final}
-    elif not _expected_writes(contract, spec.effects) and all(_ruled_out(write, contract) for write in writes):
-        known = contract.state  # The right thing was to write nothing, so the state was right to begin with.
-    else:
-        known = {}
-    if not writes and contract.actions is not None and not _expected_writes(contract, spec.effects):
-        known = contract.state | known
-    return known | spec.starting_state
+def inferred_state(spec: ItemSpec) -> dict[str, Json]:
+    """A run that wrote nothing ended as it began. And where writing nothing is right, so was the state."""
+    contract, writes = spec.contract or Contract(), _own_writes(spec)
+    nothing_due = not _expected_writes(contract, spec.effects) and all(_ruled_out(each, contract) for each in writes)
+    known = contract.state if nothing_due and (writes or contract.actions is not None) else {}
+    return {
+        key: value
+        for key, value in (known if writes else known | spec.final_state).items()
+        if key not in spec.starting_state
+    }
 
 
-def stated_actions(spec: ItemSpec, writes: Sequence[Recording], final: Mapping[str, Json]) -> tuple[Action, ...]:
-    """Each call that the contract expects or allows, with a result where one can be had."""
+def stated_actions(spec: ItemSpec) -> tuple[Action, ...]:
     contract = spec.contract or Contract()
     required = _expected_writes(contract, spec.effects)
-    promised = _promised_state(contract, required, writes, final)
+    promised = _promised_state(contract, required, _own_writes(spec), spec.final_state)
     return tuple(
         replace(action, result=_result(action, spec), sets=(promised if action in required else {}) | action.sets)
         for action in (*(contract.actions or ()), *contract.allowed)
     )
+
+
+def _own_writes(spec: ItemSpec) -> list[Recording]:
+    return [each for each in spec.recordings if each.origin == "run" and is_write(each, spec)]
 
 
 def _promised_state(

@@ -1,0 +1,35 @@
+"""Items for a one-off replay of recorded runs, which needs no review and no dataset."""
+
+from collections.abc import Iterator
+
+from resolveai.kernel.errors import Invalid, NotFound
+from resolveai.kernel.models import User
+from runs.models import Agent, Run
+from runs.replay.freezing import draft_item, freeze_item, turn_contract
+from runs.replay.models import FrozenItem
+from runs.selectors import current, current_scenario_version, visible_runs
+
+
+def latest_runs(agent: Agent, user: User, count: int) -> Iterator[Run]:
+    """The newest recorded runs that can be replayed."""
+    runs = current(visible_runs(user)).filter(agent=agent, origin=Run.Origin.RECORDED)
+    usable = runs.filter(replayable=True, payload__salt__isnull=False).order_by("-started_at", "-pk")
+    chosen = list(usable.values_list("pk", flat=True)[:count])
+    if not chosen:
+        why = "none of its runs can be replayed; `export runs` says why" if runs.exists() else "it has no recorded runs"
+        raise NotFound("nothing_to_replay", f"There is nothing to replay for {agent.name!r}: {why}.")
+    return (Run.objects.select_related("payload", "scenario_version").get(pk=pk) for pk in chosen)
+
+
+def item_of_run(agent: Agent, run: Run, turn: int | None = None) -> FrozenItem:
+    """Judged by the run's scenario as it is now, if it has one."""
+    if run.agent_id != agent.pk:
+        raise Invalid("other_agent", f"The run {run.key!r} belongs to {run.agent.name!r}, not {agent.name!r}.")
+    document = run.document
+    version = run.scenario_version.scenario.current if run.scenario_version else None
+    if version is None and document and document.scenario:
+        version = current_scenario_version(agent.name, document.scenario)
+    contract = version.truth.expect if version else None
+    if contract and document and turn is not None:
+        contract = turn_contract(document, contract, turn)
+    return freeze_item(agent, draft_item(run, contract, turn=turn))

@@ -1,0 +1,172 @@
+"""Playing one trial: the agent's turns on one side, the player and the customer on the other."""
+
+import signal
+import time
+from contextlib import ExitStack
+
+import msgspec
+from msgspec.structs import replace
+
+from resolveai.kernel.documents import Json, dumps
+from runs.format import MAX_STEPS, Effect
+from runs.ingest.redaction import redact
+from runs.replay.config import AgentSettings, ToolSettings
+from runs.replay.item import ItemSpec
+from runs.replay.player import Asked, Player
+from runs.replay.runner.customer import CustomerAway, OffScript, next_words
+from runs.replay.runner.environment import addresses
+from runs.replay.runner.host import CannotStart, Child, Host
+from runs.replay.runner.line import CutOff, Gone
+from runs.replay.runner.stand_ins import StandIn, stand_in
+from runs.replay.transcript import Assignment, Ending, Miss, ServedCall, Transcript
+
+MAX_MISSES = 20
+
+
+class _Said(msgspec.Struct):
+    """One message from the agent's process."""
+
+    started: bool = False
+    declared: dict[str, Effect] = {}
+    call: tuple[str, Json, Effect | None, tuple[str, ...]] | None = None
+    egress: str | None = None
+    refused: str | None = None
+    run: dict[str, Json] | None = None
+    imported: list[str] = []
+
+
+class Playing:
+    def __init__(self, assignment: Assignment, settings: AgentSettings, host: Host, simulator: Host | None) -> None:
+        self._assignment, self._settings, self._host, self._simulator_host = assignment, settings, host, simulator
+        self._script = _with_policies(assignment.script, settings)
+        self._player = Player(self._script)
+        self._simulator: StandIn | None = None
+        self._runs: list[Json] = []
+        self._began: float | None = None
+
+    def play(self) -> Transcript:
+        ending: Ending
+        try:
+            with ExitStack() as stack:
+                if self._simulator_host:
+                    self._simulator = stack.enter_context(stand_in(self._simulator_host, self._script.state_at_start))
+                ending, error = self._attend(stack.enter_context(self._host.fork()))
+        except CannotStart as failure:
+            ending, error = "not_started", str(failure)
+        return Transcript(
+            self._assignment.token,
+            ending,
+            error=redact(error),
+            runs=tuple(self._runs),
+            calls=tuple(self._player.calls),
+            misses=tuple(self._player.misses[:MAX_MISSES]),
+            simulated_state=redact(self._simulator.state) if self._simulator else None,
+            duration_ms=(time.monotonic() - self._began) * 1000 if self._began else 0,
+        )
+
+    def _attend(self, child: Child) -> tuple[Ending, str]:
+        try:
+            self._converse(child)
+        except OffScript as reason:
+            self._player.misses.append(Miss("customer", str(reason)))
+        except CustomerAway as reason:
+            return "provider_failed", str(reason)
+        except CutOff as reason:
+            return "cut_off", str(reason)
+        except Gone:
+            if self._began is None:
+                return "not_started", f"The agent could not be imported.\n{child.line.tail}"
+            if (status := self._host.exit_status(child)) is None:
+                return "abandoned", "The revision's warm process died."
+            how = f"exited with status {status}" if status >= 0 else f"was ended: {signal.strsignal(-status)}"
+            return "crashed", f"The agent's process {how}.\n{child.line.tail}".strip()
+        error = self._runs[-1].get("error")
+        if isinstance(error, dict) and error.get("provider_failure"):
+            return "provider_failed", f"The model's provider failed: {error.get('message')}"
+        return "finished", ""
+
+    def _converse(self, child: Child) -> None:
+        script, sheet = self._script, self._script.customer
+        clock = script.clock.timestamp() if script.clock else None
+        job = {"agent": self._assignment.agent, "snapshot": script.snapshot, "clock": clock}
+        child.line.send(job | {"needs_history": any(each.get("role") == "user" for each in script.history)})
+        if sheet is None:
+            self._turn(child, script.input, list(script.history))
+            return
+        conversation: list[dict[str, Json]] = []
+        words: str | None = sheet.opening
+        while words is not None:
+            run = self._turn(child, _with_words(script.input, words), conversation)
+            reply = run.get("outcome", {}).get("reply") or ""
+            reply = reply if isinstance(reply, str) else dumps(reply)
+            run["attributes"] = run.get("attributes", {}) | {"customer_said": words}
+            conversation += [{"role": "user", "content": words}, {"role": "assistant", "content": reply}]
+            words = None if "error" in run else next_words(sheet, conversation, self._settings.customer)
+
+    def _turn(self, child: Child, input: Json, history: list[dict[str, Json]]) -> dict[str, Json]:
+        child.line.wind()
+        message: Json = {"input": input, "history": history}
+        if self._began:
+            child.line.send(message)
+        while (said := _parsed(child.line.receive())).run is None:
+            if said.started:
+                self._began = time.monotonic()
+                self._player.learn(said.declared)
+                child.line.send(message)
+            elif said.call:
+                tool, arguments, effect, volatile = said.call
+                child.line.send(self._reply(Asked(tool, redact(arguments), effect, volatile)))
+            else:
+                miss = Miss("egress" if said.egress else "refused", redact(said.egress or said.refused or ""))
+                if miss not in self._player.misses[:MAX_MISSES]:
+                    self._player.misses.append(miss)
+        self._runs.append(said.run)
+        self._host.preload(said.imported)
+        return said.run
+
+    def _reply(self, asked: Asked) -> Json:
+        if len(self._player.calls) >= MAX_STEPS:
+            raise CutOff(f"The agent made over {MAX_STEPS:,} tool calls.")
+        tool = self._settings.tools.get(asked.tool, ToolSettings())
+        served = self._player.override(asked) or self._by_policy(asked, tool) or self._player.answer(asked)
+        if served.by == "miss":
+            return {"miss": self._player.misses[-1].reason}
+        if served.by in ("pure", "passthrough"):
+            return {"run_body": addresses(tool.hosts, self._host.environment) if served.by == "passthrough" else []}
+        return {"output": served.output, "error": served.error, "types": served.types}
+
+    def _by_policy(self, asked: Asked, tool: ToolSettings) -> ServedCall | None:
+        effect = self._player.effect(asked)
+        if tool.policy == "passthrough" and effect == "read":
+            return self._player.note(asked, ServedCall(asked.tool, asked.arguments, effect, "passthrough"))
+        if tool.policy == "simulator" and self._simulator:
+            output, error = redact(list(self._simulator.call(asked.tool, asked.arguments)))
+            return self._player.note(asked, ServedCall(asked.tool, asked.arguments, effect, "simulator", output, error))
+        return None
+
+
+def _parsed(message: Json) -> _Said:
+    try:
+        return msgspec.convert(message, _Said)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise CutOff(f"The agent sent something that cannot be read: {error}.") from None
+
+
+def _with_policies(script: ItemSpec, settings: AgentSettings) -> ItemSpec:
+    """What the item says of a tool comes before what resolveai.toml says."""
+    tools = settings.tools
+    volatile = {name: (*tool.volatile, *script.volatile.get(name, ())) for name, tool in tools.items()}
+    return replace(
+        script,
+        static={name: tool.result for name, tool in tools.items() if tool.policy == "static"} | script.static,
+        effects={name: tool.effect for name, tool in tools.items() if tool.effect} | script.effects,
+        volatile=script.volatile | volatile,
+    )
+
+
+def _with_words(input: Json, words: str) -> Json:
+    """The recorded input, with the customer's new words as `message`, or else as its first argument that is text."""
+    if not isinstance(input, dict) or "messages" in input:
+        return {"message": words}
+    texts = [name for name, value in input.items() if isinstance(value, str)]
+    return input | {"message" if "message" in input or not texts else texts[0]: words}

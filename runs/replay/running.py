@@ -1,0 +1,88 @@
+"""A runner's loop: lease trials, play several at once, and hand in their transcripts."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from resolveai.kernel.errors import Problem
+from runs.replay.config import AgentSettings
+from runs.replay.loading import check_declared, entry_of, fingerprint
+from runs.replay.runner.host import Host, Program
+from runs.replay.runner.stand_ins import simulator_host
+from runs.replay.runner.trial import Playing
+from runs.replay.source import RevisionSource
+from runs.replay.transcript import Assignment, Transcript
+from runs.replay.trees import Tree
+
+_POLL_SECONDS = 0.5
+_GATHER_SECONDS = 0.05
+
+
+class Desk(Protocol):
+    """Where a runner gets its work: the database, or a server's API."""
+
+    def lease(self, limit: int) -> Sequence[Assignment] | None:
+        """Also renews the leases in hand, so `limit` may be 0. None when there is no more for this runner to do."""
+
+    def submit(self, transcripts: Sequence[Transcript]) -> None: ...
+
+    def tree(self, source: RevisionSource) -> Tree:
+        """The files of a revision. Raises a `Problem` if they are not to be had."""
+
+
+def run_trials(desk: Desk, settings: AgentSettings, stop: threading.Event | None = None) -> None:
+    """Until the desk has no more, or `stop` is set. No process outlives this call."""
+    stop = stop or threading.Event()
+    crew = _Crew(desk, settings)
+    playing: set[Future[Transcript]] = set()
+    try:
+        while not stop.is_set() and (assignments := desk.lease(settings.concurrency - len(playing))) is not None:
+            playing.update(map(crew.start, assignments))
+            if not playing:
+                stop.wait(_POLL_SECONDS / 5)
+            elif wait(playing, _POLL_SECONDS, FIRST_COMPLETED).done:
+                # Storing several verdicts costs little more than storing one.
+                done, playing = wait(playing, _GATHER_SECONDS)
+                desk.submit([future.result() for future in done])
+    finally:
+        crew.close()
+
+
+class _Crew:
+    """The threads that attend trials, and a host for each revision."""
+
+    def __init__(self, desk: Desk, settings: AgentSettings) -> None:
+        self._desk, self._settings = desk, settings
+        self._pool = ThreadPoolExecutor(settings.concurrency, "trial")
+        self._hosts: dict[str, tuple[Host, str]] = {}
+        self._simulator = simulator_host(settings)
+
+    def start(self, assignment: Assignment) -> Future[Transcript]:
+        try:
+            host, loaded = self._hosts.get(assignment.fingerprint) or self._host(assignment)
+        except Problem as problem:
+            return self._pool.submit(Transcript, assignment.token, "not_started", error=problem.message)
+        playing = Playing(assignment, self._settings, host, self._simulator)
+        return self._pool.submit(lambda: replace(playing.play(), fingerprint=loaded))
+
+    def close(self) -> None:
+        hosts = [host for host, _ in self._hosts.values()] + ([self._simulator] if self._simulator else [])
+        for host in hosts:
+            host.abort()
+        self._pool.shutdown(cancel_futures=True)
+        for host in hosts:
+            host.close()
+
+    def _host(self, assignment: Assignment) -> tuple[Host, str]:
+        """With the fingerprint of what it really loads."""
+        settings, source = self._settings, assignment.source
+        tree = self._desk.tree(source)
+        original = settings.path(settings.named(source.ref).source or settings.source).resolve()
+        check_declared(settings, source.config)
+        program = Program(entry_of(settings, source), original, tree, settings.model_hosts, settings.env, source.config)
+        found = Host(settings, program), fingerprint(settings, replace(source, tree=tree.digest))
+        self._hosts[assignment.fingerprint] = found
+        return found

@@ -1,0 +1,117 @@
+"""Running batches on this machine, and looking after those that nobody is running."""
+
+import os
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from resolveai.kernel.errors import NotFound, Problem
+from resolveai.kernel.governance import automatic
+from resolveai.kernel.tasks import background, enqueue, periodic
+from runs.replay import leasing
+from runs.replay.config import AgentSettings
+from runs.replay.models import Batch, Trial
+from runs.replay.revisions import kept_tree, settings_of
+from runs.replay.running import run_trials
+from runs.replay.source import RevisionSource
+from runs.replay.submitting import submit
+from runs.replay.transcript import Assignment, Transcript
+from runs.replay.trees import Tree
+
+_CALL_FOR_HELP_SECONDS = 2
+_UNATTENDED = timedelta(seconds=10)
+
+stopping = threading.Event()
+"""A worker sets this as it shuts down. Its runners then give their trials back."""
+
+_in_hand: dict[int, object] = {}
+"""The batches that this process is running. One runner for each keeps to the stated concurrency."""
+
+
+@background("replay")
+def run_batch(batch_id: int) -> None:
+    claim = object()
+    if _in_hand.setdefault(batch_id, claim) is not claim:
+        return
+    try:
+        batch = Batch.objects.select_related("agent").get(pk=batch_id)
+        if batch.state == Batch.State.RUNNING:
+            _run(batch)
+    finally:
+        del _in_hand[batch_id]
+
+
+@periodic("gates", every=_UNATTENDED)
+def sweep_batches() -> None:
+    """Replace the trials of dead runners, and find a worker for each batch that has none."""
+    now = timezone.now()
+    for batch in Batch.objects.filter(state=Batch.State.RUNNING, attended_at__lt=now - _UNATTENDED):
+        with automatic(lock=batch) as ledger:
+            if batch.state != Batch.State.RUNNING:
+                continue
+            leasing.expire(batch)
+            leasing.settle(batch, ledger)
+        if batch.venue == Batch.Venue.WORKERS:
+            enqueue(run_batch, batch.pk)
+        elif batch.attended_at < now - leasing.lease_time() * (10 if batch.venue == Batch.Venue.REMOTE else 1):
+            _stop(batch, "The command or CI job that ran it went away.")
+
+
+class DatabaseDesk:
+    def __init__(self, batch: Batch, settings: AgentSettings) -> None:
+        self.runner = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
+        self._batch, self._settings = batch, settings
+        self._called_for_help = -float("inf")
+
+    def lease(self, limit: int) -> Sequence[Assignment] | None:
+        batch = self._batch
+        assignments = leasing.lease(batch, self.runner, limit)
+        if not assignments and not leasing.has_work_for(batch, self.runner):
+            return None
+        overdue = time.monotonic() > self._called_for_help + _CALL_FOR_HELP_SECONDS
+        if overdue and batch.venue == Batch.Venue.WORKERS and batch.trials.filter(state=Trial.State.PENDING).exists():
+            self._called_for_help = time.monotonic()
+            enqueue(run_batch, batch.pk)
+        return assignments
+
+    def submit(self, transcripts: Sequence[Transcript]) -> None:
+        submit(self._batch, transcripts, self._settings)
+
+    def tree(self, source: RevisionSource) -> Tree:
+        if tree := kept_tree(source.tree or ""):
+            return tree
+        raise NotFound("revision_not_runnable", "No copy of this revision's source is kept.")
+
+
+def _run(batch: Batch) -> None:
+    try:
+        desk = DatabaseDesk(batch, settings := settings_of(batch.agent))
+    except Problem as problem:
+        _stop(batch, problem.message, unless_attended=True)
+        return
+    try:
+        run_trials(desk, settings, stopping)
+    except KeyboardInterrupt:
+        _stop(batch, "It was interrupted.")
+        raise
+    with automatic():
+        leasing.take_back(leasing.held_by(batch, desk.runner), "Its worker was stopped.")
+
+
+def _stop(batch: Batch, why: str, *, unless_attended: bool = False) -> None:
+    """A worker that cannot start the agent leaves the batch to another that is already at it."""
+    with automatic(lock=batch) as ledger:
+        attended = batch.trials.filter(state=Trial.State.LEASED).exists() or batch.done > 0
+        if batch.state == Batch.State.RUNNING and not (unless_attended and attended and _recent(batch)):
+            batch.stop(why)
+            leasing.take_back(batch.trials.all(), why)
+            leasing.announce_end(batch, ledger)
+
+
+def _recent(batch: Batch) -> bool:
+    return batch.venue == Batch.Venue.WORKERS and batch.attended_at > timezone.now() - leasing.lease_time()

@@ -1,0 +1,1 @@
+"""What runs inside the agent's process during a replay. An agent never imports this itself."""

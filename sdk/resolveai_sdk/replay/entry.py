@@ -1,0 +1,68 @@
+"""Importing a revision's entry point from the revision's own copy of the source, and calling it."""
+
+import importlib
+import inspect
+import sys
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from resolveai_sdk.values import Json
+
+
+def arrange_path(source: str, original: str, server: str) -> None:
+    """The copy stands in for the folder that it was taken from, and the server's apps are out of reach."""
+    kept = []
+    for path in (Path(entry).resolve() for entry in sys.path):
+        if path.is_relative_to(original) and not _is_installed(path):
+            kept.append(Path(source) / path.relative_to(original))
+        elif path != Path(server):
+            kept.append(path)
+    sys.path[:] = dict.fromkeys(map(str, (source, Path(source, "src"), *kept)))
+    sys.path_importer_cache.clear()
+
+
+def load(entry: str, source: str, original: str) -> Any:
+    """`entry` is `module:name`, and the module may be given as a file."""
+    module, _, name = entry.partition(":")
+    if module.endswith(".py"):
+        sys.path.insert(0, str(Path(source, module).parent))
+        module = Path(module).stem
+    already = set(sys.modules)
+    found = reduce(getattr, name.split("."), importlib.import_module(module))
+    for loaded in sys.modules.keys() - already if source != original else ():
+        file = Path(module_file(loaded) or "/")
+        if file.is_relative_to(original) and not _is_installed(file) and not loaded.startswith("resolveai_sdk"):
+            raise ImportError(f"{loaded} was loaded from {file}, not from this revision's copy of the source")
+    return found
+
+
+def module_file(name: str) -> str | None:
+    # Not by attribute, which would wake a lazy module.
+    file = inspect.getattr_static(sys.modules.get(name), "__file__", None)
+    return file if isinstance(file, str) else None
+
+
+def takes_history(entry: Any) -> bool:
+    return not {"history", "messages"}.isdisjoint(inspect.signature(entry).parameters)
+
+
+def turn_input(entry: Any, input: Json, history: list[Json]) -> Json:
+    """Fit the customer's words, and the conversation before them, to the parameters that the entry point has."""
+    if not isinstance(input, dict):
+        return input
+    parameters = inspect.signature(entry).parameters
+    if "history" in parameters and (history or input.keys() == {"message"}):
+        input = input | {"history": [*(input.get("history") or ()), *history]}
+    if "message" in parameters or "message" not in input or not input.keys() <= {"message", "history"}:
+        return input
+    rest = {name: value for name, value in input.items() if name != "message"}
+    if "messages" in parameters:
+        return {"messages": [*history, {"role": "user", "content": input["message"]}]}
+    named = [each.name for each in parameters.values() if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
+    return rest | {named[0]: input["message"]} if named else input
+
+
+def _is_installed(path: Path) -> bool:
+    """A virtual environment often lies inside the source folder."""
+    return any(path.is_relative_to(Path(prefix).resolve()) for prefix in (sys.prefix, sys.base_prefix))

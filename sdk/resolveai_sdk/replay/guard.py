@@ -1,0 +1,111 @@
+"""The egress guard: an audit hook that stops Python code from reaching past the trial, and says what it stopped."""
+
+import ipaddress
+import os
+import re
+import socket
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+_WRITING = os.O_WRONLY | os.O_RDWR
+_ANOTHERS_MEMORY = re.compile(r"/proc/(\d+)/(task/\d+/)?(environ|mem)")
+
+
+class Guard:
+    def __init__(self, hosts: Iterable[Iterable[Any]], private: str, writable: Iterable[str], scratch: str) -> None:
+        self.report: Callable[[str], None] = lambda reason: None
+        self._hosts: set[tuple[Any, ...]] = set()
+        self._private, self._writable, self._scratch = private, list(writable), scratch
+        self.allow(hosts)
+
+    def allow(self, hosts: Iterable[Iterable[Any]]) -> None:
+        """Each is a name or address, and a port."""
+        self._hosts.update(map(tuple, hosts))
+
+    def install(self) -> None:
+        checks: dict[str, Callable[..., None]] = {
+            **dict.fromkeys(("socket.connect", "socket.sendto", "socket.sendmsg"), self._connect),
+            **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyname"), self._look_up),
+            **dict.fromkeys(("os.listdir", "os.scandir"), self._read),
+            **dict.fromkeys(("os.remove", "os.rmdir", "os.truncate", "shutil.rmtree"), self._remove),
+            "os.rename": lambda source, target, *_: self._write(source, target),
+            "open": lambda path, _, flags: self._write(path) if flags & _WRITING else self._read(path),
+            "sqlite3.connect": self._read,
+        }
+
+        def hook(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in checks:
+                checks[event](*arguments)
+
+        sys.addaudithook(hook)
+        vars(socket)["getaddrinfo"] = self._noting(socket.getaddrinfo)
+
+    def _noting(self, getaddrinfo: Callable[..., Any]) -> Callable[..., Any]:
+        """A listed name opens the addresses that it resolves to."""
+
+        def noted(host: Any, *args: Any, **kwargs: Any) -> Any:
+            found = getaddrinfo(host, *args, **kwargs)
+            ports = [port for name, port in tuple(self._hosts) if name == _name(host)]
+            self.allow((address[0], port) for *_, address in found for port in ports)
+            return found
+
+        return noted
+
+    def _connect(self, _: socket.socket, address: Any) -> None:
+        if isinstance(address, tuple):
+            if (_name(address[0]), address[1]) not in self._hosts:
+                self._stop(f"a connection to {address[0]}:{address[1]}", "model_hosts")
+        elif address is not None and not Path(os.fsdecode(address)).is_relative_to(self._scratch):
+            self._stop(f"a connection to the socket {os.fsdecode(address)!r}", None)
+
+    def _look_up(self, host: Any, port: Any = None, *_: Any) -> None:
+        name = _name(host)
+        local = name in ("", "localhost", socket.gethostname().lower()) or _is_address(name)
+        if not local and all(name != listed for listed, _ in tuple(self._hosts)):
+            self._stop(f"a connection to {name}:{port}" if port else f"a look-up of {name}", "model_hosts")
+
+    def _read(self, path: Any) -> None:
+        real = _real(path)
+        other = real and _ANOTHERS_MEMORY.fullmatch(real)
+        if real and (_within(real, self._private) or (other and int(other[1]) != os.getpid())):
+            self._stop("access to the server's own data", None)
+
+    def _write(self, *paths: Any) -> None:
+        for path in paths:
+            self._read(path)
+            real = _real(path)
+            if real and not real.startswith("/proc/") and not any(_within(real, each) for each in self._writable):
+                self._stop(f"a write to {real}", "writable")
+
+    def _remove(self, path: Any, *_: Any) -> None:
+        self._write(path)
+
+    def _stop(self, what: str, setting: str | None) -> None:
+        reason = f"The replay stopped {what}."
+        if setting:
+            reason += f" Make the call a tool, or list it under `{setting}` in resolveai.toml."
+        self.report(reason)
+        raise PermissionError(reason)
+
+
+def _name(host: Any) -> str:
+    return os.fsdecode(host or "").lower()
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+def _real(path: Any) -> str | None:
+    """None for a file that is open already."""
+    return None if path is None or isinstance(path, int) else os.path.realpath(os.fsdecode(path))
+
+
+def _within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder.rstrip('/')}/")

@@ -1,0 +1,171 @@
+"""The warm process of one revision: it imports the agent once, then forks for each trial."""
+
+import functools
+import gc
+import importlib
+import json
+import os
+import resource
+import signal
+import socket
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from resolveai_sdk import interception
+from resolveai_sdk.errors import ReplayMiss
+from resolveai_sdk.instrumenting import instrument
+from resolveai_sdk.replay import clock, entry, landlock, trial
+from resolveai_sdk.replay.channel import Channel
+from resolveai_sdk.replay.guard import Guard
+from resolveai_sdk.values import Json
+
+
+class NoTrialYet:
+    """The player while the agent is imported. A tool call at that time needs an import in each trial."""
+
+    snapshot: Json = None
+    asked = False
+
+    def answer(self, call: interception.Call) -> NoReturn:
+        self.refuse(call.name)
+
+    def refuse(self, reason: str) -> NoReturn:
+        self.asked = True
+        raise ReplayMiss(reason)
+
+
+class Host:
+    def __init__(self, control: Channel, guard: Guard, entry_point: Callable[[], Any]) -> None:
+        self._control, self._guard, self._entry_point = control, guard, entry_point
+        self._trials: set[int] = set()
+        self._own = _children()
+
+    def serve(self) -> None:
+        """Requests come one at a time, and each gets a reply."""
+        try:
+            while request := self._request():
+                name, value = next(iter(request.items()))
+                self._control.send(reply=getattr(self, name)(value))
+        finally:
+            for pid in tuple(self._trials):
+                self.kill(pid)
+            self._own = set()
+            self._sweep(wait=True)
+
+    def fork(self, descriptors: list[int]) -> int:
+        pid = os.fork()
+        if pid == 0:
+            self._become_trial(*descriptors)
+        for descriptor in descriptors:
+            os.close(descriptor)
+        self._trials.add(pid)
+        return pid
+
+    def kill(self, pid: int) -> None:
+        """Without waiting: taking a large process down is slow, and the next trial need not stand by."""
+        _kill(pid)
+        self._trials.discard(pid)
+        self._sweep(wait=False)
+
+    def status(self, pid: int) -> int:
+        _kill(pid)
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+    def preload(self, modules: list[str]) -> bool:
+        """Import what a trial imported on the way, so that the next finds it there. False if forking is now unsafe."""
+        for name in modules:
+            with suppress(BaseException):
+                importlib.import_module(name)
+        gc.freeze()
+        return threading.active_count() == 1
+
+    def _request(self) -> dict[str, Json]:
+        data, descriptors, _, _ = socket.recv_fds(self._control.socket, 1 << 16, 2)
+        while data and not data.endswith(b"\n") and (more := self._control.socket.recv(1 << 16)):
+            data += more
+        return {"fork": descriptors} if descriptors else json.loads(data or "{}")
+
+    def _sweep(self, wait: bool) -> None:
+        """Kill what ended trials left behind. Each death may hand us further orphans."""
+        while strays := _children() - self._trials - self._own:
+            for pid in strays:
+                _kill(pid)
+                with suppress(ChildProcessError):
+                    os.waitpid(pid, 0 if wait else os.WNOHANG)
+            if not wait:
+                return
+
+    def _become_trial(self, line: int, output: int) -> NoReturn:
+        try:
+            os.setsid()
+            os.close(self._control.socket.detach())
+            os.dup2(output, 1)
+            os.dup2(output, 2)
+            landlock.adopt_orphans()
+            landlock.set_apart()
+            if numpy_random := sys.modules.get("numpy.random"):
+                numpy_random.seed()  # Python's own generator does this by itself after a fork.
+            channel = Channel(line)
+            job = channel.receive()
+            if "state" in job:
+                trial.stand_in(channel, self._entry_point, job)
+            else:
+                trial.play(channel, self._guard, self._entry_point, job)
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+
+
+def main(descriptor: int) -> None:
+    control = Channel(descriptor)
+    setup = control.receive()
+    guard = _isolate(setup)
+    entry.arrange_path(setup["source"], setup["original"], setup["server"])
+    entry_point = functools.cache(lambda: entry.load(setup["entry"], setup["source"], setup["original"]))
+    interception.install(player := NoTrialYet())
+    instrument()
+    if setup["warm"]:
+        with suppress(ReplayMiss):
+            entry_point()
+    control.send(forkable=not player.asked and threading.active_count() == 1)
+    with Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+    gc.freeze()  # Or each trial's first collection would touch, and so copy, every page.
+    try:
+        Host(control, guard, entry_point).serve()
+    finally:
+        os._exit(0)  # The agent's exit handlers belong to no trial.
+
+
+def _isolate(setup: Json) -> Guard:
+    limits = {resource.RLIMIT_DATA: setup["memory"], resource.RLIMIT_FSIZE: 1 << 30, resource.RLIMIT_CORE: 0}
+    for kind, limit in limits.items():
+        with suppress(ValueError, OSError):  # A lower limit is in force already.
+            resource.setrlimit(kind, (limit, limit))
+    landlock.adopt_orphans()
+    landlock.confine(setup["private"], setup["writable"], setup["ports"])
+    if setup["recorded_clock"]:
+        clock.install()
+    guard = Guard(setup["hosts"], setup["private"], setup["writable"], setup["scratch"])
+    guard.install()
+    return guard
+
+
+def _kill(pid: int) -> None:
+    for send in (os.killpg, os.kill):
+        with suppress(OSError):
+            send(pid, signal.SIGKILL)
+
+
+def _children() -> set[int]:
+    """Linux lists them. Elsewhere, a trial's process group is all that can be killed."""
+    with suppress(OSError):
+        return set(map(int, Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()))
+    return set()

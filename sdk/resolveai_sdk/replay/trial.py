@@ -1,0 +1,68 @@
+"""One trial, in a process of its own. Every tool call goes to the worker, which holds the recordings."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from resolveai_sdk import interception
+from resolveai_sdk.entry import run_once
+from resolveai_sdk.errors import ReplayMiss, describe
+from resolveai_sdk.interception import Answer, Call
+from resolveai_sdk.replay import clock
+from resolveai_sdk.replay.channel import Channel
+from resolveai_sdk.replay.entry import takes_history, turn_input
+from resolveai_sdk.replay.guard import Guard
+from resolveai_sdk.values import Json, plain
+
+
+class RemotePlayer:
+    """The worker notes each miss as it happens, so an agent that catches one cannot hide it."""
+
+    def __init__(self, channel: Channel, guard: Guard, snapshot: Json) -> None:
+        self.snapshot = snapshot
+        self._channel, self._guard, self._pid = channel, guard, os.getpid()
+
+    def answer(self, call: Call) -> Answer | None:
+        if os.getpid() != self._pid:
+            self.refuse(f"{call.name} was called from a forked process, which a replay cannot answer.")
+        reply = self._channel.ask(call=[call.name, call.arguments, call.effect, call.volatile])
+        if reply is None or "miss" in reply:
+            raise ReplayMiss(reply["miss"] if reply else "The trial is over.")
+        if "run_body" in reply:
+            self._guard.allow(reply["run_body"])
+            return None
+        return Answer(reply["output"], reply["error"], reply["types"])
+
+    def refuse(self, reason: str) -> NoReturn:
+        self._channel.send(refused=reason)
+        raise ReplayMiss(reason)
+
+
+def play(channel: Channel, guard: Guard, entry_point: Callable[[], Any], job: Json) -> None:
+    player = RemotePlayer(channel, guard, job["snapshot"])
+    interception.install(player)
+    guard.report = lambda reason: channel.send(egress=reason)
+    if job["clock"] is not None:
+        clock.set_to(job["clock"])
+    entry = entry_point()
+    channel.send(started=True)
+    if job["needs_history"] and not takes_history(entry):
+        player.refuse("This turn follows others. Give the entry point a `history` or `messages` parameter.")
+    known = set(sys.modules)
+    while turn := channel.receive():
+        run = run_once(entry, turn_input(entry, turn["input"], turn["history"]), name=job["agent"])
+        channel.send(run=run, imported=[name for name in tuple(sys.modules) if name not in known])
+
+
+def stand_in(channel: Channel, entry_point: Callable[[], Any], job: Json) -> None:
+    """Serve calls from the operator's own code: a simulator made from a starting state, or staging reads."""
+    interception.install(None)
+    tools = entry_point() if job["state"] is None else entry_point()(job["state"])
+    channel.send(started=True)
+    while call := channel.receive():
+        try:
+            result = {"output": plain(getattr(tools, call["tool"])(**call["arguments"]))}
+        except Exception as error:
+            result = {"error": describe(error)}
+        channel.send(**result, known=hasattr(tools, call["tool"]), state=plain(getattr(tools, "state", None)))
