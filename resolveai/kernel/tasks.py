@@ -29,12 +29,24 @@ app = Celery("resolveai", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks(lambda: [each.name for each in apps.get_app_configs()])
 
+_queues: dict[str, Queue] = {}
 _periodic: dict[str, timedelta] = {}
 
 
 def background(queue: Queue) -> "Callable[[Callable[P, None]], Task[P, None]]":
     """Declare a task. It takes ids, and must be harmless when it is delivered twice."""
-    return app.task(queue=queue, shared=False)
+
+    def declare(function: Callable[P, None]) -> "Task[P, None]":
+        task = app.task(function, shared=False)
+        _queues[task.name] = queue
+        return task
+
+    return declare
+
+
+def route(name: str, *_: object, **__: object) -> dict[str, Queue]:
+    """Celery's router."""
+    return {"queue": _queues[name]}
 
 
 def periodic(queue: Queue, *, every: timedelta) -> "Callable[[Callable[[], None]], Task[[], None]]":
@@ -48,9 +60,9 @@ def periodic(queue: Queue, *, every: timedelta) -> "Callable[[Callable[[], None]
     return declare
 
 
-def enqueue(task: "Task[Any, None]", *ids: int | str) -> None:
+def enqueue(task: "Task[Any, None]", *ids: int | str, countdown: float | None = None) -> None:
     """Send once the transaction commits. If the broker is away, the task's sweep sends it later."""
-    transaction.on_commit(partial(_send, task, *ids))
+    transaction.on_commit(partial(_send, task, *ids, countdown=countdown))
 
 
 def send_due() -> None:
@@ -72,8 +84,8 @@ def run_tasks_in_place(in_place: bool = True) -> None:
     app.conf.update(CELERY_TASK_ALWAYS_EAGER=in_place, CELERY_TASK_EAGER_PROPAGATES=in_place)
 
 
-def _send(task: "Task[Any, None]", *ids: int | str) -> None:
+def _send(task: "Task[Any, None]", *ids: int | str, countdown: float | None = None) -> None:
     try:
-        task.apply_async(ids, headers={"sent_at": str(time.time())})
+        task.apply_async(ids, countdown=countdown, headers={"sent_at": str(time.time())})
     except OperationalError:
         log.warning("The broker is away, so %s waits for its sweep.", task.name)

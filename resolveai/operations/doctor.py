@@ -25,6 +25,7 @@ from resolveai.operations import broker
 from resolveai.operations.installation import foreign_folder
 from resolveai.operations.sign_in.grants import read_grants
 from resolveai.operations.workers import live_slots
+from resolveai_sdk.replay import landlock
 from runs.replay.config import agent_settings
 from runs.replay.loading import load
 
@@ -148,6 +149,8 @@ def _agent(name: str, file: Path) -> Answer:
         load(agent, revision)
     if unset := [variable for variable in agent.env if variable not in os.environ]:
         return "warning", f"`env` lists {', '.join(unset)}, which this process does not have."
+    if not landlock.version():
+        return "warning", "This system has no Landlock, so a program that the agent starts in a replay is unconfined."
     return "ok", f"{agent.entry}, in {agent.path(agent.source)}."
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Min
 from django.utils import timezone
 from prometheus_client import Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
@@ -15,6 +15,7 @@ from resolveai.kernel.tasks import QUEUES
 from resolveai.operations import broker
 from resolveai.operations.traffic import REQUESTS
 from resolveai.operations.workers import live_slots
+from runs.ingest.models import Arrival
 from runs.models import Run
 from runs.replay.models import Batch, Trial
 
@@ -44,6 +45,10 @@ def _queues() -> Iterator[Metric]:
 
 
 def _ingest() -> Iterator[Metric]:
+    now = timezone.now()
+    due_at = Arrival.objects.filter(due_at__lte=now).aggregate(oldest=Min("due_at"))["oldest"] or now
+    lag = (now - due_at).total_seconds()
+    yield GaugeMetricFamily("resolveai_ingest_lag_seconds", "How long the oldest trace has been due for assembly.", lag)
     newest = Run.objects.aggregate(newest=Max("pk"))["newest"] or 0
     yield CounterMetricFamily("resolveai_runs", "Runs stored, by the newest run's number.", newest)
     yield CounterMetricFamily("resolveai_ledger_entries", "Entries in the ledger.", head().sequence)

@@ -17,6 +17,7 @@ from django.utils import timezone
 from resolveai.kernel.tasks import Queue, app, run_tasks_in_place, send_due
 from resolveai.operations.models import WorkerProcess
 from resolveai.operations.slots import Slot
+from runs.replay.tasks import stopping
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ def working(slots: Mapping[Queue, int], stop: Event) -> Iterator[None]:
     app.loader.import_default_modules()
     app.finalize()
     app.set_default()
+    stopping.clear()
     name = f"{socket.gethostname()}:{os.getpid()}"
     running = [Slot(queue, f"{queue}-{number}@{name}") for queue, count in slots.items() for number in range(count)]
     threads = [*running, Thread(target=_keep_time, args=(name, slots, running, stop), name="clock", daemon=True)]
@@ -40,6 +42,7 @@ def working(slots: Mapping[Queue, int], stop: Event) -> Iterator[None]:
         yield
     finally:
         stop.set()
+        stopping.set()  # a replay hands its trials back, rather than see a long batch out
         _finish(running, threads)
 
 

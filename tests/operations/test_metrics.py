@@ -1,9 +1,12 @@
 import time
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from resolveai.kernel.tasks import app
+from runs.ingest.models import Arrival
 
 
 @pytest.fixture
@@ -48,3 +51,14 @@ def test_requests_are_timed_by_route_so_that_no_id_becomes_a_label(api, scrape):
 
     assert "api/v1/runs/<" in labels
     assert "customer-17" not in labels
+
+
+def test_ingest_lag_counts_only_traces_that_are_due(scrape):
+    def arrive(minutes):
+        due_at = timezone.now() + timedelta(minutes=minutes)
+        Arrival.objects.create(trace=str(minutes), received_at=due_at, due_at=due_at, span_count=1, size=1, spans=b"")
+
+    arrive(5)
+    assert scrape()["resolveai_ingest_lag_seconds",] == 0
+    arrive(-2)
+    assert scrape()["resolveai_ingest_lag_seconds",] >= 120
