@@ -8,13 +8,15 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from resolveai_sdk.delivery import warn_once
+from resolveai_sdk.patching import misfit
 
 
 class Fitting(NamedTuple):
     landmark: str
     """A name in the library, which tells it from the agent's own module of the same name."""
     adapter: str
+    vital: bool = True
+    """Without the adapter, a replay could run a tool live."""
 
 
 FITTINGS = {
@@ -25,7 +27,7 @@ FITTINGS = {
     "langchain_core.tools.base": Fitting("BaseTool", "adapters.langchain_tools"),
     "langgraph.pregel": Fitting("Pregel", "adapters.langgraph"),
     "mcp.client.session": Fitting("ClientSession", "adapters.mcp"),
-    "mcp.client.streamable_http": Fitting("StreamableHTTPTransport", "adapters.mcp_handshake"),
+    "mcp.client.streamable_http": Fitting("StreamableHTTPTransport", "adapters.mcp_handshake", vital=False),
     "pydantic_ai": Fitting("Agent", "adapters.pydantic_ai"),
 }
 
@@ -46,8 +48,8 @@ def _fit(name: str, library: ModuleType) -> None:
     try:
         import_module(f"resolveai_sdk.{FITTINGS[name].adapter}").fit(library)
     except Exception as error:
-        unfitted.append(f"The ResolveAI SDK does not fit this version of {name} ({error!r}). Upgrade both.")
-        warn_once(unfitted[-1])
+        if FITTINGS[name].vital:
+            unfitted.append(misfit(name, error))
 
 
 class _Watcher:

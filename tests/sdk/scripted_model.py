@@ -15,19 +15,26 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.failures, self.requests = {}, [], []
+        self.posted = []
+        """What was posted to /back-end, which stands for any other service."""
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def turn(self, messages):
         texts = [text_of(each) for each in messages]
         last = max(index for index, text in enumerate(texts) if text in self.script)
-        made = sum(
-            len(each.get("tool_calls") or ()) + (each.get("type") == "function_call") for each in messages[last:]
-        )
+        made = sum(map(calls_in, messages[last:]))
         for turn in self.script[texts[last]]:
             if made <= 0:
                 return turn
             made -= len(turn)
         raise AssertionError("The script has run out.")
+
+
+def calls_in(message):
+    blocks = message["content"] if isinstance(message.get("content"), list) else [message]
+    return len(message.get("tool_calls") or ()) + sum(
+        each.get("type") in ("function_call", "tool_use") for each in blocks
+    )
 
 
 def text_of(message):
@@ -38,6 +45,9 @@ def text_of(message):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/back-end":
+            self.server.posted.append(body)
+            return self.reply(200, "application/json", "{}")
         self.server.requests.append(body)
         if self.server.failures:
             error = {"error": {"type": "rate_limit_error", "message": "Slow down."}}

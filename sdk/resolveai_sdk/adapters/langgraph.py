@@ -46,17 +46,20 @@ def _watch(saver: type) -> None:
 
 
 def _watch_method(saver: type, name: str, keep: Function) -> None:
-    @around(saver, name)
-    def read(original: Function, self: object, config: Any, **options: Any) -> Any:
-        found = original(self, config=config, **options)
-        keep(config["configurable"], found)
+    if not hasattr(saver, name):
+        return
+
+    def kept(found: object, args: tuple[Any, ...], options: dict[str, Any]) -> object:
+        keep((args[0] if args else options["config"])["configurable"], found)
         return found
 
+    @around(saver, name)
+    def read(original: Function, self: object, *args: Any, **options: Any) -> Any:
+        return kept(original(self, *args, **options), args, options)
+
     @around(saver, f"a{name}")
-    async def read_async(original: Function, self: object, config: Any, **options: Any) -> Any:
-        found = await original(self, config=config, **options)
-        keep(config["configurable"], found)
-        return found
+    async def read_async(original: Function, self: object, *args: Any, **options: Any) -> Any:
+        return kept(await original(self, *args, **options), args, options)
 
 
 def _keep_checkpoint(where: Mapping[str, Any], saved: CheckpointTuple | None) -> None:

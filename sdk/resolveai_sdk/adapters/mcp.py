@@ -38,7 +38,7 @@ def fit(session: Any) -> None:
     async def list_tools(original: Function, *args: Any, **options: Any) -> Any:
         listing = await original(*args, **options)
         for tool in listing.tools:
-            hinted[tool.name] = "read" if getattr(tool.annotations, "read_only_hint", None) else None
+            hinted[tool.name] = "read" if tool.annotations and _as_sent(tool.annotations).get("readOnlyHint") else None
         return listing
 
 
@@ -48,9 +48,10 @@ async def _call_tool(call: Call, send: Callable[[], Awaitable[Any]], types: Any)
 
     async def body() -> Json:
         live.append(await send())
-        if getattr(live[0], "is_error", False):
-            raise ToolError("\n".join(getattr(block, "text", "") for block in live[0].content))
-        return live[0].model_dump(mode="json", by_alias=True, exclude_none=True)
+        result = _as_sent(live[0])
+        if result.get("isError"):
+            raise ToolError("\n".join(block.get("text", "") for block in result["content"]))
+        return result
 
     try:
         output = await ToolCall(call).call_async(body)
@@ -61,6 +62,11 @@ async def _call_tool(call: Call, send: Callable[[], Awaitable[Any]], types: Any)
     if isinstance(output, dict) and output.get("resultType") == "input_required":
         return types.InputRequiredResult.model_validate(output)
     return types.CallToolResult.model_validate(_as_result(output))
+
+
+def _as_sent(model: Any) -> Json:
+    """The protocol's field names hold across versions of the library. Its attribute names do not."""
+    return model.model_dump(mode="json", by_alias=True, exclude_none=True)
 
 
 def _as_result(output: Json) -> Json:

@@ -35,7 +35,8 @@ async def _execute_tool(original: Function, manager: Any, *args: Any, **options:
     """Intercept at the outermost toolset, where an error is still the tool's own."""
 
     async def call_tool(name: str, arguments: dict[str, Any], context: object, tool: Any) -> Any:
-        call = declared_call(name, arguments, "pure" if tool.tool_def.tool_kind in BOOKKEEPING else None)
+        bookkeeping = getattr(tool.tool_def, "tool_kind", None) in BOOKKEEPING
+        call = declared_call(name, arguments, "pure" if bookkeeping else None)
         return await ToolCall(call).call_async(lambda: manager.toolset.call_tool(name, arguments, context, tool))
 
     stand_in = copy.copy(manager)
@@ -54,7 +55,7 @@ async def _execute_output_function(original: Function, function: Any, **options:
 
 def _prepare_request(original: Function, *args: Any, **options: Any) -> Any:
     settings, parameters = original(*args, **options)
-    for tool in parameters.native_tools:
+    for tool in getattr(parameters, "native_tools", ()):
         if tool.kind not in ("tool_search", "memory"):
             unreplayable(hosted(tool.kind))
     return settings, parameters
