@@ -132,7 +132,7 @@ class WriteBack(Immutable):
 
     release = models.ForeignKey(ReleaseCandidate, models.PROTECT, related_name="write_backs")
     kind = models.CharField(max_length=10, choices=Kind)
-    evidence_digest = models.CharField(max_length=64, blank=True)
+    evidence_digest = models.CharField(max_length=200, blank=True)
     reference = models.CharField(max_length=500, blank=True, help_text="The other system's ticket, job or approver.")
     reason = models.TextField(blank=True)
     flag = models.TextField(blank=True, help_text="Why the evidence was not good, for what happened without it.")

@@ -1,20 +1,18 @@
-"""A model's diagnosis that an approver will read agrees with the evidence beside it."""
+"""A model's diagnosis that an approver may read is about the evidence as it stands."""
 
 from releases.gate.analysis import Analysis
 from releases.gate.conditions.result import Result, about
 
-_AT_ODDS = {
-    "stale": "A model's diagnosis is of evidence that has since changed, for",
-    "contradicted": "A model's diagnosis contradicts the review of",
-}
+_OVERRULED = ("rejected", "contradicted")
 
 
 def check(analysis: Analysis) -> Result:
-    diagnosed = [fix for fix in analysis.claimed if fix.claim.diagnosis != "none"]
-    if not diagnosed:
+    items = [(fix.claim.diagnosis, reading.item) for fix in analysis.claimed for reading in fix.of("original")]
+    if all(diagnosis == "none" for diagnosis, _ in items):
         return Result("not_required", "No model has diagnosed a case that this release claims to fix.")
-    for status, reason in _AT_ODDS.items():
-        if fixes := [fix for fix in diagnosed if fix.claim.diagnosis == status]:
-            items = (reading.item for fix in fixes for reading in fix.of("original"))
-            return about(items, "inconclusive", reason, "Diagnose the case again, or have the diagnosis rejected.")
-    return Result("pass", "Each diagnosis agrees with the evidence, or a person has rejected it.")
+    if stale := [item for diagnosis, item in items if diagnosis == "stale"]:
+        reason = "A model's diagnosis is of evidence that has since changed, for"
+        return about(stale, "inconclusive", reason, "Ask for a new diagnosis.")
+    if overruled := [item for diagnosis, item in items if diagnosis in _OVERRULED]:
+        return about(overruled, "pass", "The evidence or the reviewer overruled a model's diagnosis of", "")
+    return Result("pass", "Each diagnosis agrees with the evidence and the review.")

@@ -1,0 +1,45 @@
+"""Whether evidence still speaks of things as they are."""
+
+from django.utils import timezone
+
+from datasets.models import DatasetVersion
+from releases.models import Comparison, ReleaseCandidate, Remediation
+from releases.selectors import chosen_baseline, policy_of
+from runs.evaluation.selectors import evaluator_versions
+from runs.models import Scenario
+
+
+def staleness(release: ReleaseCandidate) -> list[str]:
+    """What has changed since the gate began. Empty while its evidence stands."""
+    found = []
+    if release.expires_at <= timezone.now():
+        found.append(f"It expired on {release.expires_at:%Y-%m-%d}.")
+    if not DatasetVersion.objects.filter(pk=release.dataset_version_id, state=DatasetVersion.State.ACTIVE).exists():
+        found.append(f"{release.dataset_version} is no longer the active version.")
+    for remediation in release.remediations.select_related("scenario_version"):
+        if remediation.state == Remediation.State.SUPERSEDED:
+            found.append(f"Remediation {remediation.pk} was superseded.")
+        elif moved := scenario_moved(remediation):
+            found.append(moved)
+    return found + (standards_moved(release.comparison) if release.comparison else [])
+
+
+def standards_moved(comparison: Comparison) -> list[str]:
+    agent, found = comparison.agent, []
+    if policy_of(agent)[0] != comparison.policy_version:
+        found.append("The gate policy has changed.")
+    if evaluator_versions(agent) != comparison.evaluators:
+        found.append("The agent's evaluators have changed.")
+    chosen = chosen_baseline(agent)
+    if chosen and chosen.created_at > comparison.created_at:
+        compared = [each.fingerprint for each in (comparison.baseline, comparison.revision) if each]
+        if chosen.revision is None or chosen.revision.fingerprint not in compared:
+            found.append(f"The baseline is now {chosen.revision or 'unknown'}.")
+    return found
+
+
+def scenario_moved(remediation: Remediation) -> str | None:
+    version = remediation.scenario_version
+    if version is None or Scenario.objects.filter(current=version).exists():
+        return None
+    return f"The scenario has changed since {version}, which remediation {remediation.pk} named."

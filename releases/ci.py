@@ -1,0 +1,119 @@
+"""The CI job's end of a remote gate. It needs no database: trials run on the checkout, and the server judges."""
+
+import os
+import socket
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import httpx
+from msgspec.structs import replace
+
+from releases.evidence.dsse import Envelope
+from releases.evidence.package import Package, read
+from releases.requests import (
+    BaselineAnswer,
+    BaselineToLoad,
+    Checkout,
+    Checkouts,
+    GateRequest,
+    LeasedTrials,
+    LeaseRequest,
+    Transcripts,
+)
+from releases.summaries import ReleaseView
+from resolveai.kernel.documents import dumps, loads, parse
+from resolveai.kernel.errors import Invalid, NotFound, Problem
+from runs.replay.config import agent_settings
+from runs.replay.loading import fingerprint, load
+from runs.replay.running import run_trials
+from runs.replay.source import RevisionSource
+from runs.replay.transcript import Assignment, Transcript
+from runs.replay.trees import Tree
+
+T = TypeVar("T")
+
+_PAUSES = (0.5, 1, 2, 4, 8)
+_WORTH_RETRYING = {429, 502, 503, 504}
+
+
+class Server:
+    def __init__(self, url: str, token: str) -> None:
+        self._url = url.rstrip("/").removesuffix("/api/v1")
+        self._client = httpx.Client(headers={"Authorization": f"Bearer {token.strip()}"}, timeout=120)
+
+    def call(self, path: str, returns: type[T], body: object = None, **query: str) -> T:
+        """A GET or, with a body, a POST. It rides out a short restart of the server."""
+        for pause in _PAUSES:
+            try:
+                return self._call(path, returns, body, query)
+            except _Away:
+                time.sleep(pause)
+        return self._call(path, returns, body, query)
+
+    def _call(self, path: str, returns: type[T], body: object, query: dict[str, str]) -> T:
+        method, content = ("GET", None) if body is None else ("POST", dumps(body))
+        try:
+            response = self._client.request(method, f"{self._url}/api/v1/{path}", params=query, content=content)
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError):
+            raise Invalid("invalid_server", "--server must be an http(s) URL, and the token one line.") from None
+        except httpx.TransportError as error:
+            raise _Away("server_unreachable", f"{self._url} does not answer: {error}.") from None
+        if response.is_success:
+            return parse(loads(response.content or b"null"), returns)
+        refusal = _Away if response.status_code in _WORTH_RETRYING else Problem
+        if "problem+json" in response.headers.get("content-type", ""):
+            raise refusal(response.json()["code"], response.json()["detail"])
+        raise refusal("server_error", f"{self._url} answered with HTTP {response.status_code}.")
+
+
+class _Away(Problem):
+    """The same call may work in a moment."""
+
+
+class RemoteGate:
+    """One release's gate, and the desk that its runner works from."""
+
+    def __init__(self, server: Server, request: GateRequest, replay_file: Path | str) -> None:
+        self._server, self._settings = server, agent_settings(request.agent, replay_file)
+        self._trees: dict[str | None, Tree] = {}
+        self._runner = f"{socket.gethostname()}:{os.getpid()}"
+        candidate = self._load(request.revision, request.config)
+        named = server.call("gate/baseline/", BaselineAnswer, agent=request.agent, candidate=candidate.fingerprint)
+        checkouts = Checkouts(candidate, self._baseline(named.baseline) if named.baseline else None)
+        self._path = f"releases/{server.call('releases/', ReleaseView, replace(request, checkouts=checkouts)).id}/"
+
+    def run(self) -> tuple[ReleaseView, Package | None]:
+        run_trials(self, self._settings)
+        release = self._server.call(self._path, ReleaseView)
+        return release, read(self._server.call(f"{self._path}evidence/", Envelope)) if release.evidence_digest else None
+
+    def lease(self, limit: int) -> Sequence[Assignment] | None:
+        leased = self._server.call(f"{self._path}lease/", LeasedTrials, LeaseRequest(self._runner, limit))
+        return None if leased.finished else leased.assignments
+
+    def submit(self, transcripts: Sequence[Transcript]) -> None:
+        self._server.call(f"{self._path}transcripts/", object, Transcripts(list(transcripts)))
+
+    def tree(self, source: RevisionSource) -> Tree:
+        if source.tree not in self._trees:
+            raise NotFound("unknown_revision", "This job's checkout does not hold that revision.")
+        return self._trees[source.tree]
+
+    def _load(self, name: str | None, config: dict[str, str]) -> Checkout:
+        source, tree = load(self._settings, name, config)
+        self._trees[source.tree] = tree
+        return Checkout(fingerprint(self._settings, source), source)
+
+    def _baseline(self, named: BaselineToLoad) -> Checkout | None:
+        """A revision whose files the server knows must load as just those files."""
+        known = named.source
+        try:
+            if not known.tree:
+                return self._load(named.name, {})
+            if known.tree not in self._trees:
+                self._load(known.commit or known.ref, {})
+        except NotFound:
+            return None
+        return Checkout(named.fingerprint, known) if known.tree in self._trees else None

@@ -1,0 +1,61 @@
+"""The record of a release's verdict, as it is signed."""
+
+from django.utils import timezone
+
+from releases.evidence.statement import CaseRecord, DatasetRecord, GateRecord, LedgerHead, PolicyRecord, RevisionRecord
+from releases.gate.facts import GateFacts
+from releases.gate.verdict import GateVerdict
+from releases.history import describe, earlier_blocks
+from releases.models import Comparison, ReleaseCandidate, Remediation
+from resolveai.kernel.hashing import digest
+from resolveai.kernel.ledger import head
+from runs.models import Revision
+
+
+def gate_record(
+    release: ReleaseCandidate, comparison: Comparison, facts: GateFacts, verdict: GateVerdict
+) -> GateRecord:
+    version, newest = release.dataset_version, head()
+    cases = tuple(_case(remediation) for remediation in release.remediations.order_by("investigation"))
+    reviewers = {*version.items.values_list("candidate__approved_by__username", flat=True).distinct()}
+    reviewers |= {version.published_by.username, *(case.reviewed_by for case in cases)}
+    proposers = {release.created_by.username, comparison.created_by.username, *(case.proposed_by for case in cases)}
+    return GateRecord(
+        release=release.pk,
+        agent=release.agent.name,
+        branch=release.branch,
+        revision=revision_record(release.revision),
+        baseline=revision_record(comparison.baseline) if comparison.baseline else None,
+        dataset=DatasetRecord(
+            version.dataset.name, version.number, version.digest, release.tag or None, version.published_by.username
+        ),
+        evaluators=comparison.evaluators,
+        policy=PolicyRecord(comparison.policy_version, digest(facts.policy)),
+        cases=cases,
+        created_by=release.created_by.username,
+        reviewers=tuple(sorted(filter(None, reviewers))),
+        in_both_roles=tuple(sorted(reviewers & proposers)),
+        earlier_blocks=tuple(describe(block) for block in earlier_blocks(release)),
+        rollback_plan=release.way_back,
+        decided_at=timezone.now(),
+        expires_at=release.expires_at,
+        ledger_head=LedgerHead(newest.sequence, newest.hash),
+        verdict=verdict,
+        facts=facts,
+    )
+
+
+def revision_record(revision: Revision) -> RevisionRecord:
+    return RevisionRecord(revision.name, revision.fingerprint, revision.source.commit)
+
+
+def _case(remediation: Remediation) -> CaseRecord:
+    review, scenario = remediation.investigation.review, remediation.scenario_version
+    return CaseRecord(
+        investigation=remediation.investigation_id,
+        reviewed_by=review.reviewed_by.username if review else "",
+        scenario=str(scenario) if scenario else None,
+        scenario_digest=scenario.digest if scenario else None,
+        remediation=remediation.pk,
+        proposed_by=remediation.created_by.username,
+    )

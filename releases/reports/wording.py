@@ -1,0 +1,75 @@
+"""What every report says, in the same words."""
+
+from releases.evidence.statement import GateRecord, RevisionRecord
+from releases.gate.conditions.result import count, listed
+from releases.gate.verdict import ItemResult
+from resolveai.kernel.documents import printable
+
+ITEM_HEADINGS = ("Item", "Role", "Baseline", "Candidate", "Result")
+
+_ORDER = ("blocking", "still_failing", "failing", "unknown", "fixed", "flaky", "passing")
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 65534, 65535], " ")
+
+
+def headline(record: GateRecord) -> str:
+    state = "Blocked" if record.verdict.blocking else "Ready for approval"
+    return f"{state}: release {record.release} of {record.agent}"
+
+
+def bindings(record: GateRecord) -> list[tuple[str, str]]:
+    dataset, drop = record.dataset, record.verdict.detectable_drop
+    trials = [trial for item in record.facts.items for trial in item.baseline + item.candidate]
+    reused = len({trial.id for trial in trials if trial.reused})
+    sensitivity = f"shows a drop of {count(drop, 'point')} or more" if drop else "only per-item tests apply"
+    return [
+        ("Candidate", revision(record.revision)),
+        ("Baseline", revision(record.baseline) if record.baseline else "none"),
+        ("Dataset", f"{dataset.name} v{dataset.version} ({count(len(record.facts.items), 'item')}; {sensitivity})"),
+        ("Trials", f"{len({trial.id for trial in trials})}" + (f", {reused} of them reused" if reused else "")),
+    ]
+
+
+def caveats(record: GateRecord) -> list[str]:
+    """What does not block, and an approver must still know."""
+    found = []
+    if record.facts.baseline_obstacle:
+        found += [each.reason for each in record.verdict.conditions if each.name == "baseline" and not each.blocks]
+    if unfixed := record.verdict.still_failing:
+        found.append(f"Not fixed by this release: {listed([f'“{item.title}”' for item in unfixed])}.")
+    for fix in record.verdict.fixes:
+        if fix.remediation is None and fix.status != "fixed":
+            found.append(f"“{', '.join(fix.titles)}” is `{fix.status}`, which resolves nothing.")
+    if record.dataset.tag:
+        found.append(f"Only items tagged “{record.dataset.tag}” were run, so this evidence cannot be approved.")
+    for block in record.earlier_blocks:
+        what = f"release {block.release}" if block.release else "a verification"
+        found.append(f"Blocked earlier, as {what} of {block.revision}: {' '.join(block.reasons)}")
+    return found
+
+
+def revision(record: RevisionRecord) -> str:
+    return f"{record.name} ({record.fingerprint[:8]})" if record.fingerprint else record.name
+
+
+def items_by_concern(record: GateRecord) -> list[ItemResult]:
+    return sorted(record.verdict.items, key=lambda item: _ORDER.index(item.status))
+
+
+def item_row(item: ItemResult) -> tuple[str, ...]:
+    traits = [item.role, *(["conversation"] if item.kind == "conversation" else []), *filter(None, [item.exempt])]
+    return (
+        item.title,
+        spaced(", ".join(traits)),
+        f"{item.baseline_passes}/{item.baseline_trials}" if item.baseline_trials else "-",
+        f"{item.candidate_passes}/{item.candidate_trials}",
+        spaced(item.status),
+    )
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def one_line(text: str) -> str:
+    """Users' text, without the characters that XML cannot hold or that would end a table's row."""
+    return printable(text).translate(_CONTROLS)

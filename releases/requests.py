@@ -1,0 +1,71 @@
+"""What a caller asks of the gate, from a command or over HTTP, and what a remote runner is told."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from releases.gate.policy import Aspect
+from resolveai.kernel.documents import Document, View
+from resolveai.kernel.governance import Reason
+from runs.format import Name
+from runs.replay.source import RevisionSource
+from runs.replay.transcript import Assignment, Transcript
+
+Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", max_length=64)]
+Number = Annotated[int, Meta(ge=1, le=2**53)]
+
+
+class Checkout(Document):
+    """A revision as a CI job loaded it. The server gets its digests, never its files."""
+
+    fingerprint: Sha256
+    source: RevisionSource
+
+
+class Checkouts(Document):
+    candidate: Checkout
+    baseline: Checkout | None = None
+    """None if the job cannot load the baseline that the server named."""
+
+
+class GateRequest(Document):
+    agent: Name
+    revision: Name | None = None
+    """A git ref or a name in resolveai.toml. None is the source as it stands."""
+    config: dict[str, str] = {}
+    dataset: Name | None = None
+    tag: Name | None = None
+    branch: Annotated[str, Meta(max_length=1000)] = ""
+    fixes: Annotated[tuple[Number, ...], Meta(max_length=1000)] = ()
+    """Investigations that this revision claims to fix, besides those already proposed for it."""
+    routine: bool = False
+    """Claim no fix and look for none."""
+    changes: tuple[Aspect, ...] = ()
+    rollback_plan: Reason = ""
+    fresh: bool = False
+    checkouts: Checkouts | None = None
+    """Set by a CI job that will run the trials itself."""
+
+
+class BaselineToLoad(View):
+    name: str
+    fingerprint: str
+    source: RevisionSource
+
+
+class BaselineAnswer(View):
+    baseline: BaselineToLoad | None
+
+
+class LeaseRequest(Document):
+    runner: Name
+    limit: Annotated[int, Meta(ge=0, le=256)]
+
+
+class LeasedTrials(View):
+    assignments: list[Assignment]
+    finished: bool
+
+
+class Transcripts(Document):
+    transcripts: Annotated[list[Transcript], Meta(max_length=256)]

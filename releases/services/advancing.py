@@ -1,0 +1,65 @@
+"""The gate's loop: when a round of trials ends, start the next or give the verdict."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from releases.gate.analysis import Analysis
+from releases.gate.planning import Wanted, wanted
+from releases.gate.verdict import decide
+from releases.models import Comparison
+from releases.services.concluding import conclude, give_up
+from releases.trials import gather
+from resolveai.kernel.errors import Problem, Refused
+from resolveai.kernel.governance import automatic
+from runs.replay.batches import Planned, start_batch
+from runs.replay.models import Batch
+from runs.replay.revisions import why_not_runnable
+
+
+def advance(comparison: Comparison) -> None:
+    """Harmless to call at any time. The arithmetic runs outside the action, which then checks that nothing moved."""
+    rounds = _rounds(comparison)
+    if comparison.finished_at or Batch.State.RUNNING in rounds.values():
+        return
+    facts = gather(comparison)
+    plan = wanted(Analysis(facts)) if set(rounds.values()) <= {Batch.State.FINISHED} else []
+    verdict = None if plan else decide(facts)
+    with automatic(lock=comparison) as ledger:
+        if comparison.finished_at or _rounds(comparison) != rounds:
+            return
+        try:
+            with automatic():
+                if Batch.State.CANCELLED in rounds.values():
+                    give_up(comparison, "Its trials were cancelled.", ledger)
+                elif verdict:
+                    conclude(comparison, facts, verdict, ledger)
+                else:
+                    _start_round(comparison, plan)
+                    return
+        except Problem as problem:
+            give_up(comparison, problem.message, ledger)
+        Comparison.objects.filter(pk=comparison.pk).update(finished_at=timezone.now())
+
+
+def _rounds(comparison: Comparison) -> dict[int, str]:
+    return dict(comparison.batches.values_list("pk", "state"))
+
+
+def _start_round(comparison: Comparison, plan: Sequence[Wanted]) -> None:
+    """Items with the same content share trials. Held-out ones never go to a remote runner."""
+    frozen = {item.digest: item for item in comparison.agent.frozen_items.defer("spec")}
+    hidden = {item.digest for item in comparison.terms.items if item.role == "held_out"}
+    planned: dict[tuple[str, str], Planned] = {}
+    for item, side, trials in sorted(plan, key=lambda each: each.trials):
+        revision = comparison.baseline if side == "baseline" and comparison.baseline else comparison.revision
+        planned[item.digest, revision.fingerprint] = Planned(
+            frozen[item.digest], revision, trials, item.digest in hidden
+        )
+    if comparison.remote and any(map(why_not_runnable, {each.revision for each in planned.values() if each.hidden})):
+        message = "Held-out items run only on the server's workers, whose repository does not hold this commit."
+        raise Refused("revision_not_runnable", f"{message} Commit every change, and let that repository fetch it.")
+    for remote in (False, True):
+        if part := [each for each in planned.values() if remote == (comparison.remote and not each.hidden)]:
+            batch = start_batch(comparison.agent, part, by=comparison.created_by, purpose="gate", remote=remote)
+            comparison.batches.add(batch)

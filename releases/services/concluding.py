@@ -1,0 +1,110 @@
+"""What a verdict does to its remediation or release candidate, inside the action that gives it."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from investigations.drafting import scenario_version_for
+from investigations.models import Investigation
+from investigations.services.resolving import resolve, unresolve
+from releases.bindings import scenario_moved, staleness, standards_moved
+from releases.evidence.package import sign
+from releases.gate.facts import GateFacts
+from releases.gate.verdict import GateVerdict
+from releases.models import Comparison, Evidence, ReleaseCandidate, Remediation
+from releases.records import gate_record
+from releases.services.claims import add_remediation
+from releases.services.keys import current_key, private_half
+from resolveai.kernel.errors import Refused
+from resolveai.kernel.ledger import Ledger
+
+
+def conclude(comparison: Comparison, facts: GateFacts, verdict: GateVerdict, ledger: Ledger) -> None:
+    comparison.verdict, comparison.blocked = verdict, bool(verdict.blocking)
+    release = _release_of(comparison)
+    if release and not verdict.blocking and (stale := staleness(release)):
+        release.expire(f"{' '.join(stale)} Bring it up to date, which runs only what is new.")
+        release.save()
+        ledger.record("release.expired", release, reason=release.exit_reason)
+        return
+    comparison.save(update_fields=["verdict", "blocked"])
+    for remediation in comparison.remediations.filter(state=Remediation.State.VERIFYING):
+        if moved := scenario_moved(remediation) or " ".join(standards_moved(comparison)):
+            raise Refused("target_version_changed", moved)
+        _conclude_remediation(remediation, verdict, ledger)
+    if release:
+        _conclude_release(release, comparison, facts, verdict, ledger)
+
+
+def give_up(comparison: Comparison, reason: str, ledger: Ledger) -> None:
+    """The gate could not finish, which says nothing of the revision."""
+    for remediation in comparison.remediations.filter(state=Remediation.State.VERIFYING):
+        _conclude_remediation(remediation, None, ledger, reason)
+    if release := _release_of(comparison):
+        release.fail(reason)
+        release.save()
+        ledger.record("release.failed", release, reason=reason)
+
+
+def _release_of(comparison: Comparison) -> ReleaseCandidate | None:
+    return ReleaseCandidate.objects.filter(comparison=comparison).first()
+
+
+def _conclude_remediation(remediation: Remediation, verdict: GateVerdict | None, ledger: Ledger, why: str = "") -> None:
+    remediation.conclude(verdict)
+    remediation.save()
+    ledger.record(f"remediation.{remediation.state}", remediation, reason=why, conditions=_blocking(verdict))
+    if remediation.state == Remediation.State.VERIFIED and remediation.investigation.state == "confirmed":
+        resolve(remediation.investigation, ledger, reason=f"Remediation {remediation.pk} was verified.")
+
+
+def _conclude_release(
+    release: ReleaseCandidate, comparison: Comparison, facts: GateFacts, verdict: GateVerdict, ledger: Ledger
+) -> None:
+    _adopt_fixes(release, verdict, ledger)
+    release.conclude(verdict, timezone.now() + timedelta(days=facts.policy.expiry_days))
+    release.save()
+    key = current_key()
+    package = sign(gate_record(release, comparison, facts, verdict), private_half(key))
+    evidence = Evidence.objects.create(release=release, digest=package.digest, key=key, envelope=package.envelope)
+    ledger.record(
+        f"release.{release.state}",
+        release,
+        content_hash=evidence.digest,
+        revision=release.revision.fingerprint,
+        commit=release.revision.source.commit,
+        conditions=_blocking(verdict),
+    )
+    for remediation in release.remediations.exclude(state=Remediation.State.SUPERSEDED):
+        if verdict.blocking:
+            _reopen(remediation, release, ledger)
+        elif remediation.state != Remediation.State.VERIFYING:
+            remediation.verify(comparison)
+            _conclude_remediation(remediation, verdict, ledger)
+
+
+def _adopt_fixes(release: ReleaseCandidate, verdict: GateVerdict, ledger: Ledger) -> None:
+    """Give each fix that nobody claimed, and the gate proved, the remediation that it would have had."""
+    cases = [fix.case for fix in verdict.fixes if fix.status == "fixed" and fix.remediation is None]
+    for investigation in Investigation.objects.filter(pk__in=cases, state=Investigation.State.CONFIRMED):
+        remediation = Remediation(
+            agent=release.agent,
+            investigation=investigation,
+            revision=release.revision,
+            scenario_version=scenario_version_for(investigation.run),
+            summary=f"Found by the gate of release {release.pk}.",
+            created_by=release.created_by,
+        )
+        add_remediation(remediation, ledger)
+        release.remediations.add(remediation)
+
+
+def _reopen(remediation: Remediation, release: ReleaseCandidate, ledger: Ledger) -> None:
+    """A fix that cannot ship has resolved nothing, unless an earlier release did ship it."""
+    shipped = remediation.releases.filter(production_release=ReleaseCandidate.Production.DEPLOYED).exists()
+    if remediation.investigation.state == Investigation.State.RESOLVED and not shipped:
+        unresolve(remediation.investigation, ledger, reason=f"Release {release.pk} was blocked.")
+
+
+def _blocking(verdict: GateVerdict | None) -> list[str]:
+    return [condition.name for condition in verdict.blocking] if verdict else []

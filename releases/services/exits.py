@@ -1,0 +1,41 @@
+"""How a release candidate ends, other than by a verdict."""
+
+from django.utils import timezone
+
+from releases.models import ReleaseCandidate
+from releases.services.comparing import abandon
+from resolveai.kernel.documents import printable
+from resolveai.kernel.governance import automatic, governed, require_reason
+from resolveai.kernel.ledger import Ledger
+from resolveai.kernel.models import User
+
+_OPEN = {"state__in": ReleaseCandidate.LIVE, "production_release": ReleaseCandidate.Production.WAITING}
+
+
+def reject_release(release: ReleaseCandidate, *, by: User, reason: str) -> None:
+    with governed(by, "releases.manage_release", lock=release) as ledger:
+        require_reason(reason)
+        release.reject(printable(reason))
+        leave(release, ledger)
+
+
+def supersede_earlier(release: ReleaseCandidate, ledger: Ledger) -> None:
+    earlier = release.agent.releases.filter(branch=release.branch, pk__lt=release.pk, **_OPEN)
+    for each in earlier.exclude(external_approval=ReleaseCandidate.Approval.APPROVED):
+        each.supersede(f"Release {release.pk} took its place.")
+        leave(each, ledger)
+
+
+def expire_overdue() -> None:
+    overdue = ReleaseCandidate.objects.filter(expires_at__lte=timezone.now(), **_OPEN)
+    if overdue.exists():
+        with automatic() as ledger:
+            for release in overdue:
+                release.expire("It was not deployed in time. Bring it up to date.")
+                leave(release, ledger)
+
+
+def leave(release: ReleaseCandidate, ledger: Ledger) -> None:
+    release.save()
+    abandon(release.comparison, release.exit_reason)
+    ledger.record(f"release.{release.state}", release, reason=release.exit_reason)

@@ -1,0 +1,47 @@
+"""`resolveai gate` in one step: resolve the revision, claim its fixes, create a release candidate and evaluate it."""
+
+from django.db import transaction
+
+from datasets.selectors import version_named
+from investigations.selectors import investigation_numbered
+from releases.models import ReleaseCandidate
+from releases.requests import GateRequest
+from releases.services.comparing import sides_for
+from releases.services.releasing import PERMISSION, create_release, evaluate_release, unshipped_remediations
+from releases.services.remediating import propose_remediation
+from releases.services.remote import remote_sides
+from resolveai.kernel.errors import Invalid
+from resolveai.kernel.models import User
+from runs.replay.revisions import resolve_revision
+from runs.selectors import agent_named
+
+
+def gate(request: GateRequest, *, by: User) -> ReleaseCandidate:
+    by.require(PERMISSION, agent=request.agent)
+    if request.routine and request.fixes:
+        raise Invalid("invalid_field", "A routine change claims no fix. Give `routine` or `fixes`, not both.")
+    agent = agent_named(request.agent, by)
+    version = version_named(agent, request.dataset)
+    if request.checkouts:
+        sides = remote_sides(version, request.checkouts, by=by)
+    else:
+        sides = sides_for(resolve_revision(agent, by=by, name=request.revision, config=request.config))
+    with transaction.atomic():
+        proposed = {remediation.investigation_id for remediation in unshipped_remediations(sides.candidate)}
+        for number in sorted(set(request.fixes) - proposed):
+            summary = f"Claimed at the gate by {by}."
+            propose_remediation(investigation_numbered(number, by), sides.candidate, by=by, summary=summary)
+        release = create_release(
+            sides.candidate,
+            by=by,
+            version=version,
+            remediations=() if request.routine else None,
+            discover_fixes=not request.routine,
+            branch=request.branch,
+            tag=request.tag or "",
+            changes=request.changes,
+            rollback_plan=request.rollback_plan,
+        )
+        evaluate_release(release, by=by, fresh=request.fresh, sides=sides)
+    release.refresh_from_db()
+    return release

@@ -1,0 +1,57 @@
+"""Noticing a failure that returns after the release that fixed it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q
+
+from investigations.models import Investigation
+from investigations.services.resolving import unresolve
+from releases.models import Recurrence, ReleaseCandidate, Remediation, WriteBack
+from resolveai.kernel.governance import automatic
+from runs.models import Revision, Run
+
+
+def link_recurrences(investigations: Sequence[Investigation], **_: Any) -> None:
+    """Link each new investigation to the fixed case with its signature, and reopen that case."""
+    released = Q(releases__state=ReleaseCandidate.State.READY) | Q(releases__production_release="deployed")
+    fixes = Remediation.objects.filter(
+        released,
+        state=Remediation.State.VERIFIED,
+        investigation__signature__in={each.signature for each in investigations},
+    )
+    by_signature = defaultdict(list)
+    for signature, case, release in fixes.values_list("investigation__signature", "investigation", "releases"):
+        by_signature[signature].append((case, ReleaseCandidate.objects.get(pk=release)))
+    for new in investigations:
+        for case, release in by_signature[new.signature]:
+            if release.agent_id == new.agent_id and _ran_after(new.run, release):
+                _link(new, Investigation.objects.get(pk=case), release)
+                break
+
+
+def _ran_after(run: Run, release: ReleaseCandidate) -> bool:
+    """A straggler from the old revision says nothing of the fix."""
+    if _same(run.revision, release.revision):
+        return True
+    if release.production_release != ReleaseCandidate.Production.DEPLOYED:
+        return False
+    deployed = release.write_backs.filter(kind=WriteBack.Kind.DEPLOYMENT, created_at__lte=run.started_at)
+    return deployed.exists() and not _same(run.revision, release.comparison.baseline if release.comparison else None)
+
+
+def _same(recorded: Revision | None, gated: Revision | None) -> bool:
+    if recorded is None or gated is None:
+        return False
+    if recorded.fingerprint and recorded.fingerprint == gated.fingerprint:
+        return True
+    return recorded.name in (gated.source.ref, gated.source.commit)
+
+
+def _link(new: Investigation, case: Investigation, release: ReleaseCandidate) -> None:
+    with automatic() as ledger:
+        Recurrence.objects.create(investigation=new, repeats=case, release=release)
+        ledger.record("investigation.recurred", new, repeats=case.pk, release=release.pk)
+        if case.state == Investigation.State.RESOLVED:
+            unresolve(case, ledger, reason=f"It returned after release {release.pk}, as investigation {new.pk}.")

@@ -1,0 +1,142 @@
+"""Release candidates: creating one, putting it to the gate, and its exits."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from datasets.models import DatasetVersion, Item
+from datasets.selectors import active_version, items_of, version_named
+from releases.bindings import staleness
+from releases.gate.facts import GateFacts
+from releases.gate.policy import Aspect
+from releases.history import earlier_blocks, regressed_items
+from releases.models import ReleaseCandidate, Remediation
+from releases.selectors import policy_of
+from releases.services.comparing import Sides, sides_for, start_comparison
+from releases.services.exits import supersede_earlier
+from releases.tasks import advance_comparison
+from releases.terms import claim_of, gate_items
+from resolveai.kernel.documents import printable
+from resolveai.kernel.errors import Invalid, Refused
+from resolveai.kernel.governance import governed
+from resolveai.kernel.models import User
+from resolveai.kernel.tasks import enqueue
+from runs.models import Revision
+
+PERMISSION = "releases.gate_release"
+
+
+def create_release(
+    revision: Revision,
+    *,
+    by: User,
+    version: DatasetVersion | None = None,
+    remediations: Sequence[Remediation] | None = None,
+    discover_fixes: bool = True,
+    branch: str = "",
+    tag: str = "",
+    changes: Iterable[Aspect] = (),
+    rollback_plan: str = "",
+) -> ReleaseCandidate:
+    """By default it is judged on the agent's dataset, and claims what was proposed for this revision."""
+    agent = revision.agent
+    with governed(by, PERMISSION, lock=revision) as ledger:
+        version = version or version_named(agent)
+        _check_version(version, revision, tag)
+        claimed = unshipped_remediations(revision) if remediations is None else remediations
+        for remediation in claimed:
+            _check_claim(remediation, revision)
+        release = agent.releases.create(
+            revision=revision,
+            branch=printable(branch)[:200],
+            dataset_version=version,
+            tag=tag,
+            discover_fixes=discover_fixes,
+            changes=sorted(set(changes)),
+            rollback_plan=printable(rollback_plan.strip()),
+            created_by=by,
+            expires_at=timezone.now() + timedelta(days=policy_of(agent)[1].expiry_days),
+        )
+        release.remediations.set(claimed)
+        ledger.record("release.created", release, content_hash=revision.fingerprint, dataset=version.digest)
+        supersede_earlier(release, ledger)
+    return release
+
+
+def evaluate_release(
+    release: ReleaseCandidate, *, by: User, fresh: bool = False, sides: Sides | None = None
+) -> ReleaseCandidate:
+    """Start the gate. `fresh` reuses no trial; whatever blocked before is listed in the evidence all the same."""
+    by.require(PERMISSION, agent=release.agent.name)
+    sides = sides or sides_for(release.revision)
+    with governed(by, PERMISSION, lock=release) as ledger:
+        claims = tuple(claim_of(remediation) for remediation in release.remediations.order_by("pk"))
+        terms = GateFacts(
+            gate_items(_items(release), regressed_items(earlier_blocks(release))),
+            claims=claims,
+            discover_fixes=release.discover_fixes,
+            declared=tuple(release.changes),
+            rollback_plan_written=bool(release.rollback_plan),
+        )
+        comparison = start_comparison(release.dataset_version, sides, terms, by=by, fresh=fresh)
+        release.evaluate(comparison)
+        if stale := staleness(release):
+            raise Refused("target_version_changed", f"{' '.join(stale)} Bring the release candidate up to date.")
+        release.save()
+        ledger.record("release.evaluating", release, fresh=fresh, remote=sides.remote)
+        enqueue(advance_comparison, comparison.pk)
+    release.refresh_from_db()
+    return release
+
+
+def update_release(release: ReleaseCandidate, *, by: User) -> ReleaseCandidate:
+    """Gate the same revision on the terms as they are now. Only items without trials are run."""
+    by.require(PERMISSION, agent=release.agent.name)
+    sides = sides_for(release.revision)
+    successor = create_release(
+        release.revision,
+        by=by,
+        version=active_version(release.dataset_version.dataset),
+        discover_fixes=release.discover_fixes,
+        branch=release.branch,
+        tag=release.tag,
+        changes=release.changes,
+        rollback_plan=release.rollback_plan,
+    )
+    return evaluate_release(successor, by=by, sides=sides)
+
+
+def unshipped_remediations(revision: Revision) -> list[Remediation]:
+    standing = Remediation.objects.filter(agent=revision.agent_id, revision__fingerprint=revision.fingerprint)
+    standing = standing.exclude(state=Remediation.State.SUPERSEDED)
+    unshipped = standing.exclude(releases__production_release=ReleaseCandidate.Production.DEPLOYED)
+    return list(unshipped.order_by("pk"))
+
+
+def _items(release: ReleaseCandidate) -> list[Item]:
+    """A tag narrows the suite, but never past a claimed case or a critical item."""
+    cases = set(release.remediations.values_list("investigation", flat=True))
+    return [
+        item
+        for item in items_of(release.dataset_version)
+        if not release.tag or release.tag in item.tags or item.critical or item.investigation_id in cases
+    ]
+
+
+def _check_version(version: DatasetVersion, revision: Revision, tag: str) -> None:
+    if version.agent != revision.agent:
+        raise Invalid("wrong_agent", f"{version} is not a dataset of {revision.agent}.")
+    if version != version.dataset.active:
+        raise Refused("not_active", f"{version} is no longer active. A release is judged by the active version.")
+    if tag and not items_of(version, tag=tag):
+        raise Refused("empty_dataset", f"{version} has no item tagged {tag!r}.")
+
+
+def _check_claim(remediation: Remediation, revision: Revision) -> None:
+    remediation.refresh_from_db()
+    if remediation.state == Remediation.State.SUPERSEDED:
+        raise Refused("superseded", f"Remediation {remediation.pk} was superseded. Claim the standing one.")
+    if (remediation.agent_id, remediation.revision.fingerprint) != (revision.agent_id, revision.fingerprint):
+        message = f"Remediation {remediation.pk} names {remediation.revision}, not {revision}. Propose it again."
+        raise Refused("target_version_changed", message)

@@ -1,0 +1,93 @@
+"""Proposing a fix for a confirmed investigation, and verifying it with new runs."""
+
+from datasets.models import DatasetVersion
+from datasets.selectors import items_of
+from investigations.drafting import scenario_version_for, standing_candidate
+from investigations.models import Investigation
+from releases.bindings import scenario_moved
+from releases.gate.facts import GateFacts
+from releases.models import Remediation
+from releases.services.claims import add_remediation
+from releases.services.comparing import sides_for, start_comparison
+from releases.tasks import advance_comparison
+from releases.terms import claim_of, gate_items
+from resolveai.kernel.documents import printable
+from resolveai.kernel.errors import Invalid, Refused
+from resolveai.kernel.governance import governed, require_reason
+from resolveai.kernel.models import User
+from resolveai.kernel.tasks import enqueue
+from runs.models import Revision
+from runs.replay.revisions import has_moved
+
+PERMISSION = "releases.remediate"
+MAX_TRIALS = 200
+
+
+def propose_remediation(
+    investigation: Investigation, revision: Revision, *, by: User, summary: str, trials: int | None = None
+) -> Remediation:
+    """`trials` raises the policy's number for a rare failure. It is fixed now, before any result is known."""
+    with governed(by, PERMISSION, lock=investigation) as ledger:
+        require_reason(summary, "summary")
+        if trials is not None and not 1 <= trials <= MAX_TRIALS:
+            raise Invalid("invalid_field", f"`trials` must be from 1 to {MAX_TRIALS}.")
+        if revision.agent_id != investigation.agent_id:
+            raise Invalid("wrong_agent", f"{revision} is not a revision of {investigation.agent}.")
+        _require_confirmed(investigation)
+        remediation = Remediation(
+            agent=investigation.agent,
+            investigation=investigation,
+            revision=revision,
+            scenario_version=scenario_version_for(investigation.run),
+            summary=printable(summary),
+            trials=trials,
+            created_by=by,
+        )
+        add_remediation(remediation, ledger)
+    return remediation
+
+
+def verify_remediation(remediation: Remediation, *, by: User) -> Remediation:
+    """Replay the case's own items on both sides, afresh. A pass resolves the investigation."""
+    by.require(PERMISSION, agent=remediation.agent.name)
+    if has_moved(remediation.revision):
+        raise _target_changed(f"{remediation.revision.name!r} no longer means the source that was proposed.")
+    sides = sides_for(remediation.revision)
+    with governed(by, PERMISSION, lock=remediation) as ledger:
+        investigation = remediation.investigation
+        _require_confirmed(investigation)
+        if moved := scenario_moved(remediation):
+            raise _target_changed(moved)
+        version = _version_holding(investigation)
+        items = gate_items([item for item in items_of(version) if item.investigation_id == investigation.pk])
+        terms = GateFacts(items, claims=(claim_of(remediation),), verification=True)
+        comparison = start_comparison(version, sides, terms, by=by, fresh=True)
+        remediation.verify(comparison)
+        remediation.save()
+        remediation.verifications.add(comparison)
+        ledger.record("remediation.verifying", remediation, content_hash=version.digest)
+        enqueue(advance_comparison, comparison.pk)
+    remediation.refresh_from_db()
+    return remediation
+
+
+def _require_confirmed(investigation: Investigation) -> None:
+    if investigation.state != Investigation.State.CONFIRMED:
+        message = f"Investigation {investigation.pk} is `{investigation.state}`. Only a confirmed one is remediated."
+        raise Refused("not_confirmed", message)
+    if investigation.representative_id:
+        message = f"Remediate investigation {investigation.representative_id}, under which this one is grouped."
+        raise Refused("grouped", message)
+
+
+def _version_holding(investigation: Investigation) -> DatasetVersion:
+    candidate = standing_candidate(investigation)
+    active = DatasetVersion.objects.filter(state=DatasetVersion.State.ACTIVE)
+    version = active.filter(items__candidate=candidate).first() if candidate else None
+    if version is None:
+        raise Refused("not_published", "No active dataset version holds this case. Have a QA owner publish it.")
+    return version
+
+
+def _target_changed(cause: str) -> Refused:
+    return Refused("target_version_changed", f"{cause} Propose the remediation again.")

@@ -1,0 +1,115 @@
+"""Remediations and release candidates, as the API and `--json` show them."""
+
+from datetime import datetime
+
+from msgspec.structs import asdict
+
+from releases.bindings import staleness
+from releases.evidence.statement import EarlierBlock, RevisionRecord
+from releases.gate.verdict import GateVerdict
+from releases.history import describe, earlier_blocks
+from releases.models import Evidence, ReleaseCandidate, Remediation, WriteBack
+from releases.records import revision_record
+from releases.trials import commonest_errors
+from resolveai.kernel.documents import View
+
+
+class RemediationView(View):
+    id: int
+    state: str
+    agent: str
+    investigation: int
+    revision: RevisionRecord
+    summary: str
+    created_by: str
+    reasons: list[str]
+    verdict: GateVerdict | None
+
+
+class WriteBackView(View):
+    kind: str
+    reference: str
+    reason: str
+    flag: str | None
+    by: str
+    at: datetime
+
+
+class ReleaseSummary(View):
+    id: int
+    state: str
+    agent: str
+    branch: str
+    revision: RevisionRecord
+    external_approval: str
+    production_release: str
+    created_by: str
+    created_at: datetime
+    expires_at: datetime
+
+
+class ReleaseView(ReleaseSummary):
+    reasons: list[str]
+    baseline: RevisionRecord | None
+    dataset: str
+    affected_cases: list[int]
+    rollback_plan: str
+    evidence_digest: str | None
+    stale: list[str]
+    earlier_blocks: list[EarlierBlock]
+    write_backs: list[WriteBackView]
+    trial_errors: list[str]
+    verdict: GateVerdict | None
+
+
+def show_remediation(remediation: Remediation) -> RemediationView:
+    verdict = remediation.verdict
+    return RemediationView(
+        id=remediation.pk,
+        state=str(remediation.state),
+        agent=remediation.agent.name,
+        investigation=remediation.investigation_id,
+        revision=revision_record(remediation.revision),
+        summary=remediation.summary,
+        created_by=remediation.created_by.username,
+        reasons=verdict.reasons if verdict else [],
+        verdict=verdict,
+    )
+
+
+def summarize_release(release: ReleaseCandidate) -> ReleaseSummary:
+    return ReleaseSummary(
+        id=release.pk,
+        state=str(release.state),
+        agent=release.agent.name,
+        branch=release.branch,
+        revision=revision_record(release.revision),
+        external_approval=str(release.external_approval),
+        production_release=str(release.production_release),
+        created_by=release.created_by.username,
+        created_at=release.created_at,
+        expires_at=release.expires_at,
+    )
+
+
+def show_release(release: ReleaseCandidate) -> ReleaseView:
+    baseline, version = release.comparison.baseline if release.comparison else None, release.dataset_version
+    return ReleaseView(
+        **asdict(summarize_release(release)),
+        reasons=release.reasons,
+        baseline=revision_record(baseline) if baseline else None,
+        dataset=f"{version.dataset}@{version.number}",
+        affected_cases=list(release.affected_cases.values_list("pk", flat=True)),
+        rollback_plan=release.way_back,
+        evidence_digest=Evidence.objects.filter(release=release).values_list("digest", flat=True).first(),
+        stale=staleness(release) if release.state in ReleaseCandidate.LIVE else [],
+        earlier_blocks=[describe(block) for block in earlier_blocks(release)],
+        write_backs=[show_write_back(fact) for fact in release.write_backs.order_by("pk")],
+        trial_errors=commonest_errors(release.comparison) if release.comparison else [],
+        verdict=release.verdict,
+    )
+
+
+def show_write_back(fact: WriteBack) -> WriteBackView:
+    by = fact.created_by.username
+    return WriteBackView(str(fact.kind), fact.reference, fact.reason, fact.flag or None, by, fact.created_at)

@@ -1,0 +1,67 @@
+"""The terms of a comparison: its items, claims and policy, fixed before any trial runs."""
+
+from collections.abc import Collection, Sequence
+from typing import cast
+
+from datasets.models import Item
+from investigations.diagnosis.selectors import consistency
+from investigations.models import Investigation
+from releases.gate.facts import Claim, GateItem, ItemRole
+from releases.gate.policy import Aspect
+from releases.models import Remediation
+from runs.models import Revision
+from runs.replay.models import FrozenItem
+
+
+def gate_items(items: Sequence[Item], blocked_before: Collection[str] = ()) -> tuple[GateItem, ...]:
+    if not items:
+        return ()
+    agent = items[0].frozen.agent_id
+    resolved = set(Investigation.objects.filter(agent=agent, state="resolved").values_list("pk", flat=True))
+    erased = set(FrozenItem.objects.filter(agent=agent, spec=None).values_list("pk", flat=True))
+    return tuple(
+        GateItem(
+            key=item_key(item),
+            title=item.label,
+            role=cast(ItemRole, item.role),
+            digest=item.frozen.digest,
+            kind=item.frozen.kind,
+            case=item.investigation_id,
+            standing="resolved"
+            if item.investigation_id in resolved
+            else "unresolved"
+            if item.investigation_id
+            else None,
+            critical=item.critical,
+            exempt="capability" if item.capability else "quarantined" if item.quarantined else None,
+            erased=item.frozen_id in erased,
+            blocked_before=item_key(item) in blocked_before,
+        )
+        for item in items
+    )
+
+
+def item_key(item: Item) -> str:
+    """An author chooses an item's key, so that of a held-out one could give it away."""
+    return f"held-out:{item.candidate_id}" if item.held_out else item.key
+
+
+def claim_of(remediation: Remediation) -> Claim:
+    diagnosis = consistency(remediation.investigation).status
+    return Claim(remediation.investigation_id, remediation.pk, remediation.trials, diagnosis)
+
+
+def declared_by_revisions(baseline: Revision | None, candidate: Revision) -> set[Aspect]:
+    """A setting declares what it is named after. Prompts live in the source, so any other edit may change one."""
+    if baseline is None:
+        return set()
+    before, after = baseline.source.config, candidate.source.config
+    changed = [name.lower() for name in before | after if before.get(name) != after.get(name)]
+    declared = {_aspect_of(name) for name in changed}
+    return declared | {"prompt"} if baseline.source.tree != candidate.source.tree else declared
+
+
+def _aspect_of(setting: str) -> Aspect:
+    if any(word in setting for word in ("temperature", "top_p", "top_k")):
+        return "sampling"
+    return "model" if "model" in setting else "prompt"

@@ -1,0 +1,146 @@
+"""A comparison's trials, as facts for the gate, and the earlier trials that it may reuse."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any, cast
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+from msgspec.structs import replace
+
+from releases.gate.facts import GateFacts, GateTrial, TrialOutcome
+from releases.gate.policy import Aspect
+from releases.models import Comparison
+from resolveai.kernel.hashing import canonical
+from runs.format import RunDocument
+from runs.models import Payload
+from runs.replay.models import Batch, Trial
+
+_SETUPS_READ = 100
+"""Runs that are opened, on each side, to see which model, prompt and sampling it uses."""
+
+_Slot = tuple[str, str]
+"""An item's digest and a revision's fingerprint."""
+
+_COLUMNS = (
+    *("pk", "state", "verdict", "forbidden_write", "evaluator_error", "counts_in_gate", "misses", "hidden"),
+    *("tokens", "cost", "duration_ms", "error", "runner", "run_id", "run__content_hash", "run__partial"),
+    *("batch_id", "batch__venue", "batch__created_by__username", "item__digest", "revision__fingerprint"),
+)
+
+
+def gather(comparison: Comparison) -> GateFacts:
+    """The terms, with the trials so far. A revision that is its own baseline has one set for both sides."""
+    own = set(comparison.batches.values_list("pk", flat=True))
+    rows = _rows(comparison.trials)
+    setups = _setups(rows)
+    standing: dict[_Slot, list[GateTrial]] = defaultdict(list)
+    replaced: dict[str, list[GateTrial]] = defaultdict(list)
+    for row in rows:
+        trial = _fact(row, setups.get(row.run_id, {}), reused=row.batch_id not in own)
+        (replaced[row.item__digest] if row.state == Trial.State.REPLACED else standing[_slot(row)]).append(trial)
+    baseline = comparison.baseline.fingerprint if comparison.baseline and not comparison.terms.baseline_obstacle else ""
+    items = tuple(
+        replace(
+            item,
+            baseline=tuple(standing[item.digest, baseline]),
+            candidate=tuple(standing[item.digest, comparison.revision.fingerprint]),
+            replaced=tuple(replaced[item.digest]),
+        )
+        for item in comparison.terms.items
+    )
+    return replace(comparison.terms, items=items)
+
+
+def reusable(comparison: Comparison) -> list[int]:
+    """Earlier gates' trials of the same content, source and evaluators, back to the last gate that ran afresh.
+
+    Failures are reused like passes, so running the gate again is no second throw of the dice.
+    """
+    policy, digests = comparison.terms.policy, {item.digest for item in comparison.terms.items}
+    since = timezone.now() - timedelta(days=policy.reuse_days)
+    earlier = comparison.agent.comparisons.filter(created_at__gte=since, evaluators=comparison.evaluators)
+    afresh = dict(earlier.filter(fresh=True).values_list("batches", "pk"))
+    runners = [*policy.trusted_runners, *([comparison.created_by.username] if comparison.remote else [])]
+    trials = Trial.objects.filter(
+        ~Q(batch__venue=Batch.Venue.REMOTE) | Q(batch__created_by__username__in=runners),
+        batch__comparisons__in=earlier,
+        revision__fingerprint__in=[each.fingerprint for each in (comparison.baseline, comparison.revision) if each],
+        state=Trial.State.JUDGED,
+        evaluator_error=False,
+        counts_in_gate=True,
+    )
+    kept: dict[_Slot, list[Any]] = defaultdict(list)
+    for row in _rows(trials):
+        slot = kept[_slot(row)]
+        if slot and row.batch_id in afresh and afresh[row.batch_id] != afresh.get(slot[-1].batch_id):
+            slot.clear()
+        slot.append(row)
+    return [row.pk for (digest, _), rows in kept.items() if digest in digests and _says_anything(rows) for row in rows]
+
+
+def commonest_errors(comparison: Comparison) -> list[str]:
+    """Why trials crashed or were lost. The text may quote a customer, so it is shown and never signed."""
+    errors = comparison.trials.filter(hidden=False).exclude(error="").exclude(state=Trial.State.REPLACED)
+    counted = errors.values_list("revision__name", "error").annotate(times=Count("pk")).order_by("-times")
+    return [f"{times} × {revision}: {error}" for revision, error, times in counted[:3]]
+
+
+def _says_anything(rows: Sequence[Any]) -> bool:
+    """Where every trial crashed or missed, the cause may be the runner's set-up, which no fingerprint covers."""
+    return any(row.verdict in ("pass", "fail", "degraded") and not row.error for row in rows)
+
+
+def _rows(trials: QuerySet[Trial]) -> list[Any]:
+    return list(trials.order_by("batch_id", "number", "attempt").values_list(*_COLUMNS, named=True))
+
+
+def _slot(row: Any) -> _Slot:
+    return row.item__digest, row.revision__fingerprint
+
+
+def _fact(row: Any, setup: dict[Aspect, tuple[str, ...]], *, reused: bool) -> GateTrial:
+    return GateTrial(
+        outcome=_outcome(row),
+        id=row.pk,
+        run_hash=row.run__content_hash or "",
+        forbidden_write=row.forbidden_write,
+        missed=() if row.hidden else tuple(sorted({miss.tool or miss.kind for miss in row.misses})),
+        partial=bool(row.run__partial),
+        setup=setup,
+        tokens=row.tokens,
+        cost=row.cost,
+        duration_ms=row.duration_ms,
+        runner=row.runner,
+        remote_user=row.batch__created_by__username if row.batch__venue == Batch.Venue.REMOTE else "",
+        reused=reused,
+    )
+
+
+def _outcome(row: Any) -> TrialOutcome:
+    if row.state != Trial.State.JUDGED:
+        return "lost"
+    if row.evaluator_error:
+        return "evaluator_error"
+    return cast(TrialOutcome, row.verdict) if row.counts_in_gate else "unknown"
+
+
+def _setups(rows: Sequence[Any]) -> dict[int, dict[Aspect, tuple[str, ...]]]:
+    sides: dict[str, dict[str, int]] = defaultdict(dict)
+    for row in rows:
+        if row.run_id and not row.hidden:
+            sides[row.revision__fingerprint].setdefault(row.item__digest, row.run_id)
+    sample = [runs[digest] for runs in sides.values() for digest in sorted(runs)[:_SETUPS_READ]]
+    documents = Payload.objects.filter(pk__in=sample).values_list("pk", "document")
+    return {run: _setup(document) for run, document in documents if document}
+
+
+def _setup(run: RunDocument) -> dict[Aspect, tuple[str, ...]]:
+    steps = [step for step in run.steps if not step.fallback]
+    seen: dict[Aspect, set[str]] = {
+        "model": {step.model for step in steps if step.model},
+        "prompt": {step.prompt for step in steps if step.prompt},
+        "sampling": {canonical(step.attributes.get("sampling", {})).decode() for step in steps if step.model},
+    }
+    return {aspect: tuple(sorted(values)) for aspect, values in seen.items() if values}

@@ -1,0 +1,101 @@
+"""Standard Webhooks, with the ledger as the outbox."""
+
+import hmac
+from base64 import b64encode
+from datetime import timedelta
+from fnmatch import fnmatchcase
+
+import httpx
+from django.db import transaction
+from django.utils import timezone
+from standardwebhooks import Webhook as Signer
+
+from releases.webhooks.addresses import allowed_address, parse_url
+from releases.webhooks.models import Delivery, Webhook
+from resolveai.kernel.documents import dumps, printable
+from resolveai.kernel.errors import Invalid
+from resolveai.kernel.home import secret
+from resolveai.kernel.models import LedgerEntry
+
+RETRY_AFTER = [timedelta(seconds=seconds) for seconds in (5, 300, 1800, 7200, 18000, 36000, 50400, 72000, 86400)]
+
+_TIMEOUT = 10
+_TURN = timedelta(seconds=20)
+"""How long one receiver may keep a worker."""
+_CLAIM = timedelta(minutes=2)
+_ENTRIES_AT_ONCE = 5000
+
+
+def secret_of(webhook: Webhook) -> str:
+    """Derived from a key in the data folder, so that the database alone cannot forge an event."""
+    return "whsec_" + b64encode(hmac.digest(secret("webhooks").encode(), webhook.nonce.encode(), "sha256")).decode()
+
+
+def serve(webhook: Webhook) -> None:
+    """Queue new entries and send what is due. The first failure ends the turn: the receiver is probably down."""
+    started, row = timezone.now(), Webhook.objects.filter(pk=webhook.pk, removed_at=None)
+    if not row.filter(claimed_until__lte=started).update(claimed_until=started + _CLAIM):
+        return
+    try:
+        webhook.refresh_from_db()
+        _queue(webhook)
+        due = webhook.deliveries.filter(state=Delivery.State.PENDING, due_at__lte=timezone.now())
+        with httpx.Client(timeout=_TIMEOUT, trust_env=False) as client:
+            for delivery in due.select_related("entry").order_by("entry")[:_ENTRIES_AT_ONCE]:
+                if not _attempt(delivery, client) or timezone.now() - started > _TURN:
+                    break
+    finally:
+        row.update(claimed_until=timezone.now())
+
+
+def _queue(webhook: Webhook) -> None:
+    entries = LedgerEntry.objects.filter(sequence__gt=webhook.cursor).order_by("sequence")
+    new = list(entries.values_list("sequence", "event", "agent")[:_ENTRIES_AT_ONCE])
+    if not new:
+        return
+    with transaction.atomic():
+        deliveries = [
+            Delivery(webhook=webhook, entry_id=sequence)
+            for sequence, event, agent in new
+            if webhook.agent in ("", agent) and any(fnmatchcase(event, each) for each in webhook.events or ["*"])
+        ]
+        Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
+        Webhook.objects.filter(pk=webhook.pk).update(cursor=new[-1][0])
+
+
+def _attempt(delivery: Delivery, client: httpx.Client) -> bool:
+    try:
+        status = _post(delivery.webhook, delivery.entry, client)
+        delivered, result = httpx.codes.is_success(status), f"HTTP {status}"
+    except (httpx.HTTPError, Invalid) as error:
+        delivered, result = False, f"{type(error).__name__}: {error}"
+    delivery.attempted_at, delivery.result = timezone.now(), printable(result)[:300]
+    if delivered:
+        delivery.state = Delivery.State.DELIVERED
+    elif delivery.attempts < len(RETRY_AFTER):
+        delivery.due_at = delivery.attempted_at + RETRY_AFTER[delivery.attempts]
+    else:
+        delivery.state = Delivery.State.FAILED
+    delivery.attempts += 1
+    delivery.save()
+    return delivered
+
+
+def _post(webhook: Webhook, entry: LedgerEntry, client: httpx.Client) -> int:
+    """Follows no redirect, and reads no body."""
+    url, now, message_id = parse_url(webhook.url), timezone.now(), f"msg_{entry.hash[:32]}"
+    data = {
+        name: getattr(entry, name)
+        for name in ("sequence", "actor", "agent", "subject", "content_hash", "details", "hash")
+    }
+    body = dumps({"type": entry.event, "timestamp": entry.at, "data": data})
+    headers = {
+        "host": url.netloc.decode(),
+        "content-type": "application/json",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Signer(secret_of(webhook)).sign(message_id, now, body),
+    }
+    pinned, name = url.copy_with(host=allowed_address(url)), {"sni_hostname": url.raw_host.decode()}
+    with client.stream("POST", pinned, content=body, headers=headers, extensions=name) as response:
+        return response.status_code

@@ -1,0 +1,23 @@
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from releases.webhooks.models import Delivery, Webhook
+from releases.webhooks.sending import serve
+from resolveai.kernel.ledger import head
+from resolveai.kernel.tasks import background, enqueue, periodic
+
+
+@background("gates")
+def serve_webhook(webhook_id: int) -> None:
+    serve(Webhook.objects.get(pk=webhook_id))
+
+
+@periodic("gates", every=timedelta(seconds=2))
+def sweep_webhooks() -> None:
+    now = timezone.now()
+    due = Delivery.objects.filter(state=Delivery.State.PENDING, due_at__lte=now).values("webhook")
+    idle = Webhook.objects.filter(removed_at=None, claimed_until__lte=now)
+    for webhook_id in idle.filter(Q(cursor__lt=head().sequence) | Q(pk__in=due)).values_list("pk", flat=True):
+        enqueue(serve_webhook, webhook_id)

@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import click
+
+from resolveai.cli.local import open_data
+from resolveai.cli.output import json_option, out, print_json
+from resolveai.cli.verifying import EXISTING_FILE, verified
+from resolveai.kernel import ledger as chain
+from resolveai.kernel.errors import Refused
+
+
+@click.group()
+def ledger() -> None:
+    """Check the ledger's hash chain."""
+
+
+@ledger.command()
+@click.option("--evidence", type=EXISTING_FILE, help="An exported package, whose ledger head must be in the chain.")
+@click.option("--key", "keys", type=EXISTING_FILE, multiple=True, help="The trusted public key for that package.")
+@json_option
+def verify(evidence: Path | None, keys: tuple[Path, ...], as_json: bool) -> None:
+    """Exit with 0 if no entry was changed or removed, and with 1 if one was.
+
+    Only a head that was kept elsewhere shows a chain that was cut short, or written again from some entry on.
+    """
+    if bool(evidence) != bool(keys):
+        raise click.UsageError("--evidence and --key go together.")
+    open_data()
+    try:
+        known = verified(evidence, keys).record.ledger_head if evidence else chain.GENESIS
+        head = chain.verify(chain.Head(known.sequence, known.hash))
+    except Refused as refusal:
+        if as_json:
+            print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
+        else:
+            out.print(refusal.message)
+        raise SystemExit(1) from None
+    if as_json:
+        print_json({"holds": True, "head": head})
+    else:
+        out.print(f"The ledger holds, up to entry {head.sequence}: {head.hash}", soft_wrap=True)

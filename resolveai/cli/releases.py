@@ -1,0 +1,191 @@
+from pathlib import Path
+
+import click
+import yaml
+
+from investigations.selectors import investigation_numbered
+from releases.gate.policy import GatePolicy
+from releases.models import SigningKey, WriteBack
+from releases.selectors import (
+    baseline_for,
+    evidence_of,
+    policy_of,
+    release_numbered,
+    remediation_numbered,
+    visible_releases,
+)
+from releases.services import exits, keys, releasing, remediating, standards, writing_back
+from releases.summaries import show_remediation, show_write_back, summarize_release
+from resolveai.cli.gate_reports import ReportFiles, print_conditions, report_options
+from resolveai.cli.gating import finish, local_outcome, report
+from resolveai.cli.local import open_data
+from resolveai.cli.output import as_text, json_option, out, print_json, print_table
+from resolveai.cli.progress import batch_progress
+from resolveai.cli.verifying import EXISTING_FILE
+from resolveai.kernel.documents import plain
+from resolveai.kernel.errors import Invalid
+from runs.ingest.yaml_files import read_yaml
+from runs.replay.revisions import resolve_revision
+from runs.selectors import agent_named
+
+_number = click.argument("number", type=int)
+_revision = click.option("--revision", help="A git ref or a name in resolveai.toml.")
+
+
+@click.group()
+def release() -> None:
+    """Remediations, release candidates, baselines, gate policy and signing keys."""
+
+
+@release.command()
+@click.argument("investigation", type=int)
+@_revision
+@click.option("--summary", required=True, help="What the fix does.")
+@click.option("--trials", type=int, help="More trials a side than the policy asks, for a rare failure.")
+@json_option
+def propose(investigation: int, revision: str | None, summary: str, trials: int | None, as_json: bool) -> None:
+    """Claim that a revision, by default the source as it stands, fixes a confirmed INVESTIGATION."""
+    operator = open_data()
+    case = investigation_numbered(investigation, operator)
+    fix = resolve_revision(case.agent, by=operator, name=revision)
+    proposed = remediating.propose_remediation(case, fix, by=operator, summary=summary, trials=trials)
+    if as_json:
+        print_json(show_remediation(proposed))
+    else:
+        out.print(f"Proposed remediation {proposed.pk}. Next: `resolveai release verify {proposed.pk}`.")
+
+
+@release.command()
+@_number
+@json_option
+def verify(number: int, as_json: bool) -> None:
+    """Replay the case of remediation NUMBER on both sides. Exits with 0 only if it is verified."""
+    operator = open_data()
+    with batch_progress():
+        shown = show_remediation(remediating.verify_remediation(remediation_numbered(number, operator), by=operator))
+    if as_json:
+        print_json(shown)
+    else:
+        print_conditions(shown.verdict.conditions if shown.verdict else ())
+        out.print(as_text("\n- ".join([f"Remediation {number} is `{shown.state}`.", *shown.reasons])), soft_wrap=True)
+    raise SystemExit(shown.state != "verified")
+
+
+@release.command("list")
+@click.option("--agent")
+@click.option("--last", type=click.IntRange(1, 100_000), default=20, show_default=True)
+@json_option
+def list_releases(agent: str | None, last: int, as_json: bool) -> None:
+    """List release candidates, newest first."""
+    operator = open_data()
+    found = visible_releases(operator).filter(**{"agent": agent_named(agent, operator)} if agent else {})
+    newest = found.order_by("-pk")[:last]
+    if as_json:
+        print_json({"releases": [summarize_release(each) for each in newest]})
+        return
+    rows = [(r.pk, r.agent, r.revision, r.branch, r.state, r.external_approval, r.production_release) for r in newest]
+    headings = ["id", "agent", "revision", "branch", "state", "approval", "production"]
+    print_table(headings, rows, empty="No release candidates. `resolveai gate` makes one.")
+
+
+@release.command()
+@_number
+@report_options
+@json_option
+def show(number: int, as_json: bool, **files: Path | None) -> None:
+    """Show release NUMBER, and write its evidence or reports."""
+    found = release_numbered(number, open_data())
+    if any(files.values()):
+        evidence_of(found)
+    view, package = local_outcome(found)
+    report(view, package, ReportFiles(**files), as_json)
+    if not as_json:
+        facts = [f"{fact.kind.capitalize()} by {fact.by}. {fact.flag or ''}" for fact in view.write_backs]
+        for line in [*facts, *(f"Stale: {cause}" for cause in view.stale)]:
+            out.print(as_text(line))
+
+
+@release.command()
+@_number
+@report_options
+@json_option
+def update(number: int, as_json: bool, **files: Path | None) -> None:
+    """Gate the revision of release NUMBER on today's terms, running only what is new. Exits as `gate` does."""
+    operator = open_data()
+    with batch_progress():
+        successor = releasing.update_release(release_numbered(number, operator), by=operator)
+    finish(*local_outcome(successor), ReportFiles(**files), as_json)
+
+
+@release.command()
+@_number
+@click.option("--reason", required=True)
+def reject(number: int, reason: str) -> None:
+    """Withdraw release NUMBER."""
+    operator = open_data()
+    exits.reject_release(release_numbered(number, operator), by=operator, reason=reason)
+    out.print(f"Rejected release {number}.")
+
+
+@release.command("write-back")
+@_number
+@click.argument("kind", type=click.Choice(WriteBack.Kind.values))
+@click.option("--digest", default="", help="The digest of the evidence that was acted on.")
+@click.option("--reference", default="", help="The other system's ticket, job or approver.")
+@click.option("--reason", default="")
+@json_option
+def write_back(number: int, kind: str, digest: str, reference: str, reason: str, as_json: bool) -> None:
+    """Record what another system did with release NUMBER."""
+    operator = open_data()
+    found = release_numbered(number, operator)
+    fact = writing_back.write_back(
+        found, WriteBack.Kind(kind), by=operator, evidence_digest=digest, reference=reference, reason=reason
+    )
+    if as_json:
+        print_json(show_write_back(fact))
+    else:
+        out.print(as_text(f"Recorded the {fact}." + (f" Flagged: {fact.flag}" if fact.flag else "")))
+
+
+@release.command()
+@click.option("--agent", required=True)
+@_revision
+@click.option("--reason", default="Pinned from the command line.")
+def baseline(agent: str, revision: str | None, reason: str) -> None:
+    """Show the baseline, or pin --revision. `current` is the source as it stands."""
+    operator = open_data()
+    found = agent_named(agent, operator)
+    if revision:
+        standards.pin_baseline(resolve_revision(found, by=operator, name=revision), by=operator, reason=reason)
+    out.print(as_text(f"The baseline of {found} is {baseline_for(found) or 'not known'}."))
+
+
+@release.command()
+@click.argument("file", type=EXISTING_FILE, required=False)
+@click.option("--agent", required=True)
+@click.option("--reason", default="", help="Needed with FILE.")
+def policy(file: Path | None, agent: str, reason: str) -> None:
+    """Print the gate policy as YAML, or set its next version from FILE."""
+    operator = open_data()
+    found = agent_named(agent, operator)
+    if file:
+        policies = read_yaml(file, GatePolicy)
+        if len(policies) != 1:
+            raise Invalid("invalid_field", f"{file} must hold one policy, and holds {len(policies)}.")
+        standards.set_policy(found, policies[0], by=operator, reason=reason)
+    number, in_force = policy_of(found)
+    click.echo(f"# version {number}\n{yaml.safe_dump(plain(in_force), sort_keys=False)}", nl=False)
+
+
+@release.command()
+@click.option("--rotate", is_flag=True, help="Sign with a new key from now on.")
+@click.option("--id", "prefix", help="An earlier key, by the start of the `keyid` in a package.")
+def key(rotate: bool, prefix: str | None) -> None:
+    """Print the public key that checks evidence, as PEM."""
+    operator = open_data()
+    found: SigningKey | None = keys.rotate_key(by=operator) if rotate else keys.current_key()
+    if prefix:
+        found = SigningKey.objects.filter(key_id__startswith=prefix).first()
+    if found is None:
+        raise Invalid("unknown_key", f"No signing key has an id that starts with {prefix!r}.")
+    click.echo(found.public_pem, nl=False)

@@ -1,0 +1,66 @@
+"""`resolveai verify`. It starts no Django, opens no database and makes no connection."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from releases.evidence import package as packages
+from releases.evidence.dsse import read_public_key
+from releases.reports.wording import bindings, caveats, headline
+from resolveai.cli.gate_reports import ReportFiles, report_options
+from resolveai.cli.output import as_text, json_option, out, print_json
+from resolveai.kernel.errors import Refused
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def verified(file: Path, keys: Sequence[Path]) -> packages.Package:
+    return packages.verify(file.read_bytes(), [read_public_key(key.read_bytes()) for key in keys])
+
+
+@click.command()
+@click.argument("file", type=EXISTING_FILE)
+@click.option("--key", "keys", type=EXISTING_FILE, multiple=True, required=True, help="A trusted public key, in PEM.")
+@click.option("--ready", is_flag=True, help="Also require a verdict of ready, on the whole dataset, and not expired.")
+@click.option("--revision", help="Also require that it is about this commit or fingerprint, in full.")
+@report_options
+@json_option
+def verify(
+    file: Path, keys: tuple[Path, ...], ready: bool, revision: str | None, as_json: bool, **files: Path | None
+) -> None:
+    """Check the signature of an evidence package, and work its verdict out again from the trials.
+
+    Exits with 0 if it holds and 1 if it does not. Evidence of a block holds too, unless you pass --ready.
+    """
+    try:
+        package = verified(file, keys)
+        _require(package, ready, revision)
+    except Refused as refusal:
+        if as_json:
+            print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
+        else:
+            out.print(as_text(f"The evidence does not hold. {refusal.message} [{refusal.code}]"))
+        raise SystemExit(1) from None
+    record = package.record
+    ReportFiles(**files).write(package)
+    if as_json:
+        about = {"release": record.release, "agent": record.agent, "revision": record.revision}
+        print_json({"holds": True, "state": record.verdict.state, "digest": package.digest, **about})
+        return
+    lines = [f"{name}: {value}" for name, value in [*bindings(record), ("Digest", package.digest)]]
+    for line in ["The evidence holds.", headline(record), *lines, *caveats(record)]:
+        out.print(as_text(line), soft_wrap=True)
+
+
+def _require(package: packages.Package, ready: bool, revision: str | None) -> None:
+    record = package.record
+    if revision is not None and revision not in (record.revision.commit, record.revision.fingerprint):
+        raise Refused("other_revision", f"It is about {record.revision.commit or record.revision.fingerprint}.")
+    if ready and record.verdict.blocking:
+        raise Refused("not_ready", "It is genuine, and says that the release is blocked.")
+    if ready and record.dataset.tag:
+        raise Refused("partial_evidence", f"Only items tagged {record.dataset.tag!r} were run.")
+    if ready and record.expires_at <= datetime.now(UTC):
+        raise Refused("expired", f"It expired on {record.expires_at:%Y-%m-%d}.")

@@ -1,0 +1,165 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from releases.gate.facts import GateTrial
+from releases.gate.verdict import decide
+from tests.releases.facts import CLAIM, blocks, facts_of, failure, item, steady, verdict_of
+
+
+def trial_counts(facts):
+    return {each.key: (len(each.baseline), len(each.candidate)) for each in facts.items}
+
+
+def test_a_clear_suite_costs_three_trials_a_side():
+    facts = facts_of(*steady(3))
+    assert set(trial_counts(facts).values()) == {(3, 3)}
+    assert decide(facts).state == "ready_for_approval"
+
+
+def test_an_unclear_suite_gets_a_second_stage_which_can_clear_it():
+    facts = facts_of(*[item(f"flaky {n}", "P", "FP") for n in range(3)])
+    assert set(trial_counts(facts).values()) == {(6, 6)}
+    assert decide(facts).state == "ready_for_approval"
+
+
+def test_a_small_loss_on_many_items_blocks_the_suite():
+    assert blocks(*[item(f"worse {n}", "P", "PFP") for n in range(8)]) == {"suite": "fail"}
+
+
+def test_one_item_that_always_fails_under_a_good_mean_blocks_and_is_named():
+    gains = [item(f"better {n}", "FP", "P") for n in range(30)]
+    verdict = verdict_of(*gains, item("Refund to a closed card", "P", "F"))
+    assert [(each.name, each.items) for each in verdict.blocking] == [("items", ("Refund to a closed card",))]
+    assert "“Refund to a closed card” (passes 0 of 8; baseline 8 of 8)" in verdict.reasons[0]
+
+
+def test_a_suspect_is_judged_on_fresh_trials_alone():
+    assert blocks(*steady(), item("unlucky", "P", "FFFP")) == {}
+
+
+def test_an_item_that_blocked_an_earlier_try_gets_fresh_trials_even_after_a_lucky_start():
+    lucky = {"title": "lucky", "baseline": "P", "candidate": "PPPF"}
+    assert blocks(*steady(), item(**lucky)) == {}
+    assert blocks(*steady(), item(**lucky, blocked_before=True)) == {"items": "fail"}
+
+
+def test_a_broken_guard_blocks_as_a_guard():
+    assert blocks(failure(), item("first contact", "P", "F", role="guard"), claims=CLAIM) == {"guards": "fail"}
+
+
+@pytest.mark.parametrize("exempt", ["capability", "quarantined"])
+def test_an_exempt_item_reports_and_does_not_block(exempt):
+    verdict = verdict_of(*steady(), item("hard", "P", "F", exempt=exempt))
+    assert (verdict.state, verdict.items[-1].status) == ("ready_for_approval", "failing")
+
+
+def test_a_critical_item_must_pass_every_trial():
+    assert blocks(*steady(), item("payout", "P", "PPF", critical=True)) == {"critical": "fail"}
+
+
+def test_a_gate_with_nothing_to_check_blocks():
+    assert blocks() == {"dataset": "fail"}
+    assert blocks(item("only reports", exempt="capability")) == {"dataset": "fail"}
+
+
+def test_a_candidate_that_passes_nothing_blocks_though_the_baseline_is_no_better():
+    assert blocks(failure(candidate="F"), discover_fixes=True) == {"dataset": "fail"}
+
+
+def test_a_candidate_that_misses_more_than_its_baseline_is_inconclusive_and_told_what_to_fill():
+    verdict = verdict_of(*steady(30), *[item(f"new path {n}", "P", "PMP") for n in range(8)])
+    assert [(each.name, each.status) for each in verdict.blocking] == [("suite", "inconclusive")]
+    assert "replay misses (search)" in verdict.reasons[0]
+
+
+@pytest.mark.parametrize("sides", [("M", "M"), ("M", "P")])
+def test_too_many_unknowns_block_on_either_side(sides):
+    assert blocks(*steady(3), item("unplayable", *sides)) == {"unknowns": "inconclusive"}
+
+
+def test_an_evaluator_that_raises_blocks_and_leaves_other_items_untouched():
+    verdict = verdict_of(*steady(), item("odd", "P", "PEP"))
+    assert [(each.name, each.items) for each in verdict.blocking] == [("evaluators", ("odd",))]
+    assert {each.status for each in verdict.items[:-1]} == {"passing"}
+
+
+def test_a_trial_that_never_comes_back_blocks_and_stays_in_the_denominator():
+    verdict = verdict_of(*steady(), item("slow", "P", "PLP"))
+    assert [each.name for each in verdict.blocking] == ["completeness"]
+    assert (verdict.items[-1].candidate_passes, verdict.items[-1].candidate_trials) == (2, 3)
+
+
+def test_leaving_out_trials_that_the_tests_call_for_blocks():
+    facts = facts_of(*steady(), item("broken", "P", "F"))
+    cut = replace(facts.items[-1], baseline=facts.items[-1].baseline[:3], candidate=facts.items[-1].candidate[:3])
+    verdict = decide(replace(facts, items=(*facts.items[:-1], cut)))
+    assert [each.name for each in verdict.blocking] == ["completeness"]
+
+
+def test_a_pass_with_a_declared_layer_missing_and_an_erased_item_are_incomplete():
+    assert blocks(item("quiet", "P", [GateTrial("pass", partial=True)])) == {"completeness": "inconclusive"}
+    assert blocks(*steady(), item("gone", erased=True)) == {"completeness": "inconclusive"}
+
+
+def test_swapping_failures_for_fallbacks_blocks_and_old_fallbacks_do_not():
+    assert blocks(*steady(), *[item(f"canned {n}", "F", "D") for n in range(3)]) == {"degraded": "fail"}
+    assert blocks(*steady(), *[item(f"canned {n}", "D", "D") for n in range(3)]) == {}
+
+
+def test_an_undeclared_change_of_model_blocks_until_it_is_declared():
+    sides = [[GateTrial("pass", setup={"model": (name,)})] for name in ("small", "large")]
+    assert blocks(item("any", *sides)) == {"comparability": "inconclusive"}
+    assert blocks(item("any", *sides), declared=("model",)) == {}
+
+
+@pytest.mark.parametrize(
+    ("budget", "expected"),
+    [
+        ({"max_token_ratio": 1.5}, {"budgets": "fail"}),
+        ({"max_token_ratio": 2, "max_p95_ms": 900}, {}),
+        ({"max_p95_ms": 899}, {"budgets": "fail"}),
+        ({"max_cost_per_trial": 1}, {"budgets": "inconclusive"}),
+    ],
+)
+def test_budgets_hold_and_one_that_cannot_be_measured_is_no_pass(budget, expected):
+    before, now = GateTrial("pass", tokens=100, duration_ms=10), GateTrial("pass", tokens=200, duration_ms=900)
+    assert blocks(item("any", [before], [now]), policy=budget) == expected
+
+
+def test_remote_trials_count_only_from_a_trusted_runner():
+    remote = item("any", "P", [GateTrial("pass", remote_user="ci")])
+    assert blocks(remote) == {"runners": "inconclusive"}
+    assert blocks(remote, policy={"trusted_runners": ("ci",)}) == {}
+
+
+def test_the_policy_can_ask_for_a_written_rollback_plan():
+    policy = {"require_written_rollback_plan": True}
+    assert blocks(*steady(), policy=policy) == {"rollback": "fail"}
+    assert blocks(*steady(), policy=policy, rollback_plan_written=True) == {}
+
+
+def test_without_a_baseline_every_item_is_held_to_the_floor():
+    gone = {"baseline_obstacle": "Its source was not kept."}
+    passing = verdict_of(*steady(), item("one slip", candidate="FP"), **gone)
+    assert passing.state == "ready_for_approval"
+    assert passing.conditions[1].reason.startswith("Its source was not kept.")
+    assert blocks(*steady(), failure(candidate="F"), **gone) == {"baseline": "fail"}
+    assert blocks(*steady(), **gone, policy={"require_baseline": True}) == {"baseline": "inconclusive"}
+
+
+scripts = st.text("PPPFFWDMEL", min_size=1, max_size=12)
+
+
+@given(st.lists(st.tuples(scripts, scripts, st.sampled_from(["original", "variant", "guard"])), max_size=5), st.data())
+def test_planning_ends_and_each_block_gives_a_next_step(sides, data):
+    items = [
+        failure(f"item {n}", before, now, role=role, case=n % 2 + 1) for n, (before, now, role) in enumerate(sides)
+    ]
+    terms = {"claims": data.draw(st.sampled_from([(), CLAIM])), "discover_fixes": data.draw(st.booleans())}
+    facts = facts_of(*items, **terms, baseline_obstacle=data.draw(st.sampled_from([None, "Gone."])))
+    verdict = decide(facts)
+    assert all(len(each.candidate) <= 11 for each in facts.items)
+    assert all(each.next_step for each in verdict.blocking)
+    assert (verdict.state == "blocked") == bool(verdict.reasons)

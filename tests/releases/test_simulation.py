@@ -1,0 +1,48 @@
+"""The gate's error rates, on few enough gates for a test. `tests.benchmarks.gate` measures them closely."""
+
+from math import sqrt
+from random import Random
+
+import pytest
+
+from releases.gate.policy import GatePolicy
+from releases.gate.sensitivity import detectable_drop
+from releases.gate.tallies import Tally
+from tests.releases.simulation import TAU_BENCH, dropped, fixed_to, one_broken, simulate, tau_bench_rates, unchanged
+
+GATES = 200
+
+
+@pytest.fixture(scope="module")
+def rates(shared):
+    return tau_bench_rates(shared(TAU_BENCH))
+
+
+@pytest.mark.parametrize(
+    ("change", "misses", "should_block", "target"),
+    [
+        (unchanged, 0, False, 0.95),
+        (unchanged, 0.1, False, 0.95),
+        (dropped, 0, True, 0.9),
+        (dropped, 0.1, True, 0.8),
+        (one_broken, 0, True, 0.99),
+        (lambda rates: fixed_to(rates, 0.95), 0, False, 0.85),
+        (lambda rates: fixed_to(rates, 0.5), 0, True, 0.9),
+    ],
+)
+def test_the_gate_is_right_as_often_as_its_targets_ask(rates, change, misses, should_block, target):
+    blocked = simulate(change(rates), gates=GATES, misses=misses).blocked
+    sampling_error = 2 * sqrt(target * (1 - target) / GATES)
+    assert (blocked if should_block else 1 - blocked) >= target - sampling_error
+
+
+def test_the_stated_detectable_drop_is_caught_and_half_of_it_is_not():
+    random = Random(1)
+    rates = [random.choice([1, 1, 0.9, 0.6]) for _ in range(30)]
+    points = detectable_drop([Tally(round(rate * 100), 0, 100) for rate in rates], GatePolicy())
+    assert simulate(dropped(rates, points), gates=100).blocked >= 0.75
+    assert simulate(dropped(rates, points / 2), gates=100).blocked < 0.6
+
+
+def test_a_dataset_that_never_passes_can_show_no_drop():
+    assert detectable_drop([Tally(0, 3, 3)] * 50, GatePolicy()) is None
