@@ -1,6 +1,19 @@
-from resolveai.kernel.roles import GovernedApp
+from resolveai.kernel.roles import GovernedApp, Role
 
 
 class InvestigationsConfig(GovernedApp):
     default = True
     name = "investigations"
+    grants = {
+        "review_investigation": [Role.QA_OWNER],
+        "triage_investigation": [Role.QA_OWNER],
+        "approve_candidate": [Role.QA_OWNER],
+    }
+
+    def ready(self) -> None:
+        from investigations.selectors import runs_under_investigation
+        from investigations.services.opening import open_investigations
+        from runs.events import runs_assessed, runs_needed
+
+        runs_assessed.connect(open_investigations)
+        runs_needed.connect(runs_under_investigation)

@@ -101,3 +101,19 @@ def cli(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def desk(operator, member):
+    from tests.support import Desk
+
+    return Desk(operator, member("qa_owner"))
+
+
+@pytest.fixture
+def example(transactional_db, settings, operator, member):
+    """The example agent's failure, confirmed and published with its variants and guard. Replays really run."""
+    from tests.example.published import EXAMPLE, publish_example
+
+    settings.REPLAY_FILE = EXAMPLE / "resolveai.toml"
+    return publish_example(operator, member("qa_owner"))

@@ -1,0 +1,131 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django_fsm import FSMField, transition
+from simple_history.models import HistoricalRecords
+
+from resolveai.kernel.immutability import Immutable
+from runs.models import Agent, Run
+
+
+class Trigger(models.TextChoices):
+    FAILED = "failed", _("Failed")
+    DEGRADED = "degraded", _("Degraded")
+    SLA = "sla", _("SLA broken")
+    FEEDBACK = "feedback", _("Feedback")
+    SCREENING = "screening", _("Screening")
+    FLAGGED = "flagged", _("Flagged")
+
+
+class Severity(models.IntegerChoices):
+    LOW = 1, _("Low")
+    MEDIUM = 2, _("Medium")
+    HIGH = 3, _("High")
+    CRITICAL = 4, _("Critical")
+
+
+class Investigation(models.Model):
+    """A run that needs a person's judgment. Its case, scenario version and revision are the run's."""
+
+    class State(models.TextChoices):
+        OPEN = "open", _("Open")
+        CONFIRMED = "confirmed", _("Confirmed")
+        RESOLVED = "resolved", _("Resolved")
+        DISMISSED = "dismissed", _("Dismissed")
+
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="investigations", editable=False)
+    run = models.OneToOneField(Run, models.PROTECT, related_name="investigation", editable=False)
+    state = FSMField(max_length=10, choices=State, default=State.OPEN, editable=False)
+    trigger = models.CharField(max_length=10, choices=Trigger, editable=False)
+    severity = models.PositiveSmallIntegerField(choices=Severity)
+    signature = models.CharField(max_length=64, editable=False, help_text="The same for like failures.")
+    summary = models.CharField(max_length=400, editable=False, help_text="The signature, in words.")
+    layer = models.CharField(max_length=10, blank=True, editable=False)
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")
+    facts_requested = models.TextField(blank=True, editable=False)
+    review = models.ForeignKey("Review", models.PROTECT, null=True, related_name="+", editable=False)
+    representative = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        related_name="members",
+        editable=False,
+        help_text="Set where nobody read this run: it was grouped under that investigation's review.",
+    )
+    opened_at = models.DateTimeField(default=timezone.now, editable=False)
+    history = HistoricalRecords()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["state", "signature", "agent", "severity", "opened_at"], name="investigation_queue"),
+            models.Index(fields=["state", "id"], name="investigation_by_state"),
+            models.Index(fields=["signature"], name="investigation_by_signature"),
+        ]
+        permissions = [
+            ("review_investigation", "Can confirm, dismiss and correct"),
+            ("triage_investigation", "Can flag runs, assign, set severity and ask for facts"),
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.pk} {self.summary}"
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the evidence or the decision does."""
+        return f"{self.run_id}.{self.review_id or 0}.{self.state}"
+
+    @property
+    def own_review(self) -> "Review | None":
+        """The standing review, if somebody really read this run."""
+        return None if self.representative_id else self.review
+
+    @transition(state, source=State.OPEN, target=State.CONFIRMED)
+    def confirm(self) -> None: ...
+
+    @transition(state, source=[State.OPEN, State.CONFIRMED], target=State.DISMISSED)
+    def dismiss(self) -> None: ...
+
+    @transition(state, source=State.DISMISSED, target=State.OPEN)
+    def reopen(self) -> None:
+        self.review = self.representative = None
+
+    @transition(state, source=State.CONFIRMED, target=State.RESOLVED)
+    def resolve(self) -> None: ...
+
+    @transition(state, source=State.RESOLVED, target=State.CONFIRMED)
+    def unresolve(self) -> None: ...
+
+
+class Review(Immutable):
+    """A person's verdict on one run. A correction is the investigation's next review."""
+
+    class Verdict(models.TextChoices):
+        REGRESSION_CANDIDATE = "regression_candidate", _("Regression candidate")
+        FALSE_POSITIVE = "false_positive", _("False positive")
+
+    investigation = models.ForeignKey(Investigation, models.PROTECT, related_name="reviews", db_index=False)
+    number = models.PositiveIntegerField()
+    run = models.ForeignKey(Run, models.PROTECT, related_name="reviews")
+    verdict = models.CharField(max_length=20, choices=Verdict)
+    reason = models.TextField(blank=True)
+    divergence_step = models.PositiveIntegerField(
+        null=True, help_text="The first wrong step, if the reviewer named it."
+    )
+    reviewed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="reviews")
+    reviewed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["investigation", "number"], name="review_once")]
+
+    def __str__(self) -> str:
+        return f"{self.verdict} by {self.reviewed_by}"
+
+    @property
+    def agent(self) -> Agent:
+        return self.investigation.agent
+
+    @property
+    def is_stale(self) -> bool:
+        """More of the run has arrived since."""
+        return self.run_id != self.investigation.run_id

@@ -1,0 +1,30 @@
+"""Reading investigations and candidates."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from investigations.models import Candidate, Investigation, ItemRole
+from resolveai.kernel.lookups import row_numbered
+from resolveai.kernel.models import User
+
+
+def visible_investigations(user: User) -> QuerySet[Investigation]:
+    user.require("investigations.view_investigation")
+    investigations = user.within_reach(Investigation.objects.all())
+    return investigations if user.has_perm("runs.see_held_out") else investigations.filter(run__hidden=None)
+
+
+def investigation_numbered(number: int, user: User) -> Investigation:
+    return row_numbered(visible_investigations(user).select_related("agent", "run"), number)
+
+
+def visible_candidates(user: User) -> QuerySet[Candidate]:
+    user.require("investigations.view_candidate")
+    candidates = user.within_reach(Candidate.objects.all())
+    return candidates if user.has_perm("runs.see_held_out") else candidates.exclude(role=ItemRole.HELD_OUT)
+
+
+def runs_under_investigation(**_: Any) -> QuerySet[Investigation, int]:
+    """The runs that retention must keep. A dismissed one still calibrates the evaluators."""
+    return Investigation.objects.values_list("run_id", flat=True)

@@ -1,0 +1,55 @@
+"""Whether findings deserve a person's time, how urgently, and which other failures they are like."""
+
+from typing import NamedTuple
+
+from investigations.models import Severity, Trigger
+from resolveai.kernel.documents import printable
+from resolveai.kernel.hashing import digest
+from runs.evaluation.findings import Check, Findings
+
+_ADVISORY = {
+    "sla": (Trigger.SLA, Severity.LOW),
+    "feedback": (Trigger.FEEDBACK, Severity.MEDIUM),
+    "screening": (Trigger.SCREENING, Severity.LOW),
+    "judge": (Trigger.SCREENING, Severity.LOW),
+}
+
+
+class Triage(NamedTuple):
+    trigger: Trigger
+    severity: Severity
+    signature: str
+    summary: str
+    layer: str
+
+
+def triage(agent: str, findings: Findings) -> Triage | None:
+    """None if nothing is wrong."""
+    if not findings.failed and findings.verdict not in {"fail", "degraded"}:
+        return None
+    check, divergence = _leading_check(findings), findings.first_divergence
+    layer = divergence.layer if divergence else ""
+    trigger, severity = _urgency(findings, check)
+    name, tool, argument = (check.name, check.tool, check.argument) if check else (findings.verdict, None, None)
+    where = f"{tool}({argument})" if tool and argument else tool or argument
+    summary = name.replace("_", " ").capitalize() + (f": {where}" if where else "")
+    return Triage(trigger, severity, digest([agent, name, layer, tool, argument]), printable(summary)[:400], layer)
+
+
+def _leading_check(findings: Findings) -> Check | None:
+    """The failed check that says most: a decisive one, at the divergence if any is, about a tool if any is."""
+    step = findings.first_divergence.step if findings.first_divergence else -1
+    return min(
+        findings.failed,
+        key=lambda check: (check.kind in _ADVISORY, check.step != step, check.tool is None),
+        default=None,
+    )
+
+
+def _urgency(findings: Findings, check: Check | None) -> tuple[Trigger, Severity]:
+    if findings.verdict == "degraded":
+        return Trigger.DEGRADED, Severity.MEDIUM
+    if check and findings.verdict != "fail" and check.kind in _ADVISORY:
+        return _ADVISORY[check.kind]
+    breaks_truth = any(failed.kind in {"contract", "rule"} for failed in findings.failed)
+    return Trigger.FAILED, Severity.HIGH if breaks_truth else Severity.MEDIUM

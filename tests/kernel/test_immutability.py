@@ -1,0 +1,42 @@
+import pytest
+from django.core.management import call_command
+from django.db import IntegrityError, connection, transaction
+
+from datasets.models import Item
+from investigations.models import Review
+from resolveai.kernel.immutability import drop_triggers
+from resolveai.kernel.models import LedgerEntry
+from runs.models import Payload, Run
+
+FACTS = [(Run, "verdict"), (Review, "reason"), (Item, "digest"), (LedgerEntry, "actor")]
+
+
+def refuses(statement):
+    with pytest.raises(IntegrityError, match="immutable"), transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(statement)
+
+
+@pytest.fixture
+def published(desk):
+    desk.confirmed()
+    desk.publish()
+
+
+@pytest.mark.parametrize(("model", "column"), FACTS)
+def test_the_database_refuses_to_change_or_delete_a_fact(published, model, column):
+    refuses(f"UPDATE {model._meta.db_table} SET {column} = 'other'")
+    refuses(f"DELETE FROM {model._meta.db_table}")
+
+
+def test_content_can_be_erased_but_not_rewritten(published):
+    refuses("UPDATE runs_payload SET document = salt")
+    Payload.objects.update(document=None, salt=None)
+    assert Run.objects.get().document is None
+
+
+@pytest.mark.django_db(transaction=True)
+def test_migrating_restores_triggers_that_a_rebuilt_table_lost(published):
+    drop_triggers()
+    call_command("migrate", verbosity=0)
+    for model, column in FACTS:
+        refuses(f"UPDATE {model._meta.db_table} SET {column} = 'other'")
