@@ -1,6 +1,19 @@
-from resolveai.kernel.roles import GovernedApp
+from resolveai.kernel.roles import GovernedApp, Role
 
 
 class DatasetsConfig(GovernedApp):
     default = True
     name = "datasets"
+    grants = {
+        "publish_dataset": [Role.QA_OWNER],
+        "run_dataset": [Role.QA_OWNER, Role.ENGINEER, Role.RELEASE_MANAGER],
+    }
+
+    def ready(self) -> None:
+        from datasets.evidence import add_dataset_version
+        from datasets.services.publishing import register_dataset
+        from investigations.events import candidates_proposed
+        from investigations.evidence.projection import contributes
+
+        candidates_proposed.connect(register_dataset)
+        contributes(add_dataset_version)

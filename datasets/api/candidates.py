@@ -1,0 +1,96 @@
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from datasets.authored import MAX_CASES, AuthoredCase
+from datasets.services.authoring import add_runs, author_cases, sample_traffic
+from datasets.services.proposing import propose_from_case
+from datasets.summaries import CandidateSummary, summarize_candidate
+from investigations.models import DEFAULT_DATASET, Candidate, ItemRole
+from investigations.selectors import investigation_numbered, visible_candidates
+from investigations.services.candidates import approve_candidates, withdraw_candidates
+from resolveai.api.endpoint import Endpoint, Page, PageQuery, Selection
+from resolveai.api.schema import operation
+from resolveai.kernel.documents import Document
+from resolveai.kernel.lookups import rows_numbered
+from runs.format import Name
+from runs.selectors import agent_named, run_keyed
+
+Shown = list[CandidateSummary]
+
+
+class CandidateQuery(PageQuery):
+    agent: Name | None = None
+    state: Literal["draft", "approved", "promoted", "withdrawn"] | None = None
+
+
+class Authoring(Document):
+    agent: Name
+    cases: Annotated[list[AuthoredCase], Meta(max_length=MAX_CASES)]
+    dataset: Name = DEFAULT_DATASET
+
+
+class Sample(Document):
+    agent: Name
+    runs: Annotated[list[Name], Meta(max_length=1000)] = []
+    """These runs, in `role`. Without any, `count` random ones that passed."""
+    role: ItemRole = ItemRole.ORIGINAL
+    count: Annotated[int, Meta(ge=1, le=1000)] = 20
+    dataset: Name = DEFAULT_DATASET
+
+
+class Candidates(Endpoint):
+    @operation({200: Page[CandidateSummary]}, query=CandidateQuery)
+    def get(self, request: Request) -> Response:
+        rows, query = visible_candidates(self.user), self.query(CandidateQuery)
+        rows = rows.filter(agent__name=query.agent) if query.agent else rows
+        rows = rows.filter(state=query.state) if query.state else rows
+        return self.page(rows.select_related("agent"), summarize_candidate)
+
+    @operation({200: Shown}, body=Authoring)
+    def post(self, request: Request) -> Response:
+        """Propose written edge cases, as drafts."""
+        body = self.body(Authoring)
+        return _shown(author_cases(agent_named(body.agent, self.user), body.cases, by=self.user, dataset=body.dataset))
+
+
+class Sampling(Endpoint):
+    @operation({200: Shown}, body=Sample)
+    def post(self, request: Request) -> Response:
+        """Propose good traffic, as drafts."""
+        body = self.body(Sample)
+        agent = agent_named(body.agent, self.user)
+        if runs := [run_keyed(key, self.user) for key in dict.fromkeys(body.runs)]:
+            return _shown(add_runs(agent, runs, by=self.user, dataset=body.dataset, role=body.role))
+        return _shown(sample_traffic(agent, body.count, by=self.user, dataset=body.dataset))
+
+
+class Proposals(Endpoint):
+    @operation({200: Shown})
+    def post(self, request: Request, id: int) -> Response:
+        """Propose variants and guards for a confirmed case, as drafts."""
+        return _shown(propose_from_case(investigation_numbered(id, self.user), by=self.user))
+
+
+class CandidateApproval(Endpoint):
+    @operation({200: Shown}, body=Selection)
+    def post(self, request: Request) -> Response:
+        body = self.body(Selection)
+        chosen = rows_numbered(visible_candidates(self.user), body.ids)
+        approve_candidates(chosen, by=self.user, reason=body.reason)
+        return _shown(chosen)
+
+
+class CandidateWithdrawal(Endpoint):
+    @operation({200: Shown}, body=Selection)
+    def post(self, request: Request) -> Response:
+        body = self.body(Selection)
+        chosen = rows_numbered(visible_candidates(self.user), body.ids)
+        withdraw_candidates(chosen, by=self.user, reason=body.reason)
+        return _shown(chosen)
+
+
+def _shown(candidates: list[Candidate]) -> Response:
+    return Response([summarize_candidate(candidate) for candidate in candidates])

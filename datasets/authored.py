@@ -1,0 +1,141 @@
+"""Edge cases that a person writes, and the JSON Lines and CSV files that hold them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import Literal
+
+from resolveai.kernel.documents import Document, Json, loads, parse
+from resolveai.kernel.errors import Invalid, TooLarge, located
+from runs.contract import Contract
+from runs.format import Name, Step
+
+MAX_FILE_BYTES = 64 * 2**20
+MAX_CASES = 20_000
+
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN = 50
+_TEXT = ("title", "key", "scenario", "like")
+_LISTS = ("actions", "forbidden", "reply_facts", "tags")
+_FLAGS = ("critical", "capability")
+_COLUMNS = ("input", "role", "outcome", "rubric", *_TEXT, *_LISTS, *_FLAGS)
+_BOOLEANS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
+
+
+class AuthoredCase(Document):
+    title: Name
+    input: Json
+    expect: Contract | None = None
+    """Left out, it is that of `scenario`, or else of the run that `like` names."""
+    scenario: Name | None = None
+    like: Name | None = None
+    """The id of a run whose recorded tool results and starting state this case borrows."""
+    steps: tuple[Step, ...] = ()
+    """Tool calls with the results that a replay serves."""
+    starting_state: dict[str, Json] | None = None
+    key: Name | None = None
+    """Left out, it follows the title. A case with a known key revises that item."""
+    role: Literal["original", "variant", "held_out", "guard"] = "original"
+    critical: bool = False
+    capability: bool = False
+    tags: tuple[Name, ...] = ()
+
+
+def read_cases(raw: bytes) -> list[AuthoredCase]:
+    """All the cases of a file, or an error that names the line."""
+    if len(raw) > MAX_FILE_BYTES:
+        raise TooLarge("too_large", f"A file of cases may hold {MAX_FILE_BYTES >> 20} MiB. Split it.")
+    try:
+        text = raw.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Invalid("not_utf8", f"Byte {error.start} is not UTF-8. Save the file as UTF-8 (CSV UTF-8).") from None
+    cases = list(_json_lines(text) if text.lstrip().startswith("{") else _table(text))
+    if not cases:
+        raise Invalid("no_cases", "The file holds no cases.")
+    if len(cases) > MAX_CASES:
+        raise TooLarge("too_large", f"A file may hold {MAX_CASES} cases. Split it.")
+    return cases
+
+
+def _json_lines(text: str) -> Iterator[AuthoredCase]:
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if line.strip():
+            with located(f"Line {number}"):
+                yield parse(loads(line), AuthoredCase)
+
+
+def _table(text: str) -> Iterator[AuthoredCase]:
+    csv.field_size_limit(MAX_FILE_BYTES)
+    separator, header_at, columns = _find_header(text)
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for position, row in enumerate(rows):
+            if position > header_at and any(cell.strip() for cell in row) and _columns(row) != columns:
+                with located(f"Line {rows.line_num}"):
+                    yield _case(_cells(columns, row))
+    except csv.Error as error:
+        raise Invalid("invalid_csv", f"Line {rows.line_num}: {error}. Check its quotes.") from None
+
+
+def _find_header(text: str) -> tuple[str, int, list[str]]:
+    """The separator under which an early row names a title and an input, that row's position and its columns."""
+    for separator in _SEPARATORS:
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        for position, columns in enumerate(map(_columns, islice(rows, _HEADER_WITHIN))):
+            if "title" in columns and any(column.partition(".")[0] == "input" for column in columns):
+                _check(columns)
+                return separator, position, columns
+    message = "No row names the columns `title` and `input` (or `input.NAME`). Send UTF-8 CSV or JSON Lines."
+    raise Invalid("no_header", message)
+
+
+def _columns(row: list[str]) -> list[str]:
+    """Our own column names may be typed in any way. The name of an agent's argument is kept."""
+    split = (cell.strip().partition(".") for cell in row)
+    return [re.sub(r"[\s-]+", "_", head.lower()) + dot + argument for head, dot, argument in split]
+
+
+def _check(columns: list[str]) -> None:
+    for column in filter(None, columns):
+        if column not in _COLUMNS and not column.startswith("input."):
+            raise Invalid("invalid_field", f"Unknown column {column!r}. Known: {', '.join(_COLUMNS)}, input.NAME.")
+        if columns.count(column) > 1:
+            raise Invalid("invalid_field", f"The column {column!r} is there twice.")
+
+
+def _cells(columns: list[str], row: list[str]) -> dict[str, str]:
+    cells = [(column, cell.strip()) for column, cell in zip_longest(columns, row, fillvalue="") if cell.strip()]
+    if any(not column for column, _ in cells):
+        raise Invalid("invalid_csv", "A cell has no column. Quote any text that holds the separator.")
+    return dict(cells)
+
+
+def _case(cells: dict[str, str]) -> AuthoredCase:
+    lists = {name: [each.strip() for each in re.split(r"[|\n]", cells[name])] for name in _LISTS if name in cells}
+    expect: dict[str, Json] = {name: cells[name] for name in ("outcome", "rubric") if name in cells}
+    expect |= {
+        name: [{"name": tool} for tool in _names(lists[name])] for name in ("actions", "forbidden") if name in lists
+    }
+    expect |= {"reply_facts": lists["reply_facts"]} if "reply_facts" in lists else {}
+    case = {name: cells[name] for name in _TEXT if name in cells} | {
+        "input": _input(cells),
+        "expect": expect or None,
+        "role": _columns([cells.get("role", "original")])[0],
+        "tags": _names(lists.get("tags", [])),
+        **{name: _BOOLEANS.get(cells[name].lower(), cells[name]) for name in _FLAGS if name in cells},
+    }
+    return parse(case, AuthoredCase)
+
+
+def _names(entries: list[str]) -> list[str]:
+    """A name holds no comma or semicolon, so those separate too."""
+    return [name.strip() for entry in entries for name in re.split("[,;]", entry) if name.strip()]
+
+
+def _input(cells: dict[str, str]) -> Json:
+    arguments = {column.removeprefix("input."): cell for column, cell in cells.items() if column.startswith("input.")}
+    if bool(arguments) == ("input" in cells):
+        raise Invalid("invalid_field", "Give either `input` or `input.NAME` cells.")
+    return arguments or (loads(cells["input"]) if cells["input"].startswith("{") else cells["input"])

@@ -1,0 +1,133 @@
+"""What an experiment found, item by item."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Literal, TypeAlias, get_args
+
+from datasets.models import Experiment, Item
+from datasets.selectors import items_of
+from resolveai.kernel.documents import View
+from resolveai.kernel.models import User
+from runs.evaluation.alignment import Change, align
+from runs.format import Step
+from runs.replay.models import Trial
+
+Result: TypeAlias = Literal["broken", "fixed", "inconclusive", "unchanged"]
+
+_DECIDED = {Trial.Verdict.PASS, Trial.Verdict.FAIL, Trial.Verdict.DEGRADED}
+
+
+class Side(View):
+    trials: int
+    passed: int
+    undecided: int
+    tokens: int
+    mean_ms: float | None
+    shown_trial: int | None
+    """A trial with this side's commonest verdict, for the diff of steps."""
+
+    @property
+    def unstable(self) -> bool:
+        return 0 < self.passed < self.trials - self.undecided
+
+
+class ItemComparison(View):
+    item: int
+    title: str
+    result: Result
+    unstable: bool
+    """The baseline both passed and failed it, so a difference may be chance."""
+    baseline: Side
+    candidate: Side
+
+
+class Comparison(View):
+    experiment: int
+    state: str
+    variable: str
+    baseline: str
+    candidate: str
+    counts: dict[Result, int]
+    items: list[ItemComparison]
+
+
+class StepPair(View):
+    change: Change
+    baseline: Step | None
+    candidate: Step | None
+
+
+def compare(experiment: Experiment, user: User) -> Comparison:
+    trials: dict[tuple[int, int], list[Trial]] = defaultdict(list)
+    for trial in experiment.batch.trials.standing().defer("misses", "tools"):
+        trials[trial.item_id, trial.revision_id].append(trial)
+    reveal = user.has_perm("runs.see_held_out")
+    rows = [
+        _compare_item(
+            item,
+            item.title if reveal else item.label,
+            _side(trials[item.frozen_id, experiment.baseline_id], reveal),
+            _side(trials[item.frozen_id, experiment.candidate_id], reveal),
+        )
+        for item in items_of(experiment.version, tag=experiment.tag)
+    ]
+    order = get_args(Result)
+    return Comparison(
+        experiment=experiment.pk,
+        state=str(experiment.batch.state),
+        variable=experiment.variable,
+        baseline=str(experiment.baseline),
+        candidate=str(experiment.candidate),
+        counts=dict.fromkeys(order, 0) | Counter(row.result for row in rows),
+        items=sorted(rows, key=lambda row: order.index(row.result)),
+    )
+
+
+def step_diff(row: ItemComparison) -> list[StepPair]:
+    """Empty where a side has no run to show: not run yet, erased or held out."""
+    left, right = _steps(row.baseline), _steps(row.candidate)
+    if left is None or right is None:
+        return []
+    return [
+        StepPair(change, None if i is None else left[i], None if j is None else right[j])
+        for i, j, change in align(left, right)
+    ]
+
+
+def result_of(baseline: Side, candidate: Side) -> Result:
+    """From always passing to mostly failing is a break, and the reverse a fix. Less than that needs more trials."""
+    if baseline.undecided or candidate.undecided:
+        return "inconclusive"
+    if baseline.passed == candidate.passed:
+        return "unchanged"
+    if baseline.passed == baseline.trials and candidate.passed * 2 < candidate.trials:
+        return "broken"
+    if candidate.passed == candidate.trials and baseline.passed * 2 < baseline.trials:
+        return "fixed"
+    return "inconclusive"
+
+
+def _compare_item(item: Item, title: str, baseline: Side, candidate: Side) -> ItemComparison:
+    return ItemComparison(item.pk, title, result_of(baseline, candidate), baseline.unstable, baseline, candidate)
+
+
+def _side(trials: Sequence[Trial], reveal: bool) -> Side:
+    verdicts = Counter(trial.verdict for trial in trials)
+    durations = [trial.duration_ms for trial in trials if trial.duration_ms is not None]
+    showable = [trial for trial in trials if trial.run_id and (reveal or not trial.hidden)]
+    shown = max(showable, key=lambda trial: verdicts[trial.verdict], default=None)
+    return Side(
+        trials=len(trials),
+        passed=verdicts[Trial.Verdict.PASS],
+        undecided=sum(count for verdict, count in verdicts.items() if verdict not in _DECIDED),
+        tokens=sum(trial.tokens for trial in trials),
+        mean_ms=fmean(durations) if durations else None,
+        shown_trial=shown.pk if shown else None,
+    )
+
+
+def _steps(side: Side) -> tuple[Step, ...] | None:
+    trial = Trial.objects.filter(pk=side.shown_trial or 0).select_related("run__payload").first()
+    document = trial.run.document if trial and trial.run else None
+    return document.steps if document else None

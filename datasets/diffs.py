@@ -1,0 +1,47 @@
+"""What differs between two sets of items."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from datasets.models import Item
+from resolveai.kernel.documents import Json, plain
+from resolveai.kernel.hashing import canonical
+
+
+@dataclass(frozen=True)
+class Changes:
+    added: list[Item]
+    revised: list[tuple[Item, Item]]
+    """Before and after."""
+    retired: list[Item]
+
+    def __bool__(self) -> bool:
+        return any(self.counts().values())
+
+    def counts(self) -> dict[str, int]:
+        return {"added": len(self.added), "revised": len(self.revised), "retired": len(self.retired)}
+
+
+def diff(before: Iterable[Item], after: Iterable[Item]) -> Changes:
+    old, new = {item.key: item for item in before}, {item.key: item for item in after}
+    return Changes(
+        added=[item for key, item in new.items() if key not in old],
+        revised=[(old[key], item) for key, item in new.items() if key in old and old[key].digest != item.digest],
+        retired=[item for key, item in old.items() if key not in new],
+    )
+
+
+def changed_fields(before: Item, after: Item) -> dict[str, tuple[Json, Json]]:
+    """Each trait, part of the contract or other part of the content that differs, before and after."""
+    old, new = _fields(before), _fields(after)
+    return {
+        name: (old.get(name), new.get(name))
+        for name in old | new
+        if canonical(old.get(name)) != canonical(new.get(name))
+    }
+
+
+def _fields(item: Item) -> dict[str, Json]:
+    content: dict[str, Json] = plain(item.frozen.spec) or {}
+    contract = {f"contract.{name}": value for name, value in content.pop("contract", {}).items()}
+    return {name: value for name, value in item.traits().items() if not name.endswith("_id")} | contract | content

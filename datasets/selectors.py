@@ -1,0 +1,70 @@
+"""Reading datasets."""
+
+from django.db.models import QuerySet
+
+from datasets.models import Dataset, DatasetVersion, Experiment, Item
+from investigations.models import DEFAULT_DATASET, ItemRole
+from resolveai.kernel.errors import Invalid, NotFound, Refused
+from resolveai.kernel.models import User
+from runs.models import Agent
+
+
+def visible_datasets(user: User) -> QuerySet[Dataset]:
+    user.require("datasets.view_dataset")
+    return user.within_reach(Dataset.objects.all())
+
+
+def visible_versions(user: User) -> QuerySet[DatasetVersion]:
+    user.require("datasets.view_datasetversion")
+    return user.within_reach(DatasetVersion.objects.all(), "dataset__agent")
+
+
+def visible_items(user: User) -> QuerySet[Item]:
+    """The items whose content the user may see. Of a held-out one, others get only its `label`."""
+    user.require("datasets.view_item")
+    items = user.within_reach(Item.objects.all(), "candidate__agent")
+    return items if user.has_perm("runs.see_held_out") else items.exclude(role=ItemRole.HELD_OUT)
+
+
+def visible_experiments(user: User) -> QuerySet[Experiment]:
+    user.require("datasets.view_experiment")
+    return user.within_reach(Experiment.objects.all())
+
+
+def dataset_named(agent: Agent, name: str | None = None) -> Dataset:
+    """With no name: the agent's only dataset, or else the default one."""
+    datasets = {dataset.name: dataset for dataset in agent.datasets.order_by("name")}
+    if name is None and len(datasets) == 1:
+        return datasets.popitem()[1]
+    if dataset := datasets.get(name or DEFAULT_DATASET):
+        return dataset
+    if not datasets:
+        raise NotFound("unknown_dataset", f"{agent} has no dataset yet. Confirm a failure, then publish.")
+    if name is None:
+        raise Invalid("ambiguous_dataset", f"Name one of the datasets of {agent}: {', '.join(datasets)}.")
+    raise NotFound("unknown_dataset", f"{agent} has no dataset {name!r}. It has: {', '.join(datasets)}.")
+
+
+def version_named(agent: Agent, reference: str | None = None) -> DatasetVersion:
+    """`NAME` is that dataset's active version, and `NAME@3` its third."""
+    name, at, number = (reference or "").rpartition("@")
+    if not (at and number.isdecimal() and len(number) < 10):
+        return active_version(dataset_named(agent, reference or None))
+    dataset = dataset_named(agent, name or None)
+    version = dataset.versions.filter(number=int(number)).first()
+    if version is None:
+        raise NotFound("unknown_version", f"The dataset {dataset.name!r} has no version {number}.")
+    return version
+
+
+def active_version(dataset: Dataset) -> DatasetVersion:
+    version = dataset.active
+    if version is None:
+        raise Refused("not_published", f"{dataset.name!r} has no version yet. Run `resolveai dataset publish`.")
+    return version
+
+
+def items_of(version: DatasetVersion, *, tag: str | None = None) -> list[Item]:
+    """Every item, held-out ones too, in the order of publication. Content is loaded only when it is read."""
+    items = version.items.select_related("frozen").defer("frozen__spec").order_by("pk")
+    return [item for item in items if not tag or tag in item.tags]

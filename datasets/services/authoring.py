@@ -1,0 +1,129 @@
+"""Adding to a dataset what no failure has shown yet: written edge cases and good traffic. All start as drafts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from random import sample
+from typing import NamedTuple
+
+from django.utils.text import slugify
+from msgspec.structs import replace
+
+from datasets.authored import AuthoredCase
+from investigations.drafting import as_it_went, content_of, contract_for, scenario_version_for
+from investigations.models import DEFAULT_DATASET, Candidate, ItemRole, Origin
+from investigations.services import candidates
+from resolveai.kernel.errors import Invalid, Refused, located
+from resolveai.kernel.governance import governed
+from resolveai.kernel.hashing import digest
+from resolveai.kernel.models import User
+from runs.contract import Contract
+from runs.format import RunDocument
+from runs.ingest.redaction import redact_fields
+from runs.models import Agent, Run
+from runs.replay.freezing import draft_from, draft_item
+from runs.replay.item import ItemSpec
+from runs.selectors import current_scenario_version, production, run_keyed
+
+_SAMPLED_FROM_NEWEST = 10_000
+
+
+class Proposal(NamedTuple):
+    candidate: Candidate
+    spec: ItemSpec
+    sources: Sequence[Run] = ()
+
+
+def author_cases(
+    agent: Agent, cases: Sequence[AuthoredCase], *, by: User, dataset: str = DEFAULT_DATASET
+) -> list[Candidate]:
+    """Propose the cases, all or none. One that is already there, unchanged, is left out."""
+    by.require(candidates.PERMISSION, agent=agent.name)
+    proposals = []
+    for case in cases:
+        with located(repr(case.title)):
+            proposals.append(_authored(agent, redact_fields(case, "input", "expect", "steps", "starting_state"), by))
+    if repeated := [key for key, count in Counter(each.candidate.key for each in proposals).items() if count > 1]:
+        raise Invalid("repeated_key", f"Two cases have the key {repeated[0]!r}. Give each its own `title` or `key`.")
+    return propose(agent, dataset, proposals, by)
+
+
+def sample_traffic(agent: Agent, count: int, *, by: User, dataset: str = DEFAULT_DATASET) -> list[Candidate]:
+    """Propose random recent runs that passed, so that a release has to keep doing what works."""
+    by.require(candidates.PERMISSION, agent=agent.name)
+    good = production(agent.runs.filter(verdict="pass", replayable=True, investigation=None, hidden=None))
+    unused = good.exclude(payload__document=None).exclude(frozen_items__candidates__origin=Origin.SAMPLED)
+    ids = list(unused.order_by("-pk").values_list("pk", flat=True)[:_SAMPLED_FROM_NEWEST])
+    if not ids:
+        raise Refused("no_good_traffic", f"{agent} has no unused run that passed a scenario. Add a run by its id.")
+    return add_runs(agent, Run.objects.filter(pk__in=sample(ids, min(count, len(ids)))), by=by, dataset=dataset)
+
+
+def add_runs(
+    agent: Agent, runs: Iterable[Run], *, by: User, dataset: str = DEFAULT_DATASET, role: ItemRole = ItemRole.ORIGINAL
+) -> list[Candidate]:
+    """Propose recorded runs, each under its scenario's contract or, without one, what it did."""
+    by.require(candidates.PERMISSION, agent=agent.name)
+    proposals = []
+    for run in runs:
+        with located(f"Run {run.key}"):
+            if run.agent != agent:
+                raise Invalid("wrong_agent", f"It belongs to {run.agent}.")
+            proposals.append(from_run(run, role))
+    return propose(agent, dataset, proposals, by)
+
+
+def from_run(run: Run, role: ItemRole) -> Proposal:
+    version, contract = scenario_version_for(run), contract_for(run)
+    spec = candidates.require_decidable(draft_item(run, contract if contract.has_checks else as_it_went(run)))
+    title = f"{version.truth.name}: run {run.key}" if version else f"Run {run.key}"
+    candidate = Candidate(key=f"run-{run.pk}", title=title, origin=Origin.SAMPLED, role=role, scenario_version=version)
+    return Proposal(candidate, spec, [run])
+
+
+def propose(agent: Agent, dataset: str, proposals: Sequence[Proposal], by: User) -> list[Candidate]:
+    with governed(by, candidates.PERMISSION, agent=agent.name) as ledger:
+        standing = agent.candidates.filter(dataset=dataset).exclude(state=Candidate.State.WITHDRAWN)
+        known = {each.key: each for each in standing.select_related("frozen").defer("frozen__spec").order_by("pk")}
+        new = [each for each in proposals if _is_new(each, known.get(each.candidate.key))]
+        for candidate, spec, sources in new:
+            candidate.agent, candidate.dataset = agent, dataset
+            candidates.add(candidate, spec, sources, by, ledger)
+    return [each.candidate for each in new]
+
+
+def _is_new(proposal: Proposal, known: Candidate | None) -> bool:
+    if known is None:
+        return True
+    if proposal.candidate.held_out != known.held_out:
+        message = f"{known.key} cannot move in or out of the held-out set this way. Reveal it, or write a new case."
+        raise Refused("held_out", message)
+    traits = proposal.candidate.traits() | {"frozen_id": known.frozen_id}
+    return traits != known.traits() or digest(proposal.spec) != known.frozen.digest
+
+
+def _authored(agent: Agent, case: AuthoredCase, by: User) -> Proposal:
+    like = run_keyed(case.like, by) if case.like else None
+    if like and like.agent != agent:
+        raise Invalid("wrong_agent", f"`like` names a run of {like.agent}.")
+    version = current_scenario_version(agent.name, case.scenario) if case.scenario else None
+    if case.scenario and version is None:
+        raise Invalid("unknown_scenario", f"There is no scenario {case.scenario!r}. Apply it first.")
+    if like and not (version or case.expect):
+        version = scenario_version_for(like)
+    base = content_of(like) if like else RunDocument("authored", agent.name, None)
+    steps, starting_state = case.steps or base.steps, case.starting_state or base.starting_state
+    document = replace(base, input=case.input, steps=steps, starting_state=starting_state)
+    contract = case.expect or (version.truth.expect if version else Contract())
+    candidate = Candidate(
+        key=case.key or slugify(case.title, allow_unicode=True) or case.title,
+        title=case.title,
+        origin=Origin.AUTHORED,
+        role=case.role,
+        critical=case.critical,
+        capability=case.capability,
+        tags=sorted(set(case.tags)),
+        scenario_version=version,
+    )
+    return Proposal(
+        candidate, candidates.require_decidable(draft_from(agent, document, contract)), [like] if like else []
+    )

@@ -1,0 +1,85 @@
+"""Freezing approved candidates as a dataset's next version."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from datasets.diffs import diff
+from datasets.models import Dataset, DatasetVersion, Item, Membership
+from investigations.models import Candidate
+from resolveai.kernel.documents import printable
+from resolveai.kernel.errors import Refused
+from resolveai.kernel.governance import governed
+from resolveai.kernel.hashing import digest
+from resolveai.kernel.ledger import Ledger
+from resolveai.kernel.models import User
+from runs.models import Agent
+
+PERMISSION = "datasets.publish_dataset"
+
+
+def publish_dataset(dataset: Dataset, *, by: User, note: str = "") -> DatasetVersion:
+    """Freeze the approved candidates, with every earlier item that was not retired, as the next version."""
+    with governed(by, PERMISSION, lock=dataset) as ledger:
+        approved = dataset.candidates.filter(state=Candidate.State.APPROVED).select_related("frozen", "agent")
+        return publish(dataset, list(approved.defer("frozen__spec")), by, note, ledger)
+
+
+def publish(dataset: Dataset, approved: Sequence[Candidate], by: User, note: str, ledger: Ledger) -> DatasetVersion:
+    previous = dataset.active
+    before = list(previous.items.select_related("candidate")) if previous else []
+    kept = {item.key: item for item in before if item.candidate.state != Candidate.State.WITHDRAWN}
+    new = [_freeze(candidate) for candidate in approved]
+    items = list((kept | {item.key: item for item in new}).values())
+    changes = diff(before, items)
+    if not changes:
+        raise Refused("nothing_to_publish", "Nothing is added, revised or retired. Approve a candidate first.")
+    Item.objects.bulk_create(new)
+    for candidate in approved:
+        candidate.promote()
+        candidate.save(update_fields=["state"])
+    version = dataset.versions.create(
+        number=previous.number + 1 if previous else 1,
+        digest=version_digest(items),
+        note=printable(note),
+        published_by=by,
+    )
+    Membership.objects.bulk_create(Membership(version=version, item=item) for item in items)
+    if previous:
+        previous.archive()
+        previous.save()
+    version.activate()
+    version.save()
+    ledger.record(
+        "regression.dataset.published",
+        version,
+        reason=note,
+        content_hash=version.digest,
+        dataset=dataset.name,
+        number=version.number,
+        items=len(items),
+        **changes.counts(),
+    )
+    return version
+
+
+def schedule_dataset(dataset: Dataset, every_hours: int | None, *, by: User) -> None:
+    """Replay the active version this often, on the agent as the workers have it. None stops that."""
+    with governed(by, PERMISSION, lock=dataset) as ledger:
+        dataset.run_every_hours, dataset.scheduled_by = every_hours or None, by
+        dataset.save()
+        ledger.record("regression.dataset.scheduled", dataset, every_hours=dataset.run_every_hours)
+
+
+def register_dataset(agent: Agent, dataset: str, **_: Any) -> None:
+    """A dataset exists from its first candidate on."""
+    Dataset.objects.get_or_create(agent=agent, name=dataset)
+
+
+def version_digest(items: Iterable[Item]) -> str:
+    return digest(sorted(item.digest for item in items))
+
+
+def _freeze(candidate: Candidate) -> Item:
+    """The digest covers the content and every trait that a gate acts on."""
+    traits = {name: value for name, value in candidate.traits().items() if not name.endswith("_id")}
+    return Item(candidate=candidate, digest=digest([candidate.frozen.digest, traits]), **candidate.traits())

@@ -1,0 +1,115 @@
+"""Datasets as the API and the command line show them."""
+
+from datetime import datetime
+
+from datasets.diffs import changed_fields, diff
+from datasets.health import Concern, concerns
+from datasets.models import Dataset, DatasetVersion, Item
+from datasets.selectors import items_of
+from investigations.models import Candidate
+from resolveai.kernel.documents import Json, View
+from resolveai.kernel.models import User
+
+
+class CandidateSummary(View):
+    id: int
+    agent: str
+    dataset: str
+    key: str
+    title: str
+    state: str
+    origin: str
+    role: str
+    investigation: int | None
+
+
+class VersionSummary(View):
+    id: int
+    agent: str
+    dataset: str
+    number: int
+    state: str
+    digest: str
+    note: str
+    published_by: str
+    published_at: datetime
+
+
+class DatasetSummary(View):
+    id: int
+    agent: str
+    name: str
+    active: VersionSummary | None
+    run_every_hours: int | None
+
+
+class ItemSummary(View):
+    id: int
+    key: str | None
+    """Withheld for a held-out item, as are its title and tags."""
+    title: str
+    role: str
+    origin: str
+    digest: str
+    critical: bool
+    capability: bool
+    quarantined: bool
+    tags: list[str]
+    concerns: list[Concern]
+
+
+class RevisedItem(View):
+    item: ItemSummary
+    changes: dict[str, tuple[Json, Json]]
+
+
+class VersionDiff(View):
+    added: list[ItemSummary]
+    revised: list[RevisedItem]
+    retired: list[ItemSummary]
+
+
+def summarize_candidate(each: Candidate) -> CandidateSummary:
+    traits = (each.key, each.title, str(each.state), each.origin, each.role, each.investigation_id)
+    return CandidateSummary(each.pk, each.agent.name, each.dataset, *traits)
+
+
+def summarize_version(each: DatasetVersion) -> VersionSummary:
+    published = (each.note, each.published_by.username, each.published_at)
+    return VersionSummary(
+        each.pk, each.agent.name, each.dataset.name, each.number, str(each.state), each.digest, *published
+    )
+
+
+def summarize_dataset(each: Dataset) -> DatasetSummary:
+    active = each.active
+    return DatasetSummary(
+        each.pk, each.agent.name, each.name, active and summarize_version(active), each.run_every_hours
+    )
+
+
+def summarize_items(version: DatasetVersion, user: User) -> list[ItemSummary]:
+    found = concerns(version)
+    return [_summarize_item(item, user, found[item.pk]) for item in items_of(version)]
+
+
+def summarize_diff(before: DatasetVersion | None, after: DatasetVersion, user: User) -> VersionDiff:
+    changes = diff(items_of(before) if before else [], items_of(after))
+    return VersionDiff(
+        added=[_summarize_item(item, user, []) for item in changes.added],
+        revised=[
+            RevisedItem(_summarize_item(new, user, []), changed_fields(old, new) if _may_see(new, user) else {})
+            for old, new in changes.revised
+        ],
+        retired=[_summarize_item(item, user, []) for item in changes.retired],
+    )
+
+
+def _may_see(item: Item, user: User) -> bool:
+    return not item.held_out or user.has_perm("runs.see_held_out")
+
+
+def _summarize_item(item: Item, user: User, found: list[Concern]) -> ItemSummary:
+    key, title, tags = (item.key, item.title, item.tags) if _may_see(item, user) else (None, item.label, [])
+    flags = (item.critical, item.capability, item.quarantined)
+    return ItemSummary(item.pk, key, title, item.role, item.origin, item.digest, *flags, tags, found)

@@ -1,0 +1,193 @@
+from collections.abc import Sequence
+from typing import IO
+
+import click
+
+from datasets.authored import MAX_FILE_BYTES, read_cases
+from datasets.models import Item
+from datasets.selectors import dataset_named, items_of, version_named
+from datasets.services import authoring, care
+from datasets.services.proposing import propose_from_case
+from datasets.services.publishing import publish_dataset, schedule_dataset
+from datasets.summaries import summarize_candidate, summarize_diff, summarize_items, summarize_version
+from investigations.models import DEFAULT_DATASET, Candidate, ItemRole
+from investigations.selectors import investigation_numbered, visible_candidates
+from investigations.services.candidates import approve_candidates
+from resolveai.cli.local import open_data
+from resolveai.cli.output import json_option, notes, out, print_json, print_table
+from resolveai.kernel.documents import loads, parse
+from resolveai.kernel.errors import NotFound, located
+from resolveai.kernel.lookups import rows_numbered
+from resolveai.kernel.models import User
+from runs.selectors import agent_named, run_keyed
+
+agent_option = click.option("--agent", required=True)
+dataset_option = click.option("--dataset", "name", help="Needed only if the agent has several.")
+target_option = click.option("--dataset", "name", default=DEFAULT_DATASET, show_default=True)
+approve_option = click.option("--approve", is_flag=True, help="Approve them at once.")
+reason_option = click.option("--reason", required=True)
+
+
+@click.group()
+def dataset() -> None:
+    """Add to, publish and compare datasets."""
+
+
+@dataset.command()
+@agent_option
+@dataset_option
+@click.option("--note", default="")
+@json_option
+def publish(agent: str, name: str | None, note: str, as_json: bool) -> None:
+    """Freeze the approved candidates as the next version."""
+    operator = open_data()
+    version = publish_dataset(dataset_named(agent_named(agent, operator), name), by=operator, note=note)
+    if as_json:
+        print_json(summarize_version(version))
+    else:
+        out.print(f"Published {version}. Items: {version.items.count()}. Digest: {version.digest[:12]}.")
+
+
+@dataset.command()
+@agent_option
+@dataset_option
+@json_option
+def show(agent: str, name: str | None, as_json: bool) -> None:
+    """List a version's items, with those that are stale, flaky or never passed. NAME@3 is an older version."""
+    operator = open_data()
+    items = summarize_items(version_named(agent_named(agent, operator), name), operator)
+    if as_json:
+        print_json({"items": items})
+    else:
+        rows = [(each.key, each.title, each.role, " ".join(each.tags), " ".join(each.concerns)) for each in items]
+        print_table(["Key", "Title", "Role", "Tags", "Concerns"], rows, empty="This version has no items.")
+
+
+@dataset.command()
+@agent_option
+@click.argument("before")
+@click.argument("after")
+@json_option
+def diff(agent: str, before: str, after: str, as_json: bool) -> None:
+    """Compare two versions, each given as NAME@NUMBER."""
+    operator = open_data()
+    old, new = (version_named(agent_named(agent, operator), reference) for reference in (before, after))
+    changes = summarize_diff(old, new, operator)
+    if as_json:
+        print_json(changes)
+        return
+    rows = [
+        *(("added", each.key, each.title) for each in changes.added),
+        *(("revised", each.item.key, ", ".join(each.changes)) for each in changes.revised),
+        *(("retired", each.key, each.title) for each in changes.retired),
+    ]
+    print_table(["Change", "Key", "What"], rows, empty="The two versions hold the same items.")
+
+
+@dataset.command()
+@agent_option
+@target_option
+@click.argument("file", type=click.File("rb"))
+@approve_option
+@json_option
+def add(agent: str, name: str, file: IO[bytes], approve: bool, as_json: bool) -> None:
+    """Propose the edge cases in a CSV or JSON Lines file."""
+    operator = open_data()
+    with located(file.name):
+        cases = read_cases(file.read(MAX_FILE_BYTES + 1))
+        proposed = authoring.author_cases(agent_named(agent, operator), cases, by=operator, dataset=name)
+    _report(proposed, operator, approve, as_json)
+
+
+@dataset.command()
+@agent_option
+@target_option
+@click.option("--count", type=click.IntRange(1, 1000), default=20, show_default=True)
+@click.option("--run", "keys", multiple=True, metavar="ID", help="Take these runs, not random ones.")
+@click.option("--role", type=click.Choice(ItemRole.values), default=ItemRole.ORIGINAL.value, help="For --run.")
+@approve_option
+@json_option
+def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, approve: bool, as_json: bool) -> None:
+    """Propose good traffic."""
+    operator = open_data()
+    owner = agent_named(agent, operator)
+    if runs := [run_keyed(key, operator) for key in dict.fromkeys(keys)]:
+        proposed = authoring.add_runs(owner, runs, by=operator, dataset=name, role=ItemRole(role))
+    else:
+        proposed = authoring.sample_traffic(owner, count, by=operator, dataset=name)
+    _report(proposed, operator, approve, as_json)
+
+
+@dataset.command()
+@click.argument("investigation", type=int)
+@approve_option
+@json_option
+def propose(investigation: int, approve: bool, as_json: bool) -> None:
+    """Propose variants and guards for a confirmed investigation."""
+    operator = open_data()
+    _report(propose_from_case(investigation_numbered(investigation, operator), by=operator), operator, approve, as_json)
+
+
+@dataset.command("approve")
+@click.argument("candidates", type=int, nargs=-1, required=True)
+@json_option
+def approve_(candidates: tuple[int, ...], as_json: bool) -> None:
+    """Approve draft candidates, by number."""
+    operator = open_data()
+    _report(rows_numbered(visible_candidates(operator), candidates), operator, True, as_json)
+
+
+@dataset.command()
+@agent_option
+@dataset_option
+@click.argument("keys", nargs=-1, required=True)
+@click.option("--change", required=True, metavar="JSON", help='Such as {"add_tags": ["pr"]}; see docs/datasets.md.')
+@reason_option
+def revise(agent: str, name: str | None, keys: tuple[str, ...], change: str, reason: str) -> None:
+    """Change items in the next version."""
+    operator = open_data()
+    items = _items(operator, agent, name, keys)
+    care.revise_items(items, parse(loads(change), care.ItemChange), by=operator, reason=reason)
+    out.print("Revised. Publish to make it count.")
+
+
+@dataset.command()
+@agent_option
+@dataset_option
+@click.argument("keys", nargs=-1, required=True)
+@reason_option
+def retire(agent: str, name: str | None, keys: tuple[str, ...], reason: str) -> None:
+    """Leave items out of the next version."""
+    operator = open_data()
+    care.retire_items(_items(operator, agent, name, keys), by=operator, reason=reason)
+    out.print("Retired. Publish to make it count.")
+
+
+@dataset.command()
+@agent_option
+@dataset_option
+@click.option("--every-hours", type=click.IntRange(0, 8760), required=True, help="0 ends the schedule.")
+def schedule(agent: str, name: str | None, every_hours: int) -> None:
+    """Have the workers replay the active version regularly."""
+    operator = open_data()
+    schedule_dataset(dataset_named(agent_named(agent, operator), name), every_hours, by=operator)
+    out.print("Scheduled." if every_hours else "No longer scheduled.")
+
+
+def _items(operator: User, agent: str, name: str | None, keys: Sequence[str]) -> list[Item]:
+    items = {item.key: item for item in items_of(version_named(agent_named(agent, operator), name))}
+    if unknown := [key for key in keys if key not in items]:
+        raise NotFound("unknown_item", f"No item has the key {unknown[0]!r}. See `resolveai dataset show`.")
+    return [items[key] for key in dict.fromkeys(keys)]
+
+
+def _report(candidates: list[Candidate], operator: User, approve: bool, as_json: bool) -> None:
+    if approve:
+        approve_candidates(candidates, by=operator)
+    if as_json:
+        print_json({"candidates": [summarize_candidate(each) for each in candidates]})
+        return
+    rows = [(each.pk, each.title, each.role, each.state) for each in candidates]
+    print_table(["#", "Title", "Role", "State"], rows, empty="There is nothing new to propose.")
+    if candidates and not approve:
+        notes.print("Approve those that are right with `resolveai dataset approve`, then publish.")

@@ -1,0 +1,83 @@
+import click
+
+from datasets.comparison import Comparison, Side, compare, step_diff
+from datasets.selectors import version_named
+from datasets.services.batches import plan, start_experiment
+from resolveai.cli.local import open_data
+from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
+from resolveai.cli.progress import batch_progress
+from resolveai.cli.replaying import expectation, require_complete
+from resolveai.kernel.documents import dumps
+from runs.format import Step
+from runs.replay.estimating import estimate
+from runs.replay.limits import BatchLimits
+from runs.replay.revisions import resolve_revision, settings_of
+from runs.selectors import agent_named
+
+_DIFFS_SHOWN = 5
+_STEP_WIDTH = 200
+
+
+@click.command()
+@click.option("--agent", "name", required=True)
+@click.option("--dataset", help="A dataset's active version, or NAME@N.")
+@click.option("--baseline", help="A git ref, or a revision in resolveai.toml. Default: the source as it stands.")
+@click.option("--revision", help="The candidate, named in the same way.")
+@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Configuration for the candidate alone.")
+@click.option("--trials", type=click.IntRange(1), default=3, show_default=True, help="For each item and side.")
+@click.option("--tag", help="Only the items with this tag.")
+@click.option("--max-cost", type=click.FloatRange(0, min_open=True), help="Stop once this much is spent.")
+@json_option
+def experiment(
+    name: str,
+    dataset: str | None,
+    baseline: str | None,
+    revision: str | None,
+    settings: tuple[str, ...],
+    trials: int,
+    tag: str | None,
+    max_cost: float | None,
+    as_json: bool,
+) -> None:
+    """Compare two revisions that differ in one of code, model and prompt."""
+    if not all("=" in setting for setting in settings):
+        raise click.BadParameter("Write it as NAME=VALUE.", param_hint="--set")
+    by = open_data()
+    agent = agent_named(name, by)
+    version = version_named(agent, dataset)
+    before = resolve_revision(agent, by=by, name=baseline)
+    after = resolve_revision(agent, by=by, name=revision, config=dict(each.split("=", 1) for each in settings))
+    expected = estimate(plan(version, [before, after], trials, tag), settings_of(agent).price)
+    notes.print(f"Comparing {after} with {before}. {expectation(expected)}")
+    with batch_progress():
+        started = start_experiment(version, before, after, by=by, trials=trials, tag=tag, limits=BatchLimits(max_cost))
+    started.batch.refresh_from_db()
+    comparison = compare(started, by)
+    if as_json:
+        print_json(comparison)
+    else:
+        _print(comparison)
+    require_complete(started.batch)
+
+
+def _print(comparison: Comparison) -> None:
+    rows = [
+        (row.title, row.result + (" (unstable)" if row.unstable else ""), _tally(row.baseline), _tally(row.candidate))
+        for row in comparison.items
+    ]
+    print_table(["Item", "Result", "Baseline", "Candidate"], rows)
+    for row in [row for row in comparison.items if row.result != "unchanged"][:_DIFFS_SHOWN]:
+        out.print(as_text(f"{row.title} ({row.result})"), style="bold")
+        for pair in step_diff(row):
+            for sign, style, step in (("-", "red", pair.baseline), ("+", "green", pair.candidate)):
+                if step and pair.change != "same":
+                    out.print(f"  {sign} {_describe(step)}", style=style)
+    out.print(", ".join(f"{count} {result}" for result, count in comparison.counts.items()) + ".")
+
+
+def _tally(side: Side) -> str:
+    return f"{side.passed}/{side.trials}" + (f", {side.undecided} undecided" if side.undecided else "")
+
+
+def _describe(step: Step) -> str:
+    return as_text(f"{step.layer} {step.name} {dumps(step.input)} -> {dumps(step.error or step.output)}")[:_STEP_WIDTH]

@@ -1,0 +1,59 @@
+import pytest
+
+from datasets.authored import AuthoredCase
+from datasets.services.authoring import author_cases, sample_traffic
+from datasets.services.proposing import propose_from_case
+from investigations.models import Candidate
+from resolveai.kernel.documents import dumps
+from resolveai.kernel.errors import Invalid, Refused
+from runs.models import Agent
+from tests.support import bad_run, good_run
+
+
+def author(desk, *cases):
+    return author_cases(Agent.objects.get(), cases, by=desk.qa)
+
+
+def test_a_written_case_borrows_the_recordings_and_contract_of_a_run(desk):
+    desk.record(good_run())
+    [draft] = author(desk, AuthoredCase("Shouting", {"message": "REFUND A-1!"}, like="good"))
+    spec = draft.frozen.spec
+    assert (draft.state, draft.origin, spec.input) == ("draft", "authored", {"message": "REFUND A-1!"})
+    assert (spec.recordings[0].tool, spec.contract.outcome) == ("list_tickets", "waiting_on_ticket")
+
+
+def test_adding_the_same_file_again_proposes_nothing(desk):
+    case = AuthoredCase("Empty", {"message": ""}, scenario="refund-timeout")
+    assert len(author(desk, case)) == 1
+    assert author(desk, case) == []
+
+
+def test_one_bad_case_is_named_and_none_is_added(desk):
+    with pytest.raises(Invalid, match=r"'Second'.*checks nothing"):
+        author(desk, AuthoredCase("First", "Hi", scenario="refund-timeout"), AuthoredCase("Second", "Hi"))
+    assert not Candidate.objects.exists()
+
+
+def test_a_written_case_is_redacted_like_a_run(desk):
+    [draft] = author(desk, AuthoredCase("Card", "My card is 4111 1111 1111 1111", scenario="refund-timeout"))
+    assert "4111 1111" not in dumps(draft.frozen.spec)
+
+
+def test_sampling_takes_each_good_run_once(desk):
+    desk.record(good_run("one"), good_run("two", "B-2"), bad_run())
+    assert len(sample_traffic(Agent.objects.get(), 10, by=desk.qa)) == 2
+    with pytest.raises(Refused, match="no unused run"):
+        sample_traffic(Agent.objects.get(), 10, by=desk.qa)
+
+
+def test_a_confirmed_case_proposes_variants_and_guards(desk):
+    desk.failure("alike", "B-2")
+    desk.record(bad_run("rightful", "C-3", scenario=None))
+    investigation = desk.confirmed(order="A-1003")
+    renamed, held_out, alike, guard = propose_from_case(investigation, by=desk.qa)
+    assert [each.role for each in (renamed, held_out, alike, guard)] == ["variant", "held_out", "variant", "guard"]
+    order = renamed.frozen.spec.recordings[0].arguments["order"]
+    assert order != "A-1003"
+    assert renamed.frozen.spec.input == {"message": f"Where is my refund for {order}?"}
+    assert [action.name for action in guard.frozen.spec.contract.actions] == ["create_ticket"]
+    assert propose_from_case(investigation, by=desk.qa) == []

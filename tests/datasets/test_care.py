@@ -1,0 +1,64 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from datasets.health import concerns
+from datasets.selectors import items_of
+from datasets.services.care import ItemChange, Quarantine, retire_items, revise_items
+from datasets.summaries import summarize_diff
+from investigations.models import Candidate
+from resolveai.kernel.errors import Invalid, Refused
+from runs.services.scenarios import apply_scenarios
+from tests.support import truth
+
+
+@pytest.fixture
+def version(desk):
+    desk.confirmed("one")
+    desk.confirmed("two", "B-2")
+    return desk.publish()
+
+
+def test_a_changed_business_rule_reaches_many_items_in_one_version(desk, version):
+    apply_scenarios([truth(outcome="escalated")], by=desk.qa)
+    assert list(concerns(version).values()) == [["stale"], ["stale"]]
+    revise_items(items_of(version), ItemChange(follow_scenario=True), by=desk.qa, reason="New policy.")
+    revised = desk.publish()
+    changes = [each.changes["contract.outcome"] for each in summarize_diff(version, revised, desk.qa).revised]
+    assert changes == [("waiting_on_ticket", "escalated")] * 2
+    assert list(concerns(revised).values()) == [[], []]
+    assert {item.frozen.spec.contract.outcome for item in items_of(version)} == {"waiting_on_ticket"}
+
+
+def test_changes_add_up_until_they_are_published(desk, version):
+    first = items_of(version)[:1]
+    revise_items(first, ItemChange(add_tags=("pr",)), by=desk.qa, reason="Quick.")
+    revise_items(first, ItemChange(capability=True), by=desk.qa, reason="Hard.")
+    [tagged] = items_of(desk.publish(), tag="pr")
+    assert tagged.capability
+
+
+def test_one_item_that_cannot_change_stops_them_all(desk, version):
+    items = items_of(version)
+    retire_items(items[1:], by=desk.qa, reason="Obsolete.")
+    with pytest.raises(Refused, match="already retired"):
+        revise_items(items, ItemChange(critical=True), by=desk.qa, reason="Money.")
+    assert not Candidate.objects.filter(state="approved").exists()
+
+
+def test_retiring_drops_a_revision_that_was_waiting(desk, version):
+    first, second = items_of(version)
+    revise_items([first], ItemChange(critical=True), by=desk.qa, reason="Money.")
+    retire_items([first], by=desk.qa, reason="Obsolete.")
+    assert items_of(desk.publish()) == [second]
+
+
+def test_a_quarantine_has_an_owner_and_ends(desk, version):
+    def quarantine(days):
+        change = ItemChange(quarantine=Quarantine("payments", timezone.now() + timedelta(days=days)))
+        return revise_items(items_of(version)[:1], change, by=desk.qa, reason="Flaky.")[0]
+
+    assert quarantine(7).quarantined
+    with pytest.raises(Invalid, match="has passed"):
+        quarantine(-1)

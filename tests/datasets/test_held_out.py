@@ -1,0 +1,48 @@
+import pytest
+
+from datasets.services.authoring import add_runs
+from datasets.services.care import ItemChange, reveal_item, revise_items
+from investigations.models import ItemRole
+from investigations.services.candidates import approve_candidates
+from resolveai.kernel.errors import Refused
+from tests.support import bad_run
+
+
+@pytest.fixture
+def item(desk):
+    [run] = desk.record(bad_run("secret-run", "SECRET-9"))
+    approve_candidates(add_runs(run.agent, [run], by=desk.qa, role=ItemRole.HELD_OUT), by=desk.qa)
+    return desk.publish().items.get()
+
+
+def everything_shown(client, item):
+    version, investigation = item.versions.order_by("number").last(), item.frozen.sources.get().investigation
+    paths = [
+        "runs/",
+        "runs/secret-run/",
+        "candidates/",
+        "investigations/",
+        f"investigations/{investigation.pk}/evidence/",
+        f"items/{item.pk}/",
+        f"dataset-versions/{version.pk}/items/",
+        f"dataset-versions/{version.pk}/diff/",
+    ]
+    responses = [client.get(f"/api/v1/{path}") for path in paths]
+    return "".join(response.content.decode() for response in responses if response.status_code == 200).lower()
+
+
+def test_only_a_qa_owner_sees_held_out_content(item, api):
+    assert "secret-9" in everything_shown(api("qa_owner"), item)
+    assert "secret" not in everything_shown(api("engineer"), item)
+    assert "held-out item" in everything_shown(api("engineer"), item)
+
+
+def test_revealing_publishes_it_as_a_variant(desk, item, api):
+    revealed = reveal_item(item, by=desk.qa, reason="To debug.").items.get()
+    assert revealed.role == "variant"
+    assert "secret-9" in everything_shown(api("engineer"), revealed)
+
+
+def test_a_revision_cannot_reveal_it_quietly(desk, item):
+    with pytest.raises(Refused, match="Reveal it"):
+        revise_items([item], ItemChange(role="variant"), by=desk.qa, reason="Oops.")
