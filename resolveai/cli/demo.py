@@ -1,0 +1,60 @@
+import os
+import socket
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from resolveai import APPS_FOLDER
+from resolveai.cli import start_django
+from resolveai.cli.output import json_option, notes, out, print_json
+from resolveai.kernel.errors import Refused
+from resolveai.kernel.home import home
+
+EXAMPLE = APPS_FOLDER / "fixtures" / "support"
+
+
+@click.command()
+@click.option("--no-serve", is_flag=True, help="Stop after the chain, and leave the console closed.")
+@click.option("--port", type=click.IntRange(0, 65535), help="The console's port. Default: 8000, or any free one.")
+@json_option
+def demo(no_serve: bool, port: int | None, as_json: bool) -> None:
+    """Run the whole chain on the example agent, in a data folder of its own."""
+    folder = _move_into_new_folder()
+    start_django()
+
+    from resolveai.cli.walkthrough import Walkthrough
+    from resolveai.operations.processes import serve
+
+    console = notes if as_json else out
+    walkthrough = Walkthrough(EXAMPLE, folder, console)
+    result = walkthrough.run()
+    if as_json:
+        print_json(result)
+    if no_serve:
+        console.print(f"\nTo look around: RESOLVEAI_HOME={folder} resolveai serve", soft_wrap=True)
+        console.print(walkthrough.login)
+    else:
+        serve(_listen(port), ready=lambda url: console.print(f"\nThe console is at {url}/admin/\n{walkthrough.login}"))
+
+
+def _move_into_new_folder() -> Path:
+    """Nothing of a real installation's settings may reach the demo, least of all its database."""
+    demos = home() / "demos"
+    demos.mkdir(exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix="", dir=demos))
+    for name in list(os.environ):
+        if name.startswith("RESOLVEAI_") or name in {"DATABASE_URL", "REDIS_URL"}:
+            del os.environ[name]
+    os.environ.update(RESOLVEAI_HOME=str(folder), RESOLVEAI_TOML=str(EXAMPLE / "resolveai.toml"))
+    return folder
+
+
+def _listen(port: int | None) -> socket.socket:
+    from resolveai.operations.web import listen
+
+    if port is None:
+        with suppress(Refused):
+            return listen("127.0.0.1", 8000)
+    return listen("127.0.0.1", port or 0)
