@@ -25,6 +25,7 @@ FITTINGS = {
     "httpx2": Fitting("AsyncClient", "providers.http"),
     "langchain_core.retrievers": Fitting("BaseRetriever", "adapters.langchain_retrievers"),
     "langchain_core.tools.base": Fitting("BaseTool", "adapters.langchain_tools"),
+    "langgraph.prebuilt.tool_node": Fitting("ToolNode", "adapters.langgraph_tool_node", vital=False),
     "langgraph.pregel": Fitting("Pregel", "adapters.langgraph"),
     "mcp.client.session": Fitting("ClientSession", "adapters.mcp"),
     "mcp.client.streamable_http": Fitting("StreamableHTTPTransport", "adapters.mcp_handshake", vital=False),

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, NoReturn, Protocol
 from resolveai_sdk import faults
 from resolveai_sdk.delivery import warn_once
 from resolveai_sdk.errors import describe, rebuild
+from resolveai_sdk.parallel import annotate
 from resolveai_sdk.recording import Document, Effect, Layer, Place, here, milliseconds_since, only_open_run, place
 from resolveai_sdk.restoring import restore
 from resolveai_sdk.spans import Span
@@ -89,7 +90,9 @@ class ToolCall(Span):
         if (outer.tool, outer.effect) == (call.name, call.effect):
             self._run = None  # An adapter and a decorator have both caught this call.
             return
-        if self._run:
+        if self._run and self._replayed:
+            self._run.add_call(self._step)
+        elif self._run:
             self._run.add(self._step)
         elif place.get().run:
             warn_once(
@@ -113,12 +116,14 @@ class ToolCall(Span):
         # After a cancellation nobody knows whether the call took effect, so it stays unanswered.
         if isinstance(error, Exception):
             self._finish(error=describe(error))
+        else:
+            self._end()
 
     def _injected(self, call: Call, declared: Callable[[], object]) -> Answer | None:
         if not self._run or not (fault := faults.take(call.name)):
             return None
         self._run.fields["fault_injected"] = True
-        self._annotate(fault=fault)
+        annotate(self._step, fault=fault)
         return Answer(faults.empty(declared()) if fault == "empty" else None, faults.ERRORS[fault])
 
     def _serve(self, answer: Answer, declared: Callable[[], object]) -> None:
@@ -132,12 +137,14 @@ class ToolCall(Span):
 
     def _finish(self, types: Json = None, **result: Json) -> None:
         if types:
-            self._annotate(types=types)
+            annotate(self._step, types=types)
         self._step.update(result, duration_ms=milliseconds_since(self._began))
         self._step.pop("unanswered", None)
+        self._end()
 
-    def _annotate(self, **attributes: Json) -> None:
-        self._step["attributes"] = self._step.get("attributes", {}) | attributes
+    def _end(self) -> None:
+        if self._run and self._replayed:
+            self._run.groups.end()
 
 
 def _step(call: Call, outer: Place) -> Document:

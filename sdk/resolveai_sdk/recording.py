@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from datetime import datetime, timezone
 from typing import Literal, NamedTuple, TypeAlias
 
+from resolveai_sdk.parallel import Groups
 from resolveai_sdk.values import Json
 
 Layer: TypeAlias = Literal["context", "provider", "decision", "policy", "guard", "tool", "workflow", "outcome"]
@@ -30,6 +31,7 @@ class Run:
         self.steps: list[Document] = []
         self.prompts: set[str] = set()
         """The system prompts that are among the steps already."""
+        self.groups = Groups()
         self.closed = False
         self._began = time.perf_counter()
         _open.add(self)
@@ -39,6 +41,11 @@ class Run:
             self.steps.append(step)
         else:
             self.fields["partial"] = True
+
+    def add_call(self, step: Document) -> None:
+        with self.groups.lock:
+            self.groups.begin(step)
+            self.add(step)
 
     def lacks(self, what: str) -> None:
         """Say why the run cannot be replayed."""
@@ -53,7 +60,7 @@ class Run:
         self.closed = True
         _open.discard(self)
         # Copied, since a thread that the agent left behind may still be filling in its step.
-        steps = [step.copy() for step in self.steps[:MAX_STEPS]]
+        steps = [_detached(step) for step in self.steps[:MAX_STEPS]]
         outcome = {"outcome": self.outcome.copy()} if self.outcome else {}
         return {**self.fields, "duration_ms": milliseconds_since(self._began), "steps": steps, **outcome}
 
@@ -84,6 +91,13 @@ def here() -> Place:
 def only_open_run() -> Place:
     runs = tuple(_open)
     return Place(runs[0]) if len(runs) == 1 else OUTSIDE
+
+
+def _detached(step: Document) -> Document:
+    copy = step.copy()
+    if "attributes" in copy:
+        copy["attributes"] = copy["attributes"].copy()
+    return copy
 
 
 def milliseconds_since(began: float) -> float:

@@ -23,7 +23,8 @@ def restore(value: Json, declared: object = Any, types: Json = None) -> Any:
     root = [value]
     for path, name in types or ():
         with suppress(Exception):
-            *parents, last = [0, *path]
+            keys: list[Json] = [0, *path]
+            *parents, last = keys
             holder: Json = root
             for key in parents:
                 holder = holder[key]

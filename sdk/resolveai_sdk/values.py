@@ -102,9 +102,10 @@ def _simplify(value: Any) -> Json:
         return value.isoformat()
     if isinstance(value, Enum):
         return value.value
-    if getattr(type(value), "__pydantic_root_model__", False):
+    kind: type = type(value)
+    if getattr(kind, "__pydantic_root_model__", False):
         return value.root
-    if (names := field_names(type(value))) is not None:
+    if (names := field_names(kind)) is not None:
         return {name: getattr(value, name) for name in names} | (getattr(value, "__pydantic_extra__", None) or {})
     if isinstance(value, Mapping):
         return dict(value)

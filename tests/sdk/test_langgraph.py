@@ -80,6 +80,18 @@ def test_parallel_calls_are_recorded_and_replayed_without_running(asynchronous, 
     assert sorted(ran) == ["A", "B"]
 
 
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_the_calls_of_one_step_are_together_however_quick_they_are(asynchronous, model, runs):
+    def refund(order: str) -> str:
+        """Refund an order."""
+        return "ok"
+
+    steps = [[("refund", {"order": order}) for order in orders] for orders in ("ABC", "D", "EF")]
+    model.script["Refund"] = [*steps, "Done"]
+    chat(model, refund, asynchronous=asynchronous)("Refund")
+    assert [step.get("attributes", {}).get("together") for step in in_layer(runs[0], "tool")] == [1, 1, 1, None, 2, 2]
+
+
 def test_a_handled_tool_error_is_recorded_as_an_error_and_handled_again(runs, replay):
     @tool
     async def refund(order: str) -> str:

@@ -100,6 +100,24 @@ def test_runs_on_one_event_loop_keep_their_own_calls_in_the_order_they_began(run
     assert sorted(keys(run) for run in runs) == [["a", "A"], ["b", "B"]]
 
 
+def test_calls_are_marked_as_together_only_if_they_overlap(runs):
+    @resolveai.tool
+    async def wait(key):
+        await asyncio.sleep(0)
+
+    @resolveai.agent("support")
+    async def handle():
+        await wait("a")
+        await asyncio.gather(wait("b"), wait("c"), wait("d"))
+        await asyncio.to_thread(write, "e")
+        await asyncio.to_thread(write, "f")
+        await asyncio.gather(wait("g"), wait("h"))
+
+    asyncio.run(handle())
+    groups = [step.get("attributes", {}).get("together") for step in runs[0]["steps"]]
+    assert groups == [None, 1, 1, 1, None, None, 2, 2]
+
+
 def test_a_strangers_thread_joins_a_run_only_when_the_work_is_carried(worker, runs):
     def handle():
         worker(lambda: write("stranger"))
