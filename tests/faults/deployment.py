@@ -59,7 +59,7 @@ class Deployment:
         self.folder, self.home, self.processes = folder, home or folder / "home", []
         ours = ("DATABASE_URL", "REDIS_URL", "RESOLVEAI_", "DJANGO_")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self.env |= {"RESOLVEAI_HOME": str(self.home), "PYTHONPATH": str(ROOT)} | env
+        self.env |= {"RESOLVEAI_HOME": str(self.home), "PYTHONPATH": f"{ROOT}{os.pathsep}{ROOT}/sdk"} | env
 
     def __enter__(self):
         return self

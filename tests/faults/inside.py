@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 from pkgutil import resolve_name
 
 from resolveai.cli import start_django
@@ -16,6 +17,35 @@ def make_tokens(*roles):
         for role in roles
     }
     return {role: accounts.create_token(user, by=operator) for role, user in users.items()}
+
+
+def set_up(roles, scenarios):
+    from resolveai.kernel.accounts import local_operator
+    from runs.contract import Truth
+    from runs.ingest.yaml_files import read_yaml
+    from runs.services.scenarios import apply_scenarios
+
+    truths = [truth for path in sorted(Path(scenarios).glob("*.yaml")) for truth in read_yaml(path, Truth)]
+    apply_scenarios(truths, by=local_operator())
+    return make_tokens(*roles)
+
+
+def check_evidence():
+    """Verify the ledger and each evidence package, with the key that signed it. Returns what each package says."""
+    from releases.evidence.dsse import read_public_key
+    from releases.evidence.package import verify
+    from releases.models import Evidence
+    from resolveai.kernel import ledger
+    from resolveai.kernel.documents import dumps
+
+    states, known = [], ledger.GENESIS
+    for evidence in Evidence.objects.order_by("pk"):
+        record = verify(dumps(evidence.envelope).encode(), [read_public_key(evidence.key.public_pem.encode())]).record
+        assert evidence.release.state in {record.verdict.state, "superseded"}
+        states.append((record.revision.name, record.verdict.state))
+        known = ledger.Head(record.ledger_head.sequence, record.ledger_head.hash)
+    ledger.verify(known)
+    return states
 
 
 if __name__ == "__main__":

@@ -26,12 +26,12 @@ def free_port():
         return port
 
 
-def wait_for(condition, what, seconds=90):
+def wait_for(condition, what, seconds=90, pause=0.05):
     """The condition's first true value. `what` may be a function, to describe the state at the time of giving up."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what() if callable(what) else what}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
 
 
