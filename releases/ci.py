@@ -10,6 +10,7 @@ from typing import TypeVar
 import httpx
 from msgspec.structs import replace
 
+from releases.checkouts import checked_out_commit
 from releases.evidence.dsse import Envelope
 from releases.evidence.package import Package, read
 from releases.requests import (
@@ -22,6 +23,7 @@ from releases.requests import (
     LeaseRequest,
     Transcripts,
 )
+from releases.selectors import names_of
 from releases.summaries import ReleaseView
 from resolveai.kernel.documents import dumps, loads, parse
 from resolveai.kernel.errors import Invalid, NotFound, Problem
@@ -79,8 +81,9 @@ class RemoteGate:
         self._server, self._settings = server, agent_settings(request.agent, replay_file)
         self._trees: dict[str | None, Tree] = {}
         self._runner = f"{socket.gethostname()}:{os.getpid()}"
-        candidate = self._load(request.revision, request.config)
-        named = server.call("gate/baseline/", BaselineAnswer, agent=request.agent, candidate=candidate.fingerprint)
+        candidate = self._load(request.revision or checked_out_commit(self._settings), request.config)
+        names = " ".join(names_of(candidate.fingerprint, candidate.source))
+        named = server.call("gate/baseline/", BaselineAnswer, agent=request.agent, candidate=names)
         checkouts = Checkouts(candidate, self._baseline(named.baseline) if named.baseline else None)
         self._path = f"releases/{server.call('releases/', ReleaseView, replace(request, checkouts=checkouts)).id}/"
 

@@ -1,16 +1,19 @@
 """Reading remediations, release candidates, and what they are measured against."""
 
+from collections.abc import Collection
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from releases.gate.policy import GatePolicy
 from releases.models import Baseline, Evidence, ReleaseCandidate, Remediation
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.lookups import row_numbered
 from resolveai.kernel.models import User
-from runs.models import Agent, Revision
+from resolveai_sdk.revisions import DIRTY
+from runs.models import Agent, Revision, Run
 from runs.replay.models import Trial
+from runs.replay.source import RevisionSource
 from runs.selectors import production
 
 
@@ -49,17 +52,26 @@ def chosen_baseline(agent: Agent) -> Baseline | None:
     return agent.baselines.select_related("revision").order_by("pk").last()
 
 
-def baseline_for(agent: Agent, candidate_fingerprint: str | None = None) -> Revision | None:
+def baseline_for(agent: Agent, candidate: Collection[str] = ()) -> Revision | None:
     """The chosen baseline or, before there is one, the revision of the newest recorded run.
 
-    Trying the candidate by hand records runs too. They are passed over, or a fix would be compared with itself.
+    Trying a change by hand records runs too. While there are others, runs of uncommitted edits and of the
+    `candidate`, by any of its names, are passed over: a change compared with itself would always look harmless.
     """
     if chosen := chosen_baseline(agent):
         return chosen.revision
-    runs = production(agent.runs.all()).select_related("revision").order_by("-pk")
-    others = runs.exclude(revision__fingerprint=candidate_fingerprint) if candidate_fingerprint else runs
-    newest = others.first() or runs.first()
-    return newest.revision if newest else None
+    recorded = agent.revisions.annotate(newest=Subquery(_newest_run())).exclude(newest=None).order_by("-newest")
+    itself = Q(name__in=candidate) | Q(fingerprint__in=candidate) | Q(name__endswith=DIRTY)
+    return recorded.exclude(itself).first() or recorded.first()
+
+
+def _newest_run() -> QuerySet[Any]:
+    return production(Run.objects.filter(revision=OuterRef("pk"))).order_by("-pk").values("pk")[:1]
+
+
+def names_of(fingerprint: str, source: RevisionSource) -> list[str]:
+    """What a recorded run may call this revision."""
+    return [name for name in (fingerprint, source.commit, source.ref) if name]
 
 
 def trial_runs(**_: Any) -> QuerySet[Any]:

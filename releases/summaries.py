@@ -53,6 +53,8 @@ class ReleaseView(ReleaseSummary):
     baseline: RevisionRecord | None
     dataset: str
     affected_cases: list[int]
+    still_failing: list[str]
+    """Confirmed failures that this release does not fix."""
     rollback_plan: str
     evidence_digest: str | None
     stale: list[str]
@@ -100,6 +102,7 @@ def show_release(release: ReleaseCandidate) -> ReleaseView:
         baseline=revision_record(baseline) if baseline else None,
         dataset=f"{version.dataset}@{version.number}",
         affected_cases=list(release.affected_cases.values_list("pk", flat=True)),
+        still_failing=[item.title for item in release.verdict.still_failing] if release.verdict else [],
         rollback_plan=release.way_back,
         evidence_digest=Evidence.objects.filter(release=release).values_list("digest", flat=True).first(),
         stale=staleness(release) if release.state in ReleaseCandidate.LIVE else [],

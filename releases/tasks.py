@@ -1,16 +1,19 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from releases.models import Comparison
 from releases.services.advancing import advance
+from releases.services.concluding import give_up
 from releases.services.exits import expire_overdue
+from resolveai.kernel.governance import automatic
 from resolveai.kernel.tasks import background, enqueue, periodic
 from runs.replay.models import Batch
 
-_OVERDUE = timedelta(minutes=1)
+_OVERDUE = timedelta(seconds=5)
+_COMMAND_GONE = timedelta(minutes=5)
 
 
 @background("gates")
@@ -18,14 +21,23 @@ def advance_comparison(comparison_id: int) -> None:
     advance(Comparison.objects.get(pk=comparison_id))
 
 
-@periodic("gates", every=timedelta(seconds=30))
+@periodic("gates", every=_OVERDUE)
 def sweep_releases() -> None:
     """Expire what is overdue, and take up each comparison whose task was lost."""
     expire_overdue()
-    recently = timezone.now() - _OVERDUE
-    busy = Batch.objects.filter(Q(state=Batch.State.RUNNING) | Q(finished_at__gt=recently))
-    for comparison in Comparison.objects.filter(finished_at=None, created_at__lt=recently).exclude(batches__in=busy):
+    for comparison in _idle_for(_OVERDUE).exclude(venue=Batch.Venue.COMMAND):
         advance(comparison)
+    # A command's trials belong to its own resolveai.toml, so no worker may go on with them.
+    for comparison in _idle_for(_COMMAND_GONE).filter(venue=Batch.Venue.COMMAND):
+        with automatic(lock=comparison) as ledger:
+            if comparison.finished_at is None:
+                give_up(comparison, "The command that ran it went away.", ledger)
+
+
+def _idle_for(time: timedelta) -> QuerySet[Comparison]:
+    since = timezone.now() - time
+    busy = Batch.objects.filter(Q(state=Batch.State.RUNNING) | Q(finished_at__gt=since))
+    return Comparison.objects.filter(finished_at=None, created_at__lt=since).exclude(batches__in=busy)
 
 
 def advance_after(batch: Batch, **_: Any) -> None:

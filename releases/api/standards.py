@@ -5,13 +5,13 @@ from rest_framework.response import Response
 
 from releases.gate.policy import GatePolicy
 from releases.models import SigningKey
-from releases.requests import BaselineAnswer, BaselineToLoad, Sha256
+from releases.requests import BaselineAnswer, BaselineToLoad
 from releases.selectors import baseline_for, policy_of
 from releases.services.keys import current_key
 from releases.services.standards import PERMISSION, pin_baseline, set_policy
 from resolveai.api.endpoint import Endpoint
 from resolveai.api.schema import operation
-from resolveai.kernel.documents import Document, View
+from resolveai.kernel.documents import Document, View, printable
 from resolveai.kernel.governance import Reason
 from runs.format import Name
 from runs.models import Revision
@@ -24,7 +24,8 @@ class GateQuery(Document, forbid_unknown_fields=False):
 
 
 class BaselineQuery(GateQuery):
-    candidate: Sha256 | None = None
+    candidate: str = ""
+    """Its fingerprint, commit and name, with spaces between them."""
 
 
 class BaselinePin(Document):
@@ -53,10 +54,10 @@ class PublicKey(View):
 class BaselineEndpoint(Endpoint):
     @operation({200: BaselineAnswer}, query=BaselineQuery)
     def get(self, request: Request) -> Response:
-        """The revision that a candidate with this fingerprint would be compared with."""
+        """The revision that this candidate would be compared with."""
         self.user.require("releases.view_baseline")
         query = self.query(BaselineQuery)
-        return Response(_answer(baseline_for(agent_named(query.agent, self.user), query.candidate)))
+        return Response(_answer(baseline_for(agent_named(query.agent, self.user), printable(query.candidate).split())))
 
     @operation({200: BaselineAnswer}, body=BaselinePin)
     def post(self, request: Request) -> Response:

@@ -21,7 +21,7 @@ class Comparison(models.Model):
     evaluators = DocumentField[dict[str, str]](dict[str, str])
     terms = CompressedDocumentField[GateFacts](GateFacts, help_text="The facts as they stood before any trial ran.")
     fresh = models.BooleanField(help_text="It reuses no earlier trial.")
-    remote = models.BooleanField(help_text="Its creator's CI job runs the trials.")
+    venue = models.CharField(max_length=8, choices=Batch.Venue, help_text="Who runs its trials.")
     batches = models.ManyToManyField(Batch, related_name="comparisons")
     reused = models.ManyToManyField(Trial, related_name="+")
     verdict = CompressedDocumentField[GateVerdict | None](GateVerdict, null=True)
@@ -32,6 +32,10 @@ class Comparison(models.Model):
 
     def __str__(self) -> str:
         return f"{self.revision} against {self.baseline or 'no baseline'}"
+
+    @property
+    def remote(self) -> bool:
+        return self.venue == Batch.Venue.REMOTE
 
     @property
     def trials(self) -> models.QuerySet[Trial]:

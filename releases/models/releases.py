@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -14,6 +15,14 @@ from releases.models.comparisons import Comparison
 from releases.models.remediations import Remediation
 from resolveai.kernel.immutability import Immutable
 from runs.models import Agent, Revision
+
+
+def not_deployed(release: Any) -> bool:
+    return bool(release.production_release == ReleaseCandidate.Production.WAITING)
+
+
+def not_approved(release: Any) -> bool:
+    return bool(release.external_approval != ReleaseCandidate.Approval.APPROVED)
 
 
 class ReleaseCandidate(models.Model):
@@ -88,12 +97,6 @@ class ReleaseCandidate(models.Model):
     def way_back(self) -> str:
         baseline = self.comparison.baseline if self.comparison else None
         return self.rollback_plan or f"Go back to {baseline or 'the revision that ran before this one'}."
-
-    def not_deployed(self) -> bool:
-        return self.production_release == self.Production.WAITING
-
-    def not_approved(self) -> bool:
-        return self.external_approval != self.Approval.APPROVED
 
     @transition(state, source=State.DRAFT, target=State.EVALUATING)
     def evaluate(self, comparison: Comparison) -> None:

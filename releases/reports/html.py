@@ -63,7 +63,9 @@ def _results(record: GateRecord) -> list[Element]:
         for fix in record.verdict.fixes
     ]
     conditions = [(spaced(each.name), _status(each.status), each.reason) for each in record.verdict.conditions]
-    items = [(*item_row(item)[:-1], _status(item.status)) for item in items_by_concern(record)]
+    items: list[Sequence[_Content]] = [
+        (*item_row(item)[:-1], _status(item.status)) for item in items_by_concern(record)
+    ]
     return [
         *_table("Fixes", ("Case", "Result", "Shown to reach", "Confirmed by"), fixes),
         *_table("Conditions", ("Condition", "Status", "Reason"), conditions),

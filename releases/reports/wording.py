@@ -7,6 +7,7 @@ from resolveai.kernel.documents import printable
 
 ITEM_HEADINGS = ("Item", "Role", "Baseline", "Candidate", "Result")
 
+_BLOCKS_TOLD = 3
 _ORDER = ("blocking", "still_failing", "failing", "unknown", "fixed", "flaky", "passing")
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 65534, 65535], " ")
 
@@ -41,9 +42,11 @@ def caveats(record: GateRecord) -> list[str]:
             found.append(f"“{', '.join(fix.titles)}” is `{fix.status}`, which resolves nothing.")
     if record.dataset.tag:
         found.append(f"Only items tagged “{record.dataset.tag}” were run, so this evidence cannot be approved.")
-    for block in record.earlier_blocks:
+    for block in record.earlier_blocks[:_BLOCKS_TOLD]:
         what = f"release {block.release}" if block.release else "a verification"
-        found.append(f"Blocked earlier, as {what} of {block.revision}: {' '.join(block.reasons)}")
+        found.append(f"Blocked earlier, as {what} of {block.revision}: {' '.join(block.reasons[:1])}")
+    if (untold := len(record.earlier_blocks) - _BLOCKS_TOLD) > 0:
+        found.append(f"The evidence lists {count(untold, 'more block')} before those.")
     return found
 
 

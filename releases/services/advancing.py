@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.utils import timezone
+from django.db import transaction
 
 from releases.gate.analysis import Analysis
 from releases.gate.planning import Wanted, wanted
@@ -29,17 +29,15 @@ def advance(comparison: Comparison) -> None:
         if comparison.finished_at or _rounds(comparison) != rounds:
             return
         try:
-            with automatic():
+            with transaction.atomic():
                 if Batch.State.CANCELLED in rounds.values():
                     give_up(comparison, "Its trials were cancelled.", ledger)
                 elif verdict:
                     conclude(comparison, facts, verdict, ledger)
                 else:
                     _start_round(comparison, plan)
-                    return
         except Problem as problem:
             give_up(comparison, problem.message, ledger)
-        Comparison.objects.filter(pk=comparison.pk).update(finished_at=timezone.now())
 
 
 def _rounds(comparison: Comparison) -> dict[int, str]:

@@ -8,18 +8,19 @@ from msgspec.structs import replace
 from datasets.models import DatasetVersion
 from releases.gate.facts import GateFacts
 from releases.models import Comparison
-from releases.selectors import baseline_for, policy_of
+from releases.selectors import baseline_for, names_of, policy_of
 from releases.terms import declared_by_revisions
 from releases.trials import reusable
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.models import User
+from resolveai.kernel.tasks import app
 from runs.evaluation.selectors import evaluator_versions
 from runs.models import Revision
 from runs.replay.batches import cancel_batch
 from runs.replay.models import Batch
 from runs.replay.revisions import runnable, why_not_runnable
 
-NO_BASELINE = "There is no baseline: none is pinned or deployed, and the newest run names no revision."
+NO_BASELINE = "There is no baseline: none is pinned or deployed, and no recorded run names a revision."
 
 
 class Sides(NamedTuple):
@@ -34,7 +35,7 @@ def sides_for(revision: Revision) -> Sides:
     """This may check out source, so it belongs outside any action."""
     if obstacle := why_not_runnable(revision):
         raise Refused("revision_not_runnable", obstacle)
-    named = baseline_for(revision.agent, revision.fingerprint)
+    named = baseline_for(revision.agent, names_of(revision.fingerprint, revision.source))
     if named is None:
         return Sides(revision, None, NO_BASELINE)
     if baseline := runnable(named):
@@ -55,12 +56,16 @@ def start_comparison(version: DatasetVersion, sides: Sides, terms: GateFacts, *,
         evaluators=evaluator_versions(agent),
         terms=replace(terms, policy=policy, baseline_obstacle=sides.obstacle, declared=tuple(sorted(declared))),
         fresh=fresh,
-        remote=sides.remote,
+        venue=Batch.Venue.REMOTE if sides.remote else _local_venue(),
         created_by=by,
     )
     if not fresh:
         comparison.reused.add(*reusable(comparison))
     return comparison
+
+
+def _local_venue() -> Batch.Venue:
+    return Batch.Venue.COMMAND if app.conf.task_always_eager else Batch.Venue.WORKERS
 
 
 def abandon(comparison: Comparison | None, reason: str) -> None:

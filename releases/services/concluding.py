@@ -14,20 +14,21 @@ from releases.gate.verdict import GateVerdict
 from releases.models import Comparison, Evidence, ReleaseCandidate, Remediation
 from releases.records import gate_record
 from releases.services.claims import add_remediation
+from releases.services.comparing import abandon
+from releases.services.exits import leave
 from releases.services.keys import current_key, private_half
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.ledger import Ledger
 
 
 def conclude(comparison: Comparison, facts: GateFacts, verdict: GateVerdict, ledger: Ledger) -> None:
-    comparison.verdict, comparison.blocked = verdict, bool(verdict.blocking)
     release = _release_of(comparison)
     if release and not verdict.blocking and (stale := staleness(release)):
         release.expire(f"{' '.join(stale)} Bring it up to date, which runs only what is new.")
-        release.save()
-        ledger.record("release.expired", release, reason=release.exit_reason)
+        leave(release, ledger)
         return
-    comparison.save(update_fields=["verdict", "blocked"])
+    comparison.verdict, comparison.blocked, comparison.finished_at = verdict, bool(verdict.blocking), timezone.now()
+    comparison.save(update_fields=["verdict", "blocked", "finished_at"])
     for remediation in comparison.remediations.filter(state=Remediation.State.VERIFYING):
         if moved := scenario_moved(remediation) or " ".join(standards_moved(comparison)):
             raise Refused("target_version_changed", moved)
@@ -42,8 +43,8 @@ def give_up(comparison: Comparison, reason: str, ledger: Ledger) -> None:
         _conclude_remediation(remediation, None, ledger, reason)
     if release := _release_of(comparison):
         release.fail(reason)
-        release.save()
-        ledger.record("release.failed", release, reason=reason)
+        leave(release, ledger)
+    abandon(comparison, reason)
 
 
 def _release_of(comparison: Comparison) -> ReleaseCandidate | None:

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from datasets.selectors import version_named
 from investigations.selectors import investigation_numbered
+from releases.checkouts import checked_out_commit
 from releases.models import ReleaseCandidate
 from releases.requests import GateRequest
 from releases.services.comparing import sides_for
@@ -12,7 +13,7 @@ from releases.services.remediating import propose_remediation
 from releases.services.remote import remote_sides
 from resolveai.kernel.errors import Invalid
 from resolveai.kernel.models import User
-from runs.replay.revisions import resolve_revision
+from runs.replay.revisions import resolve_revision, settings_of
 from runs.selectors import agent_named
 
 
@@ -25,7 +26,8 @@ def gate(request: GateRequest, *, by: User) -> ReleaseCandidate:
     if request.checkouts:
         sides = remote_sides(version, request.checkouts, by=by)
     else:
-        sides = sides_for(resolve_revision(agent, by=by, name=request.revision, config=request.config))
+        name = request.revision or checked_out_commit(settings_of(agent))
+        sides = sides_for(resolve_revision(agent, by=by, name=name, config=request.config))
     with transaction.atomic():
         proposed = {remediation.investigation_id for remediation in unshipped_remediations(sides.candidate)}
         for number in sorted(set(request.fixes) - proposed):

@@ -9,6 +9,7 @@ from django.db.models import Q
 from investigations.models import Investigation
 from investigations.services.resolving import unresolve
 from releases.models import Recurrence, ReleaseCandidate, Remediation, WriteBack
+from releases.selectors import names_of
 from resolveai.kernel.governance import automatic
 from runs.models import Revision, Run
 
@@ -22,8 +23,8 @@ def link_recurrences(investigations: Sequence[Investigation], **_: Any) -> None:
         investigation__signature__in={each.signature for each in investigations},
     )
     by_signature = defaultdict(list)
-    for signature, case, release in fixes.values_list("investigation__signature", "investigation", "releases"):
-        by_signature[signature].append((case, ReleaseCandidate.objects.get(pk=release)))
+    for signature, case, number in fixes.values_list("investigation__signature", "investigation", "releases"):
+        by_signature[signature].append((case, ReleaseCandidate.objects.get(pk=number)))
     for new in investigations:
         for case, release in by_signature[new.signature]:
             if release.agent_id == new.agent_id and _ran_after(new.run, release):
@@ -44,9 +45,7 @@ def _ran_after(run: Run, release: ReleaseCandidate) -> bool:
 def _same(recorded: Revision | None, gated: Revision | None) -> bool:
     if recorded is None or gated is None:
         return False
-    if recorded.fingerprint and recorded.fingerprint == gated.fingerprint:
-        return True
-    return recorded.name in (gated.source.ref, gated.source.commit)
+    return not {recorded.name, recorded.fingerprint}.isdisjoint(names_of(gated.fingerprint, gated.source))
 
 
 def _link(new: Investigation, case: Investigation, release: ReleaseCandidate) -> None:

@@ -7,7 +7,7 @@ from datasets.models import DatasetVersion
 from investigations.models import ItemRole
 from releases.models import Comparison, ReleaseCandidate
 from releases.requests import Checkout, Checkouts, LeasedTrials
-from releases.selectors import baseline_for
+from releases.selectors import baseline_for, names_of
 from releases.services.comparing import NO_BASELINE, Sides
 from releases.services.releasing import PERMISSION
 from resolveai.kernel.documents import printable
@@ -26,7 +26,7 @@ def remote_sides(version: DatasetVersion, checkouts: Checkouts, *, by: User) -> 
     """The server names the baseline. The job only says whether it can load it."""
     agent = version.agent
     candidate = _register(agent, checkouts.candidate, by)
-    named = baseline_for(agent, candidate.fingerprint)
+    named = baseline_for(agent, names_of(candidate.fingerprint, checkouts.candidate.source))
     if named is None:
         sides = Sides(candidate, None, NO_BASELINE, remote=True)
     elif checkouts.baseline is None:
@@ -60,7 +60,9 @@ def submit_transcripts(release: ReleaseCandidate, transcripts: Sequence[Transcri
 def _own_comparison(release: ReleaseCandidate, by: User) -> Comparison:
     by.require(PERMISSION, agent=release.agent.name)
     comparison = (
-        Comparison.objects.defer("terms", "verdict").filter(release=release, remote=True, created_by=by).first()
+        Comparison.objects.defer("terms", "verdict")
+        .filter(release=release, venue=Batch.Venue.REMOTE, created_by=by)
+        .first()
     )
     if comparison is None:
         raise Forbidden("not_your_gate", f"The trials of release {release.pk} are not {by}'s to run.")

@@ -20,8 +20,8 @@ from resolveai.kernel.models import LedgerEntry
 RETRY_AFTER = [timedelta(seconds=seconds) for seconds in (5, 300, 1800, 7200, 18000, 36000, 50400, 72000, 86400)]
 
 _TIMEOUT = 10
-_TURN = timedelta(seconds=20)
-"""How long one receiver may keep a worker."""
+_TURN = timedelta(seconds=2)
+"""After this long, a receiver's further deliveries wait for the next turn."""
 _CLAIM = timedelta(minutes=2)
 _ENTRIES_AT_ONCE = 5000
 
@@ -45,7 +45,9 @@ def serve(webhook: Webhook) -> None:
                 if not _attempt(delivery, client) or timezone.now() - started > _TURN:
                     break
     finally:
-        row.update(claimed_until=timezone.now())
+        # A slow receiver rests, so that it cannot keep a worker from the gates.
+        overrun = max(timezone.now() - started - _TURN, timedelta())
+        row.update(claimed_until=timezone.now() + 4 * overrun)
 
 
 def _queue(webhook: Webhook) -> None:

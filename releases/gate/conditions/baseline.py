@@ -16,6 +16,6 @@ def check(analysis: Analysis) -> Result:
     if analysis.policy.require_baseline:
         return Result("inconclusive", f"{obstacle} The policy requires a baseline.", f"First {_PIN}.")
     if short := [reading for reading in analysis.stumbled if not reading.candidate.meets(floor)]:
-        reason = f"{obstacle} So every item must pass {floor:.0%} of its trials, and these do not"
+        reason = f"{obstacle} So every item must pass {floor * 100:g}% of its trials, and these do not"
         return shortfall(short, reason, f"Fix them or, if they failed before too, {_PIN}.")
-    return Result("not_required", f"{obstacle} So every item was held to passing {floor:.0%} of its trials.")
+    return Result("not_required", f"{obstacle} So every item was held to passing {floor * 100:g}% of its trials.")

@@ -26,4 +26,6 @@ def _check(analysis: Analysis, role: ItemRole, noun: str, next_step: str) -> Res
         return Result("not_required", f"The dataset has no {noun} for these fixes.")
     if short := [reading for reading in readings if not reading.candidate.meets(floor)]:
         return shortfall(short, f"The fix does not carry over to {count(len(short), noun)}", next_step)
-    return Result("pass", f"The fix holds on {count(len(readings), noun)}, in at least {floor:.0%} of trials each.")
+    return Result(
+        "pass", f"The fix holds on {count(len(readings), noun)}, in at least {floor * 100:g}% of trials each."
+    )

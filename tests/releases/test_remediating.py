@@ -1,0 +1,74 @@
+import pytest
+
+from investigations.evidence.projection import case_evidence
+from investigations.services.reviewing import Decision, correct_review
+from releases.services.remediating import propose_remediation, verify_remediation
+from resolveai.kernel.errors import Problem
+from runs.services.scenarios import apply_scenarios
+from tests.releases.workshop import blocking
+from tests.support import truth
+
+
+def refusal(action, *arguments, **options):
+    with pytest.raises(Problem) as caught:
+        action(*arguments, **options)
+    return caught.value.code
+
+
+def progress(shop):
+    shop.case.refresh_from_db()
+    return case_evidence(shop.case).improvement_evidence.improvement
+
+
+def test_a_verified_fix_resolves_its_case_on_new_runs_of_both_sides(shop):
+    shop.edit("right")
+    remediation = shop.propose()
+    assert progress(shop) == "awaiting_verification"
+    verify_remediation(remediation, by=shop.engineer)
+    trials = remediation.comparison.trials
+    assert (remediation.state, shop.case_state) == ("verified", "resolved")
+    assert sorted(trials.values_list("revision__name", "verdict")) == [("current", "pass")] * 8 + [("v1", "fail")] * 8
+    assert len({trial.run_id for trial in trials} - {shop.case.run_id, None}) == 16
+
+
+@pytest.mark.parametrize(("fix", "state"), [("crashing", "failed"), ("missing", "inconclusive")])
+def test_anything_but_a_pass_leaves_the_case_confirmed(shop, fix, state):
+    shop.edit(fix)
+    remediation = verify_remediation(shop.propose(), by=shop.engineer)
+    assert (remediation.state, shop.case_state, progress(shop)) == (state, "confirmed", "blocked")
+    assert remediation.verdict.items[0].candidate_trials == 8
+
+
+def test_a_fix_that_special_cases_the_original_input_fails_on_its_variants(shop):
+    shop.add_variants()
+    shop.edit("special-cased")
+    remediation = verify_remediation(shop.propose(), by=shop.engineer)
+    assert remediation.verdict.fixes[0].status == "fixed"
+    assert {"variants": "fail", "held_out": "fail"}.items() <= blocking(remediation).items()
+    assert shop.case_state == "confirmed"
+
+
+def test_verification_refuses_once_the_source_or_the_scenario_has_moved(shop):
+    remediation = shop.propose()
+    shop.edit("right")
+    assert refusal(verify_remediation, remediation, by=shop.engineer) == "target_version_changed"
+    remediation = shop.propose()
+    apply_scenarios([truth(reply_facts=["T-7"])], by=shop.desk.qa)
+    assert refusal(verify_remediation, remediation, by=shop.engineer) == "target_version_changed"
+    assert not shop.agent.batches.exists()
+
+
+def test_only_a_confirmed_and_published_case_is_verified(shop):
+    unreviewed, unpublished = shop.desk.failure("second", "A-2"), shop.desk.confirmed("third", "A-3")
+    proposal = {"revision": shop.revision(), "by": shop.engineer, "summary": "Look first."}
+    assert refusal(propose_remediation, unreviewed, **proposal) == "not_confirmed"
+    remediation = propose_remediation(unpublished, **proposal)
+    assert refusal(verify_remediation, remediation, by=shop.engineer) == "not_published"
+
+
+def test_a_newer_proposal_or_a_corrected_review_supersedes_a_remediation(shop):
+    first, _ = shop.propose(), shop.propose()
+    assert refusal(verify_remediation, first, by=shop.engineer) == "illegal_transition"
+    correct_review(shop.case, Decision("regression_candidate", "Stricter."), by=shop.desk.qa)
+    assert set(shop.case.remediations.values_list("state", flat=True)) == {"superseded"}
+    assert progress(shop) == "awaiting_dataset"

@@ -1,0 +1,93 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from investigations.services.reviewing import Decision, correct_review
+from releases.gate.policy import GatePolicy
+from releases.models import Recurrence, ReleaseCandidate
+from releases.selectors import baseline_for
+from releases.services.standards import pin_baseline, set_policy
+from releases.services.writing_back import write_back
+from resolveai.kernel.errors import Refused
+from runs.services.agents import set_tool_effects
+from runs.services.scenarios import apply_scenarios
+from tests.support import truth
+
+
+def _pin_another(shop):
+    shop.edit("over-eager")
+    pin_baseline(shop.revision(), by=shop.desk.operator, reason="A hotfix went out.")
+
+
+CHANGES = {
+    "active version": lambda shop: shop.add_guard(),
+    "policy": lambda shop: set_policy(shop.agent, GatePolicy(trials=4), by=shop.desk.operator, reason="More."),
+    "evaluators": lambda shop: set_tool_effects("support", {"list_tickets": "write"}, by=shop.desk.qa),
+    "scenario": lambda shop: apply_scenarios([truth(reply_facts=["T-7"])], by=shop.desk.qa),
+    "superseded": lambda shop: correct_review(shop.case, Decision("false_positive", "It was fine."), by=shop.desk.qa),
+    "baseline": _pin_another,
+    "expired": lambda shop: ReleaseCandidate.objects.update(expires_at=timezone.now()),
+}
+
+
+@pytest.mark.parametrize("cause", CHANGES)
+def test_stale_evidence_cannot_be_approved_and_its_deployment_is_flagged(shop, ready, cause):
+    shop.case.refresh_from_db()
+    CHANGES[cause](shop)
+    with pytest.raises(Refused, match=cause):
+        shop.report(ready, "approval")
+    assert cause in shop.report(ready, "deployment").flag
+    assert (ready.external_approval, ready.production_release) == ("waiting_integration", "deployed")
+
+
+def test_an_approval_names_this_releases_whole_and_ready_evidence(shop):
+    shop.add_guard(tags=["quick"])
+    shop.edit("over-eager")
+    blocked = shop.gate()
+    shop.edit("right")
+    partial, whole = shop.gate(tag="quick", branch="a"), shop.gate(branch="b")
+    for release, code in [(blocked, "not_ready"), (partial, "partial_evidence"), (whole, "wrong_evidence")]:
+        with pytest.raises(Refused) as caught:
+            write_back(release, "approval", by=shop.desk.operator, evidence_digest=partial.evidence.digest)
+        assert caught.value.code == code
+
+
+def test_a_deployment_becomes_the_baseline_and_later_releases_pass_against_it(shop, ready):
+    assert shop.report(ready, "approval", "approval", "deployment", "deployment").flag == ""
+    assert ready.write_backs.count() == 2
+    last = ready
+    for note in ("second", "third"):
+        shop.edit("right", note)
+        release = shop.gate()
+        assert (release.state, release.comparison.baseline) == ("ready_for_approval", last.revision)
+        shop.report(last := release, "approval", "deployment")
+
+
+def test_an_approved_release_is_not_superseded(shop, ready):
+    shop.report(ready, "approval")
+    shop.gate()
+    ready.refresh_from_db()
+    assert ready.state == "ready_for_approval"
+
+
+def test_a_rejection_ends_the_release(shop, ready):
+    shop.report(ready, "rejection")
+    assert (ready.state, ready.external_approval) == ("rejected", "rejected")
+    assert "`rejected`" in shop.report(ready, "deployment").flag
+
+
+def test_a_rollback_restores_the_baseline_and_reopens_the_case(shop, ready):
+    assert shop.report(ready, "deployment").flag == "No approval was written back."
+    shop.report(ready, "rollback")
+    assert (baseline_for(shop.agent).name, shop.case_state) == ("v1", "confirmed")
+
+
+def test_a_failure_that_returns_after_its_release_is_linked_and_reopens_the_case(shop, ready):
+    shop.desk.failure("before the deployment", revision="build-7")
+    shop.report(ready, "approval", "deployment")
+    shop.desk.failure("a straggler", revision="v1")
+    shop.desk.failure("reported late", revision="build-7", started_at=timezone.now() - timedelta(days=1))
+    assert (Recurrence.objects.count(), shop.case_state) == (0, "resolved")
+    again = shop.desk.failure("again", "C-3", revision="build-8")
+    assert (again.recurrence.repeats, again.recurrence.release, shop.case_state) == (shop.case, ready, "confirmed")
