@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 from resolveai_sdk.faults import planned
-from resolveai_sdk.recording import place
+from resolveai_sdk.recording import OUTSIDE, place
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,7 +31,16 @@ def carry_runs() -> None:
 
     @functools.wraps(submit)
     def submit_in_run(pool: ThreadPoolExecutor, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        return submit(pool, carry(work), *args, **kwargs)
+        # Work for another interpreter is pickled, which a closure cannot be.
+        if not (place.get().run or planned.get()) or type(pool).__name__ == "InterpreterPoolExecutor":
+            return submit(pool, work, *args, **kwargs)
+        carried = carry(work)
+        # A worker that this starts will serve other runs too.
+        entered = place.set(OUTSIDE)
+        try:
+            return submit(pool, carried, *args, **kwargs)
+        finally:
+            place.reset(entered)
 
     threading.Thread.start = start_in_run  # type: ignore[method-assign, assignment]
     ThreadPoolExecutor.submit = submit_in_run  # type: ignore[method-assign, assignment]
@@ -42,7 +51,6 @@ def carry(work: Callable[P, T]) -> Callable[P, T]:
     origin, faults = place.get(), planned.get()
 
     def in_place(*args: P.args, **kwargs: P.kwargs) -> T:
-        # Work that comes from outside any run says so too: its thread may have been started within one.
         entered, injected = place.set(origin), planned.set(faults)
         try:
             return work(*args, **kwargs)

@@ -97,7 +97,8 @@ def milliseconds(handle):
 def measure(build, runs):
     bare = build(lambda function: function)
     recorded = resolveai.agent("benchmark")(build(resolveai.tool(effect="read", name="look_up")))
-    pairs = [(milliseconds(bare), milliseconds(recorded)) for _ in range(runs)]
+    # Each goes first in half of the pairs, because the second finds the caches warm.
+    pairs = [[milliseconds(each) for each in (bare, recorded)[::order]][::order] for order in (1, -1) * (runs // 2)]
     assert resolveai.flush(120), "The server did not take every run."
     return f"{median(first for first, _ in pairs):.2f}", f"{median(second - first for first, second in pairs):.2f}"
 

@@ -55,7 +55,7 @@ class Handler(BaseHTTPRequestHandler):
         messages = body.get("messages") or body["input"]
         turn = self.server.turn([{"role": "user", "content": messages}] if isinstance(messages, str) else messages)
         text, calls = (turn, []) if isinstance(turn, str) else (None, turn)
-        speak = {"completions": chat, "responses": responses, "messages": anthropic}[self.path.split("/")[-1]]
+        speak = {"completions": chat, "responses": responses, "messages": anthropic_messages}[self.path.split("/")[-1]]
         whole, events = speak(text, [(f"call_{uuid4().hex}", name, arguments) for name, arguments in calls])
         if not body.get("stream"):
             return self.reply(200, "application/json", json.dumps(whole))
@@ -108,7 +108,7 @@ def responses(text, calls):
     ]
 
 
-def anthropic(text, calls):
+def anthropic_messages(text, calls):
     blocks = [{"type": "tool_use", "id": id, "name": name, "input": arguments} for id, name, arguments in calls]
     stop = {"stop_reason": "tool_use" if calls else "end_turn"}
     usage = {"input_tokens": INPUT_TOKENS - 5, "cache_read_input_tokens": 5, "output_tokens": 1}

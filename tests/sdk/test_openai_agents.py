@@ -1,4 +1,5 @@
 import asyncio
+import sys
 
 import pytest
 from agents import (
@@ -10,12 +11,26 @@ from agents import (
     function_tool,
     set_tracing_disabled,
 )
+from agents.mcp import MCPServerStdio
 from openai import AsyncOpenAI
 
 import resolveai_sdk as resolveai
 from tests.sdk.steps import calls, in_layer, reply
 
 set_tracing_disabled(True)
+
+MCP_SERVER = """
+from mcp.server.mcpserver import MCPServer
+
+def refund(order: str) -> str:
+    with open("refunds", "a") as ledger:
+        ledger.write(order)
+    return "ok"
+
+server = MCPServer("shop")
+server.add_tool(refund)
+server.run()
+"""
 
 
 def build(model, **options):
@@ -101,6 +116,23 @@ def test_a_replay_starts_from_the_sessions_history_and_leaves_the_session_alone(
     assert reply(replay(handle, runs[1])) == "Second"
     assert model.requests[2] == model.requests[1]
     assert len(asyncio.run(session.get_items())) == 4
+
+
+def test_a_tool_of_an_mcp_server_is_recorded_once_and_not_called_in_a_replay(model, runs, replay, tmp_path):
+    (tmp_path / "server.py").write_text(MCP_SERVER)
+    model.script["Refund"] = [[("refund", {"order": "A"})], "Done"]
+
+    @resolveai.agent("support")
+    async def handle(message):
+        launch = {"command": sys.executable, "args": ["server.py"], "cwd": tmp_path}
+        async with MCPServerStdio(launch, client_session_timeout_seconds=120) as server:
+            return await Runner.run(build(model, mcp_servers=[server]), message)
+
+    asyncio.run(handle("Refund"))
+    assert calls(runs[0]) == [("refund", {"order": "A"}, None)]
+    assert reply(replay(handle, runs[0])) == "Done"
+    assert tool_outputs(model.requests[3]) == tool_outputs(model.requests[1])
+    assert (tmp_path / "refunds").read_text() == "A"
 
 
 def test_a_tool_that_is_no_function_is_refused_in_a_replay(model, runs, replay):

@@ -1,11 +1,16 @@
 import asyncio
+import json
 
 import anthropic
 import httpx
 import openai
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import resolveai_sdk as resolveai
+from resolveai_sdk.providers.replies import read_reply
+from tests.sdk.scripted_model import anthropic_messages, chat, responses
 from tests.sdk.steps import in_layer
 
 USER = [{"role": "user", "content": "Hello"}]
@@ -118,6 +123,17 @@ def test_a_hosted_tool_is_recorded_but_never_reaches_the_provider_in_a_replay(ap
     assert "the provider runs itself" in runs[0]["not_captured"][0]
     assert "the provider runs itself" in replay(ask, runs[0])["error"]["message"]
     assert len(model.requests) == 1
+
+
+def test_tokens_that_a_gateway_counts_in_two_ways_are_counted_once():
+    usage = {"prompt_tokens": 11, "cache_read_input_tokens": 5, "completion_tokens": 7, "output_tokens": 7}
+    assert read_reply(json.dumps({"usage": usage}).encode()).usage == USAGE
+
+
+@given(st.sampled_from([chat, responses, anthropic_messages]), st.integers(0, 2000))
+def test_a_stream_that_is_cut_anywhere_gives_the_start_of_its_text(speak, cut):
+    stream = "".join(f"data: {json.dumps(event)}\n\n" for event in speak("Hi there", [])[1]).encode()
+    assert "Hi there".startswith("".join(read_reply(stream[:cut]).text))
 
 
 def test_another_services_messages_are_not_model_calls(model, runs):

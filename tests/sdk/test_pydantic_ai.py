@@ -10,6 +10,7 @@ from pydantic_ai.native_tools import WebSearchTool
 from pydantic_ai.providers.openai import OpenAIProvider
 
 import resolveai_sdk as resolveai
+from resolveai_sdk.entry import run_once
 from tests.sdk.steps import calls, in_layer, reply
 
 
@@ -43,6 +44,24 @@ def test_parallel_calls_are_recorded_and_replayed_without_running(model, runs, r
     assert [each["content"] for each in model.requests[-1]["messages"] if each["role"] == "tool"] == shown
     assert sorted(ran) == ["A", "B"]
     assert len(in_layer(runs[0], "provider")) == 2
+
+
+def test_a_streamed_run_is_recorded_like_any_other(model, runs, replay):
+    def look_up(order: str) -> str:
+        return "late"
+
+    agent = build(model, tools=[look_up])
+    model.script["Where?"] = [[("look_up", {"order": "A"})], "Late"]
+
+    @resolveai.agent("support")
+    async def handle(message):
+        async with agent.run_stream(message) as result:
+            async for piece in result.stream_text(delta=True, debounce_by=None):
+                yield piece
+
+    replayed = replay(handle, run_once(handle, "Where?", name="support"))
+    assert (reply(replayed), calls(replayed)) == ("Late", [("look_up", {"order": "A"}, None)])
+    assert [step["usage"]["output_tokens"] for step in in_layer(replayed, "provider")] == [7, 7]
 
 
 def test_a_decorated_tool_is_recorded_once_with_its_effect(model, runs):

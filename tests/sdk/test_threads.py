@@ -84,6 +84,16 @@ def test_runs_that_share_a_pool_keep_their_own_calls(runs):
     assert sorted(keys(run) for run in runs) == [[key] * 20 for key in range(8)]
 
 
+def test_a_pools_worker_does_not_stay_with_the_run_that_started_it(worker, runs):
+    def handle():
+        shared.submit(write, "own").result()
+        worker(lambda: shared.submit(write, "stranger").result())
+
+    with ThreadPoolExecutor(1) as shared:
+        resolveai.agent("support")(handle)()
+    assert keys(runs[0]) == ["own"]
+
+
 def test_runs_on_one_event_loop_keep_their_own_calls_in_the_order_they_began(runs):
     @resolveai.tool
     async def wait(key, seconds):

@@ -15,6 +15,9 @@ _PASSING_STREAM_ERRORS = ("overloaded", "rate_limit", "server_error", "api_error
 
 class Attempt:
     def __init__(self, run: Run, api: str, body: Json, retries: int) -> None:
+        model = str(body["model"])
+        for tool in requests.hosted_tools(body):
+            unreplayable(requests.hosted(tool))
         system = requests.system_prompt(body)
         identity = requests.prompt_identity(body, system)
         sampling = {name: body[name] for name in requests.SAMPLING if body.get(name) is not None}
@@ -22,7 +25,7 @@ class Attempt:
         self._step: Document = {
             "layer": "provider",
             "name": api,
-            "model": str(body["model"]),
+            "model": model,
             "prompt": identity,
             "attributes": {"attempt": retries + 1} | ({"sampling": sampling} if sampling else {}),
         }
@@ -30,8 +33,6 @@ class Attempt:
             run.prompts.add(identity)
             run.add({"layer": "context", "name": "system_prompt", "output": system, "prompt": identity})
         run.add(self._step)
-        for tool in requests.hosted_tools(body):
-            unreplayable(requests.hosted(tool))
 
     def answered(self, status: int, body: bytes) -> None:
         reply = read_reply(body)

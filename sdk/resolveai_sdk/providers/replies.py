@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from resolveai_sdk.providers.requests import text_of
 from resolveai_sdk.values import Json
 
-_INPUT = ("prompt_tokens", "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-_OUTPUT = ("completion_tokens", "output_tokens")
+_INPUT_PARTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 @dataclass
@@ -21,9 +20,11 @@ class Reply:
 
     @property
     def usage(self) -> dict[str, int]:
+        """A gateway may give the counts in both providers' terms. They are the same tokens."""
+        counts = self.counts
         return {
-            "input_tokens": sum(self.counts.get(name, 0) for name in _INPUT),
-            "output_tokens": sum(self.counts.get(name, 0) for name in _OUTPUT),
+            "input_tokens": counts.get("prompt_tokens") or sum(counts.get(name, 0) for name in _INPUT_PARTS),
+            "output_tokens": counts.get("completion_tokens") or counts.get("output_tokens", 0),
         }
 
     def add(self, event: Json) -> None:
@@ -40,7 +41,7 @@ class Reply:
         self.error = body.get("error") or self.error
         self.model = body.get("model") or self.model
         # Counts in a stream are running totals.
-        self.counts |= {name: count for name, count in (body.get("usage") or {}).items() if type(count) is int}
+        self.counts |= {name: count for name, count in (body.get("usage") or {}).items() if _is_count(count)}
         for choice in (body.get("choices") or ())[:1]:
             self._add_choice(choice)
         for block in body.get("output") or body.get("content") or [body.get("content_block"), body.get("delta")]:
@@ -63,10 +64,14 @@ class Reply:
         self.stop = block.get("stop_reason") or self.stop
 
 
+def _is_count(value: object) -> bool:
+    return type(value) is int and value >= 0
+
+
 def read_reply(body: bytes) -> Reply:
     """As much as can be read. A stream may have been cut anywhere."""
     reply = Reply()
-    events = [line[5:] for line in body.splitlines() if line.startswith(b"data:")]
+    events = [line.removeprefix(b"data:") for line in body.splitlines() if line.startswith(b"data:")]
     for event in events or [body]:
         try:
             reply.add(json.loads(event))

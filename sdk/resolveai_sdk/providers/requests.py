@@ -8,7 +8,18 @@ from resolveai_sdk.values import Json
 ENDPOINTS = {"/chat/completions": "openai.chat", "/responses": "openai.responses", "/messages": "anthropic.messages"}
 SAMPLING = ("temperature", "top_p", "top_k", "seed", "reasoning_effort", "reasoning", "thinking")
 
-_RUN_BY_THE_AGENT = ("function", "custom", "namespace", "bash", "text_editor", "computer", "memory", "tool_search")
+_RUN_BY_THE_AGENT = (
+    "function",
+    "custom",
+    "namespace",
+    "bash",
+    "text_editor",
+    "computer",
+    "memory",
+    "tool_search",
+    "local_shell",
+    "apply_patch",
+)
 _RUN_BY_THE_PROVIDER = ("web_search_options", "mcp_servers", "conversation")
 
 
