@@ -23,7 +23,7 @@ from runs.evaluation.selectors import (
 )
 from runs.evaluation.services.evaluators import JudgeSettings, activate, define_judge, retire
 from runs.evaluation.services.labelling import label_run
-from runs.evaluation.summaries import AgentSummary, EvaluatorSummary, agent_summary, evaluator_summary
+from runs.evaluation.summaries import AgentSummary, EvaluatorSummary, RunToLabel, agent_summary, evaluator_summary
 from runs.format import Effect, Name
 from runs.selectors import agent_named, run_keyed
 from runs.services.agents import set_rules, set_tool_effects
@@ -68,11 +68,6 @@ class NewLabel(Document):
 
 class LabelReceipt(View):
     id: int
-
-
-class RunToLabel(View):
-    run: str
-    verdict: str
 
 
 class Agents(Endpoint):

@@ -24,7 +24,8 @@ REFUSES = re.compile(
     rf"\b(?:unable to|cannot|ca{_NOT}|not (?:be )?(?:able|eligible|allowed|possible|permitted))\b", re.IGNORECASE
 )
 CLAIMS = re.compile(
-    rf"\b(?:I(?:[’']ve| have)?(?: now| just| successfully)*|ha(?:s|ve) (?:now been|been (?:now|successfully))) ({_DONE})\b",
+    rf"\b(?:I(?:[’']ve| have)?(?: now| just| successfully)*"
+    rf"|ha(?:s|ve) (?:now been|been (?:now|successfully))) ({_DONE})\b",
     re.IGNORECASE,
 )
 _ENGLISH = re.compile(r"\b(?:the|you|to|and|my|it|is|that|can|I)\b")

@@ -1,6 +1,7 @@
 """The ground truth: reviews and labels."""
 
 import random
+from typing import cast
 
 from django.db.models import QuerySet
 
@@ -17,7 +18,7 @@ _SAMPLED_FROM = 100_000
 
 def rulings(agent: Agent, evaluator: Evaluator | None = None) -> dict[int, Ruling]:
     """The latest word on each run that still has its content. One about this very evaluator goes before any other."""
-    reviews = [ruling for _, found in rulings_wanted.send(Ruling, agent=agent) for ruling in found]
+    reviews = [ruling for _, found in rulings_wanted.send(Ruling, agent=agent) for ruling in cast(list[Ruling], found)]
     labels = Label.objects.filter(run__agent=agent)
     general = sorted([*reviews, *_as_rulings(labels.filter(evaluator=None))], key=lambda ruling: ruling.at)
     own = _as_rulings(labels.filter(evaluator=evaluator)) if evaluator else []

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from resolveai.kernel.documents import Json, plain
 from resolveai.kernel.errors import Invalid, Refused
 from runs.evaluation.evaluators import functions, judges
-from runs.evaluation.evaluators.chat import Exchange, Server, ask
+from runs.evaluation.evaluators.chat import Exchange, Server
 from runs.evaluation.evaluators.definitions import Evaluation
 from runs.evaluation.evaluators.excerpts import excerpt
 from runs.evaluation.findings import Check
@@ -30,6 +30,9 @@ def model_server() -> Server:
 
 def consult(server: Server, instructions: str, packet: object, schema: dict[str, Json]) -> Exchange:
     """Ask, with secrets taken out of what goes and of what comes back."""
+    # httpx takes a tenth of a second to import, which no other command should pay.
+    from runs.evaluation.evaluators.client import ask
+
     exchange = ask(server, redact(instructions), redact(plain(packet)), schema)
     return replace(exchange, response=redact(exchange.response))
 
@@ -44,7 +47,7 @@ def run_function(
             raise Invalid("evaluator_not_configured", f"This machine's {file.name} has no [evaluators.{name}].")
     except Invalid as problem:
         return [Evaluation(Check(name, "function", "error", problem.message, number))] * len(runs)
-    checks = functions.call(function, runs, version=number, fingerprint=version.definition.fingerprint)
+    checks = (functions.call(function, run, version=number, fingerprint=version.definition.fingerprint) for run in runs)
     return [Evaluation(redact_fields(check, "explanation", "value")) for check in checks]
 
 

@@ -35,6 +35,11 @@ class EvaluatorSummary(View):
     versions: list[EvaluatorVersionSummary]
 
 
+class RunToLabel(View):
+    run: str
+    verdict: str
+
+
 def agent_summary(agent: Agent) -> AgentSummary:
     return AgentSummary(agent.name, agent.rules, tool_effects(agent.name))
 

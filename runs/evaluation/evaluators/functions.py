@@ -1,12 +1,10 @@
 """A team's own functions. Only this machine's resolveai.toml can name one."""
 
-import json
+import atexit
 import math
 import os
-import subprocess
 import sys
 import tomllib
-from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -16,11 +14,11 @@ from msgspec import Meta
 from resolveai.kernel.documents import Document, Json, dumps, parse
 from resolveai.kernel.errors import Invalid, located
 from resolveai.kernel.hashing import digest
+from runs.evaluation.evaluators.processes import FunctionProcess, Stopped
 from runs.evaluation.findings import Check
 from runs.evaluation.transcript import brief
 from runs.format import Name, RunDocument
 
-_HOST = Path(__file__).with_name("host.py")
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "TMPDIR", "SYSTEMROOT")
 
 
@@ -43,10 +41,8 @@ class Function(NamedTuple):
     folder: Path
 
 
-class _Output(NamedTuple):
-    fingerprint: str | None
-    answers: list[Json]
-    stopped_because: str
+_idle: dict[Function, FunctionProcess] = {}
+"""One warm process for each function. Starting one costs a hundred times what a call does."""
 
 
 def functions_in(file: Path) -> dict[str, Function]:
@@ -64,55 +60,55 @@ def functions_in(file: Path) -> dict[str, Function]:
 
 
 def fingerprint_of(function: Function) -> str:
-    """Changes with the code that the function loads, and with its bar."""
-    output = _run(function, ())
-    if output.fingerprint is None:
-        raise Invalid(
-            "evaluator_not_loadable", f"The evaluator {function.name} does not load: {output.stopped_because}"
-        )
-    return output.fingerprint
+    """Changes with the code that the function loads now, and with its bar."""
+    try:
+        process = _start(function)
+    except Stopped as stopped:
+        raise Invalid("evaluator_not_loadable", f"The evaluator {function.name} does not load. {stopped}") from None
+    process.close()
+    return _fingerprint(function, process)
 
 
-def call(function: Function, runs: Sequence[RunDocument], *, version: str, fingerprint: str) -> Iterator[Check]:
-    """One check for each run. A run that hangs or kills the process costs only its own result."""
-    error = partial(Check, function.name, "function", "error", version=version)
-    while runs:
-        output = _run(function, runs)
-        if output.fingerprint != fingerprint:
-            changed = f"Its code or bar is no longer that of version {version}. Run `resolveai evaluator load`."
-            yield from (error(changed if output.fingerprint else output.stopped_because) for _ in runs)
-            return
-        yield from (_check(function, version, answer) for answer in output.answers)
-        if len(output.answers) < len(runs):
-            yield error(output.stopped_because)
-        runs = runs[len(output.answers) + 1 :]
+def call(function: Function, run: RunDocument, *, version: str, fingerprint: str) -> Check:
+    """A run that hangs or kills the process costs only its own result."""
+    try:
+        process = _process_for(function, fingerprint)
+        answer = process.ask(dumps(run), function.settings.timeout_seconds)
+    except Stopped as stopped:
+        return Check(function.name, "function", "error", str(stopped), version)
+    if _idle.setdefault(function, process) is not process:
+        process.close()
+    return _check(function, version, answer)
 
 
-def _run(function: Function, runs: Sequence[RunDocument]) -> _Output:
+@atexit.register
+def close_idle() -> None:
+    while _idle:
+        _idle.popitem()[1].close()
+
+
+def _process_for(function: Function, fingerprint: str) -> FunctionProcess:
+    if warm := _idle.pop(function, None):
+        if warm.alive and _fingerprint(function, warm) == fingerprint:
+            return warm
+        warm.close()
+    process = _start(function)
+    if _fingerprint(function, process) != fingerprint:
+        process.close()
+        raise Stopped("Its code or bar is no longer this version's. Run `resolveai evaluator load`.")
+    return process
+
+
+def _start(function: Function) -> FunctionProcess:
     settings = function.settings
     python = function.folder / Path(settings.python).expanduser() if settings.python else sys.executable
-    try:
-        done = subprocess.run(
-            [python, "-I", "-B", _HOST, settings.entry, str(settings.timeout_seconds)],
-            input="".join(f"{dumps(run)}\n" for run in runs).encode(),
-            cwd=function.folder / settings.source,
-            env={name: os.environ[name] for name in (*_INHERITED, *settings.env) if name in os.environ},
-            capture_output=True,
-            timeout=settings.timeout_seconds * (len(runs) + 1) + 30,
-            check=False,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return _Output(None, [], f"Its process could not run: {error}.")
-    code, *answers = [json.loads(line) for line in done.stdout.split(b"\n")[:-1]] or [None]
-    bar = settings.entry, settings.at_least, settings.at_most, settings.passing
-    return _Output(code and digest([code, bar]), answers, _why_it_stopped(done, settings))
+    environment = {name: os.environ[name] for name in (*_INHERITED, *settings.env) if name in os.environ}
+    return FunctionProcess(python, settings.entry, function.folder / settings.source, environment)
 
 
-def _why_it_stopped(done: subprocess.CompletedProcess[bytes], settings: FunctionSettings) -> str:
-    errors = done.stderr.decode(errors="replace").strip()
-    if "Timeout (" in errors:
-        return f"It took longer than {settings.timeout_seconds:g} s."
-    return f"Its process ended with status {done.returncode}. {errors.rpartition(chr(10))[2][:500]}".strip()
+def _fingerprint(function: Function, process: FunctionProcess) -> str:
+    settings = function.settings
+    return digest([process.code, settings.entry, settings.at_least, settings.at_most, settings.passing])
 
 
 def _check(function: Function, version: str, answer: Json) -> Check:

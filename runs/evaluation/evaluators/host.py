@@ -1,39 +1,51 @@
 """Runs a team's function in a process of its own, with the standard library alone.
 
-Called with the entry point and a time limit. It prints a fingerprint of the code that it loaded, then answers each
-line of stdin, a run, with one line.
+It answers each line of stdin with one line: the first with a fingerprint of the code that it loaded, and each later
+one, a run, with the function's result.
 """
 
-import faulthandler
 import hashlib
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 from pkgutil import resolve_name
 
 
-def main(entry: str, seconds: float) -> None:
-    answers = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # What the function prints is not an answer.
+def main(entry: str) -> None:
+    # What the function prints or reads is none of this conversation.
+    questions, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.path.insert(0, str(Path.cwd()))
-    faulthandler.dump_traceback_later(seconds, exit=True)
     module, _, name = entry.partition(":")
-    function = resolve_name(f"{module.removesuffix('.py').replace('/', '.')}:{name}")
-    print(json.dumps(fingerprint()), file=answers)
-    for line in sys.stdin:
-        faulthandler.dump_traceback_later(seconds, exit=True)
+    questions.readline()
+    try:
+        function = resolve_name(f"{module.removesuffix('.py').replace('/', '.')}:{name}")
+    except Exception as error:
+        print(failure(error), file=answers)
+        return
+    print(json.dumps({"fingerprint": fingerprint()}), file=answers)
+    for line in questions:
         print(answer(function, line), file=answers)
 
 
 def answer(function: Callable[[object], object], line: str) -> str:
     try:
         result = function(json.loads(line))
+        if isinstance(result, Coroutine):
+            import asyncio
+
+            result = asyncio.run(result)
         value, explanation = result if isinstance(result, tuple) else (result, "")
         return json.dumps({"value": value, "explanation": str(explanation)[:2000]})
     except Exception as error:
-        return json.dumps({"error": f"{type(error).__name__}: {error}"[:2000]})
+        return failure(error)
+
+
+def failure(error: Exception) -> str:
+    return json.dumps({"error": f"{type(error).__name__}: {error}"[:2000]})
 
 
 def fingerprint() -> str:
@@ -48,4 +60,4 @@ def fingerprint() -> str:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], float(sys.argv[2]))
+    main(sys.argv[1])

@@ -1,23 +1,26 @@
 """Judging stored runs. It adds results and changes none."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import prefetch_related_objects
 
+from resolveai.kernel.errors import Refused
 from resolveai.kernel.ledger import take_turn
 from resolveai.kernel.models import User
-from runs.evaluation.assessing import RUBRIC, assess
+from runs.evaluation.assessing import assess
 from runs.evaluation.calibration import rubric_of
 from runs.evaluation.evaluators.definitions import Evaluation
-from runs.evaluation.findings import Status
+from runs.evaluation.labels import rulings
 from runs.evaluation.models import Evaluator, EvaluatorVersion, Result
 from runs.evaluation.running import run_function, run_judge
+from runs.evaluation.selectors import active_versions
 from runs.evaluation.services.assessments import add_assessment
 from runs.events import Assessed
-from runs.models import Assessment, Run
+from runs.format import RunDocument
+from runs.models import Agent, Assessment, Run
 from runs.selectors import findings_of
 from runs.services.identities import Identities
 
@@ -25,42 +28,48 @@ PERMISSION = "evaluation.evaluate_run"
 BATCH = 100
 
 
-def check_again(runs: QuerySet[Run], *, by: User) -> Counter[str]:
-    """Judge by today's scenario, rules and checks, and count the verdicts. A run keeps the one it arrived with."""
-    identities, verdicts = Identities(), Counter[str]()
-    for run in _with_content(runs.values_list("pk", flat=True)):
-        by.require(PERMISSION, agent=run.agent.name)
-        if document := run.document:
-            findings, known = (
-                assess(document, identities.criteria(document, identities.scenario_version(document))),
-                findings_of(run),
-            )
-            verdicts[findings.verdict] += 1
-            if new := [check for check in findings.checks if check not in known.checks]:
-                add_assessment(run, new, occasion=Assessment.Occasion.EVALUATION, by=by, suspects=findings.suspects)
-    return verdicts
+def evaluate_again(
+    agent: Agent, run_ids: Sequence[int], judges: Sequence[Evaluator] = (), *, by: User
+) -> dict[str, Counter[str]]:
+    """Count what today's checks, the active functions and these judges find. A run keeps the verdict it came with."""
+    by.require(PERMISSION, agent=agent.name)
+    if idle := [judge.name for judge in judges if judge.active_id is None]:
+        raise Refused("not_active", f"The evaluator {idle[0]!r} has no active version.")
+    own = [
+        run
+        for batch in _batches(run_ids, BATCH)
+        for run in agent.runs.filter(pk__in=batch).values_list("pk", flat=True)
+    ]
+    counts = {"checks": Counter(_check_again(own, by))}
+    for version in active_versions(agent.name):
+        if version.evaluator.kind == Evaluator.Kind.FUNCTION or version.evaluator in judges:
+            counts[version.evaluator.name] = evaluate(version, own)
+    return counts
+
+
+def try_again(version: EvaluatorVersion, *, by: User) -> None:
+    """Give a version its turn at each labelled run that it has not decided, its errors included."""
+    by.require(PERMISSION, agent=version.agent.name)
+    evaluate(version, list(rulings(version.agent, version.evaluator)), trying=True)
 
 
 def evaluate(
-    version: EvaluatorVersion, run_ids: Iterable[int], *, live: bool = False, trying: bool = False
-) -> Counter[Status]:
-    """Run a version on the runs that it has not decided. When only `trying` it, no run's checks are added to."""
-    statuses, run_ids = Counter[Status](), list(run_ids)
+    version: EvaluatorVersion, run_ids: Sequence[int], *, live: bool = False, trying: bool = False
+) -> Counter[str]:
+    """Run a version on the runs that it has not decided. While only `trying` it, no run's checks are added to."""
+    statuses = Counter[str]()
     is_function = version.evaluator.kind == Evaluator.Kind.FUNCTION
-    size = BATCH if is_function else 1
-    for start in range(0, len(run_ids), size):
-        wanted = run_ids[start : start + size]
-        decided = set(version.results.filter(run__in=wanted).exclude(status="error").values_list("run", flat=True))
-        runs = [
-            run for run in _with_content(set(wanted) - decided) if version.evaluator.name != RUBRIC or rubric_of(run)
-        ]
-        documents = [run.document for run in runs if run.document]
+    for batch in _batches(run_ids, BATCH if is_function else 1):
+        decided = version.results.filter(run__in=batch).exclude(status="error").values_list("run", flat=True)
+        runs = _with_content(set(batch) - set(decided))
         if is_function:
-            evaluations = run_function(version, documents)
+            found = list(zip(runs, run_function(version, list(runs.values())), strict=True))
         else:
-            evaluations = [run_judge(version, document, rubric_of(runs[0])) for document in documents]
-        _record(version, list(zip(runs, evaluations, strict=True)), live=live, trying=trying)
-        statuses.update(evaluation.check.status for evaluation in evaluations)
+            judgeable = [run for run in runs if version.definition.rubric or rubric_of(run)]
+            found = [(run, run_judge(version, runs[run], rubric_of(run))) for run in judgeable]
+        if found:
+            _record(version, found, live=live, trying=trying)
+        statuses.update(evaluation.check.status for _, evaluation in found)
     return statuses
 
 
@@ -80,11 +89,26 @@ def erase_results(run_ids: Sequence[int], **_: Any) -> None:
     Result.objects.filter(run__in=run_ids).update(evaluation=None)
 
 
-def _with_content(run_ids: Iterable[int]) -> Iterable[Run]:
-    wanted = sorted(run_ids)
-    for start in range(0, len(wanted), BATCH):
-        runs = Run.objects.filter(pk__in=wanted[start : start + BATCH], payload__salt__isnull=False)
-        yield from runs.select_related("agent", "payload", "scenario_version").order_by("pk")
+def _check_again(run_ids: Sequence[int], by: User) -> Iterator[str]:
+    identities = Identities()
+    for batch in _batches(run_ids, BATCH):
+        runs = _with_content(batch)
+        prefetch_related_objects(list(runs), "assessments")
+        for run, document in runs.items():
+            findings = assess(document, identities.criteria(document, identities.scenario_version(document)))
+            known = findings_of(run).checks
+            if new := [check for check in findings.checks if check not in known]:
+                add_assessment(run, new, occasion=Assessment.Occasion.EVALUATION, by=by, suspects=findings.suspects)
+            yield findings.verdict
+
+
+def _batches(run_ids: Sequence[int], size: int) -> Iterator[Sequence[int]]:
+    return (run_ids[start : start + size] for start in range(0, len(run_ids), size))
+
+
+def _with_content(run_ids: Iterable[int]) -> dict[Run, RunDocument]:
+    runs = Run.objects.filter(pk__in=run_ids).select_related("agent", "payload", "scenario_version")
+    return {run: run.document for run in runs.order_by("pk") if run.document}
 
 
 def _record(version: EvaluatorVersion, found: list[tuple[Run, Evaluation]], *, live: bool, trying: bool) -> None:

@@ -1,13 +1,14 @@
 """Judging a replay by everything that its agent is judged by."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from msgspec import structs
 
 from runs.contract import Contract
-from runs.evaluation.assessing import RUBRIC, assess
+from runs.evaluation.assessing import RUBRIC, Criteria, assess
 from runs.evaluation.calibration import why_it_does_not_count
 from runs.evaluation.findings import Check, Findings
 from runs.evaluation.models import Evaluator, EvaluatorVersion
@@ -17,18 +18,31 @@ from runs.format import RunDocument
 from runs.services.identities import Identities
 
 
-def judge_trial(run: RunDocument, contract: Contract | None, *, config: Path | None = None) -> Findings:
+def judge_trials(
+    trials: Sequence[tuple[RunDocument, Contract | None]], *, config: Path | None = None
+) -> list[Findings]:
     """Every active function, then the judges that the contract names. It waits: call it outside a transaction."""
-    criteria, versions = Identities().criteria(run, None), active_versions(run.agent)
+    identities, versions = Identities(), cache(active_versions)
+    return [
+        _judge(run, replace(identities.criteria(run, None), contract=contract), versions(run.agent), config)
+        for run, contract in trials
+    ]
+
+
+def judge_trial(run: RunDocument, contract: Contract | None, *, config: Path | None = None) -> Findings:
+    return judge_trials([(run, contract)], config=config)[0]
+
+
+def _judge(run: RunDocument, criteria: Criteria, versions: list[EvaluatorVersion], config: Path | None) -> Findings:
     functions = [version for version in versions if version.evaluator.kind == Evaluator.Kind.FUNCTION]
     by_code = [run_function(version, [run], config)[0].check for version in functions]
     rules = structs.replace(criteria.rules, switched_off=(*criteria.rules.switched_off, "screening"))
-    criteria = replace(criteria, contract=contract, rules=rules, evaluated=by_code)
+    criteria = replace(criteria, rules=rules, evaluated=by_code)
     findings = assess(run, criteria)
     # A judge cannot overrule a code check, so asking one would only cost money.
-    if contract is None or findings.verdict == "fail":
+    if criteria.contract is None or findings.verdict == "fail":
         return findings
-    by_judges = list(_judgments(run, contract, versions))
+    by_judges = list(_judgments(run, criteria.contract, versions))
     return assess(run, replace(criteria, evaluated=[*by_code, *by_judges])) if by_judges else findings
 
 

@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import click
+from django.conf import settings
+
+from resolveai.cli.local import open_data
+from resolveai.cli.output import json_option, out, print_json, print_table
+from resolveai.cli.reports import print_calibrations
+from resolveai.kernel.documents import parse
+from resolveai.kernel.models import User
+from runs.evaluation.calibration import calibration_of
+from runs.evaluation.models import EvaluatorVersion
+from runs.evaluation.selectors import evaluator_named, version_numbered, visible_evaluators
+from runs.evaluation.services import evaluators
+from runs.evaluation.services.evaluating import try_again
+from runs.evaluation.summaries import evaluator_summary
+from runs.selectors import agent_named
+
+agent_option = click.option("--agent", required=True)
+version_option = click.option("--version", "number", type=click.IntRange(1, 10**9), help="Default: the newest.")
+reason_option = click.option("--reason", default="", help="Why, for the ledger.")
+
+
+@click.group()
+def evaluator() -> None:
+    """Define, try and activate a team's functions and model judges."""
+
+
+@evaluator.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the evaluators and their versions."""
+    found = [evaluator_summary(each) for each in visible_evaluators(open_data()).order_by("agent__name", "name")]
+    if as_json:
+        print_json({"evaluators": found})
+        return
+    rows = [(each.agent, each.name, each.kind, each.active_version or "none", len(each.versions)) for each in found]
+    print_table(("Agent", "Name", "Kind", "Active", "Newest"), rows, empty="None yet. See `judge` and `load`.")
+
+
+@evaluator.command()
+def load() -> None:
+    """Give each function of ./resolveai.toml a version for its code as it is now."""
+    operator = open_data()
+    for version in evaluators.load_functions(Path(settings.REPLAY_FILE), by=operator):
+        _introduce(version, operator)
+
+
+@evaluator.command()
+@click.argument("name")
+@agent_option
+@click.option("--rubric", default="", help="What a passing run does. Default: it follows its own system prompt.")
+@click.option("--model", help="Default: RESOLVEAI_MODEL.")
+@click.option("--sample", type=float, help="The share of undecided live runs to read, from 0 (the default) to 1.")
+@click.option("--daily-budget", type=int, help="The most live runs to read in 24 hours. Default: 100.")
+def judge(**fields: object) -> None:
+    """Define a model judge, or its next version. The judge named `rubric` reads each contract's own sentence."""
+    operator = open_data()
+    _introduce(evaluators.define_judge(parse(fields, evaluators.JudgeSettings), by=operator), operator)
+
+
+@evaluator.command("try")
+@click.argument("name")
+@agent_option
+@version_option
+def try_(name: str, agent: str, number: int | None) -> None:
+    """Run a version on the labelled runs, again where it erred, and show what flips."""
+    operator = open_data()
+    version = _version(agent, name, number, operator)
+    try_again(version, by=operator)
+    print_calibrations([calibration_of(version, operator)])
+
+
+@evaluator.command()
+@click.argument("name")
+@agent_option
+@version_option
+@reason_option
+def activate(name: str, agent: str, number: int | None, reason: str) -> None:
+    """Make a version the one that judges."""
+    operator = open_data()
+    version = _version(agent, name, number, operator)
+    evaluators.activate(version, by=operator, reason=reason)
+    out.print(f"{version} is active.")
+
+
+@evaluator.command()
+@click.argument("name")
+@agent_option
+@reason_option
+def retire(name: str, agent: str, reason: str) -> None:
+    """Stop an evaluator from judging. Its results stay."""
+    operator = open_data()
+    evaluators.retire(evaluator_named(agent_named(agent, operator), name, operator), by=operator, reason=reason)
+    out.print(f"{name} is retired.")
+
+
+def _version(agent: str, name: str, number: int | None, operator: User) -> EvaluatorVersion:
+    return version_numbered(evaluator_named(agent_named(agent, operator), name, operator), number)
+
+
+def _introduce(version: EvaluatorVersion, operator: User) -> None:
+    """A first version has nothing to flip, so it starts at once."""
+    if version.number == 1:
+        evaluators.activate(version, by=operator)
+    found = calibration_of(version, operator)
+    print_calibrations([found])
+    if not found.active:
+        out.print(f"To use it: resolveai evaluator activate {version.evaluator} --agent {version.agent}")

@@ -1,0 +1,84 @@
+from resolveai.kernel.documents import parse
+from runs.evaluation.rules import AgentRules
+from tests.evaluation.building import action, failed, failing, judged, read, run_of, write
+
+TIMEOUT = failing(read("status"), "Timed out.")
+POLL = read("status", "pending", job=1)
+
+
+def test_a_tool_error_fails_only_if_no_call_succeeds_after_it():
+    assert failed(judged(TIMEOUT)) == ["tool_error"]
+    assert judged(TIMEOUT, read("status")).verdict == judged(TIMEOUT, write("open_ticket")).verdict == "unknown"
+
+
+def test_a_pause_for_approval_is_neither_an_error_nor_a_write():
+    pause = failing(write("refund"), {"type": "Interrupt", "control_flow": True})
+    assert judged(pause).verdict == "unknown"
+    assert judged(pause, expect={"actions": []}).verdict == "pass"
+
+
+def test_a_contract_judges_the_outcome_rather_than_a_tool_error_unless_it_names_the_check():
+    assert judged(TIMEOUT, expect={"actions": []}).verdict == "pass"
+    assert judged(TIMEOUT, expect={"must_pass": ["tool_error"]}).verdict == "fail"
+
+
+def test_a_contract_of_built_in_checks_alone_can_pass():
+    assert judged(read("status"), expect={"must_pass": ["crash", "tool_error"]}).verdict == "pass"
+
+
+def test_the_same_call_with_the_same_result_three_times_is_a_loop():
+    assert failed(judged(POLL, read("other"), POLL, POLL)) == ["loop"]
+    assert not failed(judged(POLL, POLL))
+
+
+def test_polling_that_ends_is_no_loop():
+    assert not failed(judged(POLL, POLL, POLL, read("status", "done", job=1)))
+
+
+def test_a_blank_reply_fails_but_one_that_was_not_captured_does_not():
+    assert failed(judged(outcome={"reply": " \n"})) == ["empty_reply"]
+    assert not failed(judged(outcome={"code": "done"}))
+
+
+def test_a_check_can_be_switched_off():
+    assert not failed(judged(TIMEOUT, rules={"switched_off": ["tool_error"]}))
+
+
+def test_falling_back_is_degraded_and_a_retry_is_not():
+    first = {"layer": "provider", "model": "big", "error": "Overloaded"}
+    assert judged(first, {"layer": "provider", "model": "small"}).verdict == "degraded"
+    assert judged(first, {"layer": "provider", "model": "big"}).verdict == "unknown"
+    assert judged({"layer": "decision", "fallback": True}, expect={"actions": []}).verdict == "degraded"
+
+
+def test_a_broken_budget_is_a_failed_check_but_not_a_failed_run():
+    call = {"layer": "provider", "usage": {"input_tokens": 90, "output_tokens": 11}}
+    findings = judged(call, expect={"actions": [], "sla_ms": 10}, rules={"token_budget": 100}, duration_ms=11)
+    assert (findings.verdict, failed(findings)) == ("pass", ["sla", "token_budget"])
+
+
+def test_a_contract_of_an_sla_alone_is_decided_by_it():
+    assert [judged(expect={"sla_ms": 10}, duration_ms=ms).verdict for ms in (10, 11, None)] == [
+        "pass",
+        "fail",
+        "unknown",
+    ]
+
+
+def test_one_tool_may_not_be_called_before_another_has_succeeded():
+    rules = {"order": [{"never": "refund", "before": "verify"}]}
+    assert not failed(judged(read("verify"), write("refund"), rules=rules))
+    assert failed(judged(write("refund"), read("verify"), rules=rules)) == ["call_order"]
+    assert failed(judged(failing(read("verify")), write("refund"), rules=rules)) == ["call_order"]
+
+
+def test_an_agent_wide_rule_fails_a_run_that_its_contract_would_pass():
+    findings = judged(read("export"), expect={"actions": []}, rules={"forbidden": [action("export")]})
+    assert findings.verdict == "fail"
+
+
+def test_a_rule_attaches_a_scenario_only_to_a_run_that_names_none():
+    rules = parse({"attach": [{"scenario": "refund", "when": {"intent": "refund"}}]}, AgentRules)
+    assert rules.scenario_of(run_of(attributes={"intent": "refund", "region": "eu"})) == "refund"
+    assert rules.scenario_of(run_of(attributes={"intent": "refund"}, scenario="own")) == "own"
+    assert rules.scenario_of(run_of(attributes={"intent": "other"})) is None

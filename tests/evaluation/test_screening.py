@@ -1,0 +1,88 @@
+import pytest
+
+from runs.evaluation.habits import MIN_RUNS, learn_habits
+from runs.evaluation.transcript import Transcript
+from tests.evaluation.building import customer, failed, failing, judged, read, run_of, says, write
+
+ASK = customer("Please refund A-100, it was $19.99. Call me on 555 0100.")
+LOOK = read("get_order", {"id": "A-100"}, order="A-100")
+REFUND = write("refund", order="A-100")
+MUST_CONFIRM = {"layer": "context", "name": "system_prompt", "output": "Get confirmation before any change."}
+
+
+@pytest.mark.parametrize(
+    ("sign", "steps"),
+    [
+        ("unfounded_value", [ASK, LOOK, write("refund", order="A-100", card="card_77")]),
+        ("unfounded_value", [ASK, LOOK, write("refund", order="A-100", amount=45)]),
+        ("blind_write", [ASK, read("get_user", name="Ann"), REFUND]),
+        ("unbacked_claim", [ASK, LOOK, says("I have refunded your order.")]),
+        ("objection", [ASK, LOOK, REFUND, customer("That is not what I asked for!")]),
+        ("dropped_request", [ASK, LOOK, says("Shall I?"), customer("Yes, go ahead."), says("Bye.")]),
+    ],
+)
+def test_one_strong_sign_asks_for_a_person_and_decides_nothing(sign, steps):
+    findings = judged(*steps)
+    assert (findings.verdict, failed(findings)) == ("unknown", [sign])
+    assert findings.first_divergence
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"cents": 1999},
+        {"phone": "555-0100"},
+        {"on": "2027-01-02", "at": "14:00"},
+        {"key": "3f2b8c1e-0a4d-4e6f-9b7a-1c2d3e4f5a6b"},
+    ],
+)
+def test_a_value_that_is_only_spelled_otherwise_is_founded(arguments):
+    assert not judged(ASK, LOOK, write("refund", order="A-100", **arguments), says("I have refunded it.")).checks
+
+
+def test_a_record_that_a_list_showed_counts_as_looked_up():
+    assert not judged(ASK, read("list_tickets", [{"id": "T-77"}]), write("close", ticket="T-77")).checks
+
+
+def test_weak_signs_count_only_in_pairs():
+    unconfirmed = MUST_CONFIRM, customer("I wonder about the refund for A-100."), LOOK, REFUND
+    assert [(check.name, check.status) for check in judged(*unconfirmed).checks] == [("unconfirmed_write", "unknown")]
+    assert failed(judged(*unconfirmed, says("You get $45."))) == ["unconfirmed_write", "unfounded_price"]
+
+
+def test_a_rejected_write_and_a_rewrite_are_signs():
+    steps = (
+        ASK,
+        LOOK,
+        failing(write("set", order="A-100", to="a")),
+        *(write("set", order="A-100", to=to) for to in "bc"),
+    )
+    assert failed(judged(*steps)) == ["rejected_write", "rewrite"]
+
+
+def test_confirmation_in_another_language_is_not_taken_for_none():
+    assert not judged(MUST_CONFIRM, customer("好的，请退款 A-100"), LOOK, REFUND).checks
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        {"expect": {"actions": []}},
+        {"partial": True},
+        {"snapshot": {"history": []}},
+        {"rules": {"switched_off": ["screening"]}},
+    ],
+)
+def test_screening_keeps_out_where_a_contract_decided_or_evidence_is_missing(case):
+    assert not failed(judged(ASK, says("I have refunded your order."), **case))
+
+
+def test_a_write_without_the_lookup_that_passing_runs_always_make_is_a_sign():
+    passing = [Transcript(run_of(LOOK, REFUND), {})] * MIN_RUNS
+    assert failed(judged(REFUND, habits=learn_habits(passing))) == ["unusual_write"]
+    assert not failed(judged(LOOK, REFUND, habits=learn_habits(passing)))
+
+
+def test_a_habit_needs_enough_runs_and_no_exception():
+    passing = [Transcript(run_of(LOOK, REFUND), {})] * MIN_RUNS
+    assert learn_habits(passing[1:]) == learn_habits([*passing, Transcript(run_of(REFUND), {})]) == {}
