@@ -31,7 +31,7 @@ class Action(forms.Form, Generic[M]):
     label: ClassVar[StrOrPromise]
     permission: ClassVar[str]
     """Decides who sees the button. The service checks for itself."""
-    done: ClassVar[StrOrPromise]
+    done: ClassVar[StrOrPromise] = ""
     explanation: ClassVar[StrOrPromise] = ""
     scope: ClassVar[Scope] = "row"
     """What it acts on: one row, the ticked rows of a list (or one, from its page), or none."""
@@ -90,9 +90,14 @@ class Action(forms.Form, Generic[M]):
             return None
 
     def choose_from(self, name: str, options: Any) -> None:
-        """Give a choice field its rows, or its pairs of value and label."""
+        """Give a field its rows, its pairs of value and label or, for free text, its suggestions."""
         field = self.fields[name]
-        setattr(field, "queryset" if isinstance(field, forms.ModelChoiceField) else "choices", options)
+        if isinstance(field, forms.ModelChoiceField):
+            field.queryset = options
+        elif isinstance(field, forms.ChoiceField):
+            field.choices = options
+        else:
+            field.widget.choices = options
 
     def _require_fresh(self) -> None:
         seen, now = self.cleaned_data["seen"], self.version()
@@ -115,7 +120,10 @@ class Button(NamedTuple):
     dialog: bool = True
 
 
+Links: TypeAlias = Callable[[Any, User], Iterable[Button]]
+
 ACTIONS: dict[type[Model], dict[str, type[Action[Any]]]] = defaultdict(dict)
+_LINKS: dict[type[Model], list[Links]] = defaultdict(list)
 
 
 def button_on(model: type[Model]) -> Callable[[A], A]:
@@ -128,9 +136,21 @@ def button_on(model: type[Model]) -> Callable[[A], A]:
     return register
 
 
+def links_on(model: type[Model]) -> Callable[[Links], Links]:
+    """Give a row's page buttons that lead elsewhere: to another page, or to another row's action."""
+
+    def register(links: Links) -> Links:
+        _LINKS[model].append(links)
+        return links
+
+    return register
+
+
 def row_buttons(row: Model, user: User) -> list[Button]:
     actions = [*_allowed(type(row), user, "row"), *_allowed(type(row), user, "selection")]
-    return [_button(action, url_of(row, action.slug)) for action in actions if action.offered(row)]
+    own = [_button(action, url_of(row, action.slug)) for action in actions if action.offered(row)]
+    buttons = [*(button for links in _LINKS[type(row)] for button in links(row, user)), *own]
+    return sorted(buttons, key=lambda button: button.tone == "primary")
 
 
 def list_buttons(model: type[Model], user: User, scope: Scope) -> list[Button]:

@@ -61,7 +61,7 @@ class Code(Cell):
         return as_text(self.value)
 
     def html(self) -> SafeString:
-        return format_html("<code>{}</code>", clipped(str(self), self.limit))
+        return format_html("<code>{}</code>", excerpt(self.value, self.limit))
 
 
 @dataclass(frozen=True)
@@ -135,6 +135,18 @@ def show(value: object) -> SafeString:
 
 def as_text(value: Json, *, indent: int | None = None) -> str:
     return value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False, indent=indent)
+
+
+def excerpt(value: Json, limit: int = MAX_SHOWN, *, indent: int | None = None) -> str:
+    """The start of a value. The rest is never encoded, however large it is."""
+    if isinstance(value, str):
+        return clipped(value, limit)
+    text = ""
+    for piece in json.JSONEncoder(ensure_ascii=False, indent=indent, default=plain).iterencode(value):
+        text += piece[: limit + 1]
+        if len(text) > limit:
+            break
+    return clipped(text, limit)
 
 
 def clipped(text: str, limit: int = MAX_SHOWN) -> str:

@@ -1,7 +1,7 @@
 """Form fields for users' values, which are typed as plain text and never have to be JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
@@ -71,3 +71,13 @@ class ReasonField(forms.CharField):
 
 class MomentField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+
+class Suggesting(forms.TextInput):
+    """Free text, with known values to pick from."""
+
+    template_name = "console/widgets/suggesting.html"
+    choices: Iterable[str] = ()
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        return super().get_context(name, value, attrs) | {"suggestions": self.choices}

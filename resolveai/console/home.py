@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from django.apps import apps
 from django.db.models import QuerySet
 
-from resolveai.console.panels import Panel
+from resolveai.console.panels import Panel, arranged
 from resolveai.kernel.errors import NotFound
 from resolveai.kernel.models import User
 
@@ -79,6 +79,5 @@ def context(user: User, agent: str | None) -> dict[str, Any]:
         "figures": [part for part in parts if isinstance(part, Figure)],
         "stages": stages,
         "widest": max([1, *(stage.number for stage in stages)]),
-        "main": [part for part in parts if isinstance(part, Panel) and part and not part.aside],
-        "aside": [part for part in parts if isinstance(part, Panel) and part and part.aside],
+        **arranged(part for part in parts if isinstance(part, Panel)),
     }

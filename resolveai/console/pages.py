@@ -15,12 +15,12 @@ from django_stubs_ext import StrOrPromise
 from unfold.admin import ModelAdmin
 
 from resolveai.console import history, home
-from resolveai.console.actions import ACTIONS, Action, list_buttons, row_buttons
+from resolveai.console.actions import ACTIONS, Action, Button, list_buttons, row_buttons
 from resolveai.console.cells import Badge
 from resolveai.console.export import csv_response
 from resolveai.console.listing import Filter, Page, as_number, page_of
 from resolveai.console.navigation import Menu
-from resolveai.console.panels import Notice, Panel, Row
+from resolveai.console.panels import Panel, Row, arranged
 from resolveai.console.rendering import list_url, page, url_of, user_of
 from resolveai.kernel.documents import printable
 from resolveai.kernel.errors import Invalid
@@ -56,7 +56,6 @@ class Pages(ModelAdmin, Generic[M]):
     related: ClassVar[Sequence[str]] = ()
     """What `cells` reads through foreign keys."""
     list_template: ClassVar[str] = "console/list.html"
-    row_template: ClassVar[str] = "console/row.html"
 
     def visible(self, user: User) -> QuerySet[M]:
         """Every list, page, export and action starts from here."""
@@ -119,21 +118,23 @@ class Pages(ModelAdmin, Generic[M]):
         return page(request, self.list_template, self.title, **context | self.list_context(request, rows))
 
     def list_context(self, request: HttpRequest, rows: QuerySet[M]) -> dict[str, Any]:
-        found = page_of(rows.values_list("pk", flat=True), request.GET, self._load)
+        found = page_of(rows.values_list("pk", flat=True), request.GET, self.load)
         return {"page": found, "lines": self.lines(found)}
 
     def lines(self, found: Page) -> list[tuple[int, Row]]:
         return [(row.pk, self.cells(row)) for row in found.rows]
 
-    def row_page(self, request: HttpRequest, row: M, *, status: int = 200, **context: Any) -> HttpResponse:
-        user = user_of(request)
-        panels = [*self.panels(request, row), *self.contributed(row, user)]
+    def row_page(self, request: HttpRequest, row: M) -> HttpResponse:
+        panels = [*self.panels(request, row), *self.contributed(row, user_of(request))]
         if entries := list(timeline(self.subjects(row)).reverse()[: history.SHOWN]):
             panels.append(history.timeline_panel(reversed(entries)))
-        return self.framed(request, row, panels, status=status, **context)
+        return page(request, "console/row.html", self.heading(row), **self.frame(request, row), **arranged(panels))
 
     def history_page(self, request: HttpRequest, row: M) -> HttpResponse:
-        return self.framed(request, row, [history.field_history(row)], template="console/row.html")
+        return self.subpage(request, row, _("Field history"), [history.field_history(row)])
+
+    def subpage(self, request: HttpRequest, row: M, title: str, panels: Iterable[Panel]) -> HttpResponse:
+        return page(request, "console/row.html", title, trail=self._trail(row), **arranged(panels))
 
     def subjects(self, row: M) -> Iterable[Model]:
         """The rows whose ledger entries make the timeline."""
@@ -142,40 +143,36 @@ class Pages(ModelAdmin, Generic[M]):
     def contributed(self, row: M, user: User) -> list[Panel]:
         return [panel for contributor in _CONTRIBUTORS[self.model] for panel in contributor(row, user)]
 
-    def framed(
-        self, request: HttpRequest, row: M, panels: Iterable[Panel], *, template: str = "", **context: Any
-    ) -> HttpResponse:
-        """Panels under the row's heading and buttons."""
-        shown = [panel for panel in panels if panel]
+    def frame(self, request: HttpRequest, row: M) -> dict[str, Any]:
+        """What stands above a row's panels."""
         buttons = row_buttons(row, user_of(request))
-        frame = {
-            "row": row,
-            "trail": [(self.title, list_url(self.model))],
+        if hasattr(row, "history"):
+            buttons.append(Button(_("Field history"), url_of(row, "history"), "minor", dialog=False))
+        return {
+            "trail": self._trail(),
             "badges": self.badges(row),
-            "buttons": buttons,
+            "buttons": [button for button in buttons if button.tone != "minor"],
             "minor": [button for button in buttons if button.tone == "minor"],
             "live": self.is_live(row),
-            "notices": [panel for panel in shown if isinstance(panel, Notice)],
-            "main": [panel for panel in shown if not panel.aside and not isinstance(panel, Notice)],
-            "aside": [panel for panel in shown if panel.aside],
         }
-        return page(request, template or self.row_template, self.heading(row), **frame | context)
 
     def heading(self, row: M) -> str:
         return printable(str(row))
 
     def form_page(self, request: HttpRequest, form: Action[M], status: int) -> HttpResponse:
-        trail = [(self.title, list_url(self.model))]
-        trail += [(self.heading(form.row), url_of(form.row))] if len(form.rows) == 1 else []
+        trail = self._trail(form.row if len(form.rows) == 1 else None)
         panels = [panel for panel in form.panels() if panel]
         return page(request, form.template, form.label, status=status, form=form, trail=trail, panels=panels)
+
+    def _trail(self, row: M | None = None) -> list[tuple[StrOrPromise, str]]:
+        return [(self.title, list_url(self.model)), *([(self.heading(row), url_of(row))] if row else [])]
 
     def _agent_filter(self, user: User) -> list[Filter]:
         agents = home.agents_of(user) if self.agent_lookup else {}
         choices = {name: (name, Q(**{self.agent_lookup or "": number})) for name, number in agents.items()}
         return [Filter("agent", _("Agent"), choices)] if choices else []
 
-    def _load(self, numbers: list[int]) -> list[M]:
+    def load(self, numbers: list[int]) -> list[M]:
         """Joins are made for one page of rows, after it is chosen."""
         return rows_numbered(self.for_list(self.model._default_manager.all()), numbers)
 
@@ -212,5 +209,6 @@ class Pages(ModelAdmin, Generic[M]):
             return self.form_page(request, form, form.refusal.status)
         if isinstance(outcome, HttpResponse):
             return outcome
-        messages.success(request, form.done)
+        if form.done:
+            messages.success(request, form.done)
         return redirect(url_of(outcome) if isinstance(outcome, Model) else outcome or back)

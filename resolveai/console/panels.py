@@ -1,6 +1,6 @@
 """The parts that pages are made of. Each app supplies its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TypeAlias
 
@@ -60,3 +60,11 @@ class Custom(Panel):
     """A panel with a template of its own, which reads `panel.values`."""
 
     values: Mapping[str, object] = field(default_factory=dict)
+
+
+def arranged(panels: Iterable[Panel]) -> dict[str, list[Panel]]:
+    """By their place on the page."""
+    places: dict[str, list[Panel]] = {"notices": [], "main": [], "aside": []}
+    for panel in filter(None, panels):
+        places["notices" if isinstance(panel, Notice) else "aside" if panel.aside else "main"].append(panel)
+    return places

@@ -1,0 +1,144 @@
+"""Proposing what no failure has shown yet: written cases, good traffic, variants and guards."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Model
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from datasets.authored import MAX_FILE_BYTES, AuthoredCase, read_cases
+from datasets.models import Dataset
+from datasets.services.authoring import add_runs, author_cases, sample_traffic
+from datasets.services.proposing import propose_from_case
+from investigations.models import DEFAULT_DATASET, Candidate, Investigation, ItemRole
+from investigations.services.candidates import PERMISSION
+from resolveai.console.actions import Action, button_on
+from resolveai.console.fields import PairsField
+from resolveai.console.rendering import list_url
+from resolveai.kernel.documents import parse, plain
+from runs.admin.editor import ContractAction
+from runs.contract import Contract
+from runs.models import Agent, Run
+
+M = TypeVar("M", bound=Model)
+
+
+class Proposing(Action[M]):
+    permission = PERMISSION
+
+    def proposed(self, candidates: Sequence[Candidate]) -> str | None:
+        """Say how many there are, and lead to them."""
+        if not candidates:
+            messages.warning(self.request, gettext("Nothing new was found to propose."))
+            return None
+        messages.success(
+            self.request, gettext("Drafts proposed: %s. Read them, and approve the right ones.") % len(candidates)
+        )
+        return list_url(Candidate, state="draft", agent=candidates[0].agent.name)
+
+
+def _dataset_field() -> forms.CharField:
+    return forms.CharField(label=_("Dataset"), initial=DEFAULT_DATASET, max_length=200)
+
+
+def _role_field() -> forms.ChoiceField:
+    return forms.ChoiceField(label=_("Role"), choices=ItemRole)
+
+
+class Authoring(Proposing[Dataset]):
+    scope = "list"
+
+    agent = forms.ModelChoiceField(Agent.objects.none(), label=_("Agent"), empty_label=None)
+    dataset = _dataset_field()
+
+    def prepare(self) -> None:
+        self.choose_from("agent", self.user.within_reach(Agent.objects.order_by("name"), ""))
+
+    def author(self, cases: Sequence[AuthoredCase]) -> str | None:
+        given = self.cleaned_data
+        return self.proposed(author_cases(given["agent"], cases, by=self.user, dataset=given["dataset"]))
+
+
+@button_on(Dataset)
+class WriteCase(Authoring, ContractAction[Dataset]):
+    slug = "write"
+    label = _("Write a case")
+
+    title = forms.CharField(label=_("Title"), max_length=200)
+    role = _role_field()
+    input = PairsField(label=_("The agent's arguments"), help_text=_("name = value, one a line"))
+    scenario = forms.CharField(
+        label=_("Scenario"), help_text=_("Its contract applies if you write none."), required=False
+    )
+    like = forms.CharField(
+        label=_("Like the run"), help_text=_("The id of a run whose tool results it borrows."), required=False
+    )
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.edit(Contract())
+
+    def perform(self) -> str | None:
+        fields: dict[str, Any] = {
+            name: self.cleaned_data[name] or None for name in ("title", "role", "scenario", "like")
+        }
+        expect = plain(self.contract) if self.contract.has_checks else None
+        return self.author([parse(fields | {"input": self.cleaned_data["input"], "expect": expect}, AuthoredCase)])
+
+
+@button_on(Dataset)
+class UploadCases(Authoring):
+    slug = "upload"
+    label = _("Upload cases")
+
+    file = forms.FileField(label=_("File"), help_text=_("JSON Lines or CSV, with a title and an input for each case."))
+
+    def perform(self) -> str | None:
+        return self.author(read_cases(self.cleaned_data["file"].read(MAX_FILE_BYTES + 1)))
+
+
+@button_on(Dataset)
+class SampleTraffic(Authoring):
+    slug = "sample"
+    label = _("Sample good traffic")
+    explanation = _("Proposes random recent runs that passed, so that a release has to keep doing what works.")
+
+    count = forms.IntegerField(label=_("How many"), initial=10, min_value=1, max_value=500)
+
+    def perform(self) -> str | None:
+        given = self.cleaned_data
+        return self.proposed(sample_traffic(given["agent"], given["count"], by=self.user, dataset=given["dataset"]))
+
+
+@button_on(Run)
+class AddToDataset(Proposing[Run]):
+    slug = "propose"
+    label = _("Add to a dataset")
+    scope = "selection"
+    tone = "minor"
+
+    dataset = _dataset_field()
+    role = _role_field()
+
+    def perform(self) -> str | None:
+        dataset, role = self.cleaned_data["dataset"], ItemRole(self.cleaned_data["role"])
+        return self.proposed(add_runs(self.row.agent, self.rows, by=self.user, dataset=dataset, role=role))
+
+
+@button_on(Investigation)
+class ProposeVariants(Proposing[Investigation]):
+    slug = "variants"
+    label = _("Propose variants and guards")
+    explanation = _(
+        "Variants repeat the failure on other input. Guards are good runs in which the same call was right."
+    )
+
+    @classmethod
+    def offered(cls, row: Investigation) -> bool:
+        return row.state == Investigation.State.CONFIRMED and row.representative_id is None
+
+    def perform(self) -> str | None:
+        return self.proposed(propose_from_case(self.row, by=self.user))

@@ -1,0 +1,193 @@
+"""Datasets and their versions."""
+
+from collections.abc import Iterable, Sequence
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Count, Model, OuterRef, Q, QuerySet, Subquery
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from datasets.admin.items import item_link, items_table
+from datasets.models import Dataset, DatasetVersion
+from datasets.selectors import dataset_named, visible_datasets, visible_versions
+from datasets.services.publishing import PERMISSION, publish_dataset, schedule_dataset
+from datasets.summaries import summarize_diff
+from investigations.admin.candidates import trait_badges
+from investigations.drafting import standing_candidate
+from investigations.models import Candidate, Investigation
+from investigations.selectors import visible_candidates
+from resolveai.console.actions import Action, Button, button_on, links_on
+from resolveai.console.cells import Badge, Hash, Link, Noted
+from resolveai.console.diffs import diff_panel
+from resolveai.console.fields import ReasonField
+from resolveai.console.listing import number_in
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Panel, Row, Table
+from resolveai.console.rendering import list_url, url_of, user_of
+from resolveai.kernel.models import User
+
+_SHOWN = 50
+_UNPUBLISHED = [Candidate.State.DRAFT, Candidate.State.APPROVED]
+
+
+@admin.register(Dataset)
+class DatasetPages(Pages[Dataset]):
+    title = gettext_lazy("Datasets")
+    empty = gettext_lazy(
+        "A dataset holds what must never happen again. Confirm a failure in the queue, or add cases here."
+    )
+    menu = Menu(Section.PROTECT, 30, "database")
+
+    def visible(self, user: User) -> QuerySet[Dataset]:
+        return visible_datasets(user)
+
+    def for_list(self, rows: QuerySet[Dataset]) -> QuerySet[Dataset]:
+        active = DatasetVersion.objects.filter(dataset=OuterRef("pk"), state=DatasetVersion.State.ACTIVE)
+        approved = Candidate.objects.filter(
+            agent=OuterRef("agent"), dataset=OuterRef("name"), state=Candidate.State.APPROVED
+        )
+        return rows.select_related("agent").annotate(
+            number=Subquery(active.values("number")),
+            size=Count("versions__membership", filter=Q(versions__state=DatasetVersion.State.ACTIVE)),
+            approved=Subquery(approved.values("agent").annotate(count=Count("pk")).values("count")),
+        )
+
+    def cells(self, row: Dataset) -> Row:
+        counted = vars(row)
+        return {
+            _("Dataset"): row,
+            _("Agent"): row.agent.name,
+            _("Active version"): counted["number"],
+            _("Items"): counted["size"],
+            _("Ready to publish"): counted["approved"],
+            _("Replayed every (hours)"): row.run_every_hours,
+        }
+
+    def panels(self, request: HttpRequest, row: Dataset) -> Iterable[Panel]:
+        user, active = user_of(request), row.active
+        yield unpublished(row, user)
+        yield items_table(active, user) if active else Table(_("Items"), [], empty=_("Nothing is published yet."))
+        yield Facts(_("Dataset"), {_("Agent"): row.agent, _("Replayed every (hours)"): row.run_every_hours})
+        versions = [
+            {
+                _("Version"): Noted(Link(f"v{each.number}", url_of(each)), each.published_at),
+                _("State"): Badge(each.state),
+            }
+            for each in row.versions.order_by("-number")[:_SHOWN]
+        ]
+        yield Table(_("Versions"), versions, aside=True)
+
+    def subjects(self, row: Dataset) -> Iterable[Model]:
+        return [row, *row.versions.order_by("-number")[:_SHOWN]]
+
+
+@admin.register(DatasetVersion)
+class VersionPages(Pages[DatasetVersion]):
+    title = gettext_lazy("Dataset versions")
+    empty = DatasetPages.empty
+    agent_lookup = "dataset__agent"
+    related = ["dataset", "published_by"]
+
+    def visible(self, user: User) -> QuerySet[DatasetVersion]:
+        return visible_versions(user)
+
+    def cells(self, row: DatasetVersion) -> Row:
+        return {
+            _("Version"): row,
+            _("State"): Badge(row.state),
+            _("Digest"): Hash(row.digest),
+            _("Published"): Noted(row.published_at, str(row.published_by)),
+            _("Note"): row.note,
+        }
+
+    def panels(self, request: HttpRequest, row: DatasetVersion) -> Iterable[Panel]:
+        user, earlier = user_of(request), row.dataset.versions.filter(number__lt=row.number).order_by("-number")
+        before = earlier.filter(number=number_in(request.GET, "since") or row.number - 1).first()
+        if before:
+            yield from _changes(before, row, user)
+        yield items_table(row, user)
+        since = [Link(f"v{each.number}", f"?since={each.number}") for each in earlier[:_SHOWN]]
+        yield Facts(_("Version"), {**self.cells(row), _("Dataset"): row.dataset, _("Compare with"): since})
+
+
+def unpublished(dataset: Dataset, user: User) -> Table:
+    waiting = visible_candidates(user).filter(agent=dataset.agent, dataset=dataset.name, state__in=_UNPUBLISHED)
+    rows = [
+        {_("Candidate"): each, _("State"): Badge(each.state), _("Role"): trait_badges(each)}
+        for each in waiting.order_by("state", "-pk")[:_SHOWN]
+    ]
+    note = _("Publishing takes the approved ones.")
+    return Table(_("Not yet published"), rows, note=note, more=list_url(Candidate, agent=dataset.agent.name))
+
+
+def _changes(before: DatasetVersion, after: DatasetVersion, user: User) -> Iterable[Panel]:
+    diff = summarize_diff(before, after, user)
+    changed = {"added": diff.added, "revised": [each.item for each in diff.revised], "retired": diff.retired}
+    rows = [
+        {_("Item"): item_link(item), _("Change"): Badge(change), _("Role"): Badge(item.role)}
+        for change, items in changed.items()
+        for item in items[: _SHOWN * 4]
+    ]
+    yield Table(_("Changes since v%s") % before.number, rows, empty=_("They hold the same items."))
+    for revised in diff.revised[:_SHOWN]:
+        if revised.changes:
+            old, new = ({name: pair[side] for name, pair in revised.changes.items()} for side in (0, 1))
+            yield diff_panel(revised.item.title, old, new)
+
+
+@button_on(Dataset)
+class Publish(Action[Dataset]):
+    slug = "publish"
+    label = gettext_lazy("Publish the dataset")
+    explanation = gettext_lazy(
+        "Freezes the approved candidates, with every item that was not retired, as the next version."
+    )
+    done = gettext_lazy("The version was published.")
+    permission = PERMISSION
+    tone = "primary"
+    overwrites = True
+
+    note = ReasonField(label=gettext_lazy("Note"), required=False)
+
+    def subjects(self) -> Sequence[Model]:
+        """Nobody publishes a candidate that was approved after they looked."""
+        approved = self.row.candidates.filter(state=Candidate.State.APPROVED).order_by("-pk")
+        return [*approved.only("pk")[:1000], *self.row.versions.order_by("-number")[:1]]
+
+    def panels(self) -> Iterable[Panel]:
+        return [unpublished(self.row, self.user)]
+
+    def perform(self) -> DatasetVersion:
+        return publish_dataset(self.row, by=self.user, note=self.cleaned_data["note"])
+
+
+@button_on(Dataset)
+class Schedule(Action[Dataset]):
+    slug = "schedule"
+    label = gettext_lazy("Schedule")
+    explanation = gettext_lazy(
+        "Replays the active version on the agent as the workers have it. Leave it empty to stop."
+    )
+    done = gettext_lazy("The schedule was saved.")
+    permission = PERMISSION
+    tone = "minor"
+
+    hours = forms.IntegerField(
+        label=gettext_lazy("Replayed every (hours)"), min_value=1, max_value=8760, required=False
+    )
+
+    def prepare(self) -> None:
+        self.initial["hours"] = self.row.run_every_hours
+
+    def perform(self) -> None:
+        schedule_dataset(self.row, self.cleaned_data["hours"], by=self.user)
+
+
+@links_on(Investigation)
+def publish_from_case(investigation: Investigation, user: User) -> Iterable[Button]:
+    candidate = standing_candidate(investigation)
+    if candidate and candidate.state == Candidate.State.APPROVED and user.has_perm(PERMISSION):
+        yield Button(Publish.label, url_of(dataset_named(candidate.agent, candidate.dataset), Publish.slug), "primary")

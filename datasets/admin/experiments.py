@@ -1,0 +1,168 @@
+"""Replaying a dataset: on one revision, or on two side by side."""
+
+from collections.abc import Callable, Iterable
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Count, Model, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from datasets.comparison import ItemComparison, Side, compare
+from datasets.models import Dataset, Experiment, RegressionBatch
+from datasets.selectors import active_version, items_of, visible_experiments
+from datasets.services.batches import PERMISSION, start_experiment, start_regression_batch
+from resolveai.console.actions import Action, button_on
+from resolveai.console.cells import Badge, Link, Noted, Share, milliseconds
+from resolveai.console.listing import number_in
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages, panels_on
+from resolveai.console.panels import Facts, Notice, Panel, Row, Table
+from resolveai.console.rendering import url_of, user_of
+from resolveai.console.vocabulary import label_of
+from resolveai.kernel.models import User
+from runs.admin.batches import batch_facts
+from runs.admin.conversation import side_by_side
+from runs.admin.revisions import RevisionField, TrialsField, revision_named, revision_names
+from runs.replay.models import Batch
+from runs.selectors import visible_runs
+
+_SHOWN = 200
+
+
+@admin.register(Experiment)
+class ExperimentPages(Pages[Experiment]):
+    title = gettext_lazy("Experiments")
+    empty = gettext_lazy(
+        "An experiment replays a dataset on two revisions that differ in one thing. Start it from a dataset's page."
+    )
+    menu = Menu(Section.SHIP, 30, "science")
+    related = ["baseline", "candidate", "batch", "version__dataset"]
+
+    def visible(self, user: User) -> QuerySet[Experiment]:
+        return visible_experiments(user)
+
+    def cells(self, row: Experiment) -> Row:
+        return {
+            _("Experiment"): row,
+            _("State"): Badge(row.batch.state),
+            _("Variable"): row.get_variable_display(),
+            _("Dataset"): row.version,
+            _("Progress"): Share(row.batch.done, row.batch.size),
+            _("Started"): row.created_at,
+        }
+
+    def badges(self, row: Experiment) -> Iterable[Badge]:
+        return [Badge(row.batch.state)]
+
+    def is_live(self, row: Experiment) -> bool:
+        return row.batch.state == Batch.State.RUNNING
+
+    def panels(self, request: HttpRequest, row: Experiment) -> Iterable[Panel]:
+        found = compare(row, user_of(request))
+        yield Table(_("Items"), [_item_cells(row, item) for item in found.items[:_SHOWN]])
+        yield Facts(_("Result"), {label_of(result): count for result, count in found.counts.items()})
+        sides = {
+            _("Baseline"): found.baseline,
+            _("New revision"): found.candidate,
+            _("Variable"): row.get_variable_display(),
+        }
+        yield Facts(
+            _("Experiment"), {**sides, _("Dataset"): row.version, **batch_facts(row.batch), _("Batch"): row.batch}
+        )
+
+    def subjects(self, row: Experiment) -> Iterable[Model]:
+        return [row.batch]
+
+    def row_views(self) -> dict[str, Callable[[HttpRequest, Experiment], HttpResponseBase]]:
+        return super().row_views() | {"steps": self.steps_page}
+
+    def steps_page(self, request: HttpRequest, row: Experiment) -> HttpResponse:
+        user, number = user_of(request), number_in(request.GET, "item")
+        item = next((item for item in compare(row, user).items if item.item == number), None)
+        if item is None:
+            raise Http404
+        before, after = (
+            visible_runs(user).filter(trial=side.shown_trial or 0).first() for side in (item.baseline, item.candidate)
+        )
+        sides = {_("Baseline"): before, _("New revision"): after} if before and after else None
+        nothing = Notice(_("There is no run to show."), note=_("It has not run yet, was erased or is held out."))
+        return self.subpage(request, row, item.title, [(sides and side_by_side(_("Steps"), sides)) or nothing])
+
+
+def _item_cells(experiment: Experiment, item: ItemComparison) -> Row:
+    comparable = item.baseline.shown_trial and item.candidate.shown_trial
+    return {
+        _("Item"): Link(item.title, f"{url_of(experiment, 'steps')}?item={item.item}") if comparable else item.title,
+        _("Result"): [Badge(item.result), *([Badge("unstable")] if item.unstable else [])],
+        _("Baseline"): _side(item.baseline),
+        _("New revision"): _side(item.candidate),
+    }
+
+
+def _side(side: Side) -> Noted:
+    spent = [milliseconds(side.mean_ms), f"{side.tokens:,} tokens" if side.tokens else None]
+    return Noted(Share(side.passed, side.trials), " · ".join(filter(None, spent)))
+
+
+@panels_on(Batch)
+def passes_by_item(batch: Batch, user: User) -> Iterable[Panel]:
+    for regression in RegressionBatch.objects.filter(batch=batch):
+        counts = (
+            batch.trials.standing().values_list("item").annotate(Count("pk", filter=Q(verdict="pass")), all=Count("pk"))
+        )
+        shares = {frozen: Share(passed, trials) for frozen, passed, trials in counts}
+        items = [item for item in items_of(regression.version) if item.frozen_id in shares]
+        sees_all = user.has_perm("runs.see_held_out")
+        rows = [
+            {_("Item"): item if sees_all or not item.held_out else item.label, _("Passes"): shares[item.frozen_id]}
+            for item in sorted(items, key=lambda item: shares[item.frozen_id].part)[:_SHOWN]
+        ]
+        yield Table(str(regression.version), rows)
+
+
+class DatasetReplay(Action[Dataset]):
+    permission = PERMISSION
+    done = gettext_lazy("The replay has started.")
+
+    revision = RevisionField()
+    trials = TrialsField(initial=3)
+    tag = forms.CharField(label=gettext_lazy("Only items with the tag"), required=False, max_length=200)
+
+    @classmethod
+    def offered(cls, row: Dataset) -> bool:
+        return row.active is not None
+
+    def prepare(self) -> None:
+        for name in {"revision", "baseline"} & self.fields.keys():
+            self.choose_from(name, revision_names([self.row.agent]))
+
+
+@button_on(Dataset)
+class RunDataset(DatasetReplay):
+    slug = "run"
+    label = gettext_lazy("Replay")
+
+    def perform(self) -> Batch:
+        given, version = self.cleaned_data, active_version(self.row)
+        revision = revision_named(given["revision"], self.row.agent, self.user)
+        return start_regression_batch(version, revision, by=self.user, trials=given["trials"], tag=given["tag"]).batch
+
+
+@button_on(Dataset)
+class StartExperiment(DatasetReplay):
+    slug = "experiment"
+    label = gettext_lazy("Start an experiment")
+    explanation = gettext_lazy("The two revisions may differ in one thing: code, model or prompt.")
+    field_order = ["baseline"]
+
+    baseline = RevisionField(label=gettext_lazy("Baseline"))
+    revision = RevisionField(label=gettext_lazy("New revision"))
+
+    def perform(self) -> Experiment:
+        given, version = self.cleaned_data, active_version(self.row)
+        baseline, candidate = (
+            revision_named(given[name], self.row.agent, self.user) for name in ("baseline", "revision")
+        )
+        return start_experiment(version, baseline, candidate, by=self.user, trials=given["trials"], tag=given["tag"])

@@ -1,0 +1,98 @@
+"""Published items."""
+
+from collections.abc import Iterable
+
+from django.contrib import admin
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from datasets.models import DatasetVersion, Item, Membership
+from datasets.selectors import visible_datasets, visible_items
+from datasets.summaries import ItemSummary, summarize_items
+from investigations.admin.candidates import content_panels, trait_badges, trait_facts
+from investigations.models import ItemRole
+from resolveai.console.cells import Badge, Link, Noted
+from resolveai.console.listing import Filter, one_of
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Panel, Row, Table
+from resolveai.console.rendering import list_url, row_url, user_of
+from resolveai.kernel.models import User
+from runs.admin.batches import trials_table
+
+_SHOWN = 100
+
+
+@admin.register(Item)
+class ItemPages(Pages[Item]):
+    title = gettext_lazy("Items")
+    empty = gettext_lazy("A candidate becomes an item when its dataset is published.")
+    menu = Menu(Section.PROTECT, 40, "checklist")
+    search_hint = gettext_lazy("Title")
+    agent_lookup = "candidate__agent"
+    related = ["candidate__agent"]
+
+    def visible(self, user: User) -> QuerySet[Item]:
+        return visible_items(user)
+
+    def filters(self, user: User) -> Iterable[Filter]:
+        active = Exists(Membership.objects.filter(item=OuterRef("pk"), version__state=DatasetVersion.State.ACTIVE))
+        yield Filter(
+            "state", _("State"), {"active": (_("Active"), Q(active)), "retired": (_("Retired"), Q(~active))}, "active"
+        )
+        yield one_of("role", _("Role"), ItemRole.values)
+        datasets = visible_datasets(user).order_by("name").values_list("name", flat=True)
+        yield Filter("dataset", _("Dataset"), {name: (name, Q(candidate__dataset=name)) for name in datasets})
+
+    def matching(self, text: str) -> Q:
+        return Q(title__icontains=text)
+
+    def cells(self, row: Item) -> Row:
+        return {
+            _("Item"): row,
+            _("Role"): trait_badges(row),
+            _("Origin"): Badge(row.origin),
+            _("Tags"): row.tags,
+            _("Dataset"): Noted(row.candidate.dataset, row.agent.name),
+        }
+
+    def panels(self, request: HttpRequest, row: Item) -> Iterable[Panel]:
+        user = user_of(request)
+        yield from content_panels(row)
+        yield trials_table(row.frozen.trials.all(), user)
+        versions = list(row.versions.select_related("dataset").order_by("-number")[:10])
+        yield Facts(_("Item"), {**trait_facts(row, user), _("Versions"): versions})
+
+    def subjects(self, row: Item) -> Iterable[Model]:
+        return lineage(row)
+
+
+def lineage(item: Item) -> list[Model]:
+    """The candidates by which the item was proposed and revised."""
+    return list(item.agent.candidates.filter(dataset=item.candidate.dataset, key=item.key).only("pk"))
+
+
+def items_table(version: DatasetVersion, user: User) -> Table:
+    """Those that need attention come first."""
+    items = sorted(summarize_items(version, user), key=lambda item: not item.concerns)
+    rows = [
+        {
+            _("Item"): item_link(item),
+            _("Role"): [
+                Badge(item.role),
+                *(Badge(trait) for trait in ("critical", "capability", "quarantined") if getattr(item, trait)),
+            ],
+            _("Tags"): item.tags,
+            _("Needs attention"): [Badge(concern) for concern in item.concerns],
+        }
+        for item in items[:_SHOWN]
+    ]
+    more = list_url(Item, agent=version.agent.name, dataset=version.dataset.name) if version.state == "active" else ""
+    return Table(_("Items"), rows, note=f"v{version.number} · {len(items):,}", more=more, empty=_("None yet."))
+
+
+def item_link(item: ItemSummary) -> Link | str:
+    """The key of a held-out item is withheld from those who may not open it."""
+    return item.title if item.key is None else Link(item.title, row_url(Item, item.id))

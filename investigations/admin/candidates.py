@@ -1,0 +1,139 @@
+"""Candidates: what is on its way into a dataset."""
+
+from collections.abc import Iterable
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from investigations.models import Candidate, ItemRole, Origin, Traits
+from investigations.selectors import visible_candidates, visible_investigations
+from investigations.services.candidates import PERMISSION, approve_candidates, withdraw_candidates
+from resolveai.console.actions import Action, button_on
+from resolveai.console.cells import Badge, Code, Hash, Noted, excerpt
+from resolveai.console.fields import ReasonField
+from resolveai.console.listing import Filter, one_of
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Notice, Panel, Row, Table, Text
+from resolveai.console.rendering import user_of
+from resolveai.kernel.models import User
+from runs.admin.contracts import contract_facts
+
+_RECORDINGS_SHOWN = 100
+
+
+@admin.register(Candidate)
+class CandidatePages(Pages[Candidate]):
+    title = gettext_lazy("Candidates")
+    empty = gettext_lazy(
+        "Confirming a failure makes a candidate. Written cases and good traffic are added under Datasets."
+    )
+    menu = Menu(Section.PROTECT, 20, "playlist_add_check")
+    search_hint = gettext_lazy("Title")
+    related = ["agent"]
+
+    def visible(self, user: User) -> QuerySet[Candidate]:
+        return visible_candidates(user)
+
+    def filters(self, user: User) -> Iterable[Filter]:
+        yield one_of("state", _("State"), Candidate.State.values)
+        yield one_of("role", _("Role"), ItemRole.values)
+        yield one_of("origin", _("Origin"), Origin.values)
+
+    def matching(self, text: str) -> Q:
+        return Q(title__icontains=text)
+
+    def cells(self, row: Candidate) -> Row:
+        return {
+            _("Candidate"): row,
+            _("State"): Badge(row.state),
+            _("Role"): trait_badges(row),
+            _("Origin"): Badge(row.origin),
+            _("Dataset"): Noted(row.dataset, row.agent.name),
+            _("Proposed"): row.created_at,
+        }
+
+    def panels(self, request: HttpRequest, row: Candidate) -> Iterable[Panel]:
+        yield from content_panels(row)
+        people = {
+            _("Dataset"): row.dataset,
+            _("Proposed by"): str(row.created_by),
+            _("Approved by"): str(row.approved_by or ""),
+        }
+        yield Facts(_("Candidate"), {**trait_facts(row, user_of(request)), **people})
+
+
+def trait_badges(item: Traits) -> list[Badge]:
+    traits = {"critical": item.critical, "capability": item.capability, "quarantined": item.quarantined}
+    return [Badge(item.role), *(Badge(trait) for trait, holds in traits.items() if holds)]
+
+
+def trait_facts(item: Traits, user: User) -> Row:
+    facts = {
+        _("Role"): trait_badges(item),
+        _("Origin"): Badge(item.origin),
+        _("Tags"): item.tags,
+        _("Quarantined until"): item.quarantined and Noted(item.quarantined_until, item.quarantine_owner),
+        _("Investigation"): visible_investigations(user).filter(pk=item.investigation_id or 0).first(),
+        _("Scenario"): item.scenario_version
+        and Noted(item.scenario_version.scenario, f"v{item.scenario_version.number}"),
+        _("Content hash"): Hash(item.frozen.digest),
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def content_panels(item: Traits) -> Iterable[Panel]:
+    spec = item.frozen.spec
+    if spec is None:
+        yield Notice(_("Erased."), note=_("Its content is gone, so it can no longer be replayed."))
+        return
+    if spec.contract:
+        yield Facts(_("Contract"), contract_facts(spec.contract), aside=False)
+    yield Text(_("Input"), excerpt(spec.customer or spec.input, indent=2))
+    recordings = [
+        {_("Tool"): Code(each.tool), _("Arguments"): Code(each.arguments), _("Result"): Code(each.error or each.output)}
+        for each in spec.recordings[:_RECORDINGS_SHOWN]
+    ]
+    yield Table(_("What a replay is served"), recordings)
+
+
+@button_on(Candidate)
+class Approve(Action[Candidate]):
+    slug = "approve"
+    label = gettext_lazy("Approve")
+    done = gettext_lazy("Approved for the next dataset version.")
+    permission = PERMISSION
+    scope = "selection"
+    tone = "primary"
+
+    reason = ReasonField(required=False)
+
+    @classmethod
+    def offered(cls, row: Candidate) -> bool:
+        return row.state == Candidate.State.DRAFT
+
+    def perform(self) -> None:
+        approve_candidates(self.rows, by=self.user, reason=self.cleaned_data["reason"])
+
+
+@button_on(Candidate)
+class Withdraw(Action[Candidate]):
+    slug = "withdraw"
+    label = gettext_lazy("Withdraw")
+    explanation = gettext_lazy("If it was published, its item is retired with the next version.")
+    done = gettext_lazy("Withdrawn.")
+    permission = PERMISSION
+    scope = "selection"
+    tone = "danger"
+
+    reason = ReasonField()
+
+    @classmethod
+    def offered(cls, row: Candidate) -> bool:
+        return row.state != Candidate.State.WITHDRAWN
+
+    def perform(self) -> None:
+        withdraw_candidates(self.rows, by=self.user, reason=self.cleaned_data["reason"])

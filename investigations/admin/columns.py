@@ -1,0 +1,91 @@
+"""The projection, laid out: why it is wrong, where it first diverged, and whether it is fixed."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from investigations.evidence.package import CaseEvidencePackage
+from investigations.models import Investigation
+from resolveai.console.actions import Button
+from resolveai.console.cells import Badge, Code, Hash, Link, Noted, clipped
+from resolveai.console.panels import Custom, Notice, Panel, Row
+from resolveai.console.rendering import url_of
+from resolveai.kernel.models import User
+from runs.admin.contracts import contract_facts, sorted_checks
+
+
+def context(case: CaseEvidencePackage, investigation: Investigation, user: User) -> dict[str, Any]:
+    truth, execution = case.business_truth, case.execution_evidence
+    divergence = execution.first_divergence
+    return {
+        "case": case,
+        "row": investigation,
+        "goal": clipped(truth.goal, 1500),
+        "checks": sorted_checks(truth.checks),
+        "contract": contract_facts(truth.contract) if truth.contract else None,
+        "owners": _owners(case, investigation),
+        "identities": _identities(case),
+        "diverging": divergence and clipped(execution.steps[divergence.step].name, 100),
+        "suspects": [each for each in execution.suspects if divergence is None or each.step != divergence.step],
+        "mending": list(_mending(investigation, user)) if truth.judgment == "false_positive" else [],
+    }
+
+
+def notices(case: CaseEvidencePackage) -> Iterable[Panel]:
+    if case.investigation.facts_requested:
+        yield Notice(_("More facts were requested."), note=case.investigation.facts_requested)
+    if case.execution_evidence.completeness == "erased":
+        yield Notice(_("Erased."), note=_("Only the identities and hashes of this run are left."))
+    if any(review.standing and review.stale for review in case.business_truth.reviews):
+        yield Notice(_("The review is stale."), note=_("More of the run has arrived since. Read it again."))
+
+
+def findings(case: CaseEvidencePackage) -> Iterable[Panel]:
+    """What a model and people made of the run."""
+    if case.diagnosis:
+        note = _("Drafted by %s. It decides nothing.") % case.diagnosis.model
+        yield Custom(
+            _("Diagnosis"),
+            {"diagnosis": case.diagnosis},
+            note=note,
+            aside=True,
+            template="investigations/diagnosis.html",
+        )
+    if reviews := case.business_truth.reviews:
+        yield Custom(_("Review"), {"reviews": reviews[::-1]}, aside=True, template="investigations/reviews.html")
+
+
+def _owners(case: CaseEvidencePackage, investigation: Investigation) -> Row:
+    truth, version = case.business_truth, investigation.run.scenario_version
+    name = f"{truth.scenario} v{truth.scenario_version}"
+    facts = {
+        _("Scenario"): Link(name, url_of(version.scenario)) if version else truth.scenario and name,
+        _("Business owner"): truth.business_owner,
+        _("Source"): truth.source,
+        _("Evaluation owner"): truth.eval_owner,
+    }
+    return {label: value for label, value in facts.items() if value}
+
+
+def _identities(case: CaseEvidencePackage) -> Row:
+    execution, pinned = case.execution_evidence, case.execution_evidence.identities
+    facts = {
+        _("Revision"): pinned.revision
+        and [pinned.revision, *([Hash(pinned.fingerprint)] if pinned.fingerprint else [])],
+        _("Model"): pinned.models and Noted(pinned.models[:5], _("Provider attempts: %s") % pinned.provider_attempts),
+        _("Prompt"): [Code(prompt, 60) for prompt in pinned.prompts[:5]],
+        _("Input hash"): pinned.input_hash and Hash(pinned.input_hash),
+        _("Evidence"): execution.completeness != "complete" and Badge(execution.completeness),
+        _("Replayable"): Noted(execution.replayable, " ".join(execution.not_replayable_because)),
+    }
+    return {label: value for label, value in facts.items() if value}
+
+
+def _mending(investigation: Investigation, user: User) -> Iterable[Button]:
+    """A false alarm will come again unless what raised it is mended."""
+    run = investigation.run
+    if run.scenario_version and user.has_perm("runs.apply_scenario"):
+        yield Button(_("Mend the scenario"), url_of(run.scenario_version.scenario, "edit"), "primary", dialog=False)
+    if user.has_perm("runs.configure_agent"):
+        yield Button(_("Mend the agent's checks"), url_of(run.agent, "rules"), "")

@@ -1,0 +1,89 @@
+"""The queue: like failures on one line, the most severe and then the oldest first."""
+
+import re
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Max, Min, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from investigations.models import Investigation, Severity, Trigger
+from resolveai.console.cells import Age, Badge, Link, Noted
+from resolveai.console.listing import Filter, as_number, one_of
+from resolveai.console.panels import Row
+from resolveai.console.rendering import list_url, url_of
+from resolveai.console.vocabulary import label_of
+from resolveai.kernel.models import User
+from runs.models import Run
+
+
+class Group(NamedTuple):
+    first: int
+    """Its oldest investigation, which represents it."""
+    size: int
+    severity: int
+
+
+def groups_of(investigations: QuerySet[Investigation]) -> QuerySet[Any]:
+    grouped = investigations.values("state", "signature").annotate(
+        first=Min("pk"), size=Count("*"), worst=Max("severity")
+    )
+    return grouped.order_by("-worst", "first").values_list("first", "size", "worst")
+
+
+def next_after(current: Investigation, investigations: QuerySet[Investigation]) -> int | None:
+    """The next line of the queue, going round at its end. Passing over a case passes over its group."""
+    waiting = investigations.filter(state=Investigation.State.OPEN)
+    lines = groups_of(waiting.exclude(signature=current.signature) if current.review_id is None else waiting)
+    later = lines.filter(Q(worst__lt=current.severity) | Q(worst=current.severity, first__gt=current.pk))
+    line = later.first() or lines.first()
+    return line[0] if line else None
+
+
+def filters(user: User) -> Iterable[Filter]:
+    yield one_of("state", _("State"), Investigation.State.values, default=Investigation.State.OPEN)
+    yield Filter("severity", _("Severity"), {word(each): (label_of(word(each)), Q(severity=each)) for each in Severity})
+    yield one_of("trigger", _("Trigger"), Trigger.values)
+    owners = {"me": (_("Assigned to me"), Q(assignee=user)), "nobody": (_("Unassigned"), Q(assignee=None))}
+    yield Filter("assignee", _("Assignee"), owners)
+    day, week = (timezone.now() - timedelta(days=days) for days in (1, 7))
+    ages = {
+        "today": (_("Under a day old"), Q(opened_at__gte=day)),
+        "day": (_("Over a day old"), Q(opened_at__lt=day)),
+        "week": (_("Over a week old"), Q(opened_at__lt=week)),
+    }
+    yield Filter("age", _("Age"), ages)
+
+
+def matching(text: str) -> Q:
+    if re.fullmatch("[0-9a-f]{64}", text):
+        return Q(signature=text)
+    runs = list(Run.objects.filter(key=text).values_list("pk", flat=True))
+    return Q(summary__icontains=text) | Q(run__in=runs) | Q(pk=as_number(text.removeprefix("#")) or 0)
+
+
+def cells(investigation: Investigation, group: Group | None = None) -> Row:
+    run = investigation.run
+    scenario = run.scenario_version.scenario.name if run.scenario_version else None
+    about = " · ".join(filter(None, [f"#{investigation.pk}", investigation.agent.name, scenario or run.key]))
+    alike = list_url(Investigation, view="each", state=investigation.state, q=investigation.signature)
+    return {
+        _("Failure"): Noted(Link(investigation.summary, url_of(investigation)), about),
+        **({_("Runs"): Link(f"{group.size:,}", alike)} if group else {_("Run"): run.key}),
+        _("Severity"): Badge(word(group.severity if group else investigation.severity)),
+        _("Layer"): investigation.layer and label_of(investigation.layer),
+        _("State"): badges(investigation, alone=group is None),
+        _("Assignee"): investigation.assignee and str(investigation.assignee),
+        _("Age"): Age(investigation.opened_at),
+    }
+
+
+def badges(investigation: Investigation, *, alone: bool = True) -> list[Badge]:
+    marks = {"grouped": alone and investigation.representative_id, "facts_requested": investigation.facts_requested}
+    return [Badge(investigation.state), *(Badge(mark) for mark, holds in marks.items() if holds)]
+
+
+def word(severity: int) -> str:
+    return Severity(severity).name.lower()

@@ -1,0 +1,139 @@
+"""Putting a revision to the gate, and a release candidate's exits."""
+
+from collections.abc import Iterable
+from typing import get_args
+from urllib.parse import urlencode
+
+from django import forms
+from django.db import transaction
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_fsm import can_proceed
+
+from datasets.models import Dataset
+from datasets.selectors import active_version, visible_datasets
+from releases.bindings import staleness
+from releases.gate.policy import Aspect
+from releases.models import ReleaseCandidate, Remediation
+from releases.services.comparing import sides_for
+from releases.services.exits import reject_release
+from releases.services.releasing import PERMISSION, create_release, evaluate_release, update_release
+from resolveai.console.actions import Action, Button, button_on, links_on
+from resolveai.console.fields import ReasonField
+from resolveai.console.rendering import list_url
+from resolveai.console.vocabulary import label_of
+from resolveai.kernel.models import User
+from runs.admin.revisions import RevisionField, revision_named, revision_names
+
+State = ReleaseCandidate.State
+_STARTED = _("The gate is running.")
+
+
+class DatasetField(forms.ModelChoiceField[Dataset]):
+    def label_from_instance(self, dataset: Dataset) -> str:
+        return f"{dataset.agent} · {dataset}"
+
+
+@button_on(ReleaseCandidate)
+class Gate(Action[ReleaseCandidate]):
+    slug = "gate"
+    label = _("Put a revision to the gate")
+    explanation = _("It claims the remediations that were proposed for this revision.")
+    done = _STARTED
+    permission = PERMISSION
+    scope = "list"
+    tone = "primary"
+
+    dataset = DatasetField(Dataset.objects.none(), label=_("Dataset"), empty_label=None)
+    revision = RevisionField()
+    branch = forms.CharField(label=_("Branch"), required=False, max_length=200)
+    changes = forms.MultipleChoiceField(
+        label=_("Meant to differ from the baseline in"),
+        choices=lambda: [(aspect, label_of(aspect)) for aspect in get_args(Aspect)],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    rollback_plan = ReasonField(
+        label=_("Rollback plan"), help_text=_("Empty means back to the baseline."), required=False
+    )
+
+    def prepare(self) -> None:
+        published = visible_datasets(self.user).filter(versions__state="active").select_related("agent").order_by("pk")
+        self.choose_from("dataset", published)
+        self.choose_from("revision", revision_names(dict.fromkeys(dataset.agent for dataset in published)))
+        self.initial.update({name: self.request.GET.get(name) for name in ("dataset", "revision")})
+
+    def perform(self) -> ReleaseCandidate:
+        given = self.cleaned_data
+        version = active_version(given["dataset"])
+        revision = revision_named(given["revision"], version.agent, self.user)
+        terms = {name: given[name] for name in ("branch", "changes", "rollback_plan")}
+        sides = sides_for(revision)
+        with transaction.atomic():  # a refusal leaves no draft behind, and supersedes nothing
+            return evaluate_release(
+                create_release(revision, by=self.user, version=version, **terms), by=self.user, sides=sides
+            )
+
+
+@links_on(Remediation)
+def gate_the_fix(remediation: Remediation, user: User) -> Iterable[Button]:
+    if remediation.state == Remediation.State.VERIFIED and remediation.comparison and user.has_perm(PERMISSION):
+        query = urlencode(
+            {"dataset": remediation.comparison.dataset_version.dataset_id, "revision": remediation.revision}
+        )
+        yield Button(gettext("Put it to the gate"), f"{list_url(ReleaseCandidate)}do/{Gate.slug}/?{query}", "primary")
+
+
+@button_on(ReleaseCandidate)
+class Evaluate(Action[ReleaseCandidate]):
+    slug = "evaluate"
+    label = _("Evaluate")
+    done = _STARTED
+    permission = PERMISSION
+    tone = "primary"
+
+    fresh = forms.BooleanField(label=_("Reuse no earlier trial"), required=False)
+
+    @classmethod
+    def offered(cls, row: ReleaseCandidate) -> bool:
+        return row.state == State.DRAFT
+
+    def perform(self) -> None:
+        evaluate_release(self.row, by=self.user, fresh=self.cleaned_data["fresh"])
+
+
+@button_on(ReleaseCandidate)
+class Update(Action[ReleaseCandidate]):
+    slug = "update"
+    label = _("Bring it up to date")
+    explanation = _(
+        "A new release candidate gates the same revision on today's terms. Only items without trials are run."
+    )
+    done = _STARTED
+    permission = PERMISSION
+
+    @classmethod
+    def offered(cls, row: ReleaseCandidate) -> bool:
+        ended = row.state in (State.EXPIRED, State.FAILED)
+        return row.not_deployed() and (ended or (row.state in (State.READY, State.BLOCKED) and bool(staleness(row))))
+
+    def perform(self) -> ReleaseCandidate:
+        return update_release(self.row, by=self.user)
+
+
+@button_on(ReleaseCandidate)
+class Reject(Action[ReleaseCandidate]):
+    slug = "reject"
+    label = _("Reject")
+    done = _("The release candidate was rejected.")
+    permission = "releases.manage_release"
+    tone = "danger"
+
+    reason = ReasonField()
+
+    @classmethod
+    def offered(cls, row: ReleaseCandidate) -> bool:
+        return can_proceed(row.reject)
+
+    def perform(self) -> None:
+        reject_release(self.row, by=self.user, reason=self.cleaned_data["reason"])

@@ -1,0 +1,59 @@
+"""This app's part of the home page, and of a case that came back."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from investigations.admin.home import count_with_members, investigations_in
+from investigations.models import Candidate, Investigation, Origin
+from investigations.selectors import visible_investigations
+from releases.models import Recurrence, ReleaseCandidate, Remediation
+from releases.selectors import visible_releases, visible_remediations
+from resolveai.console.cells import Link, Noted
+from resolveai.console.home import Figure, Focus, Stage, Waiting, on_home
+from resolveai.console.pages import panels_on
+from resolveai.console.panels import Facts, Panel, Table
+from resolveai.console.rendering import list_url, url_of
+from resolveai.kernel.models import User
+
+_SHOWN = 5
+
+
+@on_home
+def shipping(focus: Focus) -> Iterable[Waiting | Figure | Stage | Panel]:
+    remediations = focus.narrow(visible_remediations(focus.user))
+    if focus.user.has_perm("releases.remediate"):
+        confirmed = investigations_in(focus).filter(state="confirmed", representative=None)
+        published = Candidate.objects.filter(state="promoted", origin=Origin.FAILURE).values("investigation")
+        in_hand = remediations.filter(state__in=["proposed", "verifying"]).values("investigation")
+        unfixed = confirmed.filter(pk__in=published).exclude(pk__in=in_hand).count()
+        yield Waiting(unfixed, _("Failures to fix"), list_url(Investigation, state="confirmed", **focus.query))
+        proposed = remediations.filter(state="proposed").count()
+        yield Waiting(proposed, _("Remediations to verify"), list_url(Remediation, state="proposed", **focus.query))
+    if focus.user.has_perm("releases.manage_release"):
+        ungated = remediations.filter(state="verified", releases=None).count()
+        yield Waiting(ungated, _("Verified fixes to gate"), list_url(Remediation, state="verified", **focus.query))
+        ready = {"state": "ready_for_approval", "external_approval": "waiting_integration"}
+        count = focus.narrow(visible_releases(focus.user)).filter(**ready).count()
+        yield Waiting(count, _("Releases ready for approval"), list_url(ReleaseCandidate, **ready, **focus.query))
+    yield Stage(_("Fixed"), investigations_in(focus).filter(state="resolved").count())
+    deployed = remediations.filter(releases__production_release="deployed")
+    yield Stage(_("Released"), count_with_members(focus, deployed.values("investigation")))
+    yield from _came_back(focus)
+
+
+def _came_back(focus: Focus) -> Iterable[Figure | Panel]:
+    again = investigations_in(focus).filter(pk__in=Recurrence.objects.values("investigation"))
+    yield Figure(_("Came back"), again.count(), _("After a release had fixed them"))
+    rows = [{_("Failure"): Noted(each, each.opened_at)} for each in again.order_by("-pk")[:_SHOWN]]
+    yield Table(_("Failures that came back"), rows, aside=True)
+
+
+@panels_on(Investigation)
+def recurrence(investigation: Investigation, user: User) -> Iterable[Panel]:
+    cases = visible_investigations(user)
+    for earlier in cases.filter(recurrences__investigation=investigation):
+        release = investigation.recurrence.release
+        yield Facts(_("Came back"), {_("It repeats"): earlier, _("Fixed by"): Link(f"#{release.pk}", url_of(release))})
+    if later := list(cases.filter(recurrence__repeats=investigation).order_by("-pk")[:_SHOWN]):
+        yield Table(_("Came back"), [{_("Failure"): Noted(each, each.opened_at)} for each in later], aside=True)

@@ -1,0 +1,157 @@
+"""The release center."""
+
+from collections.abc import Callable, Iterable
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from investigations.selectors import visible_investigations
+from releases.admin.verdicts import comparison_facts, comparison_panels
+from releases.bindings import staleness
+from releases.history import describe, earlier_blocks
+from releases.models import Evidence, ReleaseCandidate, WriteBack
+from releases.reports import html
+from releases.selectors import evidence_of, visible_releases
+from resolveai.console.cells import Badge, Code, Hash, Link, Noted
+from resolveai.console.listing import Filter, one_of
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Notice, Panel, Row, Table
+from resolveai.console.rendering import row_url, url_of, user_of
+from resolveai.kernel.documents import dumps
+from resolveai.kernel.models import User
+
+State = ReleaseCandidate.State
+
+
+@admin.register(ReleaseCandidate)
+class ReleasePages(Pages[ReleaseCandidate]):
+    title = gettext_lazy("Releases")
+    empty = gettext_lazy(
+        "No revision has been put to the gate yet. Do that here once a dataset is published, or from CI."
+    )
+    empty_command = "resolveai gate --agent NAME"
+    menu = Menu(Section.SHIP, 20, "rocket_launch")
+    related = ["agent", "revision", "created_by"]
+
+    def visible(self, user: User) -> QuerySet[ReleaseCandidate]:
+        return visible_releases(user)
+
+    def filters(self, user: User) -> Iterable[Filter]:
+        yield one_of("state", _("State"), State.values)
+        yield one_of("external_approval", _("Approval"), ReleaseCandidate.Approval.values)
+        yield one_of("production_release", _("Deployment"), ReleaseCandidate.Production.values)
+
+    def heading(self, row: ReleaseCandidate) -> str:
+        return f"#{row.pk} {row.revision}"
+
+    def cells(self, row: ReleaseCandidate) -> Row:
+        return {
+            _("Release"): Noted(
+                Link(self.heading(row), url_of(row)), " · ".join(filter(None, [row.agent.name, row.branch]))
+            ),
+            _("Gate"): Badge(row.state),
+            _("Approval"): Badge(row.external_approval),
+            _("Deployment"): Badge(row.production_release),
+            _("Created"): Noted(row.created_at, str(row.created_by)),
+        }
+
+    def panels(self, request: HttpRequest, row: ReleaseCandidate) -> Iterable[Panel]:
+        user, reported = user_of(request), list(row.write_backs.select_related("created_by").order_by("pk"))
+        yield from _notices(row, reported)
+        yield from comparison_panels(row.comparison, user)
+        cases = visible_investigations(user).filter(pk__in=row.affected_cases.values("pk")).order_by("pk")
+        rows = [{_("Case page"): case, _("State"): Badge(case.state)} for case in cases]
+        yield Table(_("Affected cases"), rows, empty=_("This release claims no fix."))
+        yield Table(_("Blocked earlier"), _earlier(row))
+        yield _outside(row, reported)
+        if evidence := Evidence.objects.filter(release=row).defer("envelope").first():
+            yield _evidence(row, evidence)
+        facts = {
+            _("Agent"): row.agent,
+            _("Revision"): str(row.revision),
+            _("Branch"): row.branch,
+            _("Dataset"): row.dataset_version,
+            **comparison_facts(row.comparison),
+            _("Only items with the tag"): row.tag,
+            _("Rollback plan"): row.way_back,
+            _("Expires"): row.expires_at,
+        }
+        yield Facts(_("Release"), {name: value for name, value in facts.items() if value})
+
+    def is_live(self, row: ReleaseCandidate) -> bool:
+        return row.state == State.EVALUATING
+
+    def row_views(self) -> dict[str, Callable[[HttpRequest, ReleaseCandidate], HttpResponseBase]]:
+        return super().row_views() | {"evidence": _envelope, "report": _report, "key": _public_key}
+
+
+def _notices(release: ReleaseCandidate, reported: list[WriteBack]) -> Iterable[Panel]:
+    if release.exit_reason:
+        yield Notice(release.exit_reason)
+    if release.state == State.READY and release.not_deployed() and (stale := staleness(release)):
+        yield Notice(_("The evidence has gone stale."), note=" ".join(stale))
+    for fact in reported:
+        if fact.flag:
+            yield Notice(_("%s without good evidence.") % fact.get_kind_display(), "bad", note=fact.flag)
+
+
+def _outside(release: ReleaseCandidate, reported: list[WriteBack]) -> Facts:
+    def last(*kinds: str) -> str:
+        fact = next((fact for fact in reversed(reported) if fact.kind in kinds), None)
+        return " · ".join(filter(None, [str(fact.created_by), fact.reference])) if fact else ""
+
+    facts = {
+        _("Approval"): Noted(Badge(release.external_approval), last(WriteBack.Kind.APPROVAL, WriteBack.Kind.REJECTION)),
+        _("Deployment"): Noted(
+            Badge(release.production_release), last(WriteBack.Kind.DEPLOYMENT, WriteBack.Kind.ROLLBACK)
+        ),
+    }
+    return Facts(
+        _("Outside ResolveAI"), facts, note=_("The gate never approves or deploys. Other systems report that.")
+    )
+
+
+def _evidence(release: ReleaseCandidate, evidence: Evidence) -> Facts:
+    files = {"evidence": _("Signed package"), "report": _("Report"), "key": _("Public key")}
+    facts = {
+        _("Download"): [Link(name, url_of(release, view)) for view, name in files.items()],
+        _("Digest"): Hash(evidence.digest),
+        _("To check it"): Code(f"resolveai verify release-{release.pk}.json --key public-key.pem"),
+    }
+    return Facts(_("Evidence"), facts)
+
+
+def _earlier(release: ReleaseCandidate) -> list[Row]:
+    return [
+        {
+            _("Revision"): Link(block.revision, row_url(ReleaseCandidate, block.release))
+            if block.release
+            else block.revision,
+            _("Why"): " ".join(block.reasons),
+            _("When"): block.at,
+        }
+        for block in map(describe, earlier_blocks(release)[-10:])
+    ]
+
+
+def _envelope(request: HttpRequest, release: ReleaseCandidate) -> HttpResponse:
+    return _download(f"release-{release.pk}.json", dumps(evidence_of(release).envelope), "application/json")
+
+
+def _report(request: HttpRequest, release: ReleaseCandidate) -> HttpResponse:
+    return _download(
+        f"release-{release.pk}.html", html.render(evidence_of(release).package), "text/html; charset=utf-8"
+    )
+
+
+def _public_key(request: HttpRequest, release: ReleaseCandidate) -> HttpResponse:
+    return _download("public-key.pem", evidence_of(release).key.public_pem, "application/x-pem-file")
+
+
+def _download(name: str, content: str, kind: str) -> HttpResponse:
+    return HttpResponse(content, kind, headers={"Content-Disposition": content_disposition_header(True, name) or ""})

@@ -1,0 +1,115 @@
+"""Remediations: claims that a revision fixes a confirmed case."""
+
+from collections.abc import Iterable, Sequence
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from investigations.models import Investigation
+from releases.admin.verdicts import comparison_facts, comparison_panels
+from releases.models import Remediation
+from releases.selectors import visible_remediations
+from releases.services.remediating import MAX_TRIALS, PERMISSION, propose_remediation, verify_remediation
+from resolveai.console.actions import Action, button_on
+from resolveai.console.cells import Badge, Noted, clipped
+from resolveai.console.fields import ReasonField
+from resolveai.console.listing import Filter, one_of
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Panel, Row
+from resolveai.console.rendering import user_of
+from resolveai.kernel.models import User
+from runs.admin.revisions import RevisionField, revision_named, revision_names
+
+State = Remediation.State
+
+
+@admin.register(Remediation)
+class RemediationPages(Pages[Remediation]):
+    title = gettext_lazy("Remediations")
+    empty = gettext_lazy("An engineer proposes a fix from the page of a confirmed case.")
+    menu = Menu(Section.SHIP, 10, "build")
+    related = ["agent", "revision", "created_by"]
+
+    def visible(self, user: User) -> QuerySet[Remediation]:
+        return visible_remediations(user)
+
+    def filters(self, user: User) -> Iterable[Filter]:
+        yield one_of("state", _("State"), State.values)
+
+    def cells(self, row: Remediation) -> Row:
+        return {
+            _("Remediation"): Noted(row, clipped(row.summary, 140)),
+            _("State"): Badge(row.state),
+            _("Agent"): row.agent.name,
+            _("Proposed"): Noted(row.created_at, str(row.created_by)),
+        }
+
+    def panels(self, request: HttpRequest, row: Remediation) -> Iterable[Panel]:
+        claim = {_("Case page"): row.investigation, _("Revision"): str(row.revision), _("What it changes"): row.summary}
+        yield Facts(_("Remediation"), claim, aside=False)
+        yield from comparison_panels(row.comparison, user_of(request))
+        if row.comparison:
+            yield Facts(_("Verification"), comparison_facts(row.comparison))
+
+    def is_live(self, row: Remediation) -> bool:
+        return row.state == State.VERIFYING
+
+
+@button_on(Investigation)
+class Propose(Action[Investigation]):
+    slug = "remediate"
+    label = gettext_lazy("Propose a remediation")
+    done = gettext_lazy("The remediation was proposed. Verify it next.")
+    permission = PERMISSION
+    tone = "primary"
+
+    revision = RevisionField()
+    summary = ReasonField(label=gettext_lazy("What it changes"))
+    trials = forms.IntegerField(
+        label=gettext_lazy("Trials a side"),
+        help_text=gettext_lazy("More than the policy's number, for a rare failure."),
+        min_value=1,
+        max_value=MAX_TRIALS,
+        required=False,
+    )
+
+    @classmethod
+    def offered(cls, row: Investigation) -> bool:
+        return row.state == Investigation.State.CONFIRMED and row.representative_id is None
+
+    def subjects(self) -> Sequence[Model]:
+        """A new remediation supersedes the standing one."""
+        return [self.row, *self.row.remediations.all()]
+
+    def prepare(self) -> None:
+        self.choose_from("revision", revision_names([self.row.agent]))
+
+    def perform(self) -> Remediation:
+        given = self.cleaned_data
+        revision = revision_named(given["revision"], self.row.agent, self.user)
+        return propose_remediation(self.row, revision, by=self.user, summary=given["summary"], trials=given["trials"])
+
+
+@button_on(Remediation)
+class Verify(Action[Remediation]):
+    slug = "verify"
+    label = gettext_lazy("Verify")
+    explanation = gettext_lazy(
+        "Replays the case's items afresh, on the baseline and on this revision. A pass resolves the case."
+    )
+    done = gettext_lazy("The verification has started.")
+    permission = PERMISSION
+    tone = "primary"
+
+    @classmethod
+    def offered(cls, row: Remediation) -> bool:
+        idle = row.state not in (State.VERIFYING, State.SUPERSEDED)
+        return idle and row.investigation.state == Investigation.State.CONFIRMED
+
+    def perform(self) -> None:
+        verify_remediation(self.row, by=self.user)

@@ -1,0 +1,138 @@
+"""Webhooks and their delivery log."""
+
+from collections.abc import Iterable
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from releases.webhooks.models import Delivery, Webhook
+from releases.webhooks.selectors import visible_deliveries, visible_webhooks
+from releases.webhooks.sending import secret_of
+from releases.webhooks.services import PERMISSION, add_webhook, remove_webhook, resend
+from resolveai.console.actions import Action, button_on
+from resolveai.console.cells import Badge, Code, Link, Noted
+from resolveai.console.fields import LinesField, ReasonField
+from resolveai.console.home import agents_of
+from resolveai.console.listing import Filter, one_of
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Panel, Row, Table
+from resolveai.console.rendering import list_url, page, url_of
+from resolveai.kernel.models import User
+
+_SHOWN = 50
+
+
+@admin.register(Webhook)
+class WebhookPages(Pages[Webhook]):
+    title = gettext_lazy("Webhooks")
+    empty = gettext_lazy(
+        "A webhook tells another system of ledger entries, such as a release that is ready for approval."
+    )
+    menu = Menu(Section.GOVERN, 20, "webhook")
+    agent_lookup = None
+
+    def visible(self, user: User) -> QuerySet[Webhook]:
+        return visible_webhooks(user)
+
+    def cells(self, row: Webhook) -> Row:
+        return {
+            _("Webhook"): Noted(row, row.url),
+            _("State"): Badge("retired" if row.removed_at else "active"),
+            _("Events"): [Code(event) for event in row.events] or _("All"),
+            _("Agent"): row.agent or _("All"),
+        }
+
+    def panels(self, request: HttpRequest, row: Webhook) -> Iterable[Panel]:
+        log = [_delivery_cells(each) for each in row.deliveries.select_related("entry").order_by("-entry")[:_SHOWN]]
+        yield Table(_("Deliveries"), log, empty=_("None yet."), more=list_url(Delivery))
+        yield Facts(_("Webhook"), self.cells(row))
+
+
+@admin.register(Delivery)
+class DeliveryPages(Pages[Delivery]):
+    title = gettext_lazy("Deliveries")
+    empty = gettext_lazy("Nothing has been sent yet.")
+    agent_lookup = None
+    related = ["entry", "webhook"]
+
+    def visible(self, user: User) -> QuerySet[Delivery]:
+        return visible_deliveries(user)
+
+    def filters(self, user: User) -> Iterable[Filter]:
+        yield one_of("state", _("State"), Delivery.State.values)
+
+    def cells(self, row: Delivery) -> Row:
+        return {**_delivery_cells(row), _("Webhook"): row.webhook}
+
+    def panels(self, request: HttpRequest, row: Delivery) -> Iterable[Panel]:
+        yield Facts(_("Delivery"), {**self.cells(row), _("Entry"): row.entry}, aside=False)
+
+
+def _delivery_cells(delivery: Delivery) -> Row:
+    return {
+        _("Event"): Link(delivery.entry.event, url_of(delivery)),
+        _("State"): Badge(delivery.state),
+        _("Attempts"): delivery.attempts,
+        _("Result"): delivery.result,
+        _("When"): delivery.attempted_at,
+    }
+
+
+@button_on(Webhook)
+class Add(Action[Webhook]):
+    slug = "add"
+    label = gettext_lazy("Add a webhook")
+    permission = PERMISSION
+    scope = "list"
+    tone = "primary"
+
+    url = forms.CharField(label=gettext_lazy("Address"), max_length=2000)
+    events = LinesField(
+        label=gettext_lazy("Events"), help_text=gettext_lazy("Patterns such as release.*, one a line. None means all.")
+    )
+    agent = forms.ChoiceField(label=gettext_lazy("Limited to the agent"), required=False)
+
+    def prepare(self) -> None:
+        self.choose_from("agent", [("", _("All")), *((name, name) for name in agents_of(self.user))])
+
+    def perform(self) -> HttpResponse:
+        given = self.cleaned_data
+        webhook = add_webhook(given["url"], by=self.user, events=given["events"], agent=given["agent"])
+        trail = [(_("Webhooks"), list_url(Webhook))]
+        return page(self.request, "console/secret.html", _("Signing secret"), secret=secret_of(webhook), trail=trail)
+
+
+@button_on(Webhook)
+class Remove(Action[Webhook]):
+    slug = "remove"
+    label = gettext_lazy("Remove")
+    done = gettext_lazy("The webhook was removed.")
+    permission = PERMISSION
+    tone = "danger"
+
+    reason = ReasonField(required=False)
+
+    @classmethod
+    def offered(cls, row: Webhook) -> bool:
+        return row.removed_at is None
+
+    def perform(self) -> None:
+        remove_webhook(self.row, by=self.user, reason=self.cleaned_data["reason"])
+
+
+@button_on(Delivery)
+class Resend(Action[Delivery]):
+    slug = "resend"
+    label = gettext_lazy("Send again")
+    done = gettext_lazy("It will be sent again shortly.")
+    permission = PERMISSION
+    scope = "selection"
+
+    def perform(self) -> None:
+        for delivery in self.rows:
+            resend(delivery, by=self.user)

@@ -1,0 +1,115 @@
+"""Agents: their rules, the effects of their tools, and their revisions."""
+
+from collections.abc import Callable, Iterable
+from typing import get_args
+
+from django import forms
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from resolveai.console.actions import Action, Button, button_on, links_on
+from resolveai.console.cells import Badge, Code, Hash, Link, milliseconds
+from resolveai.console.fields import Suggesting
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Panel, Row, Table
+from resolveai.console.rendering import list_url, url_of, user_of
+from resolveai.console.vocabulary import label_of
+from resolveai.kernel.models import User
+from runs.admin.calibration import agent_calibration
+from runs.admin.contracts import calls
+from runs.format import Effect
+from runs.ingest.services.remapping import remap
+from runs.models import Agent, Run
+from runs.services.agents import set_tool_effects
+
+_REVISIONS_SHOWN = 15
+
+
+@admin.register(Agent)
+class AgentPages(Pages[Agent]):
+    title = gettext_lazy("Agents")
+    empty = gettext_lazy("An agent is registered by its first run.")
+    empty_command = "resolveai import runs.jsonl"
+    menu = Menu(Section.GOVERN, 0, "smart_toy")
+    agent_lookup = ""
+
+    def cells(self, row: Agent) -> Row:
+        return {
+            _("Agent"): row,
+            _("Runs"): Link(_("See all"), list_url(Run, agent=row.name)),
+            _("Calibration"): Link(_("Label runs"), url_of(row, "calibration")),
+            _("Time limit"): milliseconds(row.rules.sla_ms),
+            _("Token budget"): row.rules.token_budget,
+            _("Registered"): row.created_at,
+        }
+
+    def panels(self, request: HttpRequest, row: Agent) -> Iterable[Panel]:
+        rules = row.rules
+        facts = {
+            _("Time limit"): milliseconds(rules.sla_ms),
+            _("Token budget"): rules.token_budget,
+            _("Forbidden calls"): calls(rules.forbidden),
+            _("Order of calls"): [Code(f"{each.before} → {each.never}") for each in rules.order],
+            _("Scenarios by attribute"): [Code({each.scenario: each.when}) for each in rules.attach],
+            _("Checks switched off"): [Code(name) for name in rules.switched_off],
+        }
+        yield Facts(_("Rules for every run"), facts, aside=False)
+        tools = [{_("Tool"): Code(tool.name), _("Effect"): Badge(tool.effect)} for tool in row.tools.order_by("name")]
+        yield Table(_("Tools"), tools, empty=_("None is listed. A tool that declares no effect counts as a write."))
+        revisions = [
+            {_("Revision"): each.name, _("Fingerprint"): Hash(each.fingerprint), _("Registered"): each.created_at}
+            for each in row.revisions.order_by("-pk")[:_REVISIONS_SHOWN]
+        ]
+        yield Table(_("Revisions"), revisions)
+
+    def row_views(self) -> dict[str, Callable[[HttpRequest, Agent], HttpResponseBase]]:
+        return super().row_views() | {"calibration": self.calibration_page}
+
+    def calibration_page(self, request: HttpRequest, row: Agent) -> HttpResponse:
+        return self.subpage(request, row, _("Calibration"), agent_calibration(row, user_of(request)))
+
+
+@links_on(Agent)
+def to_calibration(agent: Agent, user: User) -> Iterable[Button]:
+    return [Button(_("Calibration"), url_of(agent, "calibration"), "", dialog=False)]
+
+
+@button_on(Agent)
+class SetEffect(Action[Agent]):
+    slug = "effect"
+    label = gettext_lazy("Set a tool's effect")
+    explanation = gettext_lazy("It applies where a step declares none. Only writes can count as unexpected.")
+    done = gettext_lazy("The effect was saved.")
+    permission = "runs.configure_agent"
+    overwrites = True
+
+    tool = forms.CharField(label=gettext_lazy("Tool"), max_length=200, widget=Suggesting)
+    effect = forms.ChoiceField(
+        label=gettext_lazy("Effect"),
+        choices=lambda: [(effect, label_of(effect)) for effect in get_args(Effect)],
+        widget=forms.RadioSelect,
+    )
+
+    def prepare(self) -> None:
+        self.choose_from("tool", self.row.tools.order_by("name").values_list("name", flat=True))
+
+    def perform(self) -> None:
+        set_tool_effects(self.row.name, {self.cleaned_data["tool"]: self.cleaned_data["effect"]}, by=self.user)
+
+
+@button_on(Agent)
+class Remap(Action[Agent]):
+    slug = "remap"
+    label = gettext_lazy("Read the traces again")
+    explanation = gettext_lazy("A kept trace that now reads differently gets a superseding run.")
+    permission = "ingest.remap_traces"
+    tone = "minor"
+
+    def perform(self) -> None:
+        traces, changed = remap(self.row, by=self.user)
+        messages.success(
+            self.request, _("Traces read: %(traces)s. Changed: %(changed)s.") % {"traces": traces, "changed": changed}
+        )

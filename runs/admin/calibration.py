@@ -1,0 +1,62 @@
+"""Evaluators measured against people, and a sample of runs to label."""
+
+from collections.abc import Iterable, Sequence
+
+from django.utils.translation import gettext as _
+
+from resolveai.console.cells import Badge, Link, Noted
+from resolveai.console.panels import Panel, Table
+from resolveai.console.rendering import list_url
+from resolveai.kernel.models import User
+from runs.evaluation.agreement import Estimate
+from runs.evaluation.calibration import Calibration, calibrations
+from runs.evaluation.labels import runs_to_label
+from runs.models import Agent, Run
+
+_SAMPLE = 10
+_RUNS_SHOWN = 50
+
+
+def agent_calibration(agent: Agent, user: User) -> Iterable[Panel]:
+    yield from calibration_panels(calibrations(agent, user))
+    sample = [{_("Run"): run, _("Verdict"): Badge(run.verdict)} for run in runs_to_label(agent, user, _SAMPLE)]
+    note = _("A random sample that nothing failed. Open each and label it, so that misses are seen too.")
+    yield Table(_("Runs to label"), sample, note=note, empty=_("No unlabelled run is left."), aside=True)
+
+
+def calibration_panels(measured: Sequence[Calibration]) -> Iterable[Panel]:
+    figures = [
+        {
+            _("Evaluator"): Noted(each.name, f"v{each.version}" + (f" · {_('Active')}" if each.active else "")),
+            _("Labels"): each.figures.decided,
+            _("Agreement"): _estimate(each.figures.agreement),
+            _("Precision"): _estimate(each.figures.precision),
+            _("Recall"): _estimate(each.figures.recall),
+            _("Kappa"): _estimate(each.figures.kappa),
+            _("Right step"): _estimate(each.right_step),
+        }
+        for each in measured
+    ]
+    yield Table(_("Agreement with reviews and labels"), figures, note=_("With 95% intervals."))
+    flips = [
+        {_("Run"): _run(flip.run), _("Version"): f"{each.name} v{each.version}", _("People"): Badge(flip.people)}
+        | {_("Before"): Badge(flip.before), _("After"): Badge(flip.after)}
+        for each in measured
+        for flip in each.flips[:_RUNS_SHOWN]
+    ]
+    yield Table(_("What would flip"), flips)
+    disagreements = [
+        {_("Run"): _run(found.run), _("Evaluator"): f"{each.name} v{each.version}"}
+        | {_("It says"): Badge(found.evaluator), _("People"): Badge(found.people)}
+        for each in measured
+        for found in each.disagreements[:_RUNS_SHOWN]
+    ]
+    yield Table(_("Disagreements"), disagreements)
+
+
+def _estimate(estimate: Estimate | None) -> Noted | None:
+    return estimate and Noted(f"{estimate.value:.2f}", f"{estimate.low:.2f}–{estimate.high:.2f}")
+
+
+def _run(key: str) -> Link:
+    return Link(key, list_url(Run, q=key))

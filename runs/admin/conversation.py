@@ -1,0 +1,154 @@
+"""A run's steps as a conversation, and two runs side by side. Long runs and large values are shown in part."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from resolveai.console.cells import MAX_SHOWN, excerpt, milliseconds
+from resolveai.console.listing import number_in
+from resolveai.console.panels import Custom
+from resolveai.console.rendering import url_of
+from resolveai.kernel.documents import Json
+from runs.evaluation.alignment import align
+from runs.evaluation.findings import Check, Suspect
+from runs.format import ASSISTANT_MESSAGE, SYSTEM_PROMPT, USER_MESSAGE, Outcome, Step
+from runs.models import Run
+
+WINDOW = 120
+_PREVIEW = 140
+_SPEAKERS = {USER_MESSAGE: "customer", ASSISTANT_MESSAGE: "agent"}
+
+
+class Part(NamedTuple):
+    label: str
+    text: str
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.text) > MAX_SHOWN
+
+
+class ShownStep(NamedTuple):
+    position: int
+    step: Step
+    remarks: Sequence[str] = ()
+    diverges: bool = False
+
+    @property
+    def speaker(self) -> str | None:
+        return None if self.step.layer == "tool" or self.step.error else _SPEAKERS.get(self.step.name)
+
+    @property
+    def words(self) -> str:
+        return _spoken(self.step.output)
+
+    @property
+    def name(self) -> str:
+        return excerpt(self.step.name, _PREVIEW)
+
+    @property
+    def arguments(self) -> str:
+        return _preview(self.step.input)
+
+    @property
+    def result(self) -> str:
+        return "" if self.step.name == SYSTEM_PROMPT else _preview(self.step.error or self.step.output)
+
+    @property
+    def flags(self) -> list[str]:
+        step = self.step
+        raised = {"write": step.effect == "write", "failed": step.error is not None}
+        return [
+            flag for flag, on in (raised | {"unanswered": step.unanswered, "fallback": step.fallback}).items() if on
+        ]
+
+    @property
+    def measures(self) -> str:
+        step = self.step
+        tokens = step.usage and f"{step.usage.input_tokens:,} → {step.usage.output_tokens:,} tokens"
+        return excerpt(" · ".join(filter(None, [step.model, step.prompt, tokens, milliseconds(step.duration_ms)])), 300)
+
+    @property
+    def parts(self) -> list[Part]:
+        step = self.step
+        judgments = {each.action: each.allowed for each in step.judgments}
+        values = {_("Input"): step.input, _("Output"): step.output, _("Error"): step.error}
+        return _parts(values | {_("Allowed"): judgments or None, _("Attributes"): step.attributes or None})
+
+
+class Story(NamedTuple):
+    """What a run was asked, what it did and how it ended."""
+
+    input: Json
+    steps: Sequence[Step]
+    outcome: Outcome | None
+    error: Json
+
+
+def conversation(
+    request: HttpRequest, run: Run, story: Story, checks: Iterable[Check], divergence: Suspect | None
+) -> Custom:
+    remarks = defaultdict(list)
+    for check in checks:
+        if check.status == "fail":
+            remarks[check.step].append(check.explanation)
+    diverging = divergence.step if divergence else None
+    if divergence and divergence.reason not in remarks[diverging]:
+        remarks[diverging].insert(0, divergence.reason)
+    asked = number_in(request.GET, "step")
+    shown = window(len(story.steps), diverging if asked is None else asked)
+    said = {step.name for step in story.steps}
+    outcome = story.outcome or Outcome()
+    values = {
+        "steps": [ShownStep(i, story.steps[i], remarks.get(i, ()), i == diverging) for i in shown],
+        "opening": "" if USER_MESSAGE in said or shown.start else _spoken(story.input),
+        "reply": "" if ASSISTANT_MESSAGE in said else _spoken(outcome.reply),
+        "ending": _parts({_("Outcome"): outcome.code, _("State"): outcome.state, _("Error"): story.error}),
+        "earlier": shown.start and {"count": shown.start, "step": max(0, shown.start - WINDOW // 2)},
+        "later": shown.stop < len(story.steps)
+        and {"count": len(story.steps) - shown.stop, "step": shown.stop + WINDOW // 2},
+        "raw": url_of(run, "document"),
+    }
+    return Custom(_("Conversation"), values, template="runs/conversation.html")
+
+
+def side_by_side(title: str, sides: dict[str, Run], *, around: int | None = None, note: str = "") -> Custom | None:
+    """`sides` are two runs under their headings. None if either was erased."""
+    left, right = (run.document for run in sides.values())
+    if left is None or right is None:
+        return None
+    longest = max(len(left.steps), len(right.steps))
+    shown = window(longest, around)
+    ours, theirs = ([ShownStep(i, run.steps[i]) for i in shown if i < len(run.steps)] for run in (left, right))
+    rows = [
+        (change, (None if i is None else ours[i], None if j is None else theirs[j]))
+        for i, j, change in align([each.step for each in ours], [each.step for each in theirs])
+    ]
+    if len(shown) < longest:
+        note = _("Steps %(first)s to %(last)s.") % {"first": shown.start, "last": shown.stop - 1}
+    endings = [_preview(run.error or run.outcome) for run in (left, right)]
+    values = {"sides": sides, "rows": rows, "endings": endings if any(endings) else None}
+    return Custom(title, values, note=note, template="runs/side_by_side.html")
+
+
+def window(length: int, around: int | None) -> range:
+    start = max(0, min((around or 0) - WINDOW // 2, length - WINDOW))
+    return range(start, min(length, start + WINDOW))
+
+
+def _parts(values: dict[str, Json]) -> list[Part]:
+    return [Part(label, excerpt(value, indent=2)) for label, value in values.items() if value is not None]
+
+
+def _preview(value: Json) -> str:
+    return "" if value is None else excerpt(value, _PREVIEW)
+
+
+def _spoken(value: Json) -> str:
+    """A lone text argument is the message itself."""
+    if isinstance(value, dict) and len(value) == 1 and isinstance(only := next(iter(value.values())), str):
+        value = only
+    return "" if value is None else excerpt(value, indent=2)

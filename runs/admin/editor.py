@@ -1,0 +1,121 @@
+"""Writing a contract by ticking calls and pinning arguments."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from django import forms
+from django.db.models import Model
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+from msgspec.structs import asdict
+
+from resolveai.console.actions import Action
+from resolveai.console.fields import LinesField, PairsField, write_pairs
+from resolveai.kernel.documents import Json, parse, plain
+from resolveai.kernel.errors import Invalid
+from runs.admin.editor_calls import CallForm, drafted_calls
+from runs.contract import Contract
+from runs.evaluation.checks.built_in import ALWAYS, WITHOUT_CONTRACT
+from runs.evaluation.transcript import Call
+
+M = TypeVar("M", bound=Model)
+
+_Calls = forms.formset_factory(CallForm, extra=0, max_num=1000)
+
+
+class ContractEditor(forms.Form):
+    """All that it shows comes back with the post, so it means the same even if its source has changed since."""
+
+    prefix = "contract"
+
+    no_other_writes = forms.BooleanField(label=_("Any other write is a failure"), required=False)
+    outcome = forms.CharField(label=_("Outcome code"), required=False)
+    state = PairsField(label=_("State at the end"), help_text=_("name = value, one a line"))
+    reply_facts = LinesField(label=_("The reply states"), help_text=_("One fact a line"))
+    sla_ms = forms.FloatField(label=_("Time limit, in milliseconds"), min_value=0, required=False)
+    rubric = forms.CharField(
+        label=_("Rubric"),
+        help_text=_("A sentence for a model judge"),
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+    )
+    must_pass = LinesField(label=_("Must pass"))
+
+    def __init__(self, data: QueryDict | None, contract: Contract, made: Iterable[Call] = ()) -> None:
+        initial = {
+            "no_other_writes": contract.rules_out_other_writes,
+            "outcome": contract.outcome,
+            "state": write_pairs(contract.state),
+            "reply_facts": "\n".join(" ".join(fact.split()) for fact in contract.reply_facts),
+            "sla_ms": contract.sla_ms,
+            "rubric": contract.rubric,
+            "must_pass": "\n".join(contract.must_pass),
+        }
+        super().__init__(data, initial=initial, label_suffix="")
+        known = ", ".join([*ALWAYS, *WITHOUT_CONTRACT])
+        self.fields["must_pass"].help_text = _("Evaluators or built-in checks, one a line: %s") % known
+        self.calls = _Calls(data, initial=None if data else drafted_calls(contract, list(made)), prefix="calls")
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), self.calls.is_valid()])
+
+    def clean(self) -> None:
+        if not self.errors and self.calls.is_valid():
+            try:
+                self.contract = parse(self._fields(), Contract)
+            except Invalid as problem:
+                raise forms.ValidationError(problem.message) from None
+
+    @property
+    def changes(self) -> dict[str, Json]:
+        """Every field, so that one which was cleared replaces what stood there."""
+        return plain(asdict(self.contract))  # type: ignore[no-any-return]
+
+    @property
+    def leading(self) -> Sequence[CallForm]:
+        return [form for form in self.calls if not form.is_minor]
+
+    @property
+    def minor(self) -> Sequence[CallForm]:
+        return [form for form in self.calls if form.is_minor]
+
+    def _fields(self) -> dict[str, Json]:
+        given = dict(self.cleaned_data)
+        ruled = {
+            rule: [form.action for form in self.calls if form.cleaned_data.get("rule") == rule]
+            for rule in ("required", "allowed", "forbidden")
+        }
+        closed = given.pop("no_other_writes")
+        return given | {
+            "outcome": given["outcome"] or None,
+            "rubric": given["rubric"].replace("\r\n", "\n") or None,
+            "actions": ruled["required"] if ruled["required"] or closed else None,
+            "other_writes_allowed": bool(ruled["required"]) and not closed,
+            "allowed": ruled["allowed"],
+            "forbidden": ruled["forbidden"],
+        }
+
+
+class ContractAction(Action[M]):
+    """An action whose form holds a contract. `prepare` calls `edit`."""
+
+    template = "runs/contract_action.html"
+
+    def edit(self, contract: Contract, made: Iterable[Call] = ()) -> None:
+        """A post without the editor's fields leaves the contract as it was drafted."""
+        data: Any = self.data if "calls-TOTAL_FORMS" in self.data else None
+        self.editor, self._drafted = ContractEditor(data, contract, made), contract
+
+    @property
+    def contract(self) -> Contract:
+        return self.editor.contract if self.editor.is_bound else self._drafted
+
+    @property
+    def contract_changes(self) -> dict[str, Json]:
+        return self.editor.changes if self.editor.is_bound else {}
+
+    def needs_contract(self) -> bool:
+        return True
+
+    def is_valid(self) -> bool:
+        return super().is_valid() and (not (self.editor.is_bound and self.needs_contract()) or self.editor.is_valid())

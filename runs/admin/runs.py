@@ -1,0 +1,128 @@
+"""Runs."""
+
+from collections.abc import Callable, Iterable
+from typing import get_args
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from resolveai.console.cells import Badge, Code, Hash, Link, Noted, as_text, milliseconds
+from resolveai.console.listing import Filter, number_in, one_of
+from resolveai.console.navigation import Menu, Section
+from resolveai.console.pages import Pages
+from resolveai.console.panels import Facts, Notice, Panel, Row, Table
+from resolveai.console.rendering import list_url, user_of
+from resolveai.kernel.documents import printable
+from resolveai.kernel.models import User
+from runs.admin.contracts import checks_panel
+from runs.admin.conversation import Story, conversation, side_by_side
+from runs.coverage import replay_obstacles
+from runs.evaluation.findings import Verdict
+from runs.models import Agent, Case, Run
+from runs.selectors import current, findings_of, production, visible_runs
+
+_OTHERS_SHOWN = 20
+
+
+@admin.register(Run)
+class RunPages(Pages[Run]):
+    title = gettext_lazy("Runs")
+    empty = gettext_lazy("No runs yet. Import a file, or let your agent send them with the SDK or OpenTelemetry.")
+    empty_command = "resolveai import runs.jsonl"
+    menu = Menu(Section.REVIEW, 20, "forum")
+    search_hint = gettext_lazy("The id of a run or a case, in full")
+    related = ["agent", "revision", "case", "scenario_version__scenario"]
+
+    def visible(self, user: User) -> QuerySet[Run]:
+        return visible_runs(user)
+
+    def filters(self, user: User) -> Iterable[Filter]:
+        yield one_of("verdict", _("Verdict"), get_args(Verdict))
+        yield one_of("origin", _("Origin"), Run.Origin.values)
+
+    def matching(self, text: str) -> Q:
+        cases = Case.objects.filter(agent__in=list(Agent.objects.values_list("pk", flat=True)), key=text)
+        return Q(key=text) | Q(case__in=list(cases.values_list("pk", flat=True)))
+
+    def cells(self, row: Run) -> Row:
+        return {
+            _("Run"): Noted(row, row.scenario_version and row.scenario_version.scenario.name),
+            _("Verdict"): list(self.badges(row)),
+            _("Agent"): row.agent.name,
+            _("Revision"): row.revision and str(row.revision),
+            _("Steps"): row.step_count,
+            _("Tokens used"): row.tokens or None,
+            _("Duration"): milliseconds(row.duration_ms),
+            _("Started"): row.started_at,
+        }
+
+    def badges(self, row: Run) -> Iterable[Badge]:
+        flags = {
+            "replay": row.origin == Run.Origin.REPLAY,
+            "partial": row.partial,
+            "fault_injected": row.fault_injected,
+        }
+        return [Badge(row.verdict), *(Badge(flag) for flag, raised in flags.items() if raised)]
+
+    def panels(self, request: HttpRequest, row: Run) -> Iterable[Panel]:
+        user, document, findings = user_of(request), row.document, findings_of(row)
+        if document is None:
+            yield Notice(_("Erased."), note=_("Only the identities and hashes of this run are left."))
+        else:
+            story = Story(document.input, document.steps, document.outcome, document.error)
+            yield conversation(request, row, story, findings.checks, findings.first_divergence)
+            yield checks_panel(findings.checks)
+        yield Facts(_("Run"), _identities(row, user))
+        divergence = findings.first_divergence
+        yield from related_runs(row, user, around=divergence.step if divergence else None)
+
+    def row_views(self) -> dict[str, Callable[[HttpRequest, Run], HttpResponseBase]]:
+        return super().row_views() | {"document": _document}
+
+
+def related_runs(run: Run, user: User, *, around: int | None) -> Iterable[Panel]:
+    """A passing run of the same scenario beside this one, and the other runs of its case."""
+    if run.scenario_version and run.verdict != "pass":
+        versions = run.scenario_version.scenario.versions.order_by("-number").values_list("pk", flat=True)
+        passing = production(visible_runs(user)).filter(verdict="pass", payload__salt__isnull=False)
+        found = (passing.filter(scenario_version=version).order_by("-pk").first() for version in versions[:10])
+        if good := next(filter(None, found), None):
+            sides = {_("This run"): run, _("A passing run"): good}
+            yield from filter(None, [side_by_side(_("Beside a passing run of the scenario"), sides, around=around)])
+    if run.case:
+        others = current(visible_runs(user)).filter(case=run.case).exclude(pk=run.pk).order_by("-pk")
+        rows = [
+            {_("Run"): Noted(each, each.started_at), _("Verdict"): Badge(each.verdict)}
+            for each in others[:_OTHERS_SHOWN]
+        ]
+        yield Table(_("Other runs of the case"), rows, more=list_url(Run, q=run.case.key), aside=True)
+
+
+def _identities(run: Run, user: User) -> Row:
+    version, obstacles = run.scenario_version, replay_obstacles(run.document)
+    facts = {
+        _("Agent"): run.agent,
+        _("Revision"): run.revision and str(run.revision),
+        _("Scenario"): version and Noted(version.scenario, f"v{version.number}"),
+        _("Case"): run.case and Link(run.case.key, list_url(Run, q=run.case.key)),
+        _("Started"): run.started_at,
+        _("Duration"): milliseconds(run.duration_ms),
+        _("Tokens used"): run.tokens,
+        _("Replayable"): Noted(not obstacles, " ".join(obstacles)),
+        _("Source"): run.source and Code(run.source),
+        _("Content hash"): Hash(run.content_hash),
+        _("Superseded by"): visible_runs(user).filter(supersedes=run).first(),
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def _document(request: HttpRequest, run: Run) -> HttpResponse:
+    """The run, or one step of it, in full and as plain text."""
+    document, step = run.document, number_in(request.GET, "step")
+    if document is None or (step is not None and step >= len(document.steps)):
+        raise Http404
+    text = as_text(document if step is None else document.steps[step], indent=2)
+    return HttpResponse(printable(text), content_type="text/plain; charset=utf-8")

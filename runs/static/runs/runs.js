@@ -1,0 +1,38 @@
+// The conversation opens at the first divergence, and the contract editor takes new calls.
+
+function reveal(turn) {
+  const conversation = turn.closest(".conversation");
+  conversation.scrollTop = turn.offsetTop - conversation.clientHeight / 3;
+}
+
+function addCall(editor) {
+  const total = editor.querySelector("[name=calls-TOTAL_FORMS]");
+  const call = editor.querySelector("template").content.firstElementChild.cloneNode(true);
+  for (const field of call.querySelectorAll("[name]")) {
+    field.name = field.name.replace("__prefix__", total.value);
+    field.removeAttribute("id");
+  }
+  total.value++;
+  editor.querySelector("[data-calls]").append(call);
+  call.querySelector("[name$=-name]").focus();
+}
+
+addEventListener("click", (event) => {
+  const adding = event.target.closest("[data-add-call]");
+  const turn = document.getElementById(`step-${event.target.closest("[data-step]")?.dataset.step}`);
+  if (adding) addCall(adding.closest(".editor"));
+  if (turn) {
+    event.preventDefault();
+    turn.querySelector("details")?.setAttribute("open", "");
+    turn.scrollIntoView({ block: "center" });
+    turn.querySelector("summary")?.focus();
+  }
+});
+
+// Changing an argument's value means that it matters.
+addEventListener("input", ({ target }) => {
+  if (target.matches(".pins > input")) target.previousElementSibling.control.checked = true;
+});
+
+const diverging = document.querySelector(".turn.diverges");
+if (diverging && !location.hash.startsWith("#step-")) reveal(diverging);
