@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -15,7 +16,7 @@ KEY = "sk-" + "A1b2" * 8
 
 
 class Receiver(ThreadingHTTPServer):
-    """Answers as `status` says, once `answering` is set. It will not take a run whose input is "bad"."""
+    """Answers as `status` says, once `answering` is set. It refuses the input "bad", and crashes on "poison"."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -32,7 +33,8 @@ class Receiver(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         runs = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        status = 400 if any(run["input"]["message"] == "bad" for run in runs) else self.server.status
+        messages = [run["input"]["message"] for run in runs]
+        status = 400 if "bad" in messages else 500 if "poison" in messages else self.server.status
         self.server.answering.wait()
         if status == 201:
             self.server.runs += runs
@@ -130,6 +132,15 @@ def test_a_refused_run_is_set_aside_and_holds_back_no_other(receiver, spool):
         ["a", "b", "c"],
         {"message": "bad"},
     )
+
+
+def test_a_run_that_crashes_the_server_stays_in_the_spool_and_holds_back_no_other(receiver, spool):
+    for message in ("a", "poison", "b", "c"):
+        handle(message)
+    for _ in range(8):
+        resolveai.flush()
+    assert (sorted(receiver.inputs()), json.loads(spooled(spool))["input"]) == (["a", "b", "c"], {"message": "poison"})
+    shutil.rmtree(spool)
 
 
 def test_with_no_disk_to_write_to_runs_wait_in_memory(receiver, spool):

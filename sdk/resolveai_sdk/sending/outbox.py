@@ -12,7 +12,7 @@ from itertools import islice
 
 from resolveai_sdk.recording import Document
 from resolveai_sdk.sending import spool
-from resolveai_sdk.sending.server import Away, Server
+from resolveai_sdk.sending.server import Away, Crashed, Server
 
 MAX_IN_MEMORY = 10_000
 BATCH_RUNS, BATCH_BYTES = 100, 4 * 2**20
@@ -33,6 +33,7 @@ class Outbox:
         self._round = threading.Condition()
         self._asked = self._answered = 0
         self._pause = self._retry_at = 0.0
+        self._trouble: Exception | None = None
         self._overflowed = False
         self._mishap = False
         """A run was refused or dropped since the last flush."""
@@ -103,10 +104,17 @@ class Outbox:
         if time.monotonic() < self._retry_at:
             return
         for path in self._spool.waiting():
-            if not self._try(spool.read(path)):
-                return
-            path.unlink(missing_ok=True)
-            self._send_queue()
+            runs = spool.read(path)
+            if self._try(runs):
+                path.unlink(missing_ok=True)
+                self._send_queue()
+                continue
+            if isinstance(self._trouble, Crashed):
+                # To the back of the line, in halves, so that one run cannot hold up the others for good.
+                for half in filter(None, (runs[: len(runs) // 2], runs[len(runs) // 2 :])):
+                    self._spool.put(half)
+                path.unlink(missing_ok=True)
+            return
         if time.monotonic() >= self._retry_at:
             self._pause, self._overflowed = 0.0, False
 
@@ -126,6 +134,7 @@ class Outbox:
         return True
 
     def _back_off(self, error: Exception) -> None:
+        self._trouble = error
         if not self._pause:
             log.warning("ResolveAI cannot take runs now (%s). They wait in %s.", error, self._spool.folder)
         self._pause = min(2 * self._pause or FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS)

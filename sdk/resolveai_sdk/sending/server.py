@@ -14,6 +14,10 @@ class Away(Exception):
     """The runs may be taken later: the server is down or busy, or the token or address needs mending."""
 
 
+class Crashed(Away):
+    """The server failed on these runs. One of them may be the cause."""
+
+
 class Refusal(NamedTuple):
     run: bytes
     reason: str
@@ -34,7 +38,7 @@ class Server:
         except HTTPError as error:
             reason = _reason(error)
             if error.code not in ABOUT_THE_CONTENT:
-                raise Away(reason) from None
+                raise (Crashed if error.code == 500 else Away)(reason) from None
             if len(runs) == 1:
                 return [Refusal(runs[0], reason)]
             half = len(runs) // 2
