@@ -1,5 +1,6 @@
 """Replaying a dataset: on one revision, or on two side by side."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from django import forms
@@ -10,8 +11,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from datasets.comparison import ItemComparison, Side, compare
-from datasets.models import Dataset, Experiment, RegressionBatch
-from datasets.selectors import active_version, items_of, visible_experiments
+from datasets.models import Dataset, Experiment, Item
+from datasets.selectors import active_version, visible_experiments, visible_items
 from datasets.services.batches import PERMISSION, start_experiment, start_regression_batch
 from resolveai.console.actions import Action, button_on
 from resolveai.console.cells import Badge, Link, Noted, Share, milliseconds
@@ -25,7 +26,8 @@ from resolveai.kernel.models import User
 from runs.admin.batches import batch_facts
 from runs.admin.conversation import side_by_side
 from runs.admin.revisions import RevisionField, TrialsField, revision_named, revision_names
-from runs.replay.models import Batch
+from runs.models import Revision
+from runs.replay.models import Batch, Trial
 from runs.selectors import visible_runs
 
 _SHOWN = 200
@@ -57,7 +59,7 @@ class ExperimentPages(Pages[Experiment]):
         return [Badge(row.batch.state)]
 
     def is_live(self, row: Experiment) -> bool:
-        return row.batch.state == Batch.State.RUNNING
+        return bool(row.batch.state == Batch.State.RUNNING)
 
     def panels(self, request: HttpRequest, row: Experiment) -> Iterable[Panel]:
         found = compare(row, user_of(request))
@@ -108,18 +110,31 @@ def _side(side: Side) -> Noted:
 
 @panels_on(Batch)
 def passes_by_item(batch: Batch, user: User) -> Iterable[Panel]:
-    for regression in RegressionBatch.objects.filter(batch=batch):
-        counts = (
-            batch.trials.standing().values_list("item").annotate(Count("pk", filter=Q(verdict="pass")), all=Count("pk"))
-        )
-        shares = {frozen: Share(passed, trials) for frozen, passed, trials in counts}
-        items = [item for item in items_of(regression.version) if item.frozen_id in shares]
-        sees_all = user.has_perm("runs.see_held_out")
-        rows = [
-            {_("Item"): item if sees_all or not item.held_out else item.label, _("Passes"): shares[item.frozen_id]}
-            for item in sorted(items, key=lambda item: shares[item.frozen_id].part)[:_SHOWN]
-        ]
-        yield Table(str(regression.version), rows)
+    """The items that pass least come first."""
+    pairs = batch.trials.standing().values_list("item", "revision")
+    counts = pairs.annotate(passed=Count("pk", filter=Q(verdict="pass")), trials=Count("*"))
+    shares: dict[int, dict[int, Share]] = defaultdict(dict)
+    for frozen, revision, passed, trials in counts:
+        shares[frozen][revision] = Share(passed, trials)
+    worst = sorted(shares, key=lambda frozen: min(each.part / each.whole for each in shares[frozen].values()))[:_SHOWN]
+    items = {item.frozen_id: item for item in Item.objects.filter(frozen__in=worst).order_by("pk")}
+    revisions = Revision.objects.filter(pk__in={number for each in shares.values() for number in each}).order_by("pk")
+    rows = [
+        {_("Item"): _named(items[frozen], user), **{str(each): shares[frozen].get(each.pk) for each in revisions}}
+        for frozen in worst
+        if frozen in items
+    ]
+    yield Table(_("Passes by item"), rows)
+
+
+@panels_on(Trial)
+def item_of(trial: Trial, user: User) -> Iterable[Panel]:
+    if item := visible_items(user).filter(frozen=trial.item_id).order_by("pk").last():
+        yield Facts(_("Item"), {_("Title"): item, _("Role"): Badge(item.role)})
+
+
+def _named(item: Item, user: User) -> Item | str:
+    return item.label if item.held_out and not user.has_perm("runs.see_held_out") else item
 
 
 class DatasetReplay(Action[Dataset]):

@@ -106,14 +106,11 @@ class Approve(Action[Candidate]):
     label = gettext_lazy("Approve")
     done = gettext_lazy("Approved for the next dataset version.")
     permission = PERMISSION
+    states = [Candidate.State.DRAFT]
     scope = "selection"
     tone = "primary"
 
     reason = ReasonField(required=False)
-
-    @classmethod
-    def offered(cls, row: Candidate) -> bool:
-        return row.state == Candidate.State.DRAFT
 
     def perform(self) -> None:
         approve_candidates(self.rows, by=self.user, reason=self.cleaned_data["reason"])
@@ -127,13 +124,10 @@ class Withdraw(Action[Candidate]):
     done = gettext_lazy("Withdrawn.")
     permission = PERMISSION
     scope = "selection"
+    states = [Candidate.State.DRAFT, Candidate.State.APPROVED, Candidate.State.PROMOTED]
     tone = "danger"
 
     reason = ReasonField()
-
-    @classmethod
-    def offered(cls, row: Candidate) -> bool:
-        return row.state != Candidate.State.WITHDRAWN
 
     def perform(self) -> None:
         withdraw_candidates(self.rows, by=self.user, reason=self.cleaned_data["reason"])

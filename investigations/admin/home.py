@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from statistics import median_low
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
@@ -19,11 +20,11 @@ State = Investigation.State
 @on_home
 def reviews(focus: Focus) -> Iterable[Waiting | Figure | Stage]:
     user, investigations = focus.user, investigations_in(focus)
-    states = dict(investigations.values_list("state").annotate(Count("*")))
+    states = dict(investigations.values_list("state").annotate(count=Count("*")))
     waiting, dismissed = states.get(State.OPEN, 0), states.get(State.DISMISSED, 0)
     if user.has_perm("investigations.review_investigation"):
         yield Waiting(waiting, _("Failures to review"), list_url(Investigation, **focus.query))
-    mine = investigations.filter(assignee=user).values_list("state").annotate(Count("*"))
+    mine = investigations.filter(assignee=user).values_list("state").annotate(count=Count("*"))
     for state, label in (
         (State.OPEN, _("Open, and assigned to you")),
         (State.CONFIRMED, _("Confirmed, and assigned to you")),
@@ -44,7 +45,7 @@ def investigations_in(focus: Focus) -> QuerySet[Investigation]:
     return focus.narrow(visible_investigations(focus.user))
 
 
-def count_with_members(focus: Focus, representatives: QuerySet[Investigation, int]) -> int:
+def count_with_members(focus: Focus, representatives: QuerySet[Any]) -> int:
     """A funnel counts failures, so those that were grouped go as far as their representative."""
     return investigations_in(focus).filter(Q(pk__in=representatives) | Q(representative__in=representatives)).count()
 

@@ -87,7 +87,7 @@ class Decide(ContractAction[Investigation]):
     @property
     def alike(self) -> int:
         same = Investigation.objects.filter(signature=self.row.signature, state=Investigation.State.OPEN)
-        return same.count() - (self.row.state == Investigation.State.OPEN)
+        return same.count() - (self.row.review_id is None)
 
     @property
     def preview(self) -> dict[str, Any]:
@@ -168,12 +168,9 @@ class Reopen(Action[Investigation]):
     explanation = _("It goes back to the queue, with those that were grouped under it.")
     done = _("The investigation is open again.")
     permission = PERMISSION
+    states = [Investigation.State.DISMISSED]
 
     reason = ReasonField()
-
-    @classmethod
-    def offered(cls, row: Investigation) -> bool:
-        return row.state == Investigation.State.DISMISSED
 
     def perform(self) -> None:
         reopen(self.row, by=self.user, reason=self.cleaned_data["reason"])

@@ -70,12 +70,9 @@ class RequestFacts(Action[Investigation]):
     explanation = _("There is too little evidence to decide. The investigation stays open.")
     done = _("The request is on the case.")
     permission = _PERMISSION
+    states = [Investigation.State.OPEN]
 
     reason = ReasonField(label=_("What is missing"))
-
-    @classmethod
-    def offered(cls, row: Investigation) -> bool:
-        return row.state == Investigation.State.OPEN
 
     def perform(self) -> None:
         triaging.request_facts(self.row, by=self.user, reason=self.cleaned_data["reason"])

@@ -90,13 +90,10 @@ class Evaluate(Action[ReleaseCandidate]):
     label = _("Evaluate")
     done = _STARTED
     permission = PERMISSION
+    states = [State.DRAFT]
     tone = "primary"
 
     fresh = forms.BooleanField(label=_("Reuse no earlier trial"), required=False)
-
-    @classmethod
-    def offered(cls, row: ReleaseCandidate) -> bool:
-        return row.state == State.DRAFT
 
     def perform(self) -> None:
         evaluate_release(self.row, by=self.user, fresh=self.cleaned_data["fresh"])
@@ -114,8 +111,9 @@ class Update(Action[ReleaseCandidate]):
 
     @classmethod
     def offered(cls, row: ReleaseCandidate) -> bool:
-        ended = row.state in (State.EXPIRED, State.FAILED)
-        return row.not_deployed() and (ended or (row.state in (State.READY, State.BLOCKED) and bool(staleness(row))))
+        if row.state in (State.READY, State.BLOCKED):
+            return row.production_release == ReleaseCandidate.Production.WAITING and bool(staleness(row))
+        return row.state in (State.EXPIRED, State.FAILED)
 
     def perform(self) -> ReleaseCandidate:
         return update_release(self.row, by=self.user)

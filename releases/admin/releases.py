@@ -84,7 +84,7 @@ class ReleasePages(Pages[ReleaseCandidate]):
         yield Facts(_("Release"), {name: value for name, value in facts.items() if value})
 
     def is_live(self, row: ReleaseCandidate) -> bool:
-        return row.state == State.EVALUATING
+        return bool(row.state == State.EVALUATING)
 
     def row_views(self) -> dict[str, Callable[[HttpRequest, ReleaseCandidate], HttpResponseBase]]:
         return super().row_views() | {"evidence": _envelope, "report": _report, "key": _public_key}
@@ -93,7 +93,11 @@ class ReleasePages(Pages[ReleaseCandidate]):
 def _notices(release: ReleaseCandidate, reported: list[WriteBack]) -> Iterable[Panel]:
     if release.exit_reason:
         yield Notice(release.exit_reason)
-    if release.state == State.READY and release.not_deployed() and (stale := staleness(release)):
+    if (
+        release.state == State.READY
+        and release.production_release == ReleaseCandidate.Production.WAITING
+        and (stale := staleness(release))
+    ):
         yield Notice(_("The evidence has gone stale."), note=" ".join(stale))
     for fact in reported:
         if fact.flag:
@@ -135,7 +139,7 @@ def _earlier(release: ReleaseCandidate) -> list[Row]:
             _("Why"): " ".join(block.reasons),
             _("When"): block.at,
         }
-        for block in map(describe, earlier_blocks(release)[-10:])
+        for block in map(describe, earlier_blocks(release))
     ]
 
 

@@ -57,7 +57,7 @@ class RemediationPages(Pages[Remediation]):
             yield Facts(_("Verification"), comparison_facts(row.comparison))
 
     def is_live(self, row: Remediation) -> bool:
-        return row.state == State.VERIFYING
+        return bool(row.state == State.VERIFYING)
 
 
 @button_on(Investigation)

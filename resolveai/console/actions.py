@@ -35,6 +35,8 @@ class Action(forms.Form, Generic[M]):
     explanation: ClassVar[StrOrPromise] = ""
     scope: ClassVar[Scope] = "row"
     """What it acts on: one row, the ticked rows of a list (or one, from its page), or none."""
+    states: ClassVar[Sequence[str]] = ()
+    """The states in which the button is shown. None means all."""
     tone: ClassVar[Literal["", "primary", "danger", "minor"]] = ""
     overwrites: ClassVar[bool] = False
     """The service would replace what someone else wrote, so nobody may act between our check and its work."""
@@ -57,7 +59,7 @@ class Action(forms.Form, Generic[M]):
     @classmethod
     def offered(cls, row: M) -> bool:
         """Whether the row's page shows the button."""
-        return True
+        return not cls.states or getattr(row, "state", None) in cls.states
 
     def prepare(self) -> None:
         """Set the choices and initial values that depend on the user or the row."""

@@ -30,7 +30,7 @@ def line_chart(
         for name, shares in series.items()
     }
     values = {
-        "lines": [(name, points) for name, points in lines.items() if points],
+        "lines": list(lines.items()),
         "ticks": list(zip(xs, labels, strict=True))[:: -(-len(labels) // _MAX_LABELS)],
         "grid": [(_height(share), f"{share:.0%}") for share in (0, 0.25, 0.5, 0.75, 1)],
     }

@@ -18,9 +18,9 @@ from resolveai.console import history, home
 from resolveai.console.actions import ACTIONS, Action, Button, list_buttons, row_buttons
 from resolveai.console.cells import Badge
 from resolveai.console.export import csv_response
-from resolveai.console.listing import Filter, Page, as_number, page_of
+from resolveai.console.listing import Filter, as_number, page_of
 from resolveai.console.navigation import Menu
-from resolveai.console.panels import Panel, Row, arranged
+from resolveai.console.panels import Panel, Row, arranged, without_blank_columns
 from resolveai.console.rendering import list_url, page, url_of, user_of
 from resolveai.kernel.documents import printable
 from resolveai.kernel.errors import Invalid
@@ -108,7 +108,7 @@ class Pages(ModelAdmin, Generic[M]):
             rows = each.narrow(rows, request.GET)
         if request.GET.get("format") == "csv":
             return csv_response(str(self.opts.model_name), map(self.cells, self.for_list(rows).iterator(1000)))
-        context = {
+        context: dict[str, Any] = {
             "pages": self,
             "filters": [(each, each.chosen(request.GET)) for each in filters],
             "narrowed": bool(text) or any(each.chosen(request.GET) not in {"", each.default} for each in filters),
@@ -119,10 +119,8 @@ class Pages(ModelAdmin, Generic[M]):
 
     def list_context(self, request: HttpRequest, rows: QuerySet[M]) -> dict[str, Any]:
         found = page_of(rows.values_list("pk", flat=True), request.GET, self.load)
-        return {"page": found, "lines": self.lines(found)}
-
-    def lines(self, found: Page) -> list[tuple[int, Row]]:
-        return [(row.pk, self.cells(row)) for row in found.rows]
+        cells = without_blank_columns([self.cells(row) for row in found.rows])
+        return {"page": found, "lines": [(row.pk, line) for row, line in zip(found.rows, cells, strict=True)]}
 
     def row_page(self, request: HttpRequest, row: M) -> HttpResponse:
         panels = [*self.panels(request, row), *self.contributed(row, user_of(request))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Row: TypeAlias = Mapping[str, object]
 """Values by their translated heading."""
@@ -35,6 +35,9 @@ class Table(Panel):
     """The address of the whole list."""
     template: str = "console/panels/table.html"
 
+    def __post_init__(self) -> None:
+        self.rows = without_blank_columns(self.rows)
+
     def __bool__(self) -> bool:
         return bool(self.rows or self.empty)
 
@@ -62,7 +65,12 @@ class Custom(Panel):
     values: Mapping[str, object] = field(default_factory=dict)
 
 
-def arranged(panels: Iterable[Panel]) -> dict[str, list[Panel]]:
+def without_blank_columns(rows: Sequence[Row]) -> list[Row]:
+    filled = {name for row in rows for name, value in row.items() if value not in (None, "", [])}
+    return [{name: value for name, value in row.items() if name in filled} for row in rows]
+
+
+def arranged(panels: Iterable[Panel]) -> dict[str, Any]:
     """By their place on the page."""
     places: dict[str, list[Panel]] = {"notices": [], "main": [], "aside": []}
     for panel in filter(None, panels):

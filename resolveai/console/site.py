@@ -10,7 +10,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
+from django.urls import path
 from django.utils.module_loading import module_has_submodule
 from django.utils.translation import gettext as _
 from django.views.i18n import set_language
@@ -26,7 +26,7 @@ _UNUSED = {"app_list", "autocomplete", "jsi18n", "search", "view_on_site"}
 
 
 class ConsoleSite(UnfoldAdminSite):
-    def get_urls(self) -> list[URLPattern]:
+    def get_urls(self) -> list[Any]:
         import_module("resolveai.console.admin")
         for app in apps.get_app_configs():
             if isinstance(app, GovernedApp) and module_has_submodule(app.module, "admin"):

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from msgspec.structs import replace
 
 from resolveai.console.actions import Action, button_on
-from resolveai.console.cells import Badge, Code, Hash, Link, Noted, Share, milliseconds
+from resolveai.console.cells import Badge, Code, Link, Noted, Share, milliseconds
 from resolveai.console.fields import ReasonField
 from resolveai.console.listing import Filter, one_of
 from resolveai.console.navigation import Menu, Section
@@ -50,10 +50,12 @@ class BatchPages(Pages[Batch]):
         verdicts = row.trials.filter(state=Trial.State.JUDGED).values_list("verdict").annotate(Count("pk"))
         counts = {label_of(verdict): count for verdict, count in verdicts.order_by("verdict")}
         yield Facts(_("Batch"), {_("Agent"): row.agent, **batch_facts(row), **counts})
-        yield trials_table(row.trials.all(), user_of(request))
+
+    def contributed(self, row: Batch, user: User) -> list[Panel]:
+        return [*super().contributed(row, user), trials_table(row.trials.all(), user)]
 
     def is_live(self, row: Batch) -> bool:
-        return row.state == Batch.State.RUNNING
+        return bool(row.state == Batch.State.RUNNING)
 
 
 @admin.register(Trial)
@@ -88,7 +90,6 @@ class TrialPages(Pages[Trial]):
         facts = {
             _("Batch"): row.batch,
             _("Revision"): str(row.revision),
-            _("Item"): Hash(row.item.digest),
             _("Run"): run,
             _("Runner"): row.runner,
             _("Counts in a gate"): row.counts_in_gate,
@@ -150,13 +151,10 @@ class Cancel(Action[Batch]):
     explanation = gettext_lazy("Trials in progress are ended. Verdicts stay, and the batch can be resumed.")
     done = gettext_lazy("The batch was cancelled.")
     permission = "replay.run_batch"
+    states = [Batch.State.RUNNING, Batch.State.STOPPED]
     tone = "danger"
 
     reason = ReasonField(required=False)
-
-    @classmethod
-    def offered(cls, row: Batch) -> bool:
-        return row.state in (Batch.State.RUNNING, Batch.State.STOPPED)
 
     def perform(self) -> None:
         cancel_batch(self.row, by=self.user, reason=self.cleaned_data["reason"])
@@ -169,14 +167,11 @@ class Resume(Action[Batch]):
     explanation = gettext_lazy("Runs the trials that have no verdict yet.")
     done = gettext_lazy("The batch is running again.")
     permission = "replay.run_batch"
+    states = [Batch.State.STOPPED, Batch.State.CANCELLED]
     tone = "primary"
 
     max_cost = forms.FloatField(label=gettext_lazy("Most that it may cost"), min_value=1e-6, required=False)
     max_tokens = forms.IntegerField(label=gettext_lazy("Most tokens that it may use"), min_value=1, required=False)
-
-    @classmethod
-    def offered(cls, row: Batch) -> bool:
-        return row.state in (Batch.State.STOPPED, Batch.State.CANCELLED)
 
     def prepare(self) -> None:
         self.initial.update(max_cost=self.row.limits.max_cost, max_tokens=self.row.limits.max_tokens)

@@ -55,7 +55,7 @@ def calibration_panels(measured: Sequence[Calibration]) -> Iterable[Panel]:
 
 
 def _estimate(estimate: Estimate | None) -> Noted | None:
-    return estimate and Noted(f"{estimate.value:.2f}", f"{estimate.low:.2f}–{estimate.high:.2f}")
+    return Noted(f"{estimate.value:.2f}", f"{estimate.low:.2f} … {estimate.high:.2f}") if estimate else None
 
 
 def _run(key: str) -> Link:

@@ -1,6 +1,8 @@
 """Showing a contract, and what checks made of a run."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -34,14 +36,21 @@ def calls(actions: Sequence[Action]) -> list[Code]:
     return [Code(" | ".join(map(_call, options(action))), limit=600) for action in actions]
 
 
-def sorted_checks(checks: Iterable[Check]) -> dict[str, list[tuple[Check, str]]]:
-    """For `runs/checks.html`: each check with its sentence, and those that passed apart."""
-    told = [
-        (each, clipped(each.explanation, 600)) for each in sorted(checks, key=lambda c: _WORST_FIRST.index(c.status))
-    ]
+class Told(NamedTuple):
+    status: str
+    sentence: str
+    step: int | None
+    times: int
+
+
+def sorted_checks(checks: Iterable[Check]) -> dict[str, list[Told]]:
+    """For `runs/checks.html`: the worst first, each sentence once, and those that passed apart."""
+    worst_first = sorted(checks, key=lambda check: _WORST_FIRST.index(check.status))
+    counts = Counter((check.status, clipped(check.explanation, 600), check.step) for check in worst_first)
+    told = [Told(*said, times) for said, times in counts.items()]
     return {
-        "notable": [pair for pair in told if pair[0].status != "pass"][:_MAX_CHECKS],
-        "passed": [pair for pair in told if pair[0].status == "pass"][:_MAX_CHECKS],
+        "notable": [each for each in told if each.status != "pass"][:_MAX_CHECKS],
+        "passed": [each for each in told if each.status == "pass"][:_MAX_CHECKS],
     }
 
 

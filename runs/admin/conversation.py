@@ -68,7 +68,7 @@ class ShownStep(NamedTuple):
     @property
     def measures(self) -> str:
         step = self.step
-        tokens = step.usage and f"{step.usage.input_tokens:,} → {step.usage.output_tokens:,} tokens"
+        tokens = f"{step.usage.input_tokens:,} → {step.usage.output_tokens:,} tokens" if step.usage else None
         return excerpt(" · ".join(filter(None, [step.model, step.prompt, tokens, milliseconds(step.duration_ms)])), 300)
 
     @property

@@ -20,7 +20,12 @@ from runs.evaluation.transcript import Call
 MAX_OFFERED = 30
 _MAX_ARGUMENTS = 30
 _MAX_VALUE = 2_000
-_RULES = [("ignored", _("Any")), ("allowed", _("Allowed")), ("required", _("Required")), ("forbidden", _("Forbidden"))]
+_RULES = [
+    ("ignored", _("Ignored")),
+    ("allowed", _("Allowed")),
+    ("required", _("Required")),
+    ("forbidden", _("Forbidden")),
+]
 
 
 class Origin(Document):
@@ -40,7 +45,8 @@ class CallForm(forms.Form):
     more = PairsField(label=_("Arguments that matter"), help_text=_("name = value, one a line"))
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options | {"empty_permitted": False})
+        super().__init__(*args, **options)
+        self.empty_permitted = False
         self.source = _origin(self["origin"].value())
         for index, (name, value) in enumerate(self.source.offered.items() if self.source else ()):
             pinned = self.source is not None and name in self.source.action.arguments
@@ -83,7 +89,7 @@ def drafted_calls(contract: Contract, made: Sequence[Call]) -> list[dict[str, st
             offered = action.arguments | {k: v for k, v in _pinnable(call).items() if k not in action.arguments}
             lines.append((rule, Origin(action, offered, call.position if call else None, minor=rule == "allowed")))
             shown |= {_identity(call)} if call else set()
-    others = []
+    others: list[Origin] = []
     for call in sorted(made, key=lambda call: not call.writes):
         if len(others) < MAX_OFFERED and _is_nameable(call) and _identity(call) not in shown:
             shown.add(_identity(call))

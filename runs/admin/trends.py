@@ -13,7 +13,7 @@ from resolveai.console.charts import line_chart
 from resolveai.console.home import Figure, Focus, on_home
 from resolveai.console.panels import Panel, Table
 from runs.evaluation.reliability import ScenarioTally, reliability
-from runs.models import Revision
+from runs.models import Agent, Revision
 from runs.selectors import production, visible_runs
 
 K = TypeVar("K", bound=Hashable)
@@ -28,6 +28,7 @@ _PERIODS = [timedelta(minutes=1), timedelta(minutes=10), timedelta(hours=1), tim
 class Seen(NamedTuple):
     started_at: datetime
     verdict: str
+    agent: int
     revision: int | None
     scenario: int | None
 
@@ -37,7 +38,9 @@ def trends(focus: Focus) -> Iterable[Figure | Panel]:
     newest = focus.narrow(production(visible_runs(focus.user))).order_by("-pk")
     runs = [
         Seen(*row)
-        for row in newest.values_list("started_at", "verdict", "revision", "scenario_version__scenario")[:NEWEST]
+        for row in newest.values_list("started_at", "verdict", "agent", "revision", "scenario_version__scenario")[
+            :NEWEST
+        ]
     ]
     if not runs:
         return
@@ -57,29 +60,39 @@ def _over_time(runs: Sequence[Seen], scope: str) -> Panel:
     midnight = timezone.localtime(moments[0]).replace(hour=0, minute=0, second=0, microsecond=0)
     periods = _grouped(runs, lambda run: (run.started_at - midnight) // period)
     numbers = range(min(periods), max(periods) + 1)
+    if len(numbers) == 1:
+        return _by_repeats(runs, scope)
     pattern = "%m-%d %H:%M" if period < timedelta(days=1) else "%Y-%m-%d"
     chances = [_pass_k(periods.get(number, [])) for number in numbers]
     series = {
-        _("Failure rate"): [_share(periods.get(number, []), "fail") for number in numbers],
         "pass^1": [each[0] for each in chances],
         "pass^3": [each[2] for each in chances],
+        _("Failure rate"): [_share(periods.get(number, []), "fail") for number in numbers],
     }
     return line_chart(
         _("Over time"), [(midnight + period * number).strftime(pattern) for number in numbers], series, note=scope
     )
 
 
+def _by_repeats(runs: Sequence[Seen], scope: str) -> Panel:
+    """Runs that all started at once, as imported ones do, make no line over time."""
+    labels = [f"pass^{k}" for k in range(1, _MAX_K + 1)]
+    series = {_("All k runs pass"): _pass_k(runs)}
+    return line_chart(_("Reliability"), labels, series, note=scope)
+
+
 def _by_revision(runs: Sequence[Seen]) -> Table:
-    groups = list(_grouped(runs, lambda run: run.revision).items())[:_MAX_REVISIONS]
-    revisions = Revision.objects.select_related("agent").in_bulk([number for number, _group in groups if number])
+    groups = list(_grouped(runs, lambda run: (run.agent, run.revision)).items())[:_MAX_REVISIONS]
+    agents = Agent.objects.in_bulk([agent for (agent, _revision), _runs in groups])
+    revisions = Revision.objects.in_bulk([revision for (_agent, revision), _runs in groups if revision])
     rows = [
         {
-            _("Revision"): Noted(str(revisions[number]), revisions[number].agent.name) if number else _("Not named"),
+            _("Revision"): Noted(str(revisions[revision]) if revision else _("Not named"), agents[agent].name),
             _("Runs"): len(group),
             _("Failure rate"): percent(_share(group, "fail")),
             **{f"pass^{k}": percent(chance) for k, chance in enumerate(_pass_k(group), 1)},
         }
-        for number, group in groups
+        for (agent, revision), group in groups
     ]
     return Table(_("By revision"), rows, note=_("pass^k is the chance that k runs of one scenario all pass."))
 

@@ -1,7 +1,9 @@
 """The ledger."""
 
 from collections.abc import Iterable
+from typing import Any
 
+from django.apps import apps
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -45,7 +47,8 @@ class LedgerPages(Pages[LedgerEntry]):
         }
 
     def panels(self, request: HttpRequest, row: LedgerEntry) -> Iterable[Panel]:
-        yield Facts(_("Entry"), {**self.cells(row), _("Reason"): row.reason}, aside=False)
+        reason = row.reason if _may_open(request, row.subject) else None
+        yield Facts(_("Entry"), {**self.cells(row), _("Reason"): reason}, aside=False)
         if row.details:
             yield Text(_("Details"), as_yaml(row.details))
         hashes = {_("Content"): row.content_hash, _("This entry"): row.hash, _("The one before"): row.previous_hash}
@@ -66,6 +69,19 @@ class Verify(Action[LedgerEntry]):
 
 
 def _subject(reference: str) -> object:
+    pages, number = _pages_of(reference)
+    return Link(reference, row_url(pages.model, number)) if pages else reference
+
+
+def _may_open(request: HttpRequest, reference: str) -> bool:
+    """A reason may describe its subject, which may be held out."""
+    pages, number = _pages_of(reference)
+    return pages is None or (
+        pages.has_view_permission(request) and pages.get_queryset(request).filter(pk=number).exists()
+    )
+
+
+def _pages_of(reference: str) -> tuple["admin.ModelAdmin[Any] | None", str]:
     label, _colon, number = reference.partition(":")
-    model = next((model for model in admin.site._registry if model._meta.label_lower == label), None)
-    return Link(reference, row_url(model, number)) if model else reference
+    model = apps.get_model(label)
+    return admin.site.get_model_admin(model) if admin.site.is_registered(model) else None, number

@@ -1,0 +1,99 @@
+"""What each person's pages show, and what they must not."""
+
+import pytest
+from django.contrib import admin
+
+from datasets.services.batches import start_regression_batch
+from investigations.services.candidates import withdraw_candidates
+from resolveai.console.rendering import list_url, url_of
+from resolveai.kernel.accounts import authenticate
+from resolveai.kernel.documents import dumps
+from resolveai.kernel.ledger import timeline
+from runs.models import Run
+from runs.replay.revisions import resolve_revision
+from tests.console.pages import Page
+from tests.support import bad_run
+
+
+def failures(pages):
+    return {url: response.status_code for url, response in pages.items() if response.status_code != 200}
+
+
+def naming(pages, text):
+    return [url for url, response in pages.items() if text.encode() in response.body]
+
+
+@pytest.mark.parametrize("role", ["viewer", "admin"])
+def test_every_link_leads_to_a_page(role, visit, world):
+    pages = visit(role).crawl(of_each=1)
+    assert len(pages) > 40
+    assert not failures(pages)
+
+
+def test_an_empty_list_has_no_table_and_says_what_to_do_next(visit):
+    visitor = visit("admin")
+    assert "resolveai import" in visitor.open("/admin/").text
+    empty = [pages for pages in admin.site._registry.values() if not pages.model.objects.exists()]
+    assert len(empty) > 12
+    for pages in empty:
+        page = visitor.open(list_url(pages.model))
+        assert str(pages.empty) in page.text
+        assert "table" not in dict(page.tags)
+
+
+def test_no_page_or_export_names_an_agent_out_of_reach(visit, world, desk):
+    desk.record(bad_run("theirs", agent="billing", scenario=None, error="Boom"))
+    pages = visit("qa_owner", "biller", agents=["billing"]).crawl()
+    assert naming(pages, "theirs")
+    assert any(url.endswith("format=csv") for url in pages)
+    assert not failures(pages)
+    assert [naming(pages, text) for text in ("support", "asked-twice", "right-fix")] == [[], [], []]
+
+
+def test_a_row_out_of_reach_can_be_neither_opened_nor_acted_on(visit, world):
+    client = visit("admin", agents=["billing"]).client
+    rows = [row for row in vars(world).values() if getattr(row, "agent", None) == world.agent]
+    assert len(rows) > 12
+    assert {client.get(url_of(row, view)).status_code for row in rows for view in ("change", "history")} == {404}
+    assert client.post(url_of(world.open, "facts"), {"reason": "?"}).status_code == 404
+    assert client.post(f"{list_url(Run)}do/erase/?selected={world.run.pk}", {"reason": "?"}).status_code == 404
+
+
+def test_the_home_page_counts_only_what_is_within_reach(visit, desk):
+    desk.failure()
+    desk.record(bad_run("theirs", agent="billing", scenario=None, error="Boom"))
+    assert "2 Failures to review" in visit("qa_owner").open("/admin/").text
+    assert "1 Failures to review" in visit("qa_owner", "biller", agents=["billing"]).open("/admin/").text
+    assert "Failures to review" not in visit("engineer").open("/admin/").text
+
+
+def test_an_engineer_finds_held_out_content_on_no_page(visit, example, operator):
+    item = example.items.get(role="held_out")
+    start_regression_batch(example, resolve_revision(example.agent, by=operator, name="right-fix"), by=operator)
+    trial = item.frozen.trials.get()
+    secrets = [item.title, item.frozen.spec.input["message"], trial.run.key]
+    assert secrets[1] in dumps(trial.run.document)
+
+    pages = visit("engineer").crawl(of_each=4)
+    assert naming(pages, item.label)
+    assert not failures(pages)
+    assert [naming(pages, secret) for secret in secrets] == [[], [], []]
+    for row in (item, item.candidate, trial, trial.run):
+        visit("engineer").open(url_of(row), status=404)
+        assert secrets[1] in visit("qa_owner").open(url_of(row)).text
+
+
+def test_the_ledger_keeps_a_reason_about_a_held_out_item_from_engineers(visit, world, operator):
+    withdraw_candidates([world.held_out.candidate], by=operator, reason="It asks about order Z-9.")
+    entry = url_of(timeline([world.held_out.candidate]).last())
+    assert "Z-9" in visit("qa_owner").open(entry).text
+    assert "Z-9" not in visit("engineer").open(entry).text
+
+
+def test_a_token_is_shown_once(visit, world):
+    visitor = visit("admin")
+    shown = visitor.client.post("/admin/kernel/token/do/create/", {"holder": world.robot.pk})
+    [secret] = [word for word in Page(shown).words if word.startswith("rai_")]
+    assert authenticate(secret) == world.robot
+    assert "no-store" in shown["Cache-Control"]
+    assert secret not in visitor.open(url_of(world.robot.tokens.last())).text + str(shown.cookies)
