@@ -15,7 +15,7 @@ MUST_CONFIRM = {"layer": "context", "name": "system_prompt", "output": "Get conf
     [
         ("unfounded_value", [ASK, LOOK, write("refund", order="A-100", card="card_77")]),
         ("unfounded_value", [ASK, LOOK, write("refund", order="A-100", amount=45)]),
-        ("blind_write", [ASK, read("get_user", name="Ann"), REFUND]),
+        ("blind_write", [ASK, read("get_user", user="Ann"), REFUND]),
         ("unbacked_claim", [ASK, LOOK, says("I have refunded your order.")]),
         ("objection", [ASK, LOOK, REFUND, customer("That is not what I asked for!")]),
         ("dropped_request", [ASK, LOOK, says("Shall I?"), customer("Yes, go ahead."), says("Bye.")]),
