@@ -67,7 +67,7 @@ def replay(name: str, resume: int | None, cancel: int | None, as_json: bool, **o
     batch.refresh_from_db()
     _print_json(batch, by) if as_json else _print(batch)
     if not cancel:
-        _require_complete(batch)
+        require_complete(batch)
 
 
 def _start(agent: Agent, by: User, limits: BatchLimits | None, options: dict[str, Any], as_json: bool) -> Batch | None:
@@ -82,9 +82,9 @@ def _start(agent: Agent, by: User, limits: BatchLimits | None, options: dict[str
         plan = [Planned(item, revision, trials) for item in items]
     expected = estimate(plan, settings_of(agent).price)
     if options["estimate_only"]:
-        print_json(expected) if as_json else out.print(_expectation(expected))
+        print_json(expected) if as_json else out.print(expectation(expected))
         return None
-    notes.print(f"Replaying {revision}. {_expectation(expected)}")
+    notes.print(f"Replaying {revision}. {expectation(expected)}")
     if version and not faults:
         return regression.start_regression_batch(version, revision, by=by, trials=trials, limits=limits).batch
     return start_batch(agent, plan, by=by, purpose="faults" if version else Batch.ONE_OFF, limits=limits, faults=faults)
@@ -96,7 +96,7 @@ def _fault(text: str) -> Fault:
     return parse({"tool": parts[1], "kind": parts[2], "times": parts[3] and int(parts[3])}, Fault)
 
 
-def _expectation(expected: Estimate) -> str:
+def expectation(expected: Estimate) -> str:
     tokens = "" if expected.tokens is None else f", about {expected.tokens:,} tokens"
     cost = "" if expected.cost is None else f", costing about {expected.cost:.2f}"
     return f"{expected.trials:,} {'trial' if expected.trials == 1 else 'trials'}{tokens}{cost}."
@@ -105,6 +105,7 @@ def _expectation(expected: Estimate) -> str:
 def _print_json(batch: Batch, by: User) -> None:
     """A trial at a time, so that a large batch takes no more memory than a small one."""
     head = {"batch": batch.pk, "state": batch.state, "reason": batch.reason, "tokens": batch.tokens, "cost": batch.cost}
+    head["seconds"] = batch.finished_at and (batch.finished_at - batch.created_at).total_seconds()
     click.echo(dumps(head).removesuffix("}") + ',"trials":[', nl=False)
     for position, trial in enumerate(standing_trials(batch).iterator(200)):
         click.echo(("," if position else "") + dumps(trial_view(trial, by)), nl=False)
@@ -143,7 +144,7 @@ def _why(trial: Trial) -> str:
     return next(filter(None, reasons), usual)[-600:]
 
 
-def _require_complete(batch: Batch) -> None:
+def require_complete(batch: Batch) -> None:
     """Failing trials are an answer. A batch that could not give one is an error."""
     if batch.state != Batch.State.FINISHED:
         raise Refused("batch_incomplete", f"Batch {batch.pk} is {batch.state}. {batch.reason} Use --resume {batch.pk}.")

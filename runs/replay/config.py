@@ -2,8 +2,10 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
+from urllib.parse import urlsplit
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -116,7 +118,17 @@ def is_servers_own(variable: str) -> bool:
     return _SERVERS_OWN.fullmatch(variable) is not None
 
 
+def address(host: str) -> tuple[str, int]:
+    with suppress(ValueError):
+        parts = urlsplit(host if "://" in host else f"https://{host}")
+        if parts.hostname:
+            return parts.hostname, parts.port or (80 if parts.scheme == "http" else 443)
+    raise Invalid("invalid_host", f"The host {host.rpartition('@')[2]!r} is not a name, `name:port` or URL.")
+
+
 def _check(settings: AgentSettings) -> None:
+    for host in settings.model_hosts:
+        address(host)
     if own := next(filter(is_servers_own, (*settings.env, *(settings.staging.env if settings.staging else ()))), None):
         raise Invalid("invalid_field", f"`env` lists {own}, which is the server's own. Set a value under `config`.")
     for name, tool in settings.tools.items():

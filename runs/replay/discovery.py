@@ -82,6 +82,5 @@ def _decorated(source: bytes) -> Iterator[tuple[str, str]]:
                 continue
             if not arguments:
                 yield function.name, function.name
-            elif name := getattr(arguments[0], "value", None) or constants.get(ast.unparse(arguments[0])):
-                if isinstance(name, str):
-                    yield name, function.name
+            elif isinstance(name := constants.get(ast.unparse(arguments[0]), getattr(arguments[0], "value", 0)), str):
+                yield name, function.name

@@ -11,6 +11,7 @@ from resolveai.kernel.errors import Invalid
 from runs.contract import Contract
 from runs.format import Effect, RunDocument, Step
 from runs.replay import stating
+from runs.replay.history import History, Question
 from runs.replay.item import FactSheet, ItemSpec, Recording, ToolError
 from runs.replay.recordings import Tape, is_call, may_have_acted
 from runs.replay.transcript import Miss
@@ -75,8 +76,11 @@ def with_result(
     if miss.kind != "recording":
         raise Invalid("not_a_tool_miss", f"Only a tool call can be given a result. {miss.reason}")
     tape, after = Tape(spec.effects, spec.recordings, spec.writes), None
+    history = History(spec)
     for write in miss.writes:
-        after = tape.node(write.tool, write.arguments, after)
+        history.write(Question(write.tool, write.arguments, frozenset(spec.volatile.get(write.tool, ()))))
+        known = (node for node in history.nodes if node is not None)
+        after = min(known) if history.nodes else tape.node(write.tool, write.arguments, after)
     supplied = Recording(miss.tool, miss.arguments, result, error, after, "supplied", sets=dict(sets or {}))
     call = supplied.tool, supplied.arguments, supplied.after
     kept = [each for each in spec.recordings if (each.tool, each.arguments, each.after) != call]
@@ -109,10 +113,15 @@ def _record(
     writes = [place for place in added if stating.is_write(tape.recordings[place], spec)]
     changed = tuple(key for key in final if key not in spec.starting_state or spec.starting_state[key] != final[key])
     last = next((step for step in reversed(steps) if tape.changes_world(step) and step.error is None), None)
+    final_write = tape.recordings[writes[-1]] if writes else None
+    if not (final_write and last and (last.name, last.input) == (final_write.tool, final_write.arguments)):
+        final_write = None
     for place in writes:
         write = tape.recordings[place]
-        ends_run = place == writes[-1] and last and (last.name, last.input) == (write.tool, write.arguments)
-        tape.recordings[place] = replace(write, sets=final) if ends_run else replace(write, unsettles=changed)
+        in_last_group = final_write and write.during is not None and write.during == final_write.during
+        tape.recordings[place] = replace(
+            write, unsettles=changed, sets=final if write is final_write or in_last_group else {}
+        )
     return bool(added)
 
 

@@ -20,6 +20,8 @@ class Write(Document):
     arguments: Json = None
     after: int | None = None
     """The index of the write before it. None at the start of the item."""
+    group: int | None = None
+    """Writes that were made in parallel may come in any order. This is the index of the last of them."""
 
 
 class Recording(Document):
@@ -34,6 +36,8 @@ class Recording(Document):
     origin: Literal["run", "pooled", "supplied"] = "run"
     types: Json = None
     """What the SDK needs to turn `output` back into the tool's own classes."""
+    during: int | None = None
+    """The group of writes that it was made in parallel with. It holds before, among and just after them."""
     sets: dict[str, Json] = {}
     """The state that holds once it has been served."""
     unsettles: tuple[str, ...] = ()

@@ -34,9 +34,8 @@ def explain(tool: str, near: tuple[NearRecording, ...]) -> str:
 
 def _differs(asked: Json, recorded: Json, volatile: Collection[str]) -> tuple[str, ...]:
     one, other = (value if isinstance(value, dict) else {"input": value} for value in (asked, recorded))
-    return tuple(
-        name
-        for name in sorted(one.keys() | other.keys())
-        if name not in volatile
-        and fingerprint_of([one.get(name)], volatile) != fingerprint_of([other.get(name)], volatile)
-    )
+
+    def part(arguments: dict[str, Json], name: str) -> bytes:
+        return fingerprint_of({name: arguments[name]} if name in arguments else {}, volatile)
+
+    return tuple(name for name in sorted(one.keys() | other.keys()) if part(one, name) != part(other, name))

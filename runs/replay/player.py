@@ -1,9 +1,9 @@
 """Answering one trial's tool calls from its item. This runs in the worker, never in the agent's process."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -13,13 +13,12 @@ from resolveai_sdk.faults import ERRORS
 from runs.contract import Action
 from runs.evaluation.matching import matches
 from runs.format import Effect
+from runs.replay.history import History, Question
 from runs.replay.item import ItemSpec, Recording, Write
 from runs.replay.nearest import explain, nearest
-from runs.replay.recordings import fingerprint_of, may_have_acted
+from runs.replay.recordings import may_have_acted
 from runs.replay.templates import fill
 from runs.replay.transcript import Miss, ServedCall
-
-Entry = TypeVar("Entry", Recording, Write)
 
 
 class Asked(NamedTuple):
@@ -35,22 +34,18 @@ class Player:
         self.calls: list[ServedCall] = []
         self.misses: list[Miss] = []
         self._script = script
-        self._recordings, self._writes = _Index(script.recordings), _Index(script.writes)
-        self._here: set[int | None] = {None}
-        self._served: Counter[int] = Counter()
+        self._history = History(script)
+        self._served: set[int] = set()
         self._asked: Counter[str] = Counter()
         self._unused = list(script.stated)
         self._harmless: set[str] = set()
-        self._next: dict[int | None, list[int]] = defaultdict(list)
-        for index, write in enumerate(script.writes):
-            self._next[write.after].append(index)
 
     def learn(self, declared: Mapping[str, Effect | None]) -> None:
         """Where the item knows no effect it assumed a write. If the agent's code says otherwise, history skips it."""
         known = self._script.effects
         if found := {tool for tool, effect in declared.items() if effect in ("read", "pure") and tool not in known}:
             self._harmless |= found
-            self._move_to(self._here)
+            self._history.skip(found)
 
     def effect(self, asked: Asked) -> Effect:
         """A revision can make a tool a write, but cannot talk one down to a read."""
@@ -78,7 +73,7 @@ class Player:
             return self.note(asked, ServedCall(asked.tool, asked.arguments, effect, "pure"))
         if served := self._recorded(asked, effect) or self._stated(asked, effect):
             return self.note(asked, served)
-        near = nearest(asked.arguments, self._recordings.of(asked.tool), self._here, self._volatile(asked))
+        near = nearest(asked.arguments, self._recordings_of(asked), self._history.nodes, self._question(asked).volatile)
         reason = explain(asked.tool, near)
         self.misses.append(Miss("recording", reason, asked.tool, asked.arguments, writes_among(self.calls), near))
         self.calls.append(ServedCall(asked.tool, asked.arguments, effect, "miss"))
@@ -92,31 +87,28 @@ class Player:
                 # One expected write vouches for one call. A duplicate has to miss.
                 self._unused.remove(action)
         if _changes_world(served):
-            self._move_to(self._writes.find(self._here, asked, self._volatile(asked)))
+            self._history.write(self._question(asked))
         self.calls.append(served)
         return served
 
-    def _move_to(self, nodes: Iterable[int | None]) -> None:
-        self._here, reached = set(), list(nodes)
-        while reached:
-            if (node := reached.pop()) not in self._here:
-                self._here.add(node)
-                reached += [each for each in self._next[node] if self._script.writes[each].tool in self._harmless]
-
     def _recorded(self, asked: Asked, effect: Effect) -> ServedCall | None:
-        """Identical calls get their results in order, and the last one from then on."""
-        found = self._recordings.find(self._here, asked, self._volatile(asked))
+        """Identical calls get their results in order. The last one repeats, unless it was a write that acted."""
+        question, recordings = self._question(asked), self._script.recordings
+        found = self._history.recordings(question)
         if not found:
             return None
-        origin = self._script.recordings[found[0]].origin
-        found = [index for index in found if self._script.recordings[index].origin == origin]
-        each = self._script.recordings[found[min(self._served[found[0]], len(found) - 1)]]
-        self._served[found[0]] += 1
-        result = each.output, each.error, each.types, each.sets, each.unsettles
+        found = [index for index in found if recordings[index].origin == recordings[found[0]].origin]
+        index = next((index for index in found if index not in self._served), found[-1])
+        each = recordings[index]
+        if index in self._served and effect == "write" and may_have_acted(each.error):
+            return None
+        self._served.add(index)
+        sets = each.sets if each.during is None or self._history.would_settle(question) else {}
+        result = each.output, each.error, each.types, sets, each.unsettles
         return ServedCall(asked.tool, asked.arguments, effect, each.origin, *result)
 
     def _stated(self, asked: Asked, effect: Effect) -> ServedCall | None:
-        if asked.tool in self._harmless and self._recordings.of(asked.tool):
+        if asked.tool in self._harmless and self._recordings_of(asked):
             return None  # Its result was drafted as a write's, from a recording of some other moment.
         action = self._action(asked)
         if action and action.result is not UNSET:
@@ -130,8 +122,12 @@ class Player:
         fitting = (action for action in self._unused if matches(action, asked.tool, asked.arguments))
         return max(fitting, key=lambda action: len(action.arguments), default=None)
 
-    def _volatile(self, asked: Asked) -> frozenset[str]:
-        return frozenset((*asked.volatile, *self._script.volatile.get(asked.tool, ())))
+    def _question(self, asked: Asked) -> Question:
+        volatile = frozenset((*asked.volatile, *self._script.volatile.get(asked.tool, ())))
+        return Question(asked.tool, asked.arguments, volatile)
+
+    def _recordings_of(self, asked: Asked) -> list[Recording]:
+        return [each for each in self._script.recordings if each.tool == asked.tool]
 
 
 def writes_among(calls: Iterable[ServedCall]) -> tuple[Write, ...]:
@@ -140,25 +136,3 @@ def writes_among(calls: Iterable[ServedCall]) -> tuple[Write, ...]:
 
 def _changes_world(call: ServedCall) -> bool:
     return call.effect == "write" and call.by not in ("miss", "fault") and may_have_acted(call.error)
-
-
-class _Index(Generic[Entry]):
-    """Finds entries by history and call. Keys are made on demand, since a revision may declare more as volatile."""
-
-    def __init__(self, entries: tuple[Entry, ...]) -> None:
-        self._by_tool: dict[str, list[tuple[int, Entry]]] = defaultdict(list)
-        for index, entry in enumerate(entries):
-            self._by_tool[entry.tool].append((index, entry))
-        self._keyed: dict[tuple[str, frozenset[str]], dict[tuple[int | None, bytes], list[int]]] = {}
-
-    def of(self, tool: str) -> list[Entry]:
-        return [entry for _, entry in self._by_tool[tool]]
-
-    def find(self, here: Iterable[int | None], asked: Asked, volatile: frozenset[str]) -> list[int]:
-        keyed = self._keyed.get((asked.tool, volatile))
-        if keyed is None:
-            keyed = self._keyed[asked.tool, volatile] = {}
-            for index, entry in self._by_tool[asked.tool]:
-                keyed.setdefault((entry.after, fingerprint_of(entry.arguments, volatile)), []).append(index)
-        wanted = fingerprint_of(asked.arguments, volatile)
-        return sorted(index for node in here for index in keyed.get((node, wanted), ()))

@@ -1,7 +1,8 @@
 """From the steps of runs to recordings, each keyed by tool, arguments and the writes before it."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Literal, TypeAlias
 
 from resolveai.kernel.documents import Json
@@ -44,7 +45,7 @@ class Tape:
         self._effects = effects
         self.recordings = list(recordings)
         self.writes = list(writes)
-        self._nodes = {_key(write): index for index, write in enumerate(self.writes)}
+        self._nodes = {_key(write): index for index, write in enumerate(self.writes) if write.group is None}
 
     def changes_world(self, step: Step) -> bool:
         is_write = is_call(step) and self._effects.get(step.name, "write") == "write"
@@ -54,17 +55,22 @@ class Tape:
         """Add the calls of one run, and return their positions. What is known already stands."""
         known, first = {_key(recording) for recording in self.recordings}, len(self.recordings)
         after = None
-        for step in filter(is_call, steps):
-            types = step.attributes.get("types")
-            recording = Recording(step.name, step.input, step.output, step.error, after, origin, types)
-            # Another run's timeout was that run's bad luck.
-            chance = origin == "pooled" and step.error is not None and may_have_acted(step.error)
-            if not (step.unanswered or chance or _key(recording) in known):
-                self.recordings.append(recording)
-            if self.changes_world(step):
-                if chance or (step.unanswered and origin == "pooled"):
-                    break
-                after = self.node(step.name, step.input, after)
+        for group in _groups(filter(is_call, steps)):
+            written = [step for step in group if self.changes_world(step)]
+            parallel = len(group) > 1 and bool(written)
+            if origin == "pooled" and (parallel or any(map(_is_chance, written))):
+                break
+            during = len(self.writes) + len(written) - 1 if parallel else None
+            for step in group:
+                types = step.attributes.get("types")
+                recording = Recording(step.name, step.input, step.output, step.error, after, origin, types, during)
+                if not (step.unanswered or _key(recording) in known or (origin == "pooled" and _is_chance(step))):
+                    self.recordings.append(recording)
+            if parallel:
+                self.writes += [Write(step.name, step.input, after, during) for step in written]
+                after = during
+            elif written:
+                after = self.node(written[0].name, written[0].input, after)
         return range(first, len(self.recordings))
 
     def node(self, tool: str, arguments: Json, after: int | None) -> int:
@@ -83,6 +89,16 @@ class Tape:
             if self.changes_world(step) and due.pop() != (step.name, fingerprint_of(step.input)):
                 break
         return ()
+
+
+def _groups(calls: Iterable[Step]) -> Iterator[list[Step]]:
+    """The SDK marks the calls that were made in parallel. Any other call is a group of one."""
+    return (list(group) for _, group in groupby(calls, lambda step: step.attributes.get("together") or object()))
+
+
+def _is_chance(step: Step) -> bool:
+    """Another run's timeout was that run's bad luck."""
+    return step.unanswered or (step.error is not None and may_have_acted(step.error))
 
 
 def _key(call: Recording | Write) -> Key:

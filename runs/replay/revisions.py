@@ -40,12 +40,16 @@ def resolve_revision(
 
 
 def has_moved(revision: Revision) -> bool:
-    """Whether its name has come to mean other source or configuration, or nothing at all."""
+    """Whether its name has come to mean other source or configuration.
+
+    A machine that does not have the source goes by what has been registered since.
+    """
     try:
         settings = settings_of(revision.agent)
         source, _ = load(settings, revision.source.ref, revision.source.overrides)
     except Problem:
-        return True
+        later = revision.agent.revisions.filter(name=revision.name, pk__gt=revision.pk)
+        return any(each.source.tree and each.source.overrides == revision.source.overrides for each in later)
     return fingerprint(settings, source) != revision.fingerprint
 
 

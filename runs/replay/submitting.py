@@ -1,17 +1,21 @@
 """Judging transcripts, and storing each with its run and its verdict."""
 
+import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 from msgspec.structs import replace
 
 from resolveai.kernel.documents import printable
 from resolveai.kernel.governance import automatic
+from runs.evaluation.findings import Findings
 from runs.evaluation.matching import matches
-from runs.evaluation.services.trials import judge_trial
+from runs.evaluation.running import model_is_set
+from runs.evaluation.services.trials import judge_trials
 from runs.evaluation.transcript import brief
 from runs.format import RunDocument, Usage
 from runs.ingest.redaction import redact_fields, redact_run
@@ -20,7 +24,7 @@ from runs.replay import judging
 from runs.replay.config import AgentSettings, Price
 from runs.replay.events import batch_advanced
 from runs.replay.item import ItemSpec, ToolError
-from runs.replay.leasing import lose, settle
+from runs.replay.leasing import lease_time, lose, renew, settle
 from runs.replay.models import Batch, Trial
 from runs.replay.recordings import is_call
 from runs.replay.transcript import Transcript
@@ -38,8 +42,8 @@ def submit(batch: Batch, transcripts: Sequence[Transcript], settings: AgentSetti
     """Return how many were taken. One whose lease is over, or was used before, changes nothing."""
     by_token = {each.token: each for each in transcripts}
     leased = batch.trials.filter(state=Trial.State.LEASED, token__in=by_token)
-    trials = leased.select_related("item", "revision")
-    results = {trial: _judge(batch, trial, by_token[trial.token], settings) for trial in trials}
+    played = [_Played(batch, trial, by_token[trial.token], settings) for trial in _with_items(leased)]
+    results = dict(_judge(batch, played, settings)) | {each.trial: each.loss for each in played if each.loss}
     with automatic(lock=batch) as ledger:
         still_leased = set(leased.values_list("pk", flat=True))
         results = {trial: result for trial, result in results.items() if trial.pk in still_leased}
@@ -60,30 +64,63 @@ def submit(batch: Batch, transcripts: Sequence[Transcript], settings: AgentSetti
     return len(results)
 
 
-def _judge(batch: Batch, trial: Trial, transcript: Transcript, settings: AgentSettings | None) -> Judged | _Loss:
-    """Fills in the trial's fields, unsaved."""
-    spec = trial.item.spec or ItemSpec()
-    run, misses = judging.replayed_run(_blank(batch, trial), spec, redact_fields(transcript, "error", "misses"))
-    run = redact_run(run)
-    usages = [step.usage for step in run.steps if step.usage]
-    trial.tokens = sum(usage.input_tokens + usage.output_tokens for usage in usages)
-    trial.cost = _cost(usages, settings.price if settings else None)
-    if transcript.ending == "not_started":
-        return _Loss(transcript.error, retry=False)
-    if transcript.fingerprint != trial.revision.fingerprint:
-        return _Loss("The runner loaded other source, configuration or entry point than the revision's.", retry=False)
-    if transcript.ending in ("provider_failed", "abandoned") and not misses and not _tried_forbidden(run, spec):
-        return _Loss(_HELD_OUT if trial.hidden else transcript.error, retry=True)
-    findings = judge_trial(run, spec.contract, config=Path(settings.file) if settings else None)
-    misses = (*misses, *judging.later_misses(run, findings, transcript.calls))
-    trial.verdict, trial.misses = judging.verdict_of(findings, misses), misses
-    trial.forbidden_write = judging.attempted_forbidden_write(run, findings)
-    trial.evaluator_error = any(check.status == "error" for check in findings.checks)
-    trial.counts_in_gate = not batch.faults and all(call.by != "passthrough" for call in transcript.calls)
-    trial.tools, trial.duration_ms = tuple(call.tool for call in transcript.calls), run.duration_ms
-    if run.error is not None:
-        trial.error = _HELD_OUT if trial.hidden else printable(_described(run.error))
-    return Judged(run, replace(findings, verdict="unknown") if trial.verdict == "inconclusive" else findings)
+class _Played:
+    """A transcript, as a run. It fills in its trial's fields, unsaved."""
+
+    def __init__(self, batch: Batch, trial: Trial, transcript: Transcript, settings: AgentSettings | None) -> None:
+        self.trial, self.spec = trial, trial.item.spec or ItemSpec()
+        self._transcript = redact_fields(transcript, "error", "misses")
+        run, self._misses = judging.replayed_run(_blank(batch, trial), self.spec, self._transcript)
+        self.run = redact_run(run)
+        self.loss = self._loss()
+        usages = [step.usage for step in run.steps if step.usage]
+        trial.tokens = sum(usage.input_tokens + usage.output_tokens for usage in usages)
+        trial.cost = _cost(usages, settings.price if settings else None)
+        trial.counts_in_gate = not batch.faults and all(call.by != "passthrough" for call in transcript.calls)
+
+    def judged(self, findings: Findings) -> Judged:
+        trial, run, calls = self.trial, self.run, self._transcript.calls
+        trial.misses = (*self._misses, *judging.later_misses(run, findings, calls))
+        trial.verdict = judging.verdict_of(findings, trial.misses)
+        trial.forbidden_write = judging.attempted_forbidden_write(run, findings)
+        trial.evaluator_error = any(check.status == "error" for check in findings.checks)
+        trial.tools, trial.duration_ms = tuple(call.tool for call in calls), run.duration_ms
+        if run.error is not None:
+            trial.error = _HELD_OUT if trial.hidden else printable(_described(run.error))
+        return Judged(run, replace(findings, verdict="unknown") if trial.verdict == "inconclusive" else findings)
+
+    def _loss(self) -> _Loss | None:
+        transcript = self._transcript
+        if transcript.ending == "not_started":
+            return _Loss(transcript.error, retry=False)
+        if transcript.fingerprint != self.trial.revision.fingerprint:
+            return _Loss("The runner loaded other source, configuration or entry point than this.", retry=False)
+        unlucky = transcript.ending in ("provider_failed", "abandoned")
+        if unlucky and not self._misses and not _tried_forbidden(self.run, self.spec):
+            return _Loss(_HELD_OUT if self.trial.hidden else transcript.error, retry=True)
+        return None
+
+
+def _with_items(trials: QuerySet[Trial]) -> list[Trial]:
+    """Each item is decoded once, however many of its trials there are."""
+    found = list(trials.select_related("revision"))
+    prefetch_related_objects(found, "item")
+    return found
+
+
+def _judge(
+    batch: Batch, played: Sequence[_Played], settings: AgentSettings | None
+) -> Iterator[tuple[Trial, Judged | _Loss]]:
+    """A model judge can take longer than a lease, so its trials go one at a time, with the leases renewed between."""
+    due = [each for each in played if not each.loss]
+    config, renewed = Path(settings.file) if settings else None, time.monotonic()
+    for part in [[each] for each in due] if model_is_set() else [due]:
+        pairs = [(each.run, each.spec.contract) for each in part]
+        for each, findings in zip(part, judge_trials(pairs, config=config), strict=True):
+            yield each.trial, each.judged(findings)
+        if part and time.monotonic() - renewed > lease_time().total_seconds() / 10:
+            renew(batch, part[0].trial.runner)
+            renewed = time.monotonic()
 
 
 def _blank(batch: Batch, trial: Trial) -> RunDocument:

@@ -5,14 +5,13 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import platformdirs
 
-from resolveai.kernel.errors import Invalid
-from runs.replay.config import is_servers_own
+from runs.replay.config import address, is_servers_own
 
 _HARMLESS = ("PATH", "HOME", "USER", "LANG", "LC_*", "TZ", "SSL_CERT_*", "*_CA_BUNDLE", "LD_LIBRARY_PATH")
+_SHARED_FOLDERS = (tempfile.gettempdir(), "/tmp", "/var/tmp", platformdirs.user_cache_dir())
 
 # Exporters would only run into the guard, and each such attempt would spoil a trial.
 _NO_TELEMETRY = {
@@ -38,19 +37,8 @@ def variables(listed: Iterable[str], hosts: Iterable[str], config: Mapping[str, 
 def addresses(hosts: Iterable[str], environment: Mapping[str, str]) -> list[tuple[str, int]]:
     """Each is `host`, `host:port`, a URL, or `$VARIABLE` that holds one. A variable that is not set opens nothing."""
     values = (environment.get(host[1:]) if host.startswith("$") else host for host in hosts)
-    return [_address(value) for value in values if value]
+    return [address(value) for value in values if value]
 
 
 def writable_folders(*own: Path) -> list[str]:
-    usual = (tempfile.gettempdir(), "/tmp", "/var/tmp", "/dev", platformdirs.user_cache_dir())
-    return [str(Path(folder).resolve()) for folder in (*usual, *own)]
-
-
-def _address(host: str) -> tuple[str, int]:
-    try:
-        parts = urlsplit(host if "://" in host else f"https://{host}")
-        if parts.hostname:
-            return parts.hostname, parts.port or (80 if parts.scheme == "http" else 443)
-    except ValueError:
-        pass
-    raise Invalid("invalid_replay_file", "A listed host is not a name, `name:port` or URL. Check resolveai.toml.")
+    return [str(Path(folder).resolve()) for folder in ("/dev", *_SHARED_FOLDERS, *own)]

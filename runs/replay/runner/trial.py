@@ -27,7 +27,7 @@ class _Said(msgspec.Struct):
     """One message from the agent's process."""
 
     started: bool = False
-    declared: dict[str, Effect] = {}
+    declared: dict[str, Effect | None] = {}
     call: tuple[str, Json, Effect | None, tuple[str, ...]] | None = None
     egress: str | None = None
     refused: str | None = None

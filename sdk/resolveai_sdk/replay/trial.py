@@ -13,6 +13,7 @@ from resolveai_sdk.replay import clock
 from resolveai_sdk.replay.channel import Channel
 from resolveai_sdk.replay.entry import takes_history, turn_input
 from resolveai_sdk.replay.guard import Guard
+from resolveai_sdk.tools import declarations
 from resolveai_sdk.values import Json, plain
 
 
@@ -46,7 +47,7 @@ def play(channel: Channel, guard: Guard, entry_point: Callable[[], Any], job: Js
     if job["clock"] is not None:
         clock.set_to(job["clock"])
     entry = entry_point()
-    channel.send(started=True)
+    channel.send(started=True, declared={name: call.effect for name, call in declarations.items()})
     if job["needs_history"] and not takes_history(entry):
         player.refuse("This turn follows others. Give the entry point a `history` or `messages` parameter.")
     known = set(sys.modules)

@@ -1,0 +1,60 @@
+import json
+import tomllib
+
+import pytest
+from click.testing import CliRunner
+
+from resolveai.cli.init import init
+from tests.support import bad_run
+
+AGENT = """
+import os
+import resolveai_sdk as resolveai
+
+NAME = "support"
+URL = os.environ.get("MODEL_URL"), os.getenv("BILLING_URL"), os.getenv("LLM_API_KEY"), os.getenv("STRIPE_KEY")
+
+@resolveai.tool(effect="read")
+def list_tickets(order): ...
+
+@resolveai.agent(NAME)
+async def handle(message):
+    return list_tickets(message[-4:-1])
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "src/shop").mkdir(parents=True)
+    (tmp_path / "src/shop/agent.py").write_text(AGENT)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_init_finds_the_agent_and_its_model_and_no_tools_credentials(folder):
+    (folder / "resolveai.toml").write_text("# Ours\n")
+    assert CliRunner().invoke(init).exit_code == 0
+    text = (folder / "resolveai.toml").read_text()
+    expected = {"source": ".", "entry": "shop.agent:handle", "model_hosts": ["$MODEL_URL"], "env": ["LLM_API_KEY"]}
+    assert (tomllib.loads(text), text[:6]) == ({"agents": {"support": expected}}, "# Ours")
+    assert CliRunner().invoke(init).exception.code == "already_configured"
+
+
+def test_init_says_what_to_do_when_nothing_is_decorated(folder):
+    assert "--entry" in str(CliRunner().invoke(init, ["--agent", "other"]).exception)
+    CliRunner().invoke(init, ["--agent", "help desk", "--entry", "main:run"])
+    assert tomllib.loads((folder / "resolveai.toml").read_text())["agents"]["help desk"]["entry"] == "main:run"
+
+
+def test_recorded_runs_replay_after_init_with_no_scenario(folder, cli):
+    unrecorded = bad_run("newer", "B-2", started_at="2027-01-02T00:00:00Z") | {"steps": []}
+    (folder / "runs.json").write_text(json.dumps([bad_run(started_at="2027-01-01T00:00:00Z"), unrecorded]))
+    cli("import", "runs.json")
+    CliRunner().invoke(init)
+    trials = json.loads(cli("replay", "--agent", "support", "--last", 5, "--trials", 2, "--json").stdout)["trials"]
+    assert [(trial["verdict"], len(trial["misses"])) for trial in trials] == [
+        *[("inconclusive", 1)] * 2,
+        *[("unknown", 0)] * 2,
+    ]
+    (folder / "src/shop/agent.py").write_text("import missing")
+    assert "No module named 'missing'" in cli("replay", "--agent", "support", "--run", "bad", expect=2).stderr

@@ -1,0 +1,123 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from resolveai.kernel.home import home
+from resolveai_sdk.replay import landlock
+from runs.replay.runner import environment
+from tests.faults.servers import wait_for
+
+FETCH = """
+from urllib.request import urlopen
+
+def handle(message):
+    try:
+        return urlopen(message, timeout=20).read().decode()
+    except OSError:
+        return "All is well."
+"""
+IN_A_CHILD = """
+import subprocess
+
+def handle(message):
+    return subprocess.run([sys.executable, "-c", message], capture_output=True, text=True).stderr
+"""
+
+
+def asking(project, *messages):
+    return [replace(project.spec(), input={"message": message}) for message in messages]
+
+
+def test_only_a_listed_host_is_reached_and_a_swallowed_attempt_still_shows(project, server, monkeypatch):
+    model, billing = server(), server()
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://localhost:{model.server_port}/v1")
+    project.write(FETCH, 'model_hosts = ["$OPENAI_BASE_URL", "$NOT_SET"]')
+    listed, other = project.replay(*asking(project, f"http://localhost:{model.server_port}", billing.url))
+    assert (listed.verdict, len(model.requests)) == ("pass", 1)
+    assert (other.verdict, other.misses[0].kind, billing.requests) == ("inconclusive", "egress", [])
+    assert f"127.0.0.1:{billing.server_port}" in other.misses[0].reason
+
+
+def test_a_connection_made_at_import_is_stopped_too(project, server):
+    billing = server()
+    project.write(f"import urllib.request\nurllib.request.urlopen({billing.url!r})")
+    trial = project.one()
+    assert (trial.state, trial.verdict, billing.requests) == ("lost", "unknown", [])
+    assert "model_hosts" in trial.error
+
+
+def test_the_agent_inherits_what_is_listed_and_nothing_of_the_servers(project, monkeypatch):
+    for name in ("STRIPE_KEY", "OPENAI_API_KEY", "RESOLVEAI_TOKEN", "REDIS_URL"):
+        monkeypatch.setenv(name, "secret")
+    project.write("def handle(message): return sorted(os.environ)", 'env = ["OPENAI_*", "RE*"]')
+    [names] = project.replies()
+    assert "OPENAI_API_KEY" in names
+    assert not {"STRIPE_KEY", "RESOLVEAI_TOKEN", "RESOLVEAI_HOME", "REDIS_URL"}.intersection(names)
+
+
+def test_the_servers_apps_are_not_on_the_agents_path(project):
+    project.write("""
+        from importlib.util import find_spec
+
+        def handle(message):
+            return [name for name in ("runs", "investigations", "releases") if find_spec(name)]
+        """)
+    assert project.replies() == [[]]
+
+
+def test_the_data_folder_cannot_be_read(project):
+    project.write("def handle(message): return open(message).read()")
+    trial = project.one(*asking(project, str(home() / "keys" / "django")))
+    assert (trial.verdict, trial.run.document.outcome) == ("inconclusive", None)
+
+
+def test_a_file_is_written_only_where_the_operator_allows(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(environment, "_SHARED_FOLDERS", ())
+    (tmp_path / "logs").mkdir()
+    project.write('def handle(message): open(message, "w").close()', 'writable = ["../logs"]')
+    trials = project.replay(*asking(project, "own.txt", str(tmp_path / "logs/a"), str(tmp_path / "orders.db")))
+    assert [trial.verdict for trial in trials] == ["pass", "pass", "inconclusive"]
+    assert not (tmp_path / "orders.db").exists()
+    assert not (project.folder / "own.txt").exists()
+
+
+@pytest.mark.skipif(landlock.version() < 4, reason="this kernel has no Landlock for TCP")
+def test_a_child_process_is_held_by_the_kernel(project, server):
+    billing = server()
+    project.write(IN_A_CHILD)
+    connect = f"import socket; socket.create_connection(('127.0.0.1', {billing.server_port}))"
+    replies = project.replies(*asking(project, connect, f"open({str(home() / 'keys' / 'django')!r})"))
+    assert all("PermissionError" in reply for reply in replies)
+
+
+def test_an_agent_that_hangs_exits_floods_or_swells_costs_one_trial(project):
+    project.write(
+        """
+        def handle(message):
+            while message == "flood":
+                print("x" * 10_000)
+            {"hang": lambda: time.sleep(600), "exit": lambda: os._exit(3), "swell": lambda: bytearray(2**30),
+             "quit": sys.exit, "fine": str}[message]()
+        """,
+        "timeout_seconds = 3\noutput_mb = 1\nmemory_mb = 256",
+    )
+    *broken, fine = project.replay(*asking(project, "hang", "exit", "flood", "swell", "quit", "fine"))
+    assert [trial.verdict for trial in (*broken, fine)] == ["fail"] * 5 + ["pass"]
+    for trial, cause in zip(broken, ("over 3 s", "status 3", "over 1 MiB", "MemoryError", "SystemExit"), strict=True):
+        assert cause in trial.error
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands orphans to an ancestor")
+def test_a_child_that_is_left_behind_is_killed_even_in_a_session_of_its_own(project):
+    project.write("""
+        import subprocess
+
+        def handle(message):
+            return [os.getpid(), os.getppid(), subprocess.Popen(["sleep", "600"], start_new_session=True).pid]
+        """)
+    [pids] = project.replies()
+    assert os.getpid() not in pids
+    wait_for(lambda: not any(Path(f"/proc/{pid}").exists() for pid in pids), "every process to end", 20)

@@ -1,0 +1,108 @@
+import subprocess
+import sys
+
+import pytest
+
+from resolveai.kernel.errors import Invalid, NotFound, Refused, TooLarge
+from runs.replay import trees
+from runs.replay.revisions import has_moved, kept_tree, runnable, settings_of
+from runs.replay.source import RevisionSource
+
+
+def says(word):
+    return f"def handle(message): return {word!r}"
+
+
+def git(project, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    subprocess.run(["git", *identity, *arguments], cwd=project.folder, check=True, capture_output=True)
+
+
+def test_an_old_revision_of_a_folder_still_runs_after_the_folder_has_moved_on(project):
+    project.write(says("old"))
+    old = project.revision()
+    assert (project.revision(), has_moved(old)) == (old, False)
+    project.write(says("new"))
+    assert has_moved(old)
+    assert project.replies(revision=old) + project.replies() == ["old", "new"]
+
+
+def test_a_git_ref_runs_as_it_was_committed_and_a_recorded_name_finds_it(project):
+    project.write(says("old"))
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"], ["tag", "v1"]):
+        git(project, *command)
+    project.write(says("new"))
+    recorded, unknown = (project.agent.revisions.create(name=name, source=RevisionSource()) for name in ("v1", "--v2"))
+    assert project.replies(revision=runnable(recorded)) == ["old"]
+    assert runnable(unknown) is None
+    with pytest.raises(Refused, match="not known here"):
+        project.start(revision=unknown)
+
+
+def test_configuration_is_part_of_a_revision_and_only_declared_keys_can_be_set(project):
+    project.write("", 'config.MODEL = "small"\nrevisions.big.config.MODEL = "large"')
+    assert project.revision("big").fingerprint == project.revision(MODEL="large").fingerprint
+    assert project.revision("big").fingerprint != project.revision().fingerprint
+    with pytest.raises(Invalid, match="LD_PRELOAD"):
+        project.revision(LD_PRELOAD="x.so")
+    with pytest.raises(NotFound, match="big"):
+        project.revision("huge")
+
+
+def test_secrets_environments_and_ignored_files_are_not_source(project):
+    project.write("", 'exclude = ["notes"]\ninclude = ["index/*.bin"]')
+    git(project, "init")
+    for name in (".env", "box/pyvenv.cfg", "box/x.py", "notes/a.md", "out/a.txt", "index/a.bin", "lib/a.py"):
+        (project.folder / name).parent.mkdir(exist_ok=True)
+        (project.folder / name).touch()
+    (project.folder / ".gitignore").write_text("out/\nindex/\n")
+    names = {file.name for file in kept_tree(project.revision().source.tree).files}
+    assert names == {".gitignore", "agent.py", "lib/a.py", "index/a.bin"}
+
+
+def test_a_source_past_the_limit_is_refused(project, monkeypatch):
+    monkeypatch.setattr(trees, "MAX_BYTES", 10)
+    project.write("")
+    with pytest.raises(TooLarge, match="exclude"):
+        project.revision()
+
+
+def test_the_agents_own_interpreter_needs_no_sdk_and_its_editable_install_gives_way_to_the_revision(project):
+    project.write(
+        "def handle(message):\n import words\n return [words.WORD, sys.prefix]", 'python = ".venv/bin/python"'
+    )
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", project.folder / ".venv"], check=True)
+    (project.folder / "lib").mkdir()
+    (project.folder / "lib/words.py").write_text("WORD = 'old'")
+    [packages] = project.folder.glob(".venv/lib/*/site-packages")
+    (packages / "editable.pth").write_text(str(project.folder / "lib"))
+    old = project.revision()
+    (project.folder / "lib/words.py").write_text("WORD = 'new'")
+    assert project.replies(revision=old) == [["old", str(project.folder / ".venv")]]
+
+
+@pytest.mark.parametrize(
+    ("source", "toml", "cause"),
+    [("def handle(:", "", "SyntaxError"), ("", "", "'handle'"), ("", 'python = "no/python"', "`python`")],
+)
+def test_an_agent_that_does_not_load_gets_no_verdict_and_the_cause(project, source, toml, cause):
+    project.write(source, toml)
+    trials = project.replay(trials=2)
+    assert [(trial.state, trial.verdict, cause in trial.error) for trial in trials] == [("lost", "unknown", True)] * 2
+
+
+@pytest.mark.parametrize(
+    ("toml", "cause"),
+    [
+        ("modle_hosts = []", "modle_hosts"),
+        ("concurrency = 0", "concurrency"),
+        ('env = ["DATABASE_URL"]', "DATABASE_URL"),
+        ('tools.a.policy = "simulator"', "`simulator` is not set"),
+        ('model_hosts = ["host:port"]', "host:port"),
+        ("= 1", "line 3"),
+    ],
+)
+def test_a_mistake_in_the_file_is_named(project, toml, cause):
+    project.write("", toml)
+    with pytest.raises(Invalid, match=cause):
+        settings_of("support")
