@@ -1,8 +1,9 @@
-"""Naming the source as it stands."""
+"""What the names of revisions mean in a git checkout."""
 
 from resolveai.kernel.errors import NotFound
 from runs.replay.config import AgentSettings
 from runs.replay.loading import load
+from runs.replay.revisions import CURRENT
 
 
 def checked_out_commit(settings: AgentSettings) -> str | None:
@@ -12,3 +13,13 @@ def checked_out_commit(settings: AgentSettings) -> str | None:
     except NotFound:
         return None
     return head.commit if head.tree == load(settings).source.tree else None
+
+
+def follows_the_source(settings: AgentSettings, name: str) -> bool:
+    """Whether a name moves on with each edit, as a branch does, and so need not mean what ran under it."""
+    if name in settings.revisions:
+        return False
+    try:
+        return name in (CURRENT, "HEAD") or bool(load(settings, f"refs/heads/{name}"))
+    except NotFound:
+        return False

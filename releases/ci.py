@@ -10,7 +10,7 @@ from typing import TypeVar
 import httpx
 from msgspec.structs import replace
 
-from releases.checkouts import checked_out_commit
+from releases.checkouts import checked_out_commit, follows_the_source
 from releases.evidence.dsse import Envelope
 from releases.evidence.package import Package, read
 from releases.requests import (
@@ -84,7 +84,7 @@ class RemoteGate:
         candidate = self._load(request.revision or checked_out_commit(self._settings), request.config)
         names = " ".join(names_of(candidate.fingerprint, candidate.source))
         named = server.call("gate/baseline/", BaselineAnswer, agent=request.agent, candidate=names)
-        checkouts = Checkouts(candidate, self._baseline(named.baseline) if named.baseline else None)
+        checkouts = Checkouts(candidate, self._baseline(named.baseline, candidate) if named.baseline else None)
         self._path = f"releases/{server.call('releases/', ReleaseView, replace(request, checkouts=checkouts)).id}/"
 
     def run(self) -> tuple[ReleaseView, Package | None]:
@@ -109,12 +109,14 @@ class RemoteGate:
         self._trees[source.tree] = tree
         return Checkout(fingerprint(self._settings, source), source)
 
-    def _baseline(self, named: BaselineToLoad) -> Checkout | None:
+    def _baseline(self, named: BaselineToLoad, candidate: Checkout) -> Checkout | None:
         """A revision whose files the server knows must load as just those files."""
         known = named.source
         try:
             if not known.tree:
-                return self._load(named.name, {})
+                loaded = self._load(named.name, {})
+                caught_up = loaded.fingerprint == candidate.fingerprint
+                return None if caught_up and follows_the_source(self._settings, named.name) else loaded
             if known.tree not in self._trees:
                 self._load(known.commit or known.ref, {})
         except NotFound:

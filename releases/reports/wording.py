@@ -35,6 +35,8 @@ def caveats(record: GateRecord) -> list[str]:
     found = []
     if record.facts.baseline_obstacle:
         found += [each.reason for each in record.verdict.conditions if each.name == "baseline" and not each.blocks]
+    elif record.baseline and record.baseline.fingerprint == record.revision.fingerprint:
+        found.append("The candidate is the baseline itself, so no regression could show.")
     if unfixed := record.verdict.still_failing:
         found.append(f"Not fixed by this release: {listed([f'“{item.title}”' for item in unfixed])}.")
     for fix in record.verdict.fixes:

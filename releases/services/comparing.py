@@ -6,6 +6,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from datasets.models import DatasetVersion
+from releases.checkouts import follows_the_source
 from releases.gate.facts import GateFacts
 from releases.models import Comparison
 from releases.selectors import baseline_for, names_of, policy_of
@@ -18,7 +19,7 @@ from runs.evaluation.selectors import evaluator_versions
 from runs.models import Revision
 from runs.replay.batches import cancel_batch
 from runs.replay.models import Batch
-from runs.replay.revisions import runnable, why_not_runnable
+from runs.replay.revisions import runnable, settings_of, why_not_runnable
 
 NO_BASELINE = "There is no baseline: none is pinned or deployed, and no recorded run names a revision."
 
@@ -38,9 +39,13 @@ def sides_for(revision: Revision) -> Sides:
     named = baseline_for(revision.agent, names_of(revision.fingerprint, revision.source))
     if named is None:
         return Sides(revision, None, NO_BASELINE)
-    if baseline := runnable(named):
-        return Sides(revision, baseline)
-    return Sides(revision, named, f"The baseline {named} cannot be run, because its source was not kept.")
+    baseline = runnable(named)
+    if baseline is None:
+        return Sides(revision, named, f"The baseline {named} cannot be run, because its source was not kept.")
+    caught_up = baseline != named and baseline.fingerprint == revision.fingerprint
+    if caught_up and follows_the_source(settings_of(revision.agent), named.name):
+        return Sides(revision, named, f"The baseline {named} cannot be run, because that name now means the candidate.")
+    return Sides(revision, baseline)
 
 
 def start_comparison(version: DatasetVersion, sides: Sides, terms: GateFacts, *, by: User, fresh: bool) -> Comparison:

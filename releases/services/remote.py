@@ -17,7 +17,7 @@ from resolveai.kernel.models import User
 from runs.models import Agent, Revision
 from runs.replay.leasing import lease
 from runs.replay.models import Batch
-from runs.replay.revisions import CURRENT, resolve_revision
+from runs.replay.revisions import CURRENT, resolve_revision, why_not_runnable
 from runs.replay.submitting import submit
 from runs.replay.transcript import Transcript
 
@@ -86,6 +86,6 @@ def _register(agent: Agent, checkout: Checkout, by: User) -> Revision:
 def _keep_source_for_workers(sides: Sides) -> None:
     """Held-out items run on the operator's workers, from the operator's own repository."""
     for revision in (sides.candidate, sides.baseline):
-        if revision and revision.source.commit:
+        if revision and why_not_runnable(revision):
             with suppress(Problem):
-                resolve_revision(revision.agent, by=None, name=revision.source.commit)
+                resolve_revision(revision.agent, by=None, name=revision.source.commit or revision.source.ref)

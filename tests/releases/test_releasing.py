@@ -17,6 +17,7 @@ from releases.services.standards import pin_baseline, set_policy
 from releases.tasks import advance_comparison, sweep_releases
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Refused
+from runs.evaluation.services.evaluators import activate, load_functions
 from runs.replay.batches import cancel_batch
 from runs.replay.models import Trial
 from runs.replay.tasks import run_batch
@@ -149,6 +150,26 @@ def test_in_git_the_baseline_is_the_recorded_commit_and_never_the_change_tried_b
     record = evidence_of(shop.gate()).package.record
     assert [record.baseline.commit, record.revision.commit] == commits
     assert record.verdict.fixes[0].status == "fixed"
+
+
+def test_a_branch_that_has_moved_on_to_the_candidate_is_no_baseline(shop):
+    shop.desk.record(good_run(revision="trunk"))
+    shop.add_guard()
+    shop.edit("over-eager")
+    for command in (["init", "-qb", "trunk"], ["add", "."], ["commit", "-qm", "Fix"]):
+        git(shop.folder / "now", *command)
+    assert "now means the candidate" in shop.gate().reasons[0]
+
+
+def test_an_evaluator_that_raises_blocks_and_is_not_the_agents_failure(shop):
+    (shop.folder / "checks.py").write_text("def tone(run):\n    raise ValueError('no tone')")
+    with (shop.folder / "resolveai.toml").open("a") as file:
+        file.write('[evaluators.tone]\nagent = "support"\nentry = "checks:tone"')
+    [version] = load_functions(shop.folder / "resolveai.toml", by=shop.desk.qa)
+    activate(version, by=shop.desk.qa)
+    shop.edit("right")
+    found = blocking(shop.gate())
+    assert (found["evaluators"], set(found.values())) == ("inconclusive", {"inconclusive"})
 
 
 def test_a_pinned_baseline_wins_over_recorded_runs(shop, member):

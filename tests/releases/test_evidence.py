@@ -1,0 +1,129 @@
+import json
+import subprocess
+import sys
+from base64 import b64decode, b64encode
+from datetime import UTC, datetime
+
+import pytest
+from click.testing import CliRunner
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from hypothesis import given
+from hypothesis import strategies as st
+from securesystemslib.dsse import Envelope
+from securesystemslib.signer import SSlibKey
+
+from releases.evidence.dsse import key_id, public_pem
+from releases.evidence.package import verify
+from releases.evidence.statement import PolicyRecord
+from releases.gate.verdict import decide
+from resolveai.cli import main
+from resolveai.kernel.documents import dumps, plain
+from resolveai.kernel.errors import Refused
+from tests.releases.facts import CLAIM, facts_of, failure, item
+from tests.releases.packages import COMMIT, KEY, package_of
+
+READY = facts_of(failure(), claims=CLAIM)
+BLOCKED = facts_of(failure(), item("guard", "P", "F", role="guard"), claims=CLAIM)
+PACKAGE = package_of(READY)
+RAW = dumps(PACKAGE.envelope).encode()
+
+
+def refusal(raw):
+    with pytest.raises(Refused) as caught:
+        verify(raw, [KEY.public_key()])
+    return caught.value.code
+
+
+def single_changes(value):
+    """Every copy of a JSON value with one scalar changed, or one member removed."""
+    if not isinstance(value, (dict, list)):
+        yield not value if isinstance(value, bool) else value + 1 if isinstance(value, (int, float)) else f"{value}x"
+        return
+    for key in value if isinstance(value, dict) else range(len(value)):
+        without = value.copy()
+        del without[key]
+        yield without
+        for changed in single_changes(value[key]):
+            copy = value.copy()
+            copy[key] = changed
+            yield copy
+
+
+def test_a_package_holds_and_is_an_in_toto_statement_about_the_revision():
+    assert verify(RAW, [KEY.public_key()]) == PACKAGE
+    statement = json.loads(b64decode(PACKAGE.envelope.payload))
+    assert statement["_type"] == "https://in-toto.io/Statement/v1"
+    assert statement["subject"] == [{"name": "support@fix", "digest": {"sha256": "a" * 64, "gitCommit": COMMIT}}]
+
+
+def test_a_second_dsse_library_accepts_it():
+    key = SSlibKey.from_crypto(KEY.public_key(), keyid=key_id(KEY.public_key()))
+    assert list(Envelope.from_dict(json.loads(RAW)).verify([key], threshold=1)) == [key.keyid]
+
+
+def test_changing_any_value_of_the_statement_or_the_envelope_fails():
+    envelope = plain(PACKAGE.envelope)
+    statements = single_changes(json.loads(b64decode(envelope["payload"])))
+    edits = [envelope | {"payload": b64encode(dumps(each).encode()).decode()} for each in statements]
+    assert len(edits) > 400
+    assert {refusal(dumps(each).encode()) for each in edits} == {"bad_signature"}
+    assert all(refusal(dumps(each).encode()) for each in single_changes(json.loads(RAW)))
+
+
+@given(st.integers(-400, len(RAW) - 1), st.integers(1, 127))
+def test_changing_any_byte_of_the_file_fails(position, flip):
+    changed = bytearray(RAW)
+    changed[position] ^= flip
+    assert refusal(bytes(changed))
+
+
+def test_changing_only_the_spare_bits_of_the_signature_fails():
+    signature = PACKAGE.envelope.signatures[0].sig
+    spelled = f"{signature[:-3]}{chr(ord(signature[-3]) + 1)}=="
+    assert b64decode(spelled) == b64decode(signature)
+    assert refusal(RAW.replace(signature.encode(), spelled.encode())) == "bad_signature"
+
+
+def test_another_key_fails_even_under_the_trusted_keys_id():
+    other = Ed25519PrivateKey.generate()
+    forged = dumps(package_of(READY, key=other).envelope)
+    assert refusal(forged.encode()) == "untrusted_key"
+    assert refusal(forged.replace(key_id(other.public_key()), key_id(KEY.public_key())).encode()) == "bad_signature"
+
+
+def test_a_signed_verdict_that_the_trials_do_not_give_fails():
+    assert refusal(dumps(package_of(BLOCKED, verdict=decide(READY)).envelope).encode()) == "wrong_verdict"
+    assert refusal(dumps(package_of(READY, policy=PolicyRecord(1, "f" * 64)).envelope).encode()) == "wrong_policy"
+
+
+@pytest.fixture
+def command(tmp_path):
+    def write(package):
+        (tmp_path / "evidence.json").write_text(json.dumps(plain(package.envelope), indent=2), encoding="utf-8-sig")
+        (tmp_path / "key.pem").write_text(public_pem(KEY.public_key()))
+        return ["verify", str(tmp_path / "evidence.json"), "--key", str(tmp_path / "key.pem")]
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("package", "options", "status"),
+    [
+        (PACKAGE, ["--ready", "--revision", COMMIT], 0),
+        (PACKAGE, ["--revision", "d" * 40], 1),
+        (package_of(BLOCKED), [], 0),
+        (package_of(BLOCKED), ["--ready"], 1),
+        (package_of(READY, expires_at=datetime(2020, 1, 1, tzinfo=UTC)), ["--ready"], 1),
+        (package_of(READY, key=Ed25519PrivateKey.generate()), [], 1),
+        (PACKAGE, ["--key", __file__], 2),
+    ],
+)
+def test_the_command_exits_with_0_only_if_all_that_was_asked_holds(command, package, options, status):
+    assert CliRunner().invoke(main, [*command(package), *options]).exit_code == status
+
+
+def test_verifying_needs_no_django_and_no_data_folder(command, tmp_path):
+    script = "import sys; sys.modules['django'] = None; from resolveai.cli import main; main()"
+    home = tmp_path / "home"
+    subprocess.run([sys.executable, "-c", script, *command(PACKAGE)], env={"RESOLVEAI_HOME": str(home)}, check=True)
+    assert not home.exists()

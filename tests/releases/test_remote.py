@@ -1,0 +1,75 @@
+"""A CI job's gate, against a live server."""
+
+import shutil
+
+import pytest
+
+from releases.ci import RemoteGate, Server
+from releases.gate.policy import GatePolicy
+from releases.requests import GateRequest
+from releases.services.standards import set_policy
+from resolveai.kernel.accounts import create_token
+from resolveai.kernel.errors import Problem
+from runs.replay.models import Trial
+from tests.releases.workshop import blocking, git
+
+
+@pytest.fixture
+def job(shop, live_server, member, operator, settings, tmp_path):
+    """`job()` starts a gate on a copy of the agent's folder as it is then."""
+    server = Server(live_server.url, create_token(member("engineer", "ci"), by=operator, agent="support"))
+
+    def start(*, server_has_source=False):
+        checkout = shutil.copytree(shop.folder, tmp_path / "checkout", dirs_exist_ok=True)
+        settings.REPLAY_FILE = shop.folder / ("resolveai.toml" if server_has_source else "absent.toml")
+        return RemoteGate(server, GateRequest("support"), checkout / "resolveai.toml")
+
+    return start
+
+
+def trust(shop):
+    set_policy(shop.agent, GatePolicy(trusted_runners=("ci",)), by=shop.desk.operator, reason="Our CI.")
+
+
+def test_the_job_runs_the_trials_and_they_make_a_release_ready_only_once_it_is_trusted(shop, job):
+    shop.edit("right")
+    release, package = job().run()
+    trials = [trial for item in package.record.facts.items for trial in item.baseline + item.candidate]
+    assert (blocking(release), release.verdict.fixes[0].status) == ({"runners": "inconclusive"}, "fixed")
+    assert (release.baseline.name, {trial.remote_user for trial in trials}) == ("v1", {"ci"})
+    trust(shop)
+    assert job().run()[0].state == "ready_for_approval"
+
+
+def test_a_gate_on_the_operators_machines_reuses_nothing_from_an_untrusted_job(shop, job):
+    job(server_has_source=True).run()
+    assert shop.gate().comparison.reused.count() == 0
+
+
+def test_held_out_items_never_reach_the_job(shop, job):
+    shop.add_variants()
+    shop.edit("right")
+    trust(shop)
+    release, package = job().run()
+    assert (release.state, package, "only on the server's workers" in release.reasons[0]) == ("failed", None, True)
+
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Fix"]):
+        git(shop.folder / "now", *command)
+    release, _ = job(server_has_source=True).run()
+    assert release.state == "ready_for_approval", release.reasons
+    assert release.verdict.generalization == "held_out"
+    assert set(Trial.objects.values_list("hidden", "batch__venue")) == {(False, "remote"), (True, "command")}
+
+
+def test_only_the_job_that_started_a_gate_gets_its_trials_and_never_their_contracts(shop, job, api):
+    gate = job()
+    answer = api("engineer").post(
+        f"/api/v1/releases/{shop.agent.releases.get().pk}/lease/", {"runner": "x", "limit": 1}
+    )
+    assert answer.json()["code"] == "not_your_gate"
+    assert [assignment.script.contract for assignment in gate.lease(2)] == [None, None]
+
+
+def test_a_bad_token_is_told_in_the_servers_words(shop, live_server):
+    with pytest.raises(Problem, match="unknown, expired or revoked"):
+        RemoteGate(Server(live_server.url, "rai_wrong"), GateRequest("support"), shop.folder / "resolveai.toml")

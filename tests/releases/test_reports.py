@@ -1,0 +1,48 @@
+from html.parser import HTMLParser
+from xml.etree.ElementTree import fromstring
+
+from markdown_it import MarkdownIt
+from msgspec.structs import replace
+
+from releases.reports import html, junit, markdown
+from tests.releases.facts import facts_of, failure, item, steady
+from tests.releases.packages import package_of
+
+HOSTILE = "a | b <script>alert(1)</script> [x](http://example.com) @team \0\x1b[2J\ud800\n# c"
+FACTS = facts_of(*steady(), item(HOSTILE, "P", "F"), failure(candidate="F"))
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(text.encode().decode())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_junit_fails_what_blocks_skips_what_is_unfixed_and_names_each_test_once():
+    twins = tuple(replace(each, title="twin") for each in FACTS.items[:2])
+    root = fromstring(junit.render(package_of(replace(FACTS, items=twins + FACTS.items[2:]))).encode())
+    cases = {(case.get("classname"), case.get("name")): [child.tag for child in case] for case in root.iter("testcase")}
+    assert len(cases) == sum(int(suite.get("tests")) for suite in root)
+    assert [name[:5] for (_, name), results in cases.items() if results == ["failure"]] == ["items", "suite", "a | b"]
+    assert cases["support.items", "the failure"] == ["skipped"]
+
+
+def test_the_html_report_is_self_contained_and_shows_titles_as_text():
+    page = Page(html.render(package_of(FACTS, in_both_roles=("sam",))))
+    assert page.tags.isdisjoint({"script", "link", "img", "a", "iframe"})
+    for expected in ["<script>alert(1)</script>", "Blocked: release 7", "Not fixed by this release", "sam both"]:
+        assert expected in page.text
+
+
+def test_the_markdown_summary_shows_titles_as_text():
+    page = Page(MarkdownIt().enable("table").render(markdown.render(package_of(FACTS))))
+    assert page.tags.isdisjoint({"script", "a", "h1"})
+    assert "a | b <script>alert(1)</script>" in page.text
+    assert "@team" not in page.text
