@@ -23,14 +23,16 @@ D = TypeVar("D", bound=Document)
 
 def redact(value: Json) -> Json:
     """A JSON value without its secrets. If it has none, the very same object."""
-    return _redactor(tuple(settings.REDACT_PERSONAL), tuple(settings.REDACT_PATTERNS)).redact(value)
+    return value if _is_clean(value) else _redactor().redact(value)
 
 
 def redact_fields(document: D, *names: str) -> D:
     """Redact the named fields of a typed value. Those that identify it are left out, so that it stays itself."""
+    if _is_clean(document):
+        return document
     whole = plain(document)
     content = {name: whole[name] for name in names if name in whole}
-    redacted = redact(content)
+    redacted = _redactor().redact(content)
     return document if redacted is content else msgspec.convert(whole | redacted, type(document))
 
 
@@ -58,8 +60,20 @@ def redact_fragment(fragment: Fragment) -> Fragment:
     return replace(fragment, resource=resource, spans=spans)
 
 
+def _is_clean(value: object) -> bool:
+    """Most values are, and msgspec's encoder finds that out in a fraction of the time."""
+    try:
+        return not _redactor().may_hold_secret(msgspec.json.encode(value))
+    except UnicodeEncodeError:
+        return False
+
+
+def _redactor() -> Redactor:
+    return _configured(tuple(settings.REDACT_PERSONAL), tuple(settings.REDACT_PATTERNS))
+
+
 @cache
-def _redactor(personal: tuple[str, ...], patterns: tuple[str, ...]) -> Redactor:
+def _configured(personal: tuple[str, ...], patterns: tuple[str, ...]) -> Redactor:
     key = os.environ.get("RESOLVEAI_REDACTION_KEY") or secret("redaction")
     try:
         return Redactor(key.encode(), personal, patterns)

@@ -37,7 +37,7 @@ class RunSummary(View):
     step_count: int
     tokens: int
     started_at: datetime
-    source: dict[str, object]
+    source: dict[str, Json]
 
 
 class ScenarioView(View):

@@ -1,7 +1,7 @@
 import time
 from datetime import timedelta
 
-from resolveai.kernel.tasks import background, periodic
+from resolveai.kernel.tasks import background, enqueue, periodic
 from runs.ingest.services.assembly import QUIET, assemble_due
 from runs.ingest.services.erasure import apply_retention
 
@@ -31,4 +31,4 @@ def assemble_soon() -> None:
     global _sent_at
     if (now := time.monotonic()) - _sent_at >= _INTERVAL:
         _sent_at = now
-        assemble_traces.apply_async(countdown=QUIET.total_seconds() + _INTERVAL)
+        enqueue(assemble_traces, countdown=QUIET.total_seconds() + _INTERVAL)

@@ -21,6 +21,7 @@ _ISSUER = re.compile(
 )
 _PASSWORD = r"pass(?:word|wd|phrase)|secret|(?:api|secret|access|private)[_-]?key|cv[vc]"
 _SECRET_KEY = re.compile(rf"(?:(?P<always>{_PASSWORD})|token|authorization|cookie)$", re.IGNORECASE)
+_SECRET_NAMES = ("pass(?:word|wd|phrase)", "cret", "key", "ken(?<=token)", "cv[vc]", "zation", "kie(?<=cookie)")
 _CARD_KEY = re.compile(r"card|\bpan\b|^cc|number", re.IGNORECASE)
 _OPAQUE = re.compile(r"(?:\w+ )?\S{16}")
 
@@ -29,8 +30,11 @@ class Rule(NamedTuple):
     kind: str
     pattern: re.Pattern[str]
     """Its group `secret`, if it has one, is the part that goes."""
-    clues: tuple[bytes, ...] = (b"",)
-    """One of these is in any match, once letters are lower case and digits are 0. Looking for them is cheap."""
+    clues: tuple[re.Pattern[bytes], ...] = (re.compile(b""),)
+    """One of these is found at any match, once letters are lower case and digits are 0, however the text is escaped.
+
+    Each starts with a literal, which makes looking for it many times cheaper than looking for the pattern.
+    """
     confirm: Callable[[str], str | None] = str
     """The secret's normal spelling, or None for a false match."""
 
@@ -47,14 +51,16 @@ def _iban(text: str) -> str | None:
 
 
 def _rule(kind: str, pattern: str, clues: str, confirm: Callable[[str], str | None] = str) -> Rule:
-    return Rule(kind, re.compile(pattern, re.ASCII), tuple(clues.encode().split(b"|")), confirm)
+    return Rule(
+        kind, re.compile(pattern, re.ASCII), tuple(re.compile(clue.encode()) for clue in clues.split()), confirm
+    )
 
 
 _NAMED = _rule(
     "credential",
     rf"(?i:{_PASSWORD}|(?:access|refresh|auth|api|id|session)[_-]?token)(?:=|[\"']?\s?[:=]\s?[\"']|: (?=\S{{0,64}}\d))"
     r"(?P<secret>[^\s\"'&,;]{3,})",
-    "passw|passphrase|secret|key|token|cvv|cvc|authorization|cookie",
+    " ".join(rf"""{name}[\\"'\s]*[:=]""" for name in _SECRET_NAMES),
 )
 DEFAULT_RULES = (
     _rule(
@@ -67,19 +73,20 @@ DEFAULT_RULES = (
         r"(?<![\w-])(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xai-|gsk_|hf_|rai_|lsv2_"
         r"|whsec_)(?![a-z]{1,16}[_-][a-z_-]*(?![\w-]))[\w-]{16,}|AIza[\w-]{35}|(?:AKIA|ASIA)[A-Z0-9]{16}\b"
         r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)",
-        "sk-|sk_|rk_|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat-|xox|xai-|hf_|rai_|lsv0_|whsec_|aiza|akia|asia|eyj",
+        r"_(?=[\w-]{16})(?:(?<=[sr]k_)|(?<=gh[pousr]_)|(?<=pat_)|(?<=hf_)|(?<=rai_)|(?<=lsv0_)|(?<=sec_))"
+        r" -(?=[\w-]{16})(?:(?<=sk-)|(?<=pat-)|(?<=xox.-)|(?<=xai-)) za(?<=aiza)[\w-]{35} kia\w{16} sia\w{16} yj[\w-]{8}",
     ),
     _rule(
         "credential",
         r"(?i:authorization[\"']?: ?[\"']?(?:basic|bearer)|\bbearer(?= \S{16})) (?P<secret>[\w.~+/-]{8,}=*)",
-        "bearer |basic ",
+        r"b(?:earer|asic)\s\S{8}",
     ),
-    _rule("credential", r"://[^\s/:@]{0,100}:(?P<secret>[^\s/@\"]{1,200})@", "://"),
+    _rule("credential", r"://[^\s/:@]{0,100}:(?P<secret>[^\s/@\"]{1,200})@", r"@(?<!\s@)"),
     _NAMED,
     _rule(
         "card",
         r"(?<!\w)(?<!\d\.)(?:\d{4}([ -]?)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5})|62\d{17})(?!\w|\.\d)",
-        "00000000000000|0000 0000|0000-0000",
+        r"0000(?:0{10}|[\s-]0{4,6}[\s-]0000)",
         _card,
     ),
 )
@@ -105,9 +112,17 @@ class Redactor:
 
     def redact(self, value: Any) -> Any:
         """A JSON value without its secrets. If it has none, the very same object."""
-        folded = _fold(json.dumps(value, default=str))
-        rules = [rule._replace(clues=found) for rule in self._rules if (found := _present(rule, folded))]
+        rules = self._suspected(json.dumps(value, default=str).encode(), self._rules)
         return self._value(value, rules) if rules else value
+
+    def may_hold_secret(self, encoded: bytes) -> bool:
+        """For a caller that has a value's JSON at hand. No means that `redact` would change nothing."""
+        return bool(self._suspected(encoded, self._rules))
+
+    def _suspected(self, encoded: bytes, rules: Sequence[Rule]) -> list[Rule]:
+        folded = encoded.translate(_FOLD)
+        found = ((rule, tuple(clue for clue in rule.clues if clue.search(folded))) for rule in rules)
+        return [rule._replace(clues=clues) for rule, clues in found if clues]
 
     def _value(self, value: Any, rules: Sequence[Rule]) -> Any:
         if isinstance(value, str):
@@ -121,6 +136,9 @@ class Redactor:
         return value
 
     def _member(self, key: str, value: Any, rules: Sequence[Rule]) -> Any:
+        if isinstance(value, list) and _secret_key(key[-20:]):  # as HTTP headers come
+            items = [self._member(key, item, rules) for item in value]
+            return value if items == value else items
         if type(value) in (str, int) and (name := _secret_key(key[-20:])):
             text = str(value)
             if text and not PLACEHOLDER.search(text) and (name["always"] or _OPAQUE.match(text)):
@@ -131,8 +149,8 @@ class Redactor:
         return self._value(value, rules)
 
     def _text(self, text: str, rules: Sequence[Rule]) -> str:
-        folded = _fold(text)
-        suspected = [rule for rule in rules if _present(rule, folded)]
+        folded = text.encode(errors="replace").translate(_FOLD)
+        suspected = [rule for rule in rules if any(clue.search(folded) for clue in rule.clues)]
         if suspected and text.lstrip()[:1] in ("{", "[", '"'):
             # JSON inside a text stays valid JSON, and its escapes hide nothing.
             try:
@@ -166,11 +184,3 @@ class Redactor:
 
 
 _secret_key = lru_cache(maxsize=4096)(_SECRET_KEY.search)
-
-
-def _fold(text: str) -> bytes:
-    return text.encode(errors="replace").translate(_FOLD).replace(b"tokens", b"")  # counts of them are everywhere
-
-
-def _present(rule: Rule, folded: bytes) -> tuple[bytes, ...]:
-    return tuple(clue for clue in rule.clues if clue in folded)

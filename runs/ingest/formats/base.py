@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from resolveai.kernel.documents import Json
+from resolveai.kernel.documents import Json, parse, plain
 from resolveai.kernel.errors import Invalid
 from resolveai.kernel.hashing import digest
 from runs.contract import Action, Contract, Truth
@@ -58,7 +58,8 @@ def content_id(prefix: str, *content: Json) -> str:
 
 def task_truth(name: str, agent: str, expect: Contract, goal: str, source: str) -> Truth:
     """Task numbers recur across domains, splits and releases, so the name ends in a hash of the expectation."""
-    return Truth(f"{name[:150]}-{digest(expect)[:6]}", agent, expect, goal, source=source)
+    truth = Truth(f"{name[:150]}-{digest(expect)[:6]}", agent, expect, goal, source=source)
+    return parse(plain(truth), Truth)
 
 
 def writes_and_others(actions: Sequence[Action]) -> tuple[tuple[Action, ...], tuple[Action, ...]]:

@@ -27,7 +27,7 @@ def _read(record: Record, agent: str | None) -> Iterator[ImportedRun]:
         input=opening(messages or find_messages(sample.get("input"), "user")),
         revision=as_name(spec.get("model")),
         started_at=moment(nanoseconds(sample.get("started_at") or spec.get("created"))),
-        duration_ms=sample["total_time"] * 1000 if sample.get("total_time") else None,
+        duration_ms=float(sample["total_time"]) * 1000 if sample.get("total_time") else None,
         steps=(*conversation_steps(messages), *_usage(sample)),
         outcome=closing(messages),
         error=dig(sample, "error", "message"),

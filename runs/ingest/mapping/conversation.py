@@ -62,8 +62,8 @@ def answers(result: Result, call: Call) -> bool:
 def answered(step: Step, result: Result) -> Step:
     value = result.value
     if result.failed or (isinstance(value, str) and _READS_AS_ERROR.match(value, endpos=200)):
-        return replace(step, unanswered=False, error=as_error(value))
-    return replace(step, unanswered=False, output=value)
+        return replace(step, unanswered=False, output=None, error=as_error(value))
+    return replace(step, unanswered=False, output=value, error=None)
 
 
 def as_error(value: Json) -> str | dict[str, Json]:

@@ -38,6 +38,8 @@ class Walk:
         """What the first model call was given."""
         self.last_model: Node | None = None
         self._open: list[_Open] = []
+        self._replied: dict[tuple[str | None, str], _Open] = {}
+        """Calls that were answered before any span for them began, as one can when clocks disagree."""
         work = tree.work()
         for node in work:
             if node.kind == "model":
@@ -82,19 +84,22 @@ class Walk:
         if asked is None:
             asked = _Open(call, len(self.steps))
             self._open.append(asked)
-            self.steps.append(Step())
+            self.steps.append(call_step(call))
             del self._open[:-_MAX_OPEN]
         asked.traced, arguments = True, call.arguments
         if not isinstance(arguments, dict) or _is_only_argument(call, asked.call):
             arguments = asked.call.arguments if asked.call is not call else arguments and named(span, arguments)
-        step = Step("tool", call.name, arguments, unanswered=True, duration_ms=duration_ms(span))
-        self.steps[asked.position] = answered(step, result) if result else step
-        if result:
+        step = replace(self.steps[asked.position], input=arguments, duration_ms=duration_ms(span))
+        step = self.steps[asked.position] = answered(step, result) if result else step
+        if not step.unanswered:
             self._open.remove(asked)
 
     def _request_for(self, call: Call) -> _Open | None:
         """Ids repeat and are often missing, so the arguments decide among the requests for one tool."""
         requests = [each for each in self._open if each.call.name == call.name and not each.traced]
+        if not requests and call.id and (late := self._replied.pop((call.id, call.name), None)):
+            self._open.append(late)
+            return late
         if len(requests) < 2:
             return requests[0] if requests else None
         return max(
@@ -112,6 +117,8 @@ class Walk:
             if asked := next((each for each in self._open if answers(result, each.call)), None):
                 self.steps[asked.position] = answered(self.steps[asked.position], result)
                 self._open.remove(asked)
+                if not asked.traced:
+                    self._replied[asked.call.id, asked.call.name] = asked
 
     def _demote_untraced(self) -> None:
         """Where tools have spans, a request with no span and no result never ran: structured output, say."""

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 
-from resolveai.kernel.documents import Json, loads, printable
+import msgspec
+
+from resolveai.kernel.documents import MAX_DEPTH, Json, loads, printable
 from resolveai.kernel.errors import Invalid
 from resolveai.kernel.hashing import digest
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
+_decode = msgspec.json.Decoder().decode
 _NAME_LENGTH = 200
 _CONTROLS = dict.fromkeys(range(32), " ")
 
@@ -16,8 +19,8 @@ _CONTROLS = dict.fromkeys(range(32), " ")
 def first(mapping: Mapping[str, Json], *keys: str) -> Json:
     """The value of the first key that has one."""
     for key in keys:
-        if (value := mapping.get(key)) is not None:
-            return value
+        if key in mapping and mapping[key] is not None:
+            return mapping[key]
     return None
 
 
@@ -34,8 +37,15 @@ def unpacked(value: Json) -> Json:
 
 def decoded(value: Json) -> Json:
     """The value that a text spells out, if it is JSON."""
+    if not isinstance(value, str):
+        return value
+    if value.count("{") + value.count("[") <= MAX_DEPTH:
+        try:
+            return _decode(value)  # several times faster, and it refuses what it cannot keep
+        except (msgspec.DecodeError, UnicodeError):
+            pass
     try:
-        return loads(value) if isinstance(value, str) else value
+        return loads(value)
     except Invalid:
         return value
 
@@ -71,9 +81,11 @@ def nanoseconds(time: Json) -> int:
         return 0
     if isinstance(time, str) and not time.isdigit():
         moment = datetime.fromisoformat(time.strip().removesuffix(" UTC"))
-        return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1) * 1000
+        return max((moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1) * 1000, 0)
     number = int(time) if isinstance(time, str) else time
-    return int(number * next(unit for unit in (10**9, 10**6, 10**3, 1) if unit == 1 or number * unit < 10**20))
+    if not isinstance(number, (int, float)) or not 0 < number < 10**20:
+        raise ValueError(f"{str(time)[:40]} is not a time")
+    return int(number * next(unit for unit in (10**9, 10**6, 10**3, 1) if number * unit < 10**20))
 
 
 def moment(since_1970_ns: int) -> datetime | None:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
@@ -53,9 +52,8 @@ def receive(export: Export, *, by: User) -> None:
             export.reject(packed.span_count, problem.message)
         else:
             arrivals.append(Arrival(None, trace, now, now + (QUIET if earlier else _patience(fragments)), *packed))
-    with transaction.atomic():
-        Arrival.objects.bulk_create(arrivals)
-        transaction.on_commit(assemble_soon, robust=True)
+    Arrival.objects.bulk_create(arrivals)
+    assemble_soon()
 
 
 def _name_agent(fragment: Fragment, by: User) -> None:
