@@ -11,7 +11,9 @@ from tests.sdk.scripted_model import ScriptedModel
 
 @pytest.fixture(autouse=True)
 def _own_declarations():
+    """Tools are declared by name for the whole process, and these tests reuse names."""
     before = tools.declarations.copy()
+    tools.declarations.clear()
     yield
     tools.declarations.clear()
     tools.declarations.update(before)

@@ -63,7 +63,7 @@ def test_no_write_and_no_unwrapped_call_gets_out_of_a_replay(library, project):
     runs = project.record(f"with_{library}", ["Same"], ["Other"], ["Leak"])
     assert (len(project.model.posted), len(project.other.posted)) == (3, 1)
 
-    project.model.script["Other"] = [[("refund", {"order": "Z"})], "Done"]
+    project.model.script |= {"Same": [refunds[::-1], "Done"], "Other": [[("refund", {"order": "Z"})], "Done"]}
     same, other, leak = project.replay(runs, reply_facts=["Done"])
 
     assert (len(project.model.posted), len(project.other.posted)) == (3, 1)
