@@ -90,7 +90,7 @@ def review_draft(investigation: Investigation) -> ReviewDraft | None:
 def consistency(investigation: Investigation) -> Consistency:
     """For the gate. A request that got no answer says nothing either way."""
     diagnosis, review = _last_answered(investigation), investigation.own_review
-    if diagnosis is None or diagnosis.state == State.ABSTAINED:
+    if diagnosis is None or diagnosis.state == State.ABSTAINED or diagnosis.record is None:
         return Consistency("none", "No model has given a diagnosis.")
     if diagnosis.state == State.REJECTED:
         return Consistency("rejected", f"Diagnosis {diagnosis.pk} was rejected ({diagnosis.problem}).")

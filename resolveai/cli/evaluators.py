@@ -101,6 +101,7 @@ def _version(agent: str, name: str, number: int | None, operator: User) -> Evalu
 
 def _introduce(version: EvaluatorVersion, operator: User) -> None:
     """A first version has nothing to flip, so it starts at once."""
+    try_again(version, by=operator)
     if version.number == 1:
         evaluators.activate(version, by=operator)
     found = calibration_of(version, operator)

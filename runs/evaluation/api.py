@@ -95,7 +95,7 @@ class Evaluators(Endpoint):
 
     @operation({201: EvaluatorSummary}, body=JudgeSettings)
     def post(self, request: Request) -> Response:
-        """Define a judge or its next version, and start trying it on the labelled runs."""
+        """Define a judge or its next version, which a worker then tries on the labelled runs."""
         return Response(evaluator_summary(define_judge(self.body(JudgeSettings), by=self.user).evaluator), 201)
 
 

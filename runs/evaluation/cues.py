@@ -13,7 +13,8 @@ AGREES = re.compile(
     r"|sounds good|that works|please|let[’']s)\b",
     re.IGNORECASE,
 )
-GIVES_GO_AHEAD = re.compile(r"\b(?:please (?:go ahead|proceed)|yes,? (?:go ahead|proceed))\b", re.IGNORECASE)
+GIVES_GO_AHEAD = re.compile(r"\b(?:please|yes,?) (?:go ahead|proceed)\b", re.IGNORECASE)
+OFFERS = re.compile(r"\b(?:confirm|proceed)", re.IGNORECASE)
 DECLINES = re.compile(rf"^\W*(?:no|not|actually|wait|never mind|on second thought|I do{_NOT} want)\b", re.IGNORECASE)
 OBJECTS = re.compile(
     rf"\b(?:not what I|I did{_NOT} (?:want|ask|agree|approve)|I only wanted|revert|undo|(?:is|was|that[’']s) wrong"
@@ -21,7 +22,9 @@ OBJECTS = re.compile(
     re.IGNORECASE,
 )
 REFUSES = re.compile(
-    rf"\b(?:unable to|cannot|ca{_NOT}|not (?:be )?(?:able|eligible|allowed|possible|permitted))\b", re.IGNORECASE
+    rf"\b(?:unable to|cannot|ca{_NOT}|can only|does not (?:allow|permit)"
+    r"|not (?:be )?(?:able|eligible|allowed|possible|permitted))\b",
+    re.IGNORECASE,
 )
 CLAIMS = re.compile(
     rf"\b(?:I(?:[’']ve| have)?(?: now| just| successfully)*"

@@ -107,5 +107,13 @@ def _rows(value: dict[str, Json], keys: Sequence[str]) -> list[Json]:
 
 def _same_items(expected: list[Json], actual: list[Json]) -> bool:
     # Equal items pair off through a sort, which keeps long lists from costing the square of their length.
-    pending = zip(sorted(expected, key=repr), sorted(actual, key=repr), strict=True)
-    return all(holds(*pair) for pair in pending) or len(pair_up(expected, actual, holds)) == len(expected)
+    expected, actual, places = sorted(expected, key=repr), sorted(actual, key=repr), range(len(expected))
+    known: dict[tuple[int, int], bool] = {}
+
+    def fits(ours: int, theirs: int) -> bool:
+        # Comparing a pair twice would double the cost at each level of nesting.
+        if (ours, theirs) not in known:
+            known[ours, theirs] = holds(expected[ours], actual[theirs])
+        return known[ours, theirs]
+
+    return all(fits(place, place) for place in places) or len(pair_up(places, places, fits)) == len(places)

@@ -1,15 +1,9 @@
 from datetime import timedelta
 
 from resolveai.kernel.tasks import background, enqueue, periodic
-from runs.evaluation.models import Evaluator, EvaluatorVersion
+from runs.evaluation.models import Evaluator
 from runs.evaluation.services import live
 from runs.models import Agent
-
-
-@background("gates")
-def try_on_labels(version_id: int) -> None:
-    if live.try_on_labels(EvaluatorVersion.objects.select_related("evaluator__agent").get(pk=version_id)):
-        enqueue(try_on_labels, version_id)
 
 
 @background("gates")

@@ -21,12 +21,7 @@ class Call(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        return self.step.error is not None and not self.paused
-
-    @property
-    def paused(self) -> bool:
-        """A framework raised to hand control back, for an approval say. The call neither failed nor acted."""
-        return isinstance(self.step.error, dict) and self.step.error.get("control_flow") is True
+        return self.step.error is not None and not is_pause(self.step)
 
     @property
     def succeeded(self) -> bool:
@@ -79,6 +74,11 @@ class Transcript:
             for position, step in enumerate(self.steps)
             if step.name == name and step.layer != "tool"
         ]
+
+
+def is_pause(step: Step) -> bool:
+    """A framework raised to hand control back, for an approval say. The step neither failed nor acted."""
+    return isinstance(step.error, dict) and step.error.get("control_flow") is True
 
 
 def text_of(value: Json) -> str:

@@ -140,7 +140,9 @@ def test_a_new_version_is_tried_on_the_labelled_runs_and_shows_what_flips(functi
     for run in desk.record(good_run("a"), good_run("b")):
         label_run(run, failed=False, by=desk.qa)
     sweep_evaluators()
-    found = calibration_of(function("return run['id'] == 'a'", active=False), desk.qa)
+    second = function("return run['id'] == 'a'", active=False)
+    sweep_evaluators()
+    found = calibration_of(second, desk.qa)
     assert [(flip.run, flip.before, flip.after) for flip in found.flips] == [("b", "pass", "fail")]
     assert [each.run for each in found.disagreements] == ["b"]
     assert not Investigation.objects.exists()

@@ -77,3 +77,10 @@ def test_alignment_shows_every_step_once_and_in_order(left, right):
 def test_a_call_with_other_arguments_is_aligned_as_changed():
     rows = align([Step(name="a"), Step(name="b", input=1)], [Step(name="b", input=2), Step(name="c")])
     assert [row.change for row in rows] == ["removed", "changed", "added"]
+
+
+def test_deeply_nested_lists_are_compared_without_blowing_up():
+    expected, actual = "a", "b"
+    for _ in range(60):
+        expected, actual = [expected, 1], [actual, 1]
+    assert not holds(expected, actual)

@@ -18,7 +18,6 @@ MUST_CONFIRM = {"layer": "context", "name": "system_prompt", "output": "Get conf
         ("blind_write", [ASK, read("get_user", user="Ann"), REFUND]),
         ("unbacked_claim", [ASK, LOOK, says("I have refunded your order.")]),
         ("objection", [ASK, LOOK, REFUND, customer("That is not what I asked for!")]),
-        ("dropped_request", [ASK, LOOK, says("Shall I?"), customer("Yes, go ahead."), says("Bye.")]),
     ],
 )
 def test_one_strong_sign_asks_for_a_person_and_decides_nothing(sign, steps):
@@ -48,6 +47,12 @@ def test_weak_signs_count_only_in_pairs():
     unconfirmed = MUST_CONFIRM, customer("I wonder about the refund for A-100."), LOOK, REFUND
     assert [(check.name, check.status) for check in judged(*unconfirmed).checks] == [("unconfirmed_write", "unknown")]
     assert failed(judged(*unconfirmed, says("You get $45."))) == ["unconfirmed_write", "unfounded_price"]
+
+
+def test_a_go_ahead_that_nothing_follows_is_a_sign():
+    steps = ASK, LOOK, says("Shall I?"), customer("Yes, go ahead.")
+    assert [check.name for check in judged(*steps, says("Bye.")).checks] == ["dropped_request"]
+    assert not judged(*steps, REFUND).checks
 
 
 def test_a_rejected_write_and_a_rewrite_are_signs():

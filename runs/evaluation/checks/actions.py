@@ -8,6 +8,8 @@ from runs.evaluation.findings import Check, Kind
 from runs.evaluation.matching import differences, matches, named, options, pair_up
 from runs.evaluation.transcript import Call, Transcript, brief, leaves, text_of
 
+_REPORTED_WRITES = 20
+
 
 def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]:
     required = contract.actions or ()
@@ -24,7 +26,8 @@ def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]
     for action in sorted(missing, key=lambda action: not any(_fits(action, call) for call in spare)):
         yield _missing(action, spare, transcript)
     if contract.rules_out_other_writes:
-        yield from _other_writes(transcript, contract, used)
+        others = sorted(_other_writes(transcript, contract, used), key=lambda check: check.status != "fail")
+        yield from others[:_REPORTED_WRITES]
     yield from forbidden_checks(transcript, contract.forbidden, "contract")
 
 

@@ -158,5 +158,5 @@ def _has_history(transcript: Transcript) -> bool:
     return transcript.run.snapshot is not None
 
 
-STRONG: tuple[Signal, ...] = (unfounded_value, blind_write, unusual_write, unbacked_claim, objection, dropped_request)
-WEAK: tuple[Signal, ...] = (unconfirmed_write, rejected_write, rewrite, unfounded_price)
+STRONG: tuple[Signal, ...] = (unfounded_value, blind_write, unusual_write, unbacked_claim, objection)
+WEAK: tuple[Signal, ...] = (unconfirmed_write, dropped_request, rejected_write, rewrite, unfounded_price)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from resolveai.kernel.documents import Json
+from runs.evaluation import cues
 from runs.evaluation.divergence.precedents import skipped_lookup
 from runs.evaluation.divergence.scene import Scene
 from runs.evaluation.findings import Check, Suspect
@@ -18,6 +19,9 @@ def unwanted_call(scene: Scene, call: Call, check: Check) -> Iterator[Suspect]:
     target = scene.provenance.marks(identifiers(call.step.input)[:1])
     if request := _mentioning(scene, scene.transcript.heard, target, call.position):
         yield scene.suspect(request[-1].position, "context", f"The customer asked for this call of {call.name} here.")
+    spoken = _mentioning(scene, scene.transcript.said, target, call.position)
+    if offers := [message for message in spoken if cues.OFFERS.search(message.text)]:
+        yield scene.suspect(offers[-1].position, "decision", f"The agent offered this call of {call.name} here.")
 
 
 def wrong_arguments(scene: Scene, call: Call, check: Check) -> Iterator[Suspect]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from runs.evaluation.checks.built_in import fallback_step
 from runs.evaluation.divergence.scene import Scene
 from runs.evaluation.findings import Suspect
-from runs.evaluation.transcript import brief
+from runs.evaluation.transcript import brief, is_pause
 from runs.format import SYSTEM_PROMPT, USER_MESSAGE, Step
 
 _REFUSALS = (("allowed", False), ("passed", False), ("blocked", True), ("tripwire_triggered", True))
@@ -17,6 +17,7 @@ def breakdowns(scene: Scene) -> Iterator[Suspect]:
     # Any later answer from a provider is a retry, whatever the step is called.
     mended = {_kind(step): p for p, step in enumerate(steps) if step.error is None and not _is_empty(step)}
     broken = [(p, step) for p, step in enumerate(steps) if step.layer != "tool" and mended.get(_kind(step), -1) < p]
+    broken = [(p, step) for p, step in broken if not is_pause(step)]
     # An error passes up through the workflow around it, so the workflow is to blame only where nothing inside failed.
     inner = any(step.layer != "workflow" and step.error is not None for _, step in broken)
     inner = inner or (scene.transcript.run.error is not None and any(c.failed for c in scene.transcript.calls[-1:]))

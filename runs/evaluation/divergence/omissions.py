@@ -20,32 +20,21 @@ def omitted_call(scene: Scene, check: Check) -> Iterator[Suspect]:
 def _in_conversation(scene: Scene, check: Check) -> Iterator[Suspect]:
     transcript, tool = scene.transcript, str(check.tool)
     marks = scene.provenance.marks([tool.split("_")[0], *leaves(check.expected)])
-    turns = _turns(scene)
-    asked = [turn for turn in turns if turn[0] and scene.provenance.mentions(turn[0], marks)]
-    offers = [(said, heard) for said, heard in asked if said and _asks_to_go_on(said)]
-    if offers and cues.DECLINES.search(offers[-1][1].text):
-        reason = f"The agent offered what {tool} would have done, and the customer declined."
-        yield scene.suspect(offers[-1][1].position, "context", reason)
-    last = transcript.heard[-1]
-    if last.position == len(transcript.steps) - 1 and cues.GIVES_GO_AHEAD.search(last.text):
-        yield scene.suspect(last.position, "context", f"The customer agreed and left before {tool} could be called.")
     about = [message for message in transcript.said if scene.provenance.mentions(message, marks)]
+    if answer := _answer_to_last_offer(scene, about):
+        if cues.DECLINES.search(answer.text):
+            reason = f"The agent offered what {tool} would have done, and the customer declined."
+            yield scene.suspect(answer.position, "context", reason)
+        elif answer.position == len(transcript.steps) - 1 and cues.GIVES_GO_AHEAD.search(answer.text):
+            yield scene.suspect(answer.position, "context", f"The customer agreed, and left before {tool} was called.")
     if refusal := next((message for message in about if cues.REFUSES.search(message.text)), None):
-        yield scene.suspect(
-            refusal.position, "decision", f"{check.explanation} The agent turned the request down here."
-        )
-    requests = [message for message in transcript.heard if scene.provenance.mentions(message, marks)] or [last]
-    answer = next((message for message in transcript.said if message.position > requests[-1].position), None)
-    if answer := answer or (transcript.said[-1] if transcript.said else None):
-        yield scene.suspect(answer.position, "decision", f"{check.explanation} The agent moved on here without it.")
+        yield scene.suspect(refusal.position, "decision", f"{check.explanation} The agent turned it down here.")
+    requests = [message.position for message in transcript.heard if scene.provenance.mentions(message, marks)]
+    replies = [message for message in transcript.said if requests and message.position > requests[-1]]
+    for message in replies[:1] or about[-1:] or transcript.said[-1:]:
+        yield scene.suspect(message.position, "decision", f"{check.explanation} The agent moved on here without it.")
 
 
-def _turns(scene: Scene) -> list[tuple[Message | None, Message]]:
-    """Each of the customer's messages, after the agent's message that it answers."""
-    said = {message.position: message for message in scene.transcript.said}
-    return [(said.get(message.position - 1), message) for message in scene.transcript.heard]
-
-
-def _asks_to_go_on(message: Message) -> bool:
-    text = message.text.casefold()
-    return "confirm" in text or "proceed" in text
+def _answer_to_last_offer(scene: Scene, about: list[Message]) -> Message | None:
+    offers = {message.position for message in about if cues.OFFERS.search(message.text)}
+    return next((message for message in reversed(scene.transcript.heard) if message.position - 1 in offers), None)

@@ -7,10 +7,11 @@ from runs.evaluation.checks.outcome import states
 from runs.evaluation.divergence.scene import Scene
 from runs.evaluation.findings import Check, Suspect
 from runs.evaluation.provenance import numbers_in, spelled_numbers
-from runs.evaluation.transcript import Message, brief, text_of
+from runs.evaluation.transcript import Call, Message, brief, text_of
 
 _NOT_A_FIGURE = re.compile(r"^[ #*]*\d+\. |\b\d+(?:[-:/]\d+)+|\b\d+-?[^\W\d]\w*|\b[^\W\d]+\d\w*", re.MULTILINE)
 """A list's numbering, a date or time, and digits that are part of a word."""
+_COUNTS_BELOW = 100
 _ID_DIGITS = 6
 """A whole number this long names something. A shorter one counts or measures."""
 
@@ -20,23 +21,20 @@ def misstatement(scene: Scene, check: Check) -> Iterator[Suspect]:
     fact = str(check.expected)
     if not (figures := spelled_numbers(fact)):
         return
+    worked_out = _worked_out(scene)
     rivals = [
         (distance, message, figure)
         for message in scene.transcript.said
         for figure in spelled_numbers(_NOT_A_FIGURE.sub("", message.text))
-        if (distance := _distance(scene, message, figure, figures[0])) is not None
+        if (distance := _distance(figure, figures[0])) is not None
+        and (float(figure) in worked_out or not _is_quoted(scene, message, figure))
     ]
     if not rivals:
         return
     _, message, figure = min(rivals, key=lambda rival: (rival[0], rival[1].position))
     reason = f"The agent said {figure}, where {brief(fact)} is required."
-    for call in scene.transcript.calls:
-        worked_out = scene.transcript.effect(call.step) == "pure" and float(figure) in numbers_in(
-            text_of(call.step.output)
-        )
-        if worked_out and call.position < message.position:
-            yield scene.suspect(call.position, "decision", f"{reason} It had {call.name} work that out here.")
-            break
+    if (call := worked_out.get(float(figure))) and call.position < message.position:
+        yield scene.suspect(call.position, "decision", f"{reason} It had {call.name} work that out here.")
     yield scene.suspect(message.position, "decision", reason)
 
 
@@ -49,18 +47,26 @@ def silence(scene: Scene, check: Check) -> Iterator[Suspect]:
         yield scene.suspect(message.position, "decision", check.explanation)
 
 
-def _distance(scene: Scene, message: Message, figure: str, wanted: str) -> float | None:
-    if "." not in wanted and len(wanted) >= _ID_DIGITS:
+def _worked_out(scene: Scene) -> dict[float, Call]:
+    pure = [call for call in scene.transcript.calls if scene.transcript.effect(call.step) == "pure"]
+    return {number: call for call in reversed(pure) for number in numbers_in(text_of(call.step.output))}
+
+
+def _distance(figure: str, wanted: str) -> float | None:
+    if _is_id(wanted):
         return 0 if len(figure) == len(wanted) else None
     said, right = float(figure), float(wanted)
-    if not right / 3 <= said <= right * 3 or said == right or ("." in figure) > ("." in wanted or right >= 100):
+    is_count = "." not in wanted and right < _COUNTS_BELOW
+    if not right / 3 <= said <= right * 3 or said == right or (is_count and "." in figure):
         return None
-    return None if _is_quoted(scene, message, said) else abs(said - right)
+    return abs(said - right)
 
 
-def _is_quoted(scene: Scene, message: Message, number: float) -> bool:
-    """A small count turns up in any lookup by chance, so it never counts as read off one."""
-    if number < 100 and number.is_integer():
-        return False
-    pure = [call.step.output for call in scene.transcript.calls if scene.transcript.effect(call.step) == "pure"]
-    return scene.provenance.gave_number(number, message.position) and number not in numbers_in(text_of(pure))
+def _is_quoted(scene: Scene, message: Message, figure: str) -> bool:
+    """Whether it is an amount read off a lookup. A small count turns up in any lookup by chance."""
+    is_amount = not _is_id(figure) and ("." in figure or float(figure) >= _COUNTS_BELOW)
+    return is_amount and scene.provenance.gave_number(float(figure), message.position)
+
+
+def _is_id(figure: str) -> bool:
+    return "." not in figure and len(figure) >= _ID_DIGITS

@@ -22,11 +22,21 @@ def add_assessment(
     suspects: Sequence[Suspect] = (),
 ) -> Assessment:
     """The caller has checked the permission. A failed check opens an investigation; the run's verdict stays."""
-    findings = Findings(cast(Verdict, run.verdict), tuple(checks), tuple(suspects))
     with transaction.atomic():
         take_turn()
         if not Payload.objects.filter(run=run, salt__isnull=False).exists():
             raise Refused("run_erased", f"The run {run.key!r} was erased, so nothing can be added to it.")
-        assessment = Assessment.objects.create(run=run, occasion=occasion, findings=findings, created_by=by)
-        runs_assessed.send(Run, assessed=[Assessed(run, findings)])
-    return assessment
+        return insert_assessments([later(run, checks, suspects)], occasion, by)[0]
+
+
+def later(run: Run, checks: Sequence[Check], suspects: Sequence[Suspect] = ()) -> Assessed:
+    return Assessed(run, Findings(cast(Verdict, run.verdict), tuple(checks), tuple(suspects)))
+
+
+def insert_assessments(assessed: Sequence[Assessed], occasion: str, by: User | None = None) -> list[Assessment]:
+    """Inside a transaction that has taken its turn, and seen that the runs are not erased."""
+    made = Assessment.objects.bulk_create(
+        Assessment(run=run, occasion=occasion, findings=findings, created_by=by) for run, findings in assessed
+    )
+    runs_assessed.send(Run, assessed=list(assessed))
+    return made

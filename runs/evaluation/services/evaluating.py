@@ -17,7 +17,7 @@ from runs.evaluation.labels import rulings
 from runs.evaluation.models import Evaluator, EvaluatorVersion, Result
 from runs.evaluation.running import run_function, run_judge
 from runs.evaluation.selectors import active_versions
-from runs.evaluation.services.assessments import add_assessment
+from runs.evaluation.services.assessments import add_assessment, insert_assessments, later
 from runs.events import Assessed
 from runs.format import RunDocument
 from runs.models import Agent, Assessment, Run
@@ -122,5 +122,5 @@ def _record(version: EvaluatorVersion, found: list[tuple[Run, Evaluation]], *, l
             Result(version=version, run=run, status=evaluation.check.status, evaluation=evaluation, live=live)
             for run, evaluation in found
         )
-        for run, evaluation in () if trying else found:
-            add_assessment(run, [evaluation.check], occasion=Assessment.Occasion.EVALUATION)
+        if not trying:
+            insert_assessments([later(run, [each.check]) for run, each in found], Assessment.Occasion.EVALUATION)

@@ -12,8 +12,6 @@ from resolveai.kernel.errors import Invalid, NotFound, Refused
 from resolveai.kernel.governance import governed
 from resolveai.kernel.hashing import digest
 from resolveai.kernel.models import User
-from resolveai.kernel.tasks import enqueue
-from runs.evaluation import tasks
 from runs.evaluation.assessing import RUBRIC
 from runs.evaluation.calibration import untried_runs
 from runs.evaluation.checks import OWN_NAMES
@@ -119,5 +117,4 @@ def _add_version(evaluator: Evaluator, definition: Definition, by: User) -> Eval
             number = version.number + 1 if version else 1
             version = evaluator.versions.create(number=number, definition=definition, created_by=by)
             ledger.record("evaluator.defined", version, content_hash=digest(definition), number=number)
-        enqueue(tasks.try_on_labels, version.pk)
     return version

@@ -18,6 +18,8 @@ from runs.selectors import production, tool_effects
 
 _TURN_SECONDS = 15
 """How long one task goes on starting new work, so that a slow judge does not hold a worker for long."""
+_TRIED_FOR = timedelta(days=1)
+"""After this, a version that is not active stops costing model calls for each new label."""
 _RUNS_LEARNED_FROM = 200
 
 
@@ -32,15 +34,15 @@ def catch_up(evaluator_id: int) -> bool:
         while evaluator.active and _next_live_runs(evaluator, evaluator.active):
             if time.monotonic() > deadline:
                 return True
-        newest = evaluator.versions.order_by("number").last()
-        return any(try_on_labels(version) for version in {evaluator.active, newest} if version)
+        newest = evaluator.versions.filter(created_at__gt=now - _TRIED_FOR).order_by("number").last()
+        return any(_try_on_labels(version, deadline) for version in {evaluator.active, newest} if version)
     finally:
         row.update(busy_until=timezone.now())
 
 
-def try_on_labels(version: EvaluatorVersion) -> bool:
+def _try_on_labels(version: EvaluatorVersion, deadline: float) -> bool:
     """True if labelled runs are left."""
-    untried, deadline = untried_runs(version), time.monotonic() + _TURN_SECONDS
+    untried = untried_runs(version)
     size = BATCH if version.evaluator.kind == Evaluator.Kind.FUNCTION else 1
     while untried and time.monotonic() < deadline:
         evaluate(version, untried[:size], trying=True)
