@@ -51,6 +51,8 @@ class ItemSummary(View):
     role: str
     origin: str
     digest: str
+    content: str
+    """The digest of what a replay gets, by which trials name it."""
     critical: bool
     capability: bool
     quarantined: bool
@@ -82,10 +84,8 @@ def summarize_version(each: DatasetVersion) -> VersionSummary:
 
 
 def summarize_dataset(each: Dataset) -> DatasetSummary:
-    active = each.active
-    return DatasetSummary(
-        each.pk, each.agent.name, each.name, active and summarize_version(active), each.run_every_hours
-    )
+    active = summarize_version(version) if (version := each.active) else None
+    return DatasetSummary(each.pk, each.agent.name, each.name, active, each.run_every_hours)
 
 
 def summarize_items(version: DatasetVersion, user: User) -> list[ItemSummary]:
@@ -112,4 +112,6 @@ def _may_see(item: Item, user: User) -> bool:
 def _summarize_item(item: Item, user: User, found: list[Concern]) -> ItemSummary:
     key, title, tags = (item.key, item.title, item.tags) if _may_see(item, user) else (None, item.label, [])
     flags = (item.critical, item.capability, item.quarantined)
-    return ItemSummary(item.pk, key, title, item.role, item.origin, item.digest, *flags, tags, found)
+    return ItemSummary(
+        item.pk, key, title, item.role, item.origin, item.digest, item.frozen.digest, *flags, tags, found
+    )

@@ -1,31 +1,53 @@
 """The contract that a reviewer starts from, and what it says of the bad run."""
 
 from collections.abc import Mapping
+from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from investigations.models import Candidate, Investigation, Origin
+from investigations.models import Candidate, Investigation, Origin, Review
+from investigations.turns import one_turn, telling_turn
 from resolveai.kernel.documents import Json, parse, plain
 from resolveai.kernel.errors import Refused, located
 from runs.contract import Action, Contract
 from runs.evaluation.assessing import Criteria, assess
 from runs.evaluation.findings import Findings
 from runs.evaluation.transcript import Transcript
-from runs.format import RunDocument
+from runs.format import Count, RunDocument
 from runs.ingest.redaction import redact
 from runs.models import Run, ScenarioVersion
+from runs.replay.turns import turn_contract
 from runs.selectors import current_scenario_version, findings_of, tool_effects
 
+TurnChoice: TypeAlias = Count | Literal["all"] | None
+"""A turn of a conversation, from 0, or all of it. None leaves the choice to `chosen_turn`."""
 
-def draft_contract(investigation: Investigation) -> Contract:
-    """The standing candidate's contract. Before there is one: the scenario's, plus each check that the run failed."""
-    standing = standing_candidate(investigation)
-    if standing and standing.frozen.spec and standing.frozen.spec.contract:
-        return standing.frozen.spec.contract
-    return contract_for(investigation.run)
+
+def chosen_turn(investigation: Investigation, choice: TurnChoice = None) -> int | None:
+    """The turn that a review freezes. None is the whole run."""
+    if choice is not None:
+        return None if choice == "all" else choice
+    run, review = investigation.run, investigation.own_review
+    if review and review.verdict == Review.Verdict.REGRESSION_CANDIDATE and not review.is_stale:
+        return review.turn
+    return telling_turn(run.document, contract_for(run), tool_effects(run.agent.name)) if run.document else None
+
+
+def draft_contract(investigation: Investigation, choice: TurnChoice = None) -> Contract:
+    """The standing candidate's contract. Before there is one, or for another turn, a fresh draft."""
+    turn, standing = chosen_turn(investigation, choice), standing_candidate(investigation)
+    spec = standing.frozen.spec if standing and standing.review and standing.review.turn == turn else None
+    return (
+        spec.contract if spec and spec.contract else for_turn(investigation.run, contract_for(investigation.run), turn)
+    )
+
+
+def for_turn(run: Run, contract: Contract, turn: int | None) -> Contract:
+    return contract if turn is None else turn_contract(content_of(run), contract, turn)
 
 
 def contract_for(run: Run) -> Contract:
+    """The scenario's contract, plus each other check that the run failed."""
     version = scenario_version_for(run)
     contract = version.truth.expect if version else Contract()
     failed = findings_of(run).failed
@@ -55,9 +77,9 @@ def amend(contract: Contract, changes: Mapping[str, Json]) -> Contract:
         return parse(plain(contract) | redact(dict(changes)), Contract)
 
 
-def try_contract(run: Run, contract: Contract) -> Findings:
-    """Judge the run by a contract that is not saved yet."""
-    return assess(content_of(run), Criteria(contract, tool_effects(run.agent.name), run.agent.rules))
+def try_contract(run: Run, contract: Contract, turn: int | None = None) -> Findings:
+    """Judge the run, or one turn of it, by a contract that is not saved yet."""
+    return assess(one_turn(content_of(run), turn), Criteria(contract, tool_effects(run.agent.name), run.agent.rules))
 
 
 def standing_candidate(investigation: Investigation) -> Candidate | None:

@@ -9,9 +9,10 @@ from django.utils.text import slugify
 from msgspec.structs import replace
 
 from datasets.authored import AuthoredCase
-from investigations.drafting import as_it_went, content_of, contract_for, scenario_version_for
+from investigations.drafting import as_it_went, content_of, contract_for, for_turn, scenario_version_for
 from investigations.models import DEFAULT_DATASET, Candidate, ItemRole, Origin
 from investigations.services import candidates
+from investigations.turns import telling_turn
 from resolveai.kernel.errors import Invalid, Refused, located
 from resolveai.kernel.governance import governed
 from resolveai.kernel.hashing import digest
@@ -22,7 +23,7 @@ from runs.ingest.redaction import redact_fields
 from runs.models import Agent, Run
 from runs.replay.freezing import draft_from, draft_item
 from runs.replay.item import ItemSpec
-from runs.selectors import current_scenario_version, production, run_keyed
+from runs.selectors import current_scenario_version, production, run_keyed, tool_effects
 
 _SAMPLED_FROM_NEWEST = 10_000
 
@@ -74,7 +75,9 @@ def add_runs(
 
 def from_run(run: Run, role: ItemRole) -> Proposal:
     version, contract = scenario_version_for(run), contract_for(run)
-    spec = candidates.require_decidable(draft_item(run, contract if contract.has_checks else as_it_went(run)))
+    contract = contract if contract.has_checks else as_it_went(run)
+    turn = telling_turn(content_of(run), contract, tool_effects(run.agent.name))
+    spec = candidates.require_decidable(draft_item(run, for_turn(run, contract, turn), turn=turn))
     title = f"{version.truth.name}: run {run.key}" if version else f"Run {run.key}"
     candidate = Candidate(key=f"run-{run.pk}", title=title, origin=Origin.SAMPLED, role=role, scenario_version=version)
     return Proposal(candidate, spec, [run])

@@ -30,7 +30,7 @@ from runs.replay.transcript import Miss
 class Quarantine(Document):
     """Keeps an item from blocking a release, for a while and in somebody's name."""
 
-    owner: Annotated[Name, Meta(max_length=150)]
+    owner: Name
     until: Annotated[datetime, Meta(tz=True)]
 
 

@@ -40,7 +40,7 @@ class Traits(models.Model):
     capability = models.BooleanField(default=False, help_text="Reported, and never blocks.")
     tags = models.JSONField(default=list, blank=True)
     quarantined_until = models.DateTimeField(null=True, blank=True)
-    quarantine_owner = models.CharField(max_length=150, blank=True)
+    quarantine_owner = models.CharField(max_length=200, blank=True)
     investigation = models.ForeignKey(Investigation, models.PROTECT, null=True, related_name="%(class)ss")
     scenario_version = models.ForeignKey(ScenarioVersion, models.PROTECT, null=True, related_name="+")
 

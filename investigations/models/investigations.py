@@ -112,6 +112,7 @@ class Review(Immutable):
     divergence_step = models.PositiveIntegerField(
         null=True, help_text="The first wrong step, if the reviewer named it."
     )
+    turn = models.PositiveIntegerField(null=True, help_text="The turn that was frozen, if not the whole run.")
     reviewed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="reviews")
     reviewed_at = models.DateTimeField(default=timezone.now)
 

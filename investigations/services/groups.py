@@ -1,6 +1,7 @@
 """Like failures, decided through one representative. A member's state is always its representative's."""
 
 from django.db.models import QuerySet
+from simple_history.utils import get_history_manager_for_model
 
 from investigations.models import Investigation
 from resolveai.kernel.ledger import Ledger
@@ -31,5 +32,5 @@ def _bring_along(members: QuerySet[Investigation], representative: Investigation
         for row in rows:
             for name, value in changes.items():
                 setattr(row, name, value)
-        Investigation.history.bulk_history_create(rows, update=True)
+        get_history_manager_for_model(Investigation).bulk_history_create(rows, update=True)
     return [row.pk for row in rows]

@@ -1,8 +1,8 @@
 """Deciding an investigation, and correcting a decision by a new one."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from investigations.drafting import amend, draft_contract, scenario_version_for
+from investigations.drafting import TurnChoice, amend, chosen_turn, draft_contract, scenario_version_for
 from investigations.events import investigation_corrected
 from investigations.models import DEFAULT_DATASET, Candidate, Investigation, Origin, Review
 from investigations.services import candidates, groups
@@ -12,8 +12,9 @@ from resolveai.kernel.governance import Reason, governed, require_reason
 from resolveai.kernel.ledger import Ledger
 from resolveai.kernel.models import User
 from runs.format import Count, Name
+from runs.ingest.redaction import redact_fields
 from runs.replay.freezing import draft_item
-from runs.replay.item import ItemSpec
+from runs.replay.item import FactSheet, ItemSpec
 
 PERMISSION = "investigations.review_investigation"
 State = Investigation.State
@@ -24,6 +25,10 @@ class Decision(Document):
     reason: Reason = ""
     contract: dict[str, Json] = {}
     """Fields that replace those of the drafted contract."""
+    turn: TurnChoice = None
+    """For a run that holds a whole conversation. By default, the turn in which it went wrong."""
+    customer: FactSheet | None = None
+    """Replay the whole conversation, with a simulated customer who knows this."""
     divergence_step: Count | None = None
     title: Name | None = None
     dataset: Name = DEFAULT_DATASET
@@ -34,16 +39,21 @@ class Decision(Document):
     """The `version` of the evidence that the reviewer saw. If it has changed since, the decision is refused."""
 
 
+class _Drafted(NamedTuple):
+    spec: ItemSpec
+    turn: int | None
+
+
 def review(investigation: Investigation, decision: Decision, *, by: User) -> Review:
     """Confirm an open investigation and approve its candidate, or dismiss it."""
     by.require(PERMISSION, agent=investigation.agent.name)
     _require_open(investigation)
     seen = decision.seen or investigation.version
-    spec = _prepare(investigation, decision)
+    drafted = _prepare(investigation, decision)
     with governed(by, PERMISSION, lock=investigation) as ledger:
         _require_open(investigation)
         _require_unchanged(investigation, seen)
-        return _decide(investigation, decision, spec, by, ledger)
+        return _decide(investigation, decision, drafted, by, ledger)
 
 
 def correct_review(investigation: Investigation, decision: Decision, *, by: User) -> Review:
@@ -51,7 +61,7 @@ def correct_review(investigation: Investigation, decision: Decision, *, by: User
     by.require(PERMISSION, agent=investigation.agent.name)
     require_reason(decision.reason)
     seen = decision.seen or investigation.version
-    spec = _prepare(investigation, decision)
+    drafted = _prepare(investigation, decision)
     with governed(by, PERMISSION, lock=investigation) as ledger:
         _require_unchanged(investigation, seen)
         if investigation.review is None:
@@ -59,12 +69,12 @@ def correct_review(investigation: Investigation, decision: Decision, *, by: User
         ledger.record("investigation.corrected", investigation, reason=decision.reason, was=investigation.review_id)
         # Variants and guards outlive a change of contract, but not the finding that nothing was wrong.
         standing = investigation.candidates.exclude(state=Candidate.State.WITHDRAWN)
-        candidates.withdraw(standing.filter(origin=Origin.FAILURE) if spec else standing, decision.reason, ledger)
+        candidates.withdraw(standing.filter(origin=Origin.FAILURE) if drafted else standing, decision.reason, ledger)
         if investigation.state == State.RESOLVED:
             investigation.unresolve()
         if investigation.state == State.DISMISSED:
             investigation.reopen()
-        corrected = _decide(investigation, decision, spec, by, ledger)
+        corrected = _decide(investigation, decision, drafted, by, ledger)
         investigation_corrected.send(Investigation, investigation=investigation)
     return corrected
 
@@ -78,16 +88,18 @@ def reopen(investigation: Investigation, *, by: User, reason: str) -> None:
         ledger.record("investigation.reopened", investigation, reason=reason)
 
 
-def _prepare(investigation: Investigation, decision: Decision) -> ItemSpec | None:
+def _prepare(investigation: Investigation, decision: Decision) -> _Drafted | None:
     """Check the decision and draft its item, before any lock is taken."""
     step = decision.divergence_step
     if step is not None and step >= investigation.run.step_count:
         raise Invalid("invalid_field", f"`divergence_step`: the run has {investigation.run.step_count} steps, from 0.")
-    if decision.verdict == Review.Verdict.FALSE_POSITIVE:
+    if decision.verdict == "false_positive":
         require_reason(decision.reason)
         return None
-    contract = amend(draft_contract(investigation), decision.contract)
-    return candidates.require_decidable(draft_item(investigation.run, contract))
+    choice: TurnChoice = "all" if decision.customer else decision.turn
+    turn, contract = chosen_turn(investigation, choice), amend(draft_contract(investigation, choice), decision.contract)
+    spec = draft_item(investigation.run, contract, turn=turn, customer=redact_fields(decision, "customer").customer)
+    return _Drafted(candidates.require_decidable(spec), turn)
 
 
 def _require_open(investigation: Investigation) -> None:
@@ -102,7 +114,7 @@ def _require_unchanged(investigation: Investigation, seen: str) -> None:
 
 
 def _decide(
-    investigation: Investigation, decision: Decision, spec: ItemSpec | None, by: User, ledger: Ledger
+    investigation: Investigation, decision: Decision, drafted: _Drafted | None, by: User, ledger: Ledger
 ) -> Review:
     run = investigation.run
     made = investigation.reviews.create(
@@ -111,9 +123,10 @@ def _decide(
         verdict=decision.verdict,
         reason=printable(decision.reason),
         divergence_step=decision.divergence_step,
+        turn=drafted.turn if drafted else None,
         reviewed_by=by,
     )
-    if spec is None:
+    if drafted is None:
         investigation.dismiss()
     elif investigation.state != State.CONFIRMED:
         investigation.confirm()
@@ -123,7 +136,7 @@ def _decide(
     ledger.record(event, investigation, reason=decision.reason, content_hash=run.content_hash, review=made.pk)
     if decision.whole_group:
         groups.gather(investigation, ledger)
-    if spec is not None:
+    if drafted is not None:
         version = scenario_version_for(run)
         candidate = Candidate(
             agent=investigation.agent,
@@ -136,6 +149,6 @@ def _decide(
             scenario_version=version,
             review=made,
         )
-        candidates.add(candidate, spec, [run], by, ledger)
+        candidates.add(candidate, drafted.spec, [run], by, ledger)
         candidates.approve(candidate, by, decision.reason, ledger)
     return made

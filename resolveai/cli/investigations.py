@@ -3,7 +3,7 @@ from typing import IO
 
 import click
 
-from investigations.drafting import draft_contract, try_contract
+from investigations.drafting import chosen_turn, draft_contract, try_contract
 from investigations.evidence.projection import case_evidence, summarize
 from investigations.models import DEFAULT_DATASET, Investigation
 from investigations.selectors import investigation_numbered, visible_investigations
@@ -88,7 +88,7 @@ def confirm(
     contract |= {name: value for name, value in stated.items() if value}
     decision = {"verdict": "regression_candidate", "contract": contract, "dataset": dataset}
     decided = _decide(number, decision | {"reason": reason, "whole_group": group}, correct)
-    if try_contract(decided.run, draft_contract(decided)).verdict == "pass":
+    if try_contract(decided.run, draft_contract(decided), chosen_turn(decided)).verdict == "pass":
         notes.print("The bad run passes this contract, so no replay will reproduce it. Tighten it with --correct.")
     out.print(f"Confirmed. Next: resolveai dataset publish --agent {shlex.quote(decided.agent.name)}")
 

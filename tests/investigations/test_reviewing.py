@@ -4,6 +4,7 @@ from investigations.models import Candidate, Investigation
 from investigations.services.reviewing import Decision, correct_review, reopen, review
 from investigations.services.triaging import request_facts
 from resolveai.kernel.errors import Invalid, Refused
+from runs.replay.item import FactSheet
 from tests.support import bad_run
 
 CONFIRM = Decision("regression_candidate", "A duplicate.")
@@ -110,3 +111,23 @@ def test_members_follow_a_correction_unless_somebody_has_read_them(desk):
     reopen(representative, by=desk.qa, reason="Look again.")
     assert states() == ["open", "confirmed", "open"]
     assert not Investigation.objects.exclude(representative=None).exists()
+
+
+def conversation(desk):
+    def said(text):
+        return {"layer": "context", "name": "user_message", "output": text}
+
+    read, write = bad_run()["steps"]
+    answer = {"layer": "decision", "name": "assistant_message", "output": "Right."}
+    return desk.failure(steps=[said("Hello"), read, answer, said("Well?"), write, answer, said("Thanks"), answer])
+
+
+def test_a_conversation_is_frozen_at_the_turn_that_went_wrong(desk):
+    assert review(conversation(desk), CONFIRM, by=desk.qa).turn == 1
+    spec = Candidate.objects.get().frozen.spec
+    assert (spec.kind, spec.input, spec.history[0]["content"]) == ("turn", {"message": "Well?"}, "Hello")
+
+
+def test_a_fact_sheet_makes_it_a_whole_conversation(desk):
+    review(conversation(desk), Decision("regression_candidate", customer=FactSheet("Hello")), by=desk.qa)
+    assert Candidate.objects.get().frozen.spec.kind == "conversation"
