@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from django.core.exceptions import ImproperlyConfigured
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent
@@ -52,9 +53,14 @@ class Schema(AutoSchema):
         return [OpenApiParameter(each.name, self._describe(each.type), required=each.required) for each in fields]
 
     def _describe(self, kind: Any) -> dict[str, Any]:
-        (schema,), components = msgspec.json.schema_components([kind], ref_template="#/components/schemas/{name}")
-        for name, component in components.items():
-            self.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, component, name))
+        (schema,), components = msgspec.json.schema_components(
+            [kind], ref_template="#/components/schemas/{name}", schema_hook=lambda _: {"description": "Any value."}
+        )
+        for name, described in components.items():
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, described, name)
+            self.registry.register_on_missing(component)
+            if self.registry[component].schema != described:
+                raise ImproperlyConfigured(f"Two types of the API are named {name}. Rename one.")
         return schema
 
 

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from resolveai.kernel.documents import Json
 from resolveai.kernel.fields import CompressedDocumentField, DocumentField
 from resolveai.kernel.immutability import Immutable
 from runs.evaluation.findings import Findings, Verdict
@@ -44,7 +45,7 @@ class Run(Immutable):
     customer_hash = models.CharField(max_length=64, blank=True)
     content_hash = models.CharField(max_length=64)
     origin = models.CharField(max_length=8, choices=Origin, default=Origin.RECORDED)
-    source = DocumentField[dict[str, object]](dict[str, object], default=dict)
+    source = DocumentField[dict[str, Json]](dict[str, Json], default=dict)
     verdict = models.CharField(max_length=8, choices=[(verdict, verdict) for verdict in get_args(Verdict)])
     fault_injected = models.BooleanField(default=False)
     partial = models.BooleanField(default=False)
