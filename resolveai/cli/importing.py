@@ -11,6 +11,7 @@ from resolveai.cli.output import as_text, json_option, notes, out, print_json
 from resolveai.kernel.documents import parse
 from resolveai.kernel.errors import Invalid, located
 from runs.format import Name
+from runs.ingest.files import START
 from runs.ingest.services import remapping
 from runs.ingest.services.importing import Import, Tally
 from runs.selectors import agent_named
@@ -73,7 +74,7 @@ def _run(work: Import, files: Sequence[Path]) -> None:
                 with click.open_file(path, "rb") as file:
                     work.read(str(path), progress.wrap_file(file, task_id=task) if path.is_file() else file)
             except OSError as error:
-                work.reject(str(path), "the start", Invalid("unreadable_file", f"{error.strerror}."))
+                work.reject(str(path), START, Invalid("unreadable_file", f"{error.strerror}."))
             progress.remove_task(task)
         task = progress.add_task("Assembling traces", total=work.spill.count())
         for done in work.assemble():

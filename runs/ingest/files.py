@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from io import BufferedReader, BytesIO
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
@@ -15,11 +16,16 @@ from resolveai.kernel.errors import Invalid, Problem, TooLarge
 from runs.ingest.formats import KNOWN, UNKNOWN_FORMAT, read_record
 from runs.ingest.formats.base import Imported, ImportedRun
 from runs.ingest.otlp import binary
-from runs.ingest.records import MAX_RECORD, Record, Rejected, read_records
+from runs.ingest.records import MAX_RECORD, Record, Rejected, buffered, read_records
+
+START = "the start"
 
 _ZSTANDARD = 93
 """The ZIP method that Inspect uses and `zipfile` lacks before Python 3.14."""
 _PEEK = 4096
+_UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, zstandard.ZstdError, RuntimeError, UnicodeError)
+_STRANGERS = 100
+"""A file that starts with this many records of no known format is given up on."""
 
 
 class Found(NamedTuple):
@@ -29,23 +35,14 @@ class Found(NamedTuple):
 
 def read_file(stream: IO[bytes], agent: str | None = None) -> Iterator[Found | Rejected]:
     """A record that cannot be read is rejected, and the rest go on."""
-    position = "the start"
-    try:
-        for record in _records(BufferedReader(stream, _PEEK)):  # type: ignore[type-var]
-            position = record.position
-            yield from _read(record, agent) if isinstance(record, Record) else [record]
-    except Problem as problem:
-        yield Rejected(position, problem)
-    except (
-        OSError,
-        EOFError,
-        zlib.error,
-        zipfile.BadZipFile,
-        zstandard.ZstdError,
-        RuntimeError,
-        UnicodeError,
-    ) as error:
-        yield Rejected(position, Invalid("unreadable_file", f"The file cannot be read past here: {error}."))
+    results = _results(stream, agent)
+    strangers: list[Rejected] = []
+    for result in islice(results, _STRANGERS):
+        if isinstance(result, Found) or result.problem.code != UNKNOWN_FORMAT:
+            yield from chain(strangers, [result], results)
+            return
+        strangers.append(result)
+    yield strangers[0] if strangers else Rejected(START, Invalid(UNKNOWN_FORMAT, f"This file holds no runs. {KNOWN}"))
 
 
 def read_runs(path: Path, agent: str | None = None) -> Iterator[ImportedRun]:
@@ -58,6 +55,18 @@ def read_runs(path: Path, agent: str | None = None) -> Iterator[ImportedRun]:
                 yield found.imported
 
 
+def _results(stream: IO[bytes], agent: str | None) -> Iterator[Found | Rejected]:
+    position = START
+    try:
+        for record in _records(buffered(stream)):
+            position = record.position
+            yield from _read(record, agent) if isinstance(record, Record) else [record]
+    except Problem as problem:
+        yield Rejected(position, problem)
+    except _UNREADABLE as error:
+        yield Rejected(position, Invalid("unreadable_file", f"The file cannot be read past here: {error}."))
+
+
 def _read(record: Record, agent: str | None) -> Iterator[Found | Rejected]:
     try:
         for imported in read_record(record, agent):
@@ -66,9 +75,9 @@ def _read(record: Record, agent: str | None) -> Iterator[Found | Rejected]:
         yield Rejected(record.position, problem)
 
 
-def _records(stream: "BufferedReader") -> Iterator[Record | Rejected | Found]:
+def _records(stream: BufferedReader) -> Iterator[Record | Rejected | Found]:
     if stream.peek(2).startswith(b"\x1f\x8b"):
-        stream = BufferedReader(gzip.GzipFile(fileobj=stream), _PEEK)
+        stream = buffered(gzip.GzipFile(fileobj=stream))
     head = stream.peek(_PEEK)[:_PEEK]
     if head.startswith(b"PK\x03\x04"):
         yield from _archive(zipfile.ZipFile(stream))

@@ -8,7 +8,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from resolveai.kernel.documents import Json
 from resolveai.kernel.errors import Invalid, Problem, TooLarge
@@ -38,14 +38,19 @@ class Rejected(NamedTuple):
 
 
 def read_records(stream: IO[bytes]) -> Iterator[Record | Rejected]:
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    encoding = json.detect_encoding(buffered.peek(4)[:4])
-    window = _Window(io.TextIOWrapper(buffered, encoding, errors="surrogateescape"))
+    source = buffered(stream)
+    encoding = json.detect_encoding(source.peek(4)[:4])
+    window = _Window(io.TextIOWrapper(source, encoding, errors="surrogateescape"))
     while start := window.peek():
         yield from _items(window, {}) if start == "[" else _value(window, f"line {window.line}", {})
 
 
-def unwrap(record: Record) -> Iterator[Record]:
+def buffered(stream: IO[bytes] | io.BufferedIOBase) -> io.BufferedReader:
+    """So that its first bytes can be looked at, even in a pipe."""
+    return io.BufferedReader(cast(io.RawIOBase, stream))
+
+
+def _unwrap(record: Record) -> Iterator[Record]:
     value = record.value
     key = next((key for key in WRAPPERS if isinstance(value, dict) and isinstance(value.get(key), list)), None)
     if key is None or record.envelope:
@@ -71,7 +76,7 @@ def _value(window: "_Window", position: str, envelope: Mapping[str, Json]) -> It
     indent = window.indent()
     try:
         try:
-            yield from unwrap(Record(position, window.decode(MAX_RECORD if envelope else _WHOLE), envelope))
+            yield from _unwrap(Record(position, window.decode(MAX_RECORD if envelope else _WHOLE), envelope))
         except TooLarge:
             if envelope or window.peek() != "{":
                 raise
@@ -86,7 +91,7 @@ def _members(window: "_Window", position: str) -> Iterator[Record | Rejected]:
     wrapped, start = False, window.consumed
     window.take("{")
     while window.peek() not in ("}", ""):
-        key = str(window.decode(_CHUNK))
+        key = str(window.decode(MAX_RECORD))
         window.take(":")
         if key in WRAPPERS and window.peek() == "[":
             members[key], wrapped = [], True

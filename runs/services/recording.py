@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from msgspec.structs import replace
 
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.hashing import digest
@@ -23,6 +24,8 @@ from runs.services.identities import Identities
 
 OnConflict: TypeAlias = Literal["refuse", "skip", "supersede"]
 Status: TypeAlias = Literal["created", "duplicate", "conflict"]
+
+_FORMAT = "run-v1"
 
 
 class Receipt(NamedTuple):
@@ -42,7 +45,7 @@ def record_runs(documents: Sequence[RunDocument], *, by: User, on_conflict: OnCo
     """Redact, judge and store runs from outside. A conflict is a known id with other content."""
     for agent in {document.agent for document in documents}:
         by.require("runs.post_run", agent=agent)
-    return store(judge([redact_run(document) for document in documents]), on_conflict=on_conflict)
+    return store(judge([redact_run(_as_posted(document)) for document in documents]), on_conflict=on_conflict)
 
 
 def judge(documents: Sequence[RunDocument]) -> list[Judged]:
@@ -83,6 +86,13 @@ def customer_hash(customer: str) -> str:
     return salted_hmac("customer", customer, algorithm="sha256").hexdigest()
 
 
+def _as_posted(document: RunDocument) -> RunDocument:
+    """An export spells the default format out. The run that comes back is still the same run."""
+    if document.source.get("format") != _FORMAT:
+        return document
+    return replace(document, source={key: value for key, value in document.source.items() if key != "format"})
+
+
 def _newest(keys: Sequence[str]) -> dict[str, Run]:
     known = Run.objects.filter(key__in=keys).select_related("agent", "payload").defer("payload__document")
     return {run.key: run for run in known.order_by("generation")}
@@ -112,7 +122,7 @@ def _header(judged: Judged, content_hash: str, origin: str, earlier: Run | None,
         customer_hash=customer_hash(document.customer) if document.customer else "",
         content_hash=content_hash,
         origin=origin,
-        source={"format": "run-v1"} | document.source,
+        source={"format": _FORMAT} | document.source,
         verdict=judged.findings.verdict,
         fault_injected=document.fault_injected,
         partial=is_partial(document),

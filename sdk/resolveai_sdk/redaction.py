@@ -74,14 +74,15 @@ DEFAULT_RULES = (
         r"|whsec_)(?![a-z]{1,16}[_-][a-z_-]*(?![\w-]))[\w-]{16,}|AIza[\w-]{35}|(?:AKIA|ASIA)[A-Z0-9]{16}\b"
         r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)",
         r"_(?=[\w-]{16})(?:(?<=[sr]k_)|(?<=gh[pousr]_)|(?<=pat_)|(?<=hf_)|(?<=rai_)|(?<=lsv0_)|(?<=sec_))"
-        r" -(?=[\w-]{16})(?:(?<=sk-)|(?<=pat-)|(?<=xox.-)|(?<=xai-)) za(?<=aiza)[\w-]{35} kia\w{16} sia\w{16} yj[\w-]{8}",
+        r" -(?=[\w-]{16})(?:(?<=sk-)|(?<=pat-)|(?<=xox.-)|(?<=xai-))"
+        r" za(?<=aiza)[\w-]{35} kia\w{16} sia\w{16} yj[\w-]{8}",
     ),
     _rule(
         "credential",
         r"(?i:authorization[\"']?: ?[\"']?(?:basic|bearer)|\bbearer(?= \S{16})) (?P<secret>[\w.~+/-]{8,}=*)",
         r"b(?:earer|asic)\s\S{8}",
     ),
-    _rule("credential", r"://[^\s/:@]{0,100}:(?P<secret>[^\s/@\"]{1,200})@", r"@(?<!\s@)"),
+    _rule("credential", r"://[^\s/:@]{0,100}:(?P<secret>[^\s/@\"]{1,200})@", r"://[^\s/@]{1,302}@"),
     _NAMED,
     _rule(
         "card",

@@ -17,6 +17,7 @@ _READS_AS_ERROR = re.compile(
     r"\s*(?:[\w.]*(?:error|exception)(?::|\(| (?:executing|calling|invoking|running|while) )|an error occurred\b)",
     re.IGNORECASE,
 )
+_ERROR_MEMBERS = {"error", "code", "detail", "details", "message", "ok", "status", "success", "type"}
 _LOOK_AHEAD = 1000
 """How many waiting calls a result is compared with, which keeps pairing linear."""
 
@@ -61,7 +62,7 @@ def answers(result: Result, call: Call) -> bool:
 
 def answered(step: Step, result: Result) -> Step:
     value = result.value
-    if result.failed or (isinstance(value, str) and _READS_AS_ERROR.match(value, endpos=200)):
+    if result.failed or (result.failed is None and _reads_as_error(value)):
         return replace(step, unanswered=False, output=None, error=as_error(value))
     return replace(step, unanswered=False, output=value, error=None)
 
@@ -80,6 +81,12 @@ def opening(messages: Sequence[Message]) -> Json:
 def closing(messages: Sequence[Message]) -> Outcome | None:
     """A conversation's outcome: what the agent said last."""
     return next((Outcome(reply=each.text) for each in messages[::-1] if each.role == "assistant" and each.text), None)
+
+
+def _reads_as_error(value: Json) -> bool:
+    if isinstance(value, dict):
+        return bool(value.get("error")) and value.keys() <= _ERROR_MEMBERS
+    return isinstance(value, str) and bool(_READS_AS_ERROR.match(value, endpos=200))
 
 
 def _take(waiting: list[tuple[Call, int]], result: Result) -> int | None:

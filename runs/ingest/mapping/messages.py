@@ -30,7 +30,8 @@ class Result:
     call_id: str | None
     name: str | None
     value: Json
-    failed: bool = False
+    failed: bool | None = None
+    """None where the source has no way to say."""
 
 
 @dataclass(slots=True)
@@ -124,7 +125,8 @@ def _result(raw: dict[str, Json], value: Json) -> Result:
     if error and not value:
         value = dig(error, "message") or error
     name = _text(first(raw, "name", "toolName", "function"))
-    return Result(_text(first(raw, *_CALL_ID)), name, unpacked(value), bool(error) or raw.get("status") == "error")
+    failed = True if error or raw.get("status") == "error" else None if error is None else False
+    return Result(_text(first(raw, *_CALL_ID)), name, unpacked(value), failed)
 
 
 def _text(value: Json) -> str | None:

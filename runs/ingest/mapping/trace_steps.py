@@ -97,7 +97,8 @@ class Walk:
     def _request_for(self, call: Call) -> _Open | None:
         """Ids repeat and are often missing, so the arguments decide among the requests for one tool."""
         requests = [each for each in self._open if each.call.name == call.name and not each.traced]
-        if not requests and call.id and (late := self._replied.pop((call.id, call.name), None)):
+        is_awaited = any(each.call.id == call.id for each in requests)
+        if call.id and not is_awaited and (late := self._replied.pop((call.id, call.name), None)):
             self._open.append(late)
             return late
         if len(requests) < 2:

@@ -1,0 +1,184 @@
+import gzip
+import json
+import random
+import uuid
+
+import pytest
+from google.rpc.status_pb2 import Status
+
+from investigations.models import Investigation
+from resolveai.kernel.documents import dumps
+from runs.ingest.models import Arrival
+from runs.ingest.packing import unpack
+from runs.ingest.services import traces
+from runs.ingest.services.remapping import remap
+from runs.models import Agent, Run
+from runs.selectors import current
+from tests.ingest import traffic
+from tests.ingest.spans import TRACE, calls, chat, pairs, refund, request, root, span, tool
+from tests.ingest.test_redaction import KEY
+from tests.support import good_run
+
+PROTOBUF = "application/x-protobuf"
+REFUND = [("refund", {"order": "A-1"}, {"ok": True})]
+
+
+@pytest.mark.parametrize("variant", ["pydantic-ai", "openai-agents-openinference", "openai-otel-v2"])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_real_captures_give_what_the_agent_did_in_any_order(shared, sender, settle, variant, seed):
+    scenarios = json.loads(shared("otlp/expected.json").read_text())[variant].values()
+    files = [name for scenario in scenarios for name in scenario["files"]]
+    for name in random.Random(seed).sample(files, len(files)):
+        assert sender.post("/v1/traces", shared(f"otlp/{name}").read_bytes(), content_type=PROTOBUF).status_code == 200
+        if seed == 2:
+            settle()
+    settle()
+    expected = {trace: facts for scenario in scenarios for trace, facts in scenario["traces"].items()}
+    found = {run.key: run for run in current(Run.objects.all())}
+    assert found.keys() == expected.keys()
+    for trace, facts in expected.items():
+        run = found[trace].document
+        assert calls(run) == [(call["name"], call["arguments"], call.get("result")) for call in facts["tool_calls"]]
+        errors = [step.error is not None for step in run.steps if step.layer == "tool"]
+        assert errors == ["error" in call for call in facts["tool_calls"]]
+        assert (run.input, run.outcome and run.outcome.reply) == (
+            {"message": facts["user_input"]},
+            facts["final_reply"],
+        )
+        assert found[trace].tokens == facts["input_tokens"] + facts["output_tokens"]
+        assert (found[trace].verdict == "fail", found[trace].replayable) == (facts["failed"], True)
+        assert facts["conversation_id"] in (None, run.case)
+
+
+def test_gzipped_protobuf_is_answered_in_protobuf(sender, settle):
+    body = gzip.compress(traffic.protobuf([1, 2]))
+    response = sender.post("/v1/traces", body, content_type=PROTOBUF, headers={"Content-Encoding": "gzip"})
+    assert (response.status_code, response["Content-Type"], response.content) == (200, PROTOBUF, b"")
+    assert settle() == 2
+
+
+def test_json_with_hex_ids_and_numbers_as_text_is_answered_in_json(send, settle):
+    assert send([root({"ticket": 2**63 - 1}), chat(2, more={"gen_ai.usage.input_tokens": 7})]) == {}
+    settle()
+    run = Run.objects.get(key=TRACE, tokens=7)
+    assert run.document.attributes["ticket"] == 2**63 - 1
+
+
+def test_a_refusal_is_a_status_in_the_requests_encoding(sender):
+    broken = sender.post("/v1/traces", b"\xff\xff", content_type=PROTOBUF)
+    assert broken.status_code == 400
+    assert "not a protobuf" in Status.FromString(broken.content).message
+    assert "`resourceSpans`" in sender.post("/v1/traces", {"resourceSpans": [1]}).json()["message"]
+    assert sender.post("/v1/traces", b"", content_type="text/plain").status_code == 415
+
+
+def test_a_span_without_ids_is_counted_and_the_rest_go_in(send, settle):
+    assert send([*refund(), span(0, "nameless")])["partialSuccess"]["rejectedSpans"] == "1"
+    assert settle() == 1
+
+
+def test_a_trace_past_the_limit_is_rejected_with_the_cause(send, monkeypatch):
+    monkeypatch.setattr("runs.ingest.packing.MAX_SPANS", 5)
+    send(refund())
+    assert "is past 5 spans" in send([span(8, "a"), span(9, "b")])["partialSuccess"]["errorMessage"]
+
+
+def test_children_wait_for_their_root(send, settle):
+    *children, last = refund()
+    for child in children:
+        send([child])
+    assert settle(60) == 0
+    send([last])
+    assert (settle(0), settle()) == (0, 1)
+    assert calls(Run.objects.get(partial=False).document) == REFUND
+    assert not Arrival.objects.exists()
+
+
+def test_a_trace_whose_root_never_comes_is_a_partial_run(send, settle, settings):
+    send(refund()[:-1])
+    settle(settings.TRACE_TIMEOUT + 1)
+    assert calls(Run.objects.get(partial=True).document) == REFUND
+
+
+def test_a_late_span_supersedes_the_run_and_a_repeated_one_does_not(send, settle):
+    for spans in ([root(error="boom")], [root(error="boom")], refund()[:-1], refund()[:1]):
+        send(spans)
+        settle()
+    first, second = Run.objects.order_by("pk")
+    assert (calls(first.document), calls(second.document), second.supersedes) == ([], REFUND, first)
+    assert Investigation.objects.get().run == second
+
+
+def test_a_trace_id_with_dashes_is_the_same_trace(send, settle):
+    send(refund()[:2], trace=str(uuid.UUID(TRACE)).upper())
+    send(refund()[2:])
+    settle()
+    assert calls(Run.objects.get(key=TRACE).document) == REFUND
+
+
+def test_turns_of_one_conversation_join_one_case(send, settle):
+    for trace in ("a" * 32, "b" * 32):
+        send([root({"gen_ai.conversation.id": "c-1"})], trace=trace)
+    settle()
+    assert [run.case.key for run in Run.objects.all()] == ["c-1", "c-1"]
+
+
+def test_awkward_values_survive_in_spans(send, settle):
+    awkward = ["\0\ud800", float("nan"), 2**64 + 1]
+    send([root({"odd": "\0\ud800", "nan": float("nan")}), tool(2, "t\0\ud800", {"a": awkward}, awkward)])
+    settle()
+    assert dumps(calls(Run.objects.get().document)) == dumps([("t\0\ud800", {"a": awkward}, awkward)])
+
+
+def test_neither_waiting_nor_kept_spans_hold_a_secret(send, settle):
+    send([root(error=KEY, events=[("exception", {"exception.message": KEY})]), chat(2, taken=f"line\n{KEY}")])
+    waiting = dumps(unpack(Arrival.objects.get().spans))
+    settle()
+    run = Run.objects.get()
+    assert waiting.count("[redacted:") == 3
+    assert KEY not in waiting + dumps([run.document, traces.kept_spans([run.pk])])
+
+
+def test_content_may_come_as_log_events(send, sender, settle):
+    send([root(), span(2, "chat", {"gen_ai.operation.name": "chat"})])
+    body = {"kvlistValue": {"values": pairs({"content": "Hello"})}}
+    events = [{"traceId": TRACE, "spanId": f"{2:016x}", "eventName": "gen_ai.user.message", "body": body}]
+    logs = {"resourceLogs": [{"scopeLogs": [{"logRecords": [*events, {"body": {"stringValue": "noise"}}]}]}]}
+    assert sender.post("/v1/logs", logs).status_code == 200
+    settle()
+    assert Run.objects.get().document.input == {"message": "Hello"}
+
+
+def test_a_token_for_one_agent_touches_no_other_agents_trace(send, settle, api):
+    billing = api("agent", agent="billing")
+    send(refund())
+    settle()
+    assert billing.post("/v1/traces", request(refund())).status_code == 403
+    assert send([span(9, "extra")], client=billing, service="billing")["partialSuccess"]["rejectedSpans"] == "1"
+    send([root()], client=billing, trace="a" * 32, service="unknown_service:python")
+    settle()
+    assert [run.agent.name for run in Run.objects.order_by("pk")] == ["support", "billing"]
+
+
+def test_a_trace_never_supersedes_a_run_that_only_shares_its_id(send, settle, desk):
+    desk.record(good_run(TRACE))
+    send(refund())
+    settle()
+    assert sorted(current(Run.objects.all()).values_list("key", flat=True)) == [TRACE, f"{TRACE}-trace"]
+
+
+def test_a_server_that_is_behind_asks_senders_to_wait(send, sender, settings):
+    settings.INGEST_MAX_BACKLOG = settings.TRACE_TIMEOUT = 0
+    send(refund()[:1])
+    response = sender.post("/v1/traces", traffic.protobuf([1]), content_type=PROTOBUF)
+    assert (response.status_code, response["Retry-After"]) == (503, "5")
+
+
+def test_a_trace_that_breaks_the_mapping_is_kept_for_a_better_one(send, settle, operator, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(traces, "trace_run", lambda *_: 1 / 0)
+        send(refund())
+        settle()
+    assert not Run.objects.get(partial=True).replayable
+    assert [remap(Agent.objects.get(), by=operator) for _ in range(2)] == [(1, 1), (1, 0)]
+    assert calls(current(Run.objects.all()).get().document) == REFUND
