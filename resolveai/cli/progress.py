@@ -1,12 +1,14 @@
-"""A progress bar for the batches that a command runs."""
+"""A progress bar for the batches that a command runs, and the way back after an interruption."""
 
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 
 from resolveai.cli.output import notes
-from runs.replay.events import batch_advanced
+from resolveai.kernel.errors import Refused
+from runs.replay.events import batch_advanced, batch_finished
 from runs.replay.models import Batch
 
 
@@ -15,15 +17,30 @@ def batch_progress() -> Iterator[None]:
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     progress = Progress(*columns, console=notes, transient=True, disable=not notes.is_terminal, redirect_stdout=False)
     bars: dict[int, TaskID] = {}
+    ended: list[Batch] = []
 
     def advance(batch: Batch, **_: object) -> None:
         if batch.pk not in bars:
             bars[batch.pk] = progress.add_task(str(batch), total=batch.size)
         progress.update(bars[batch.pk], completed=batch.done)
 
+    def note_end(batch: Batch, **_: object) -> None:
+        ended.append(batch)
+
     batch_advanced.connect(advance)
+    batch_finished.connect(note_end)
+    terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with progress:
             yield
+    except KeyboardInterrupt:
+        if ended and (last := ended[-1]).state == Batch.State.STOPPED:
+            again = f"resolveai replay --agent {last.agent} --resume {last.pk}"
+            raise Refused(
+                "interrupted", f"Stopped after {last.done} of {last.size} trials. Go on with `{again}`."
+            ) from None
+        raise
     finally:
+        signal.signal(signal.SIGTERM, terminate)
+        batch_finished.disconnect(note_end)
         batch_advanced.disconnect(advance)

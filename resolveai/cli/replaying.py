@@ -1,5 +1,4 @@
 import re
-import signal
 from collections import Counter
 from typing import Any
 
@@ -15,7 +14,7 @@ from resolveai.kernel.errors import Refused
 from resolveai.kernel.lookups import row_numbered
 from resolveai.kernel.models import User
 from runs.models import Agent
-from runs.replay.batches import Planned, cancel_batch, resume_batch, start_batch
+from runs.replay.batches import MAX_TRIALS, Planned, cancel_batch, resume_batch, start_batch
 from runs.replay.estimating import Estimate, estimate
 from runs.replay.item import Fault
 from runs.replay.limits import BatchLimits
@@ -33,7 +32,7 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 @click.option("--agent", "name", required=True)
 @click.option("--dataset", help="A dataset's active version, or NAME@N.")
 @click.option("--run", "keys", multiple=True, help="A recorded run's id.")
-@click.option("--last", type=click.IntRange(1), help="The newest N recorded runs.")
+@click.option("--last", type=click.IntRange(1, MAX_TRIALS), help="The newest N recorded runs.")
 @click.option("--resume", type=int, metavar="BATCH", help="Go on with a batch that stopped.")
 @click.option("--cancel", type=int, metavar="BATCH", help="Cancel a batch, wherever it runs.")
 @click.option("--trials", type=click.IntRange(1), default=1, show_default=True, help="For each item.")
@@ -55,7 +54,6 @@ def replay(name: str, resume: int | None, cancel: int | None, as_json: bool, **o
     agent = agent_named(name, by)
     caps = {key: options[key] for key in ("max_cost", "max_tokens", "trials_per_minute") if options[key]}
     limits = parse(caps, BatchLimits) if caps else None
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with batch_progress():
         if number := resume or cancel:
             batch = row_numbered(visible_batches(by).filter(agent=agent), number)

@@ -1,7 +1,6 @@
 """From a run and a contract to an item."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from typing import Literal
 
 from msgspec.structs import replace
@@ -96,7 +95,8 @@ def undecidable(spec: ItemSpec) -> list[str]:
     reasons = []
     if spec.input is None and spec.customer is None:
         reasons.append("The item has no input to start the agent with.")
-    sources = [spec.starting_state, spec.inferred_state, *(each.sets for each in chain(spec.stated, spec.recordings))]
+    sources = [spec.starting_state, spec.inferred_state, *(each.sets for each in spec.stated)]
+    sources += [each.sets for each in spec.recordings]
     reasons += [
         f"Nothing gives the state {key!r} a value. Add it to the starting state, or to `sets` of an action."
         for key in spec.contract.state

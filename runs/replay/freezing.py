@@ -92,5 +92,5 @@ def _start_alike(run: RunDocument, other: RunDocument) -> bool:
     if other.partial or other.not_captured:
         return False
     if "task_id" in run.source:
-        return other.source.get("task_id") == run.source["task_id"]
+        return bool(other.source.get("task_id") == run.source["task_id"])
     return run.starting_state is not None and (other.starting_state, other.input) == (run.starting_state, run.input)

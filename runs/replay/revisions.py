@@ -31,7 +31,7 @@ def resolve_revision(
     source, tree = load(settings, None if name == CURRENT and name not in settings.revisions else name, config)
     identity = {"agent": agent, "name": (name or CURRENT)[:200], "fingerprint": fingerprint(settings, source)}
     if not SourceTree.objects.filter(pk=source.tree).exists():
-        SourceTree.objects.bulk_create([SourceTree(source.tree, pack(tree))], ignore_conflicts=True)
+        SourceTree.objects.bulk_create([SourceTree(tree.digest, pack(tree))], ignore_conflicts=True)
     with governed(by, "replay.run_batch", agent=agent.name) if by else automatic() as ledger:
         revision, created = Revision.objects.get_or_create(**identity, defaults={"source": source})
         if created:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from resolveai.kernel.errors import Problem
 from runs.replay.config import AgentSettings
 from runs.replay.loading import check_declared, entry_of, fingerprint
+from runs.replay.runner import reserve
 from runs.replay.runner.host import Host, Program
 from runs.replay.runner.stand_ins import simulator_host
 from runs.replay.runner.trial import Playing
@@ -34,7 +35,7 @@ class Desk(Protocol):
 
 
 def run_trials(desk: Desk, settings: AgentSettings, stop: threading.Event | None = None) -> None:
-    """Until the desk has no more, or `stop` is set. No process outlives this call."""
+    """Until the desk has no more, or `stop` is set. No trial outlives this call."""
     stop = stop or threading.Event()
     crew = _Crew(desk, settings)
     playing: set[Future[Transcript]] = set()
@@ -48,7 +49,7 @@ def run_trials(desk: Desk, settings: AgentSettings, stop: threading.Event | None
                 done, playing = wait(playing, _GATHER_SECONDS)
                 desk.submit([future.result() for future in done])
     finally:
-        crew.close()
+        crew.close(abort=not all(future.done() for future in playing))
 
 
 class _Crew:
@@ -68,13 +69,16 @@ class _Crew:
         playing = Playing(assignment, self._settings, host, self._simulator)
         return self._pool.submit(lambda: replace(playing.play(), fingerprint=loaded))
 
-    def close(self) -> None:
-        hosts = [host for host, _ in self._hosts.values()] + ([self._simulator] if self._simulator else [])
-        for host in hosts:
-            host.abort()
+    def close(self, *, abort: bool) -> None:
+        hosts = [host for host, _ in self._hosts.values()]
+        for host in (*hosts, self._simulator) if abort else ():
+            if host:
+                host.abort()
         self._pool.shutdown(cancel_futures=True)
         for host in hosts:
-            host.close()
+            reserve.keep(host)
+        if self._simulator:
+            self._simulator.close()
 
     def _host(self, assignment: Assignment) -> tuple[Host, str]:
         """With the fingerprint of what it really loads."""
@@ -83,6 +87,6 @@ class _Crew:
         original = settings.path(settings.named(source.ref).source or settings.source).resolve()
         check_declared(settings, source.config)
         program = Program(entry_of(settings, source), original, tree, settings.model_hosts, settings.env, source.config)
-        found = Host(settings, program), fingerprint(settings, replace(source, tree=tree.digest))
+        found = reserve.warm_or(Host(settings, program)), fingerprint(settings, replace(source, tree=tree.digest))
         self._hosts[assignment.fingerprint] = found
         return found

@@ -20,7 +20,8 @@ MAX_FILES = 50_000
 
 _NOT_SOURCE = (
     *(".git", ".hg", "__pycache__", "*.pyc", "node_modules", "*.egg-info", ".*_cache", ".hypothesis", ".tox"),
-    *(".env", ".env.*", "*.env", "*.log", ".DS_Store", ".coverage", "resolveai.toml", "resolveai-out"),
+    *(".env", ".env.*", "*.env", ".envrc", ".netrc", ".ssh", ".aws", "id_rsa*", "id_ed25519*", "*.key", "*.pem"),
+    *("*.log", ".DS_Store", ".coverage", "resolveai.toml"),
 )
 
 

@@ -10,6 +10,7 @@ from runs.replay.batches import Planned, start_batch
 from runs.replay.freezing import draft_from, freeze_item
 from runs.replay.limits import BatchLimits
 from runs.replay.revisions import resolve_revision
+from runs.replay.runner import reserve
 from runs.replay.selectors import standing_trials
 from runs.services.identities import register_agent
 from tests.replay.items import contract, run
@@ -74,7 +75,8 @@ class Project:
 @pytest.fixture
 def project(tmp_path, settings, operator, django_capture_on_commit_callbacks):
     settings.REPLAY_FILE = str(tmp_path / "project" / "resolveai.toml")
-    return Project(tmp_path / "project", operator, django_capture_on_commit_callbacks)
+    yield Project(tmp_path / "project", operator, django_capture_on_commit_callbacks)
+    reserve.retire_all()
 
 
 @pytest.fixture

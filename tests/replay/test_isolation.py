@@ -116,8 +116,15 @@ def test_a_child_that_is_left_behind_is_killed_even_in_a_session_of_its_own(proj
         import subprocess
 
         def handle(message):
-            return [os.getpid(), os.getppid(), subprocess.Popen(["sleep", "600"], start_new_session=True).pid]
+            return [os.getpid(), subprocess.Popen(["sleep", "600"], start_new_session=True).pid]
         """)
     [pids] = project.replies()
     assert os.getpid() not in pids
     wait_for(lambda: not any(Path(f"/proc/{pid}").exists() for pid in pids), "every process to end", 20)
+
+
+def test_a_revision_stays_warm_for_its_next_batch_until_a_setting_changes(project, monkeypatch):
+    project.write("def handle(message): return os.getppid()", 'env = ["MODEL"]')
+    first, second = project.replies(), project.replies()
+    monkeypatch.setenv("MODEL", "other")
+    assert (first == second, first == project.replies()) == (True, False)

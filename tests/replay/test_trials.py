@@ -79,8 +79,11 @@ def test_the_clock_is_the_recorded_one(project):
     project.write("""
         from datetime import date, datetime, timezone
         from time import gmtime, time
+        import copy, logging, pickle
 
         def handle(message):
+            assert pickle.loads(pickle.dumps(copy.deepcopy(time))) is time
+            assert logging.Formatter("%(asctime)s").format(logging.makeLogRecord({})).startswith("2019")
             now = datetime.now(timezone.utc)
             assert type(now) is datetime
             return [now.year, date.today().year, datetime.utcnow().year, gmtime().tm_year, gmtime(time()).tm_year]

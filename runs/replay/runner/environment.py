@@ -41,4 +41,4 @@ def addresses(hosts: Iterable[str], environment: Mapping[str, str]) -> list[tupl
 
 
 def writable_folders(*own: Path) -> list[str]:
-    return [str(Path(folder).resolve()) for folder in ("/dev", *_SHARED_FOLDERS, *own)]
+    return [str(folder.resolve()) for folder in (*map(Path, ("/dev", *_SHARED_FOLDERS)), *own)]

@@ -61,6 +61,11 @@ class Host:
         self._running: tuple[subprocess.Popen[bytes], Line] | None = None
         self._failure: str | None = None
         self._lines: set[Line] = set()
+        self.identity = settings, program, self.environment, home()
+
+    @property
+    def usable(self) -> bool:
+        return self._running is not None and self._failure is None
 
     @contextmanager
     def fork(self) -> Iterator[Child]:
@@ -132,6 +137,7 @@ class Host:
                 return None
 
     def _start(self) -> None:
+        self._scratch.mkdir(mode=0o700, exist_ok=True)  # A host that ends clears it away.
         if self._program.tree:
             self._source.mkdir(exist_ok=True)
             trees.write(self._program.tree, self._source)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from resolveai.kernel.documents import Json, loads
 from resolveai.kernel.errors import Invalid
 
-MAX_MESSAGE_BYTES = 64 * 2**20
+MAX_TURN_BYTES = 128 * 2**20
 _TAIL_BYTES = 2000
 _CHUNK = 1 << 16
 
@@ -44,7 +44,7 @@ class Line:
 
     def wind(self) -> None:
         """Give the process its full time again."""
-        self._deadline = time.monotonic() + self._seconds
+        self._deadline, self._received = time.monotonic() + self._seconds, 0
 
     def handed_over(self) -> None:
         while self.far_ends:
@@ -57,14 +57,12 @@ class Line:
         except TimeoutError:
             raise self._too_slow() from None
         except OSError:
-            raise Gone from None
+            pass  # It has exited. The next `receive` says so, after what it said last.
 
     def receive(self) -> Json:
         searched = 0
         while (end := self._buffer.find(b"\n", searched)) < 0:
             searched = len(self._buffer)
-            if searched > MAX_MESSAGE_BYTES:
-                raise CutOff(f"The agent sent a call or a run of over {MAX_MESSAGE_BYTES >> 20} MiB.")
             self._wait()
         message = bytes(self._buffer[:end])
         del self._buffer[: end + 1]
@@ -95,6 +93,9 @@ class Line:
             if not data:
                 raise Gone
             self._buffer += data
+            self._received += len(data)
+            if self._received > MAX_TURN_BYTES:
+                raise CutOff(f"The agent's calls and run came to over {MAX_TURN_BYTES >> 20} MiB.")
 
     def _read_output(self) -> None:
         data = os.read(self._output, _CHUNK)

@@ -59,7 +59,7 @@ class Playing:
             error=redact(error),
             runs=tuple(self._runs),
             calls=tuple(self._player.calls),
-            misses=tuple(self._player.misses[:MAX_MISSES]),
+            misses=tuple(self._player.misses),
             simulated_state=redact(self._simulator.state) if self._simulator else None,
             duration_ms=(time.monotonic() - self._began) * 1000 if self._began else 0,
         )
@@ -118,7 +118,7 @@ class Playing:
                 child.line.send(self._reply(Asked(tool, redact(arguments), effect, volatile)))
             else:
                 miss = Miss("egress" if said.egress else "refused", redact(said.egress or said.refused or ""))
-                if miss not in self._player.misses[:MAX_MISSES]:
+                if len(self._player.misses) < MAX_MISSES and miss not in self._player.misses:
                     self._player.misses.append(miss)
         self._runs.append(said.run)
         self._host.preload(said.imported)
@@ -127,6 +127,8 @@ class Playing:
     def _reply(self, asked: Asked) -> Json:
         if len(self._player.calls) >= MAX_STEPS:
             raise CutOff(f"The agent made over {MAX_STEPS:,} tool calls.")
+        if len(self._player.misses) >= MAX_MISSES:
+            raise CutOff(f"The trial was ended after {MAX_MISSES} misses.")
         tool = self._settings.tools.get(asked.tool, ToolSettings())
         served = self._player.override(asked) or self._by_policy(asked, tool) or self._player.answer(asked)
         if served.by == "miss":

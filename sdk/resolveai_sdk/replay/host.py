@@ -6,6 +6,8 @@ import importlib
 import json
 import os
 import resource
+import select
+import shutil
 import signal
 import socket
 import sys
@@ -43,19 +45,21 @@ class Host:
     def __init__(self, control: Channel, guard: Guard, entry_point: Callable[[], Any]) -> None:
         self._control, self._guard, self._entry_point = control, guard, entry_point
         self._trials: set[int] = set()
+        self._dying: set[int] = set()
         self._own = _children()
 
     def serve(self) -> None:
         """Requests come one at a time, and each gets a reply."""
         try:
-            while request := self._request():
+            while request := self._next_request():
                 name, value = next(iter(request.items()))
                 self._control.send(reply=getattr(self, name)(value))
         finally:
             for pid in tuple(self._trials):
                 self.kill(pid)
             self._own = set()
-            self._sweep(wait=True)
+            while self._sweep(wait=True):
+                pass
 
     def fork(self, descriptors: list[int]) -> int:
         pid = os.fork()
@@ -68,12 +72,13 @@ class Host:
 
     def kill(self, pid: int) -> None:
         """Without waiting: taking a large process down is slow, and the next trial need not stand by."""
-        _kill(pid)
-        self._trials.discard(pid)
-        self._sweep(wait=False)
+        if pid in self._trials:
+            self._trials.remove(pid)
+            self._dying.add(pid)
 
     def status(self, pid: int) -> int:
         _kill(pid)
+        self._trials.remove(pid)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
     def preload(self, modules: list[str]) -> bool:
@@ -84,21 +89,24 @@ class Host:
         gc.freeze()
         return threading.active_count() == 1
 
-    def _request(self) -> dict[str, Json]:
+    def _next_request(self) -> dict[str, Json]:
+        while self._sweep(wait=False) and not select.select([self._control.socket], [], [], 0.05)[0]:
+            pass
         data, descriptors, _, _ = socket.recv_fds(self._control.socket, 1 << 16, 2)
         while data and not data.endswith(b"\n") and (more := self._control.socket.recv(1 << 16)):
             data += more
         return {"fork": descriptors} if descriptors else json.loads(data or "{}")
 
-    def _sweep(self, wait: bool) -> None:
-        """Kill what ended trials left behind. Each death may hand us further orphans."""
-        while strays := _children() - self._trials - self._own:
-            for pid in strays:
-                _kill(pid)
-                with suppress(ChildProcessError):
-                    os.waitpid(pid, 0 if wait else os.WNOHANG)
-            if not wait:
-                return
+    def _sweep(self, wait: bool) -> bool:
+        """Kill what ended trials left behind, and say if there was any. Each death may hand us further orphans."""
+        strays = self._dying | (_children() - self._trials - self._own)
+        for pid in strays:
+            _kill(pid)
+            with suppress(ChildProcessError):
+                if not os.waitpid(pid, 0 if wait else os.WNOHANG)[0]:
+                    continue
+            self._dying.discard(pid)
+        return bool(strays)
 
     def _become_trial(self, line: int, output: int) -> NoReturn:
         try:
@@ -141,6 +149,7 @@ def main(descriptor: int) -> None:
     try:
         Host(control, guard, entry_point).serve()
     finally:
+        shutil.rmtree(setup["scratch"], ignore_errors=True)  # The worker may have been killed.
         os._exit(0)  # The agent's exit handlers belong to no trial.
 
 
