@@ -37,7 +37,7 @@ def calibration_panels(measured: Sequence[Calibration]) -> Iterable[Panel]:
         }
         for each in measured
     ]
-    yield Table(_("Agreement with reviews and labels"), figures, note=_("With 95% intervals."))
+    yield Table(_("Agreement with reviews and labels"), figures, note=_("Intervals are at 95%."))
     flips = [
         {_("Run"): _run(flip.run), _("Version"): f"{each.name} v{each.version}", _("People"): Badge(flip.people)}
         | {_("Before"): Badge(flip.before), _("After"): Badge(flip.after)}

@@ -29,7 +29,8 @@ async function tryContract() {
   asking?.abort();
   const { signal } = (asking = new AbortController());
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-  const response = await fetch(form.dataset.preview, { method: "POST", body: new URLSearchParams(new FormData(form)), signal }).catch(() => null);
+  const request = { method: "POST", body: new URLSearchParams(new FormData(form)), signal };
+  const response = await fetch(form.getAttribute("data-preview"), request).catch(() => null);
   if (signal.aborted) return;
   const answer = response?.ok && !response.redirected ? await response.text() : "";
   preview.replaceChildren(...new DOMParser().parseFromString(answer, "text/html").body.childNodes);

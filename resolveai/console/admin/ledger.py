@@ -1,7 +1,6 @@
 """The ledger."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.apps import apps
 from django.contrib import admin
@@ -42,13 +41,12 @@ class LedgerPages(Pages[LedgerEntry]):
             _("When"): row.at,
             _("Who"): row.actor,
             _("Event"): Code(row.event),
-            _("Subject"): _subject(row.subject),
+            _("Subject"): row.subject,
             _("Agent"): row.agent,
         }
 
     def panels(self, request: HttpRequest, row: LedgerEntry) -> Iterable[Panel]:
-        reason = row.reason if _may_open(request, row.subject) else None
-        yield Facts(_("Entry"), {**self.cells(row), _("Reason"): reason}, aside=False)
+        yield Facts(_("Entry"), {**self.cells(row), **_subject(request, row)}, aside=False)
         if row.details:
             yield Text(_("Details"), as_yaml(row.details))
         hashes = {_("Content"): row.content_hash, _("This entry"): row.hash, _("The one before"): row.previous_hash}
@@ -68,20 +66,13 @@ class Verify(Action[LedgerEntry]):
         verify()
 
 
-def _subject(reference: str) -> object:
-    pages, number = _pages_of(reference)
-    return Link(reference, row_url(pages.model, number)) if pages else reference
-
-
-def _may_open(request: HttpRequest, reference: str) -> bool:
-    """A reason may describe its subject, which may be held out."""
-    pages, number = _pages_of(reference)
-    return pages is None or (
-        pages.has_view_permission(request) and pages.get_queryset(request).filter(pk=number).exists()
-    )
-
-
-def _pages_of(reference: str) -> tuple["admin.ModelAdmin[Any] | None", str]:
-    label, _colon, number = reference.partition(":")
+def _subject(request: HttpRequest, entry: LedgerEntry) -> Row:
+    """A reason may describe its subject, so it is shown only to those who may open that."""
+    label, _colon, number = entry.subject.partition(":")
     model = apps.get_model(label)
-    return admin.site.get_model_admin(model) if admin.site.is_registered(model) else None, number
+    if not admin.site.is_registered(model):
+        return {_("Reason"): entry.reason}
+    pages = admin.site.get_model_admin(model)
+    if pages.has_view_permission(request) and pages.get_queryset(request).filter(pk=number).exists():
+        return {_("Subject"): Link(entry.subject, row_url(model, number)), _("Reason"): entry.reason}
+    return {}

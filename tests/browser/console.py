@@ -1,0 +1,67 @@
+"""One person's window on the console."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PASSWORD = "correct horse battery"
+QUEUE = "investigations/investigation/"
+
+
+class Console:
+    def __init__(self, context, url):
+        self.page, self.url, self.errors = context.new_page(), url, []
+        self.page.set_default_timeout(60_000)
+        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("dialog", lambda dialog: (self.errors.append("A script ran."), dialog.dismiss()))
+        self.page.on("request", lambda sent: sent.url.startswith((url, "data:")) or self.errors.append(sent.url))
+        self.main = self.page.get_by_role("main")
+
+    def sign_in(self, name):
+        self.open("")
+        self.page.fill("[name=username]", name)
+        self.page.fill("[name=password]", PASSWORD)
+        self.press("Enter", leaves=True)
+
+    def open(self, path):
+        self.page.goto(f"{self.url}/admin/{path}")
+
+    def press(self, key, *, leaves=False):
+        if leaves:
+            with self.page.expect_navigation():
+                self.page.keyboard.press(key)
+        else:
+            self.page.keyboard.press(key)
+
+    def follow(self, name):
+        with self.page.expect_navigation():
+            self.main.get_by_role("link", name=name).first.click()
+
+    def submit(self, name):
+        with self.page.expect_navigation():
+            self.page.get_by_role("button", name=name, exact=True).click()
+
+    def act(self, button, typed=None, *, submit=None):
+        """Press a button, fill the dialog by its labels, and send it."""
+        self.main.get_by_role("link", name=button, exact=True).click()
+        dialog = self.page.get_by_role("dialog")
+        for label, text in (typed or {}).items():
+            dialog.get_by_label(label, exact=True).fill(text)
+        self.submit(submit or button)
+
+    def shows(self, text, within="main"):
+        expect(self.page.locator(within)).to_contain_text(text)
+
+    def is_accessible(self):
+        found = Axe().run(self.page).response["violations"]
+        serious = [each for each in found if each["impact"] in {"serious", "critical"}]
+        assert not [(self.page.url, each["id"], each["nodes"][0]["html"]) for each in serious]
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), self.page.url
+
+
+def add_people():
+    """Runs inside the deployment."""
+    from resolveai.kernel import accounts
+
+    for role in ("qa_owner", "engineer", "release_manager"):
+        accounts.add_user(role, [role], by=accounts.local_operator(), password=PASSWORD)

@@ -1,0 +1,95 @@
+"""What only a browser can show of the case page."""
+
+import httpx
+import pytest
+import yaml
+from playwright.sync_api import expect
+
+from tests.browser.console import QUEUE
+from tests.faults.deployment import Deployment
+from tests.support import TRUTH, bad_run
+
+MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("console")
+    (folder / "truth.yaml").write_text(yaml.safe_dump(TRUTH))
+    with Deployment(folder) as deployment:
+        token = deployment.call("tests.faults.inside:set_up", ["agent"], str(folder))["agent"]
+        deployment.call("tests.browser.console:add_people")
+        server = deployment.serve().ready()
+        server.headers = {"Authorization": f"Bearer {token}"}
+        yield server
+
+
+@pytest.fixture
+def open_case(server, sign_in, request):
+    """Posts this test's own bad run, and opens its case as a QA owner."""
+
+    def open_as_qa(run=None, **options):
+        posted = httpx.post(
+            f"{server.url}/api/v1/runs/", json=bad_run(request.node.name, **run or {}), headers=server.headers
+        )
+        posted.raise_for_status()
+        qa = sign_in(server, "qa_owner", **options)
+        qa.open(f"{QUEUE}?q={request.node.name}")
+        qa.press("j")
+        qa.press("Enter", leaves=True)
+        return qa
+
+    return open_as_qa
+
+
+def test_the_contract_is_tried_as_it_is_edited(open_case):
+    qa = open_case()
+    qa.page.get_by_role("group", name="create_ticket").get_by_label("Allowed").check()
+    qa.page.get_by_label("Outcome code").fill("")
+    qa.page.get_by_label("State at the end").fill("")
+    qa.shows("This run passes the contract", "#preview")
+    qa.page.get_by_role("button", name="Add a call").click()
+    qa.page.keyboard.type("escalate")
+    qa.press("Enter")
+    qa.shows("escalate is required, and was never called", "#preview")
+    qa.shows("Open", ".heading")
+    qa.submit("Confirm")
+    qa.shows("escalate()", ".questions")
+
+
+def test_markup_is_shown_as_text_and_a_planted_script_does_not_run(open_case):
+    qa = open_case({"input": {"message": MARKUP}, "error": MARKUP})
+    qa.shows(MARKUP, ".said.customer")
+    assert qa.errors == []
+    with qa.page.expect_console_message(lambda message: "Content Security Policy" in message.text):
+        qa.page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'ran = true'}))")
+    assert qa.page.evaluate("window.ran") is None
+    qa.errors.clear()
+
+
+def test_a_long_conversation_is_scrolled_to_its_divergence(open_case):
+    look, write = bad_run()["steps"]
+    looks = [look | {"input": {"order": f"A-{n}"}} for n in range(1999)]
+    qa = open_case({"steps": [*looks[:1000], write, *looks[1000:]]})
+    qa.page.locator(".conversation").scroll_into_view_if_needed()
+    expect(qa.page.locator("#step-1000")).to_be_in_viewport()
+
+
+def test_the_second_of_two_windows_is_refused_and_keeps_its_reason(open_case):
+    first, second = open_case(), open_case()
+    second.page.get_by_label("Reason", exact=True).fill("It was needed.")
+    first.submit("Confirm")
+    second.submit("Dismiss")
+    second.shows("changed after you opened the form")
+    expect(second.page.get_by_label("Reason", exact=True)).to_have_value("It was needed.")
+    assert "409" in second.errors.pop()
+
+
+def test_language_theme_and_time_zone_are_the_readers_own(open_case):
+    qa = open_case({"started_at": "2027-01-01T09:00:00Z"}, timezone_id="Asia/Shanghai")
+    qa.shows("2027-01-01 17:00", ".heading")
+    qa.page.get_by_role("button", name="Light or dark").click()
+    qa.submit("中文")
+    qa.shows("错在哪里")
+    expect(qa.page.locator("html")).to_have_class("dark")
+    qa.is_accessible()
