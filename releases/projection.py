@@ -12,12 +12,12 @@ from releases.models import ReleaseCandidate, Remediation
 def add_remediation_and_release(parts: Parts) -> None:
     case = parts.decided_through
     remediations = list(case.remediations.select_related("revision").order_by("pk"))
-    releases = ReleaseCandidate.objects.filter(remediations__investigation=case).select_related("revision")
+    releases = ReleaseCandidate.objects.filter(carried__investigation=case).select_related("revision")
     parts.subjects += [*remediations, *releases]
     if not remediations or remediations[-1].state == Remediation.State.SUPERSEDED:
         return
     remediation = remediations[-1]
-    carrying = releases.filter(remediations=remediation).order_by("pk")
+    carrying = releases.filter(carried=remediation).order_by("pk")
     release = carrying.filter(production_release=ReleaseCandidate.Production.DEPLOYED).last() or carrying.last()
     parts.improvement = replace(
         parts.improvement,

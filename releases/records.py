@@ -2,6 +2,8 @@
 
 from django.utils import timezone
 
+from datasets.models import DatasetVersion
+from investigations.models import Origin
 from releases.evidence.statement import CaseRecord, DatasetRecord, GateRecord, LedgerHead, PolicyRecord, RevisionRecord
 from releases.gate.facts import GateFacts
 from releases.gate.verdict import GateVerdict
@@ -16,7 +18,7 @@ def gate_record(
     release: ReleaseCandidate, comparison: Comparison, facts: GateFacts, verdict: GateVerdict
 ) -> GateRecord:
     version, newest = release.dataset_version, head()
-    cases = tuple(_case(remediation) for remediation in release.remediations.order_by("investigation"))
+    cases = tuple(_case(remediation, version) for remediation in release.carried.order_by("investigation"))
     reviewers = {*version.items.values_list("candidate__approved_by__username", flat=True).distinct()}
     reviewers |= {version.published_by.username, *(case.reviewed_by for case in cases)}
     proposers = {release.created_by.username, comparison.created_by.username, *(case.proposed_by for case in cases)}
@@ -49,8 +51,10 @@ def revision_record(revision: Revision) -> RevisionRecord:
     return RevisionRecord(revision.name, revision.fingerprint, revision.source.commit)
 
 
-def _case(remediation: Remediation) -> CaseRecord:
-    review, scenario = remediation.investigation.review, remediation.scenario_version
+def _case(remediation: Remediation, version: DatasetVersion) -> CaseRecord:
+    """With the scenario version that the item was judged by, which may be older than the current one."""
+    item = version.items.filter(investigation=remediation.investigation_id, origin=Origin.FAILURE).first()
+    review, scenario = remediation.investigation.review, item.scenario_version if item else None
     return CaseRecord(
         investigation=remediation.investigation_id,
         reviewed_by=review.reviewed_by.username if review else "",

@@ -12,6 +12,7 @@ from releases.models import Evidence, ReleaseCandidate, Remediation, WriteBack
 from releases.records import revision_record
 from releases.trials import commonest_errors
 from resolveai.kernel.documents import View
+from resolveai.kernel.models import User
 
 
 class RemediationView(View):
@@ -94,8 +95,9 @@ def summarize_release(release: ReleaseCandidate) -> ReleaseSummary:
     )
 
 
-def show_release(release: ReleaseCandidate) -> ReleaseView:
-    baseline, version = release.comparison.baseline if release.comparison else None, release.dataset_version
+def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
+    comparison, version = release.comparison, release.dataset_version
+    baseline = comparison.baseline if comparison else None
     return ReleaseView(
         **asdict(summarize_release(release)),
         reasons=release.reasons,
@@ -108,7 +110,7 @@ def show_release(release: ReleaseCandidate) -> ReleaseView:
         stale=staleness(release) if release.state in ReleaseCandidate.LIVE else [],
         earlier_blocks=[describe(block) for block in earlier_blocks(release)],
         write_backs=[show_write_back(fact) for fact in release.write_backs.order_by("pk")],
-        trial_errors=commonest_errors(release.comparison) if release.comparison else [],
+        trial_errors=commonest_errors(comparison) if comparison and user.has_perm("runs.view_run") else [],
         verdict=release.verdict,
     )
 

@@ -5,40 +5,36 @@ from typing import cast
 
 from datasets.models import Item
 from investigations.diagnosis.selectors import consistency
-from investigations.models import Investigation
+from investigations.models import Candidate, Investigation
 from releases.gate.facts import Claim, GateItem, ItemRole
 from releases.gate.policy import Aspect
 from releases.models import Remediation
-from runs.models import Revision
-from runs.replay.models import FrozenItem
+from runs.models import Agent, Revision
 
 
-def gate_items(items: Sequence[Item], blocked_before: Collection[str] = ()) -> tuple[GateItem, ...]:
-    if not items:
-        return ()
-    agent = items[0].frozen.agent_id
-    resolved = set(Investigation.objects.filter(agent=agent, state="resolved").values_list("pk", flat=True))
-    erased = set(FrozenItem.objects.filter(agent=agent, spec=None).values_list("pk", flat=True))
-    return tuple(
-        GateItem(
+def gate_items(agent: Agent, items: Sequence[Item], blocked_before: Collection[str] = ()) -> tuple[GateItem, ...]:
+    resolved = set(agent.investigations.filter(state=Investigation.State.RESOLVED).values_list("pk", flat=True))
+    withdrawn = set(agent.candidates.filter(state=Candidate.State.WITHDRAWN).values_list("pk", flat=True))
+    erased = set(agent.frozen_items.filter(spec=None).values_list("pk", flat=True))
+
+    def gate_item(item: Item) -> GateItem:
+        # A withdrawn item stays in its version, but no longer speaks for its case.
+        case = None if item.candidate_id in withdrawn else item.investigation_id
+        return GateItem(
             key=item_key(item),
             title=item.label,
             role=cast(ItemRole, item.role),
             digest=item.frozen.digest,
             kind=item.frozen.kind,
-            case=item.investigation_id,
-            standing="resolved"
-            if item.investigation_id in resolved
-            else "unresolved"
-            if item.investigation_id
-            else None,
+            case=case,
+            standing="resolved" if case in resolved else "unresolved" if case else None,
             critical=item.critical,
             exempt="capability" if item.capability else "quarantined" if item.quarantined else None,
             erased=item.frozen_id in erased,
             blocked_before=item_key(item) in blocked_before,
         )
-        for item in items
-    )
+
+    return tuple(map(gate_item, items))
 
 
 def item_key(item: Item) -> str:

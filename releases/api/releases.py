@@ -51,14 +51,14 @@ class ReleasesEndpoint(Endpoint):
     def post(self, request: Request) -> Response:
         """Create a release candidate and put it to the gate."""
         self.user.require(PERMISSION)
-        return Response(show_release(gate(self.body(GateRequest), by=self.user)), 202)
+        return Response(show_release(gate(self.body(GateRequest), by=self.user), self.user), 202)
 
 
 class ReleaseEndpoint(Endpoint):
     @operation({200: ReleaseView})
     def get(self, request: Request, id: int) -> Response:
         """One release candidate, with its verdict."""
-        return Response(show_release(release_numbered(id, self.user)))
+        return Response(show_release(release_numbered(id, self.user), self.user))
 
 
 class ReleaseEvidenceEndpoint(Endpoint):
@@ -72,7 +72,8 @@ class ReleaseUpdateEndpoint(Endpoint):
     @operation({202: ReleaseView})
     def post(self, request: Request, id: int) -> Response:
         """Gate the same revision on today's dataset, policy and baseline, as a new release candidate."""
-        return Response(show_release(update_release(release_numbered(id, self.user), by=self.user)), 202)
+        successor = update_release(release_numbered(id, self.user), by=self.user)
+        return Response(show_release(successor, self.user), 202)
 
 
 class ReleaseRejectionEndpoint(Endpoint):
@@ -81,7 +82,7 @@ class ReleaseRejectionEndpoint(Endpoint):
         """Withdraw a release candidate."""
         release = release_numbered(id, self.user)
         reject_release(release, by=self.user, reason=self.body(Reasoned).reason)
-        return Response(show_release(release))
+        return Response(show_release(release, self.user))
 
 
 class WriteBacksEndpoint(Endpoint):

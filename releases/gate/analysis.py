@@ -42,11 +42,11 @@ class Analysis:
 
     @cached_property
     def suspects(self) -> list[Reading]:
-        """Fresh trials of each item that lost most of its first ones, or that blocked an earlier try."""
+        """Fresh trials of each item that lost most of its first ones, may have, or blocked an earlier try."""
         return [
-            self._confirm(reading.item)
-            for reading in self.screening
-            if self.compared and (reading.loss >= self.policy.suspect_loss or reading.item.blocked_before)
+            self._confirm(each.item)
+            for each in self.screening
+            if self.compared and (each.loss >= self.policy.suspect_loss or each.blind or each.item.blocked_before)
         ]
 
     @cached_property

@@ -52,6 +52,10 @@ class GateItem(Document):
     replaced: tuple[GateTrial, ...] = ()
     """Trials that were lost and run again. They are on record, and count for neither side."""
 
+    @property
+    def known_failure(self) -> bool:
+        return self.standing == "unresolved" and self.role != "guard"
+
     def trials(self, side: Side) -> tuple[GateTrial, ...]:
         return self.baseline if side == "baseline" else self.candidate
 

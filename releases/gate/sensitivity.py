@@ -7,11 +7,12 @@ from statistics import NormalDist
 from releases.gate.policy import GatePolicy
 from releases.gate.tallies import Tally
 
-POWER = 0.8
+_POWER = 0.9
+"""Aimed above the promise, since the approximation flatters small datasets."""
 
 
 def detectable_drop(baseline: Sequence[Tally], policy: GatePolicy) -> int | None:
-    """The least drop in pass rate, in points and spread over all items, that the suite catches 4 times in 5.
+    """The least drop in pass rate, in points over all items, that the suite catches at least 4 times in 5.
 
     A normal approximation of the pooled stage. None if even the loss of every pass would go unseen.
     """
@@ -21,7 +22,7 @@ def detectable_drop(baseline: Sequence[Tally], policy: GatePolicy) -> int | None
     rates = sum(each.passed / each.trials for each in seen)
     squares = sum(_squared_rate(each) for each in seen)
     trials = 2 * policy.trials
-    margin = NormalDist().inv_cdf(1 - policy.pooled_block_below) + NormalDist().inv_cdf(POWER)
+    margin = NormalDist().inv_cdf(1 - policy.pooled_block_below) + NormalDist().inv_cdf(_POWER)
     for points in range(1, int(100 * rates / len(seen)) + 1):
         lost = points / 100 * len(seen)
         kept = 1 - lost / rates

@@ -51,6 +51,12 @@ class Reading(NamedTuple):
         return (self.baseline.passed - self.candidate.passed) / len(self.window)
 
     @property
+    def blind(self) -> bool:
+        """The candidate mostly fails what is no known failure, and nothing says how the baseline does."""
+        unjudged = 0 < self.baseline.unknown == self.baseline.trials
+        return unjudged and self.candidate.failed > self.candidate.passed and not self.item.known_failure
+
+    @property
     def complete(self) -> bool:
         return self.candidate.trials == len(self.window)
 

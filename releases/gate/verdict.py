@@ -95,7 +95,7 @@ def _item_result(item: GateItem, blocking: bool, fixed: bool) -> ItemResult:
         status = "fixed"
     elif not now.failed:
         status = "passing" if now.meets(1) else "unknown"
-    elif item.standing == "unresolved" and item.role != "guard":
+    elif item.known_failure:
         status = "still_failing"
     else:
         status = "flaky" if now.passed else "failing"

@@ -55,7 +55,10 @@ class ReleaseCandidate(models.Model):
     branch = models.CharField(max_length=200, blank=True, editable=False)
     dataset_version = models.ForeignKey(DatasetVersion, models.PROTECT, related_name="releases", editable=False)
     tag = models.CharField(max_length=200, blank=True, editable=False, help_text="Only items with this tag are run.")
-    remediations = models.ManyToManyField(Remediation, related_name="releases", editable=False)
+    remediations = models.ManyToManyField(Remediation, related_name="releases", editable=False, help_text="Its claims.")
+    carried = models.ManyToManyField(
+        Remediation, related_name="carriers", editable=False, help_text="Also earlier fixes that its baseline lacks."
+    )
     discover_fixes = models.BooleanField(default=True, editable=False)
     changes = models.JSONField(default=list, editable=False, help_text="Declared: model, prompt, sampling.")
     rollback_plan = models.TextField(blank=True, editable=False, help_text="Empty means back to the baseline.")
@@ -91,7 +94,7 @@ class ReleaseCandidate(models.Model):
 
     @property
     def affected_cases(self) -> models.QuerySet[Investigation]:
-        return Investigation.objects.filter(remediations__releases=self).order_by("pk")
+        return Investigation.objects.filter(remediations__carriers=self).order_by("pk")
 
     @property
     def way_back(self) -> str:

@@ -63,6 +63,8 @@ def _conclude_release(
     release: ReleaseCandidate, comparison: Comparison, facts: GateFacts, verdict: GateVerdict, ledger: Ledger
 ) -> None:
     _adopt_fixes(release, verdict, ledger)
+    if not verdict.blocking:
+        _carry_earlier_fixes(release, verdict)
     release.conclude(verdict, timezone.now() + timedelta(days=facts.policy.expiry_days))
     release.save()
     key = current_key()
@@ -98,11 +100,21 @@ def _adopt_fixes(release: ReleaseCandidate, verdict: GateVerdict, ledger: Ledger
         )
         add_remediation(remediation, ledger)
         release.remediations.add(remediation)
+        release.carried.add(remediation)
+
+
+def _carry_earlier_fixes(release: ReleaseCandidate, verdict: GateVerdict) -> None:
+    """A later commit that keeps a fix ships it too, though it claims nothing."""
+    originals = [item for item in verdict.items if item.role == "original" and not item.exempt]
+    lacking = [item.case for item in originals if item.baseline_passes < max(item.baseline_trials, 1)]
+    kept = release.agent.remediations.filter(investigation__state="resolved", state=Remediation.State.VERIFIED)
+    unshipped = kept.exclude(carriers__production_release=ReleaseCandidate.Production.DEPLOYED)
+    release.carried.add(*unshipped.filter(investigation__in=lacking))
 
 
 def _reopen(remediation: Remediation, release: ReleaseCandidate, ledger: Ledger) -> None:
     """A fix that cannot ship has resolved nothing, unless an earlier release did ship it."""
-    shipped = remediation.releases.filter(production_release=ReleaseCandidate.Production.DEPLOYED).exists()
+    shipped = remediation.carriers.filter(production_release=ReleaseCandidate.Production.DEPLOYED).exists()
     if remediation.investigation.state == Investigation.State.RESOLVED and not shipped:
         unresolve(remediation.investigation, ledger, reason=f"Release {release.pk} was blocked.")
 

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from datasets.selectors import version_named
+from investigations.models import Investigation
 from investigations.selectors import investigation_numbered
 from releases.checkouts import checked_out_commit
 from releases.models import ReleaseCandidate
@@ -31,8 +32,10 @@ def gate(request: GateRequest, *, by: User) -> ReleaseCandidate:
     with transaction.atomic():
         proposed = {remediation.investigation_id for remediation in unshipped_remediations(sides.candidate)}
         for number in sorted(set(request.fixes) - proposed):
-            summary = f"Claimed at the gate by {by}."
-            propose_remediation(investigation_numbered(number, by), sides.candidate, by=by, summary=summary)
+            case = investigation_numbered(number, by)
+            # An earlier commit may have resolved it. The floor for earlier fixes then holds this one to it.
+            if case.state != Investigation.State.RESOLVED or case.agent != agent:
+                propose_remediation(case, sides.candidate, by=by, summary=f"Claimed at the gate by {by}.")
         release = create_release(
             sides.candidate,
             by=by,

@@ -16,14 +16,14 @@ from runs.models import Revision, Run
 
 def link_recurrences(investigations: Sequence[Investigation], **_: Any) -> None:
     """Link each new investigation to the fixed case with its signature, and reopen that case."""
-    released = Q(releases__state=ReleaseCandidate.State.READY) | Q(releases__production_release="deployed")
+    released = Q(carriers__state=ReleaseCandidate.State.READY) | Q(carriers__production_release="deployed")
     fixes = Remediation.objects.filter(
         released,
         state=Remediation.State.VERIFIED,
         investigation__signature__in={each.signature for each in investigations},
     )
     by_signature = defaultdict(list)
-    for signature, case, number in fixes.values_list("investigation__signature", "investigation", "releases"):
+    for signature, case, number in fixes.values_list("investigation__signature", "investigation", "carriers"):
         by_signature[signature].append((case, ReleaseCandidate.objects.get(pk=number)))
     for new in investigations:
         for case, release in by_signature[new.signature]:

@@ -59,6 +59,7 @@ def create_release(
             expires_at=timezone.now() + timedelta(days=policy_of(agent)[1].expiry_days),
         )
         release.remediations.set(claimed)
+        release.carried.set(claimed)
         ledger.record("release.created", release, content_hash=revision.fingerprint, dataset=version.digest)
         supersede_earlier(release, ledger)
     return release
@@ -73,7 +74,7 @@ def evaluate_release(
     with governed(by, PERMISSION, lock=release) as ledger:
         claims = tuple(claim_of(remediation) for remediation in release.remediations.order_by("pk"))
         terms = GateFacts(
-            gate_items(_items(release), regressed_items(earlier_blocks(release))),
+            gate_items(release.agent, _items(release), regressed_items(earlier_blocks(release))),
             claims=claims,
             discover_fixes=release.discover_fixes,
             declared=tuple(release.changes),
@@ -110,7 +111,7 @@ def update_release(release: ReleaseCandidate, *, by: User) -> ReleaseCandidate:
 def unshipped_remediations(revision: Revision) -> list[Remediation]:
     standing = Remediation.objects.filter(agent=revision.agent_id, revision__fingerprint=revision.fingerprint)
     standing = standing.exclude(state=Remediation.State.SUPERSEDED)
-    unshipped = standing.exclude(releases__production_release=ReleaseCandidate.Production.DEPLOYED)
+    unshipped = standing.exclude(carriers__production_release=ReleaseCandidate.Production.DEPLOYED)
     return list(unshipped.order_by("pk"))
 
 

@@ -59,8 +59,8 @@ def verify_remediation(remediation: Remediation, *, by: User) -> Remediation:
         if moved := scenario_moved(remediation):
             raise _target_changed(moved)
         version = _version_holding(investigation)
-        items = gate_items([item for item in items_of(version) if item.investigation_id == investigation.pk])
-        terms = GateFacts(items, claims=(claim_of(remediation),), verification=True)
+        own = [item for item in items_of(version) if item.investigation_id == investigation.pk]
+        terms = GateFacts(gate_items(remediation.agent, own), claims=(claim_of(remediation),), verification=True)
         comparison = start_comparison(version, sides, terms, by=by, fresh=True)
         remediation.verify(comparison)
         remediation.save()

@@ -18,6 +18,7 @@ from resolveai.cli.local import open_data
 from resolveai.cli.output import as_text, json_option, out, print_json
 from resolveai.cli.progress import batch_progress
 from resolveai.kernel.documents import parse
+from resolveai.kernel.models import User
 
 _BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME")
 _EXIT_STATUS: dict[str, int] = {ReleaseCandidate.State.READY: 0, ReleaseCandidate.State.BLOCKED: 1}
@@ -50,12 +51,12 @@ def gate(server: str | None, branch: str | None, as_json: bool, **options: Any) 
         operator = open_data()
         with batch_progress():
             release = gating.gate(request, by=operator)
-        finish(*local_outcome(release), files, as_json)
+        finish(*local_outcome(release, operator), files, as_json)
 
 
-def local_outcome(release: ReleaseCandidate) -> tuple[ReleaseView, Package | None]:
+def local_outcome(release: ReleaseCandidate, operator: User) -> tuple[ReleaseView, Package | None]:
     evidence = Evidence.objects.filter(release=release).first()
-    return show_release(release), evidence.package if evidence else None
+    return show_release(release, operator), evidence.package if evidence else None
 
 
 def report(release: ReleaseView, package: Package | None, files: ReportFiles, as_json: bool) -> None:

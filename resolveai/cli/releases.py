@@ -94,10 +94,11 @@ def list_releases(agent: str | None, last: int, as_json: bool) -> None:
 @json_option
 def show(number: int, as_json: bool, **files: Path | None) -> None:
     """Show release NUMBER, and write its evidence or reports."""
-    found = release_numbered(number, open_data())
+    operator = open_data()
+    found = release_numbered(number, operator)
     if any(files.values()):
         evidence_of(found)
-    view, package = local_outcome(found)
+    view, package = local_outcome(found, operator)
     report(view, package, ReportFiles(**files), as_json)
     if not as_json:
         facts = [f"{fact.kind.capitalize()} by {fact.by}. {fact.flag or ''}" for fact in view.write_backs]
@@ -114,7 +115,7 @@ def update(number: int, as_json: bool, **files: Path | None) -> None:
     operator = open_data()
     with batch_progress():
         successor = releasing.update_release(release_numbered(number, operator), by=operator)
-    finish(*local_outcome(successor), ReportFiles(**files), as_json)
+    finish(*local_outcome(successor, operator), ReportFiles(**files), as_json)
 
 
 @release.command()

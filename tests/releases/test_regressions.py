@@ -79,6 +79,11 @@ def test_too_many_unknowns_block_on_either_side(sides):
     assert blocks(*steady(3), item("unplayable", *sides)) == {"unknowns": "inconclusive"}
 
 
+def test_a_baseline_that_cannot_be_judged_excuses_no_failure():
+    assert blocks(*steady(), item("new tool", "M", "F")) == {"unknowns": "inconclusive"}
+    assert blocks(*steady(), item("new tool", "M", "P")) == {}
+
+
 def test_an_evaluator_that_raises_blocks_and_leaves_other_items_untouched():
     verdict = verdict_of(*steady(), item("odd", "P", "PEP"))
     assert [(each.name, each.items) for each in verdict.blocking] == [("evaluators", ("odd",))]

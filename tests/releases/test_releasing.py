@@ -7,6 +7,7 @@ from django.utils import timezone
 from datasets.models import Item
 from datasets.services.care import ItemChange, retire_items, revise_items
 from investigations.evidence.projection import case_evidence
+from investigations.services.reviewing import Decision, correct_review
 from releases.gate.policy import GatePolicy
 from releases.models import Comparison, ReleaseCandidate
 from releases.selectors import baseline_for, evidence_of
@@ -108,6 +109,13 @@ def test_an_item_that_is_edited_keeps_its_old_content_in_old_results(shop, ready
     assert (successor.state, successor.comparison.reused.count()) == ("blocked", 0)
     assert evidence_of(ready).package.record.facts.items[0].digest == item.frozen.digest
     assert {trial.item.spec.contract.reply_facts for trial in ready.comparison.trials} == {()}
+
+
+def test_an_item_whose_review_was_corrected_resolves_nothing_until_the_next_publish(shop):
+    correct_review(shop.case, Decision("regression_candidate", "Stricter.", {"reply_facts": ["T-7"]}), by=shop.desk.qa)
+    shop.edit("right")
+    assert (shop.gate().verdict.fixes, shop.case_state) == ((), "confirmed")
+    assert "Publish the dataset" in shop.gate(fixes=(shop.case.pk,)).reasons[0]
 
 
 def test_an_empty_dataset_blocks(shop):

@@ -1,8 +1,14 @@
 """A CI job's gate, against a live server."""
 
+import os
+import re
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
+import yaml
 
 from releases.ci import RemoteGate, Server
 from releases.gate.policy import GatePolicy
@@ -73,3 +79,24 @@ def test_only_the_job_that_started_a_gate_gets_its_trials_and_never_their_contra
 def test_a_bad_token_is_told_in_the_servers_words(shop, live_server):
     with pytest.raises(Problem, match="unknown, expired or revoked"):
         RemoteGate(Server(live_server.url, "rai_wrong"), GateRequest("support"), shop.folder / "resolveai.toml")
+
+
+def test_the_gate_step_of_each_documented_pipeline_works(shop, live_server, member, operator, tmp_path):
+    trust(shop)
+    shop.edit("right")
+    manual = (Path(__file__).parents[2] / "docs" / "ci.md").read_text()
+    github, gitlab = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL))
+    environment = {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "RESOLVEAI_HOME": str(tmp_path / "job"),
+        "RESOLVEAI_SERVER": live_server.url,
+        "RESOLVEAI_TOKEN": create_token(member("engineer", "ci"), by=operator, agent="support"),
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
+        "CI_COMMIT_REF_NAME": "fix-tickets",
+    }
+    for step in (github["jobs"]["gate"]["steps"][-2]["run"], gitlab["gate"]["script"][-1]):
+        subprocess.run(step, shell=True, cwd=shop.folder, env=environment, check=True)
+    assert "Ready for approval" in (tmp_path / "summary.md").read_text()
+    assert (shop.folder / gitlab["gate"]["artifacts"]["reports"]["junit"]).exists()
+    assert set(shop.agent.releases.values_list("branch", flat=True)) == {"fix-tickets"}
+    assert not any(database.stat().st_size for database in (tmp_path / "job").glob("*.sqlite3"))

@@ -40,7 +40,7 @@ def test_the_stated_detectable_drop_is_caught_and_half_of_it_is_not():
     random = Random(1)
     rates = [random.choice([1, 1, 0.9, 0.6]) for _ in range(30)]
     points = detectable_drop([Tally(round(rate * 100), 0, 100) for rate in rates], GatePolicy())
-    assert simulate(dropped(rates, points), gates=100).blocked >= 0.75
+    assert simulate(dropped(rates, points), gates=100).blocked >= 0.8
     assert simulate(dropped(rates, points / 2), gates=100).blocked < 0.6
 
 

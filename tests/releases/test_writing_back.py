@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from investigations.evidence.projection import case_evidence
 from investigations.services.reviewing import Decision, correct_review
 from releases.gate.policy import GatePolicy
 from releases.models import Recurrence, ReleaseCandidate
@@ -62,6 +63,15 @@ def test_a_deployment_becomes_the_baseline_and_later_releases_pass_against_it(sh
         release = shop.gate()
         assert (release.state, release.comparison.baseline) == ("ready_for_approval", last.revision)
         shop.report(last := release, "approval", "deployment")
+
+
+def test_a_later_commit_that_keeps_a_fix_is_the_release_that_ships_it(shop, ready):
+    shop.edit("right", note="after review")
+    later = shop.gate(fixes=(shop.case.pk,))
+    assert (later.state, list(later.affected_cases)) == ("ready_for_approval", [shop.case])
+    assert case_evidence(later.affected_cases.get()).improvement_evidence.release.id == later.pk
+    shop.report(later, "deployment")
+    assert shop.desk.failure("again", revision="build-8").recurrence.release == later
 
 
 def test_an_approved_release_is_not_superseded(shop, ready):
