@@ -71,8 +71,8 @@ def _run(work: Import, files: Sequence[Path]) -> None:
         for path in files:
             task = progress.add_task("Reading", total=path.stat().st_size if path.is_file() else None)
             try:
-                with click.open_file(path, "rb") as file:
-                    work.read(str(path), progress.wrap_file(file, task_id=task) if path.is_file() else file)
+                with progress.open(path, "rb", task_id=task) if path.is_file() else click.open_file(path, "rb") as file:
+                    work.read(str(path), file)
             except OSError as error:
                 work.reject(str(path), START, Invalid("unreadable_file", f"{error.strerror}."))
             progress.remove_task(task)

@@ -48,7 +48,8 @@ def _items(raw: bytes) -> list[yaml.Node]:
         raise Invalid("invalid_encoding", message) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Invalid("invalid_yaml", f"line {line}: This is not valid YAML: {error.problem}.") from None
+        hint = " The file has no-break spaces; use plain ones." if "\xa0".encode() in raw else ""
+        raise Invalid("invalid_yaml", f"line {line}: This is not valid YAML: {error.problem}.{hint}") from None
     return [item for node in documents for item in (node.value if isinstance(node, yaml.SequenceNode) else [node])]
 
 

@@ -11,6 +11,7 @@ import argparse
 import http.client
 import json
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -45,6 +46,7 @@ class Server(NamedTuple):
 
 class Measured(NamedTuple):
     spans_a_second: float
+    cpu_ms_per_trace: float
     disk_per_trace: float
     peak_memory: int
 
@@ -132,10 +134,21 @@ def disk(server):
     return ask(server, f"{pages} FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
 
 
+def processes(pid):
+    yield Path(f"/proc/{pid}")
+    for listed in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in listed.read_text().split():
+            yield from processes(child)
+
+
 def peak_memory(pid):
-    own = next(line for line in Path(f"/proc/{pid}/status").read_text().splitlines() if line.startswith("VmHWM"))
-    children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
-    return int(own.split()[1]) * 1024 + sum(map(peak_memory, children.split()))
+    statuses = ((each / "status").read_text() for each in processes(pid))
+    return sum(int(kib) * 1024 for status in statuses for kib in re.findall(r"VmHWM:\s*(\d+)", status))
+
+
+def cpu_seconds(pid):
+    stats = ((each / "stat").read_text().rpartition(")")[2].split() for each in processes(pid))
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
 
 
 def chunks(count, size):
@@ -147,10 +160,11 @@ def measure(make, peers, bodies):
     with tempfile.TemporaryDirectory() as name:
         server = make(Path(name), peers)
         with running(server, Path(name)) as process:
-            before = disk(server)
+            before, cpu = disk(server), cpu_seconds(process.pid)
             seconds = timed(server, bodies, traces * traffic.SPANS)
             rate = traces * traffic.SPANS / seconds
-            return Measured(rate, (disk(server) - before) / traces, peak_memory(process.pid))
+            cpu_ms = (cpu_seconds(process.pid) - cpu) * 1000 / traces
+            return Measured(rate, cpu_ms, (disk(server) - before) / traces, peak_memory(process.pid))
 
 
 def over_otlp(traces, peers):
@@ -161,8 +175,8 @@ def over_otlp(traces, peers):
         found["MLflow"] = measure(mlflow, peers, bodies[: len(bodies) // 4])
         found["Phoenix"] = measure(phoenix, peers, bodies[: len(bodies) // 20])
     out.print(f"OTLP, {len(bodies) * PER_REQUEST} traces of {len(bodies[0]) / PER_REQUEST / 1000:.1f} kB")
-    rows = [(name, f"{a:,.0f}", f"{b / 1000:.1f}", c >> 20) for name, (a, b, c) in found.items()]
-    print_table(("", "spans a second", "kB of disk a trace", "peak MiB"), rows)
+    rows = [(name, f"{a:,.0f}", f"{b:.1f}", f"{c / 1000:.1f}", d >> 20) for name, (a, b, c, d) in found.items()]
+    print_table(("", "spans a second", "ms of CPU a trace", "kB of disk a trace", "peak MiB"), rows)
     own, *others = found.values()
     if others:
         speed = own.spans_a_second / max(each.spans_a_second for each in others)

@@ -34,7 +34,8 @@ def task(domain="Airline", made="cancel", expected="cancel", **fields):
 def test_real_tau_bench_runs_get_the_published_verdicts_from_our_own_checks(shared, imported):
     path = shared("tau-bench/gpt-4o-airline.json.gz")
     tally = imported(path)
-    passed = {(each["task_id"], each["trial"]): each["reward"] == 1 for each in json.load(gzip.open(path))}
+    results = json.loads(gzip.decompress(path.read_bytes()))
+    passed = {(each["task_id"], each["trial"]): each["reward"] == 1 for each in results}
     ours = {(run.source["task_id"], run.source["trial"]): run.verdict == "pass" for run in Run.objects.all()}
     assert sum(ours[key] == passed[key] for key in passed) >= 196
     assert not any(ours[key] and not passed[key] for key in passed)

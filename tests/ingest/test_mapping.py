@@ -105,6 +105,11 @@ def test_a_repeated_call_id_pairs_with_the_latest_call():
     assert [(step.unanswered, step.error) for step in steps] == [(True, None), (False, "Error: no")]
 
 
+@pytest.mark.parametrize("given", ["Hi", {"messages": [["user", "Hi"]]}, [{"role": "user", "content": "Hi"}]])
+def test_the_input_is_what_the_user_said_however_it_was_passed(given):
+    assert mapped([root({"input.value": given})]).input == {"message": "Hi"}
+
+
 def test_parallel_calls_pair_by_their_arguments():
     asked = chat(2, calls=[("get", {"n": 1}), ("get", {"n": 2})])
     run = mapped([root(), asked, tool(3, "get", {"n": 2}, [2]), tool(4, "get", {"n": 1}, [1])])

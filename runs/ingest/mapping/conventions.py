@@ -113,6 +113,7 @@ def error_of(span: Span) -> str | None:
     raised = next((event.attributes for event in reversed(span.events) if event.name == "exception"), {})
     kind = raised.get("exception.type") or span.attributes.get("error.type")
     message = str(span.error or raised.get("exception.message") or "")
+    message = message.partition("Traceback (most recent call last)")[0].strip() or message
     name = str(kind or "").rpartition(".")[2]
     return message if name in message else f"{name}: {message}".removesuffix(": ")
 

@@ -49,6 +49,8 @@ def find_messages(value: Json, role: str) -> list[Message]:
     value = unpacked(value)
     if isinstance(value, str):
         return [Message(role, value)] if value else []
+    if is_pair(value):
+        return [read_message({"role": value[0], "content": value[1]})]
     if isinstance(value, list):
         return [message for item in value for message in find_messages(item, role)]
     if not isinstance(value, dict):
@@ -59,6 +61,11 @@ def find_messages(value: Json, role: str) -> list[Message]:
     inner = first(value, "messages", "choices", "generations", "candidates", "contents", "message", "output", "input")
     spoken = find_messages(first(value, "content", "text", "prompt", "prompts") if inner is None else inner, role)
     return [*([read_message({"content": prompt}, "system")] if prompt and role == "user" else []), *spoken]
+
+
+def is_pair(raw: Json) -> bool:
+    """LangChain's shorthand, `("user", "Hello")`."""
+    return isinstance(raw, list) and len(raw) == 2 and isinstance(raw[0], str) and raw[0] in _ROLES
 
 
 def is_message(raw: Json) -> bool:

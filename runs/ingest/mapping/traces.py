@@ -8,7 +8,7 @@ from runs.format import ASSISTANT_MESSAGE, MAX_STEPS, Outcome, RunDocument, Step
 from runs.ingest.mapping import conventions
 from runs.ingest.mapping.conversation import text_step
 from runs.ingest.mapping.gaps import replay_gaps
-from runs.ingest.mapping.messages import Message, find_messages, is_message
+from runs.ingest.mapping.messages import Message, find_messages, is_message, is_pair
 from runs.ingest.mapping.span_messages import messages_given, messages_taken
 from runs.ingest.mapping.spans import Fragment, Span, whole_spans
 from runs.ingest.mapping.trace_steps import Walk, duration_ms
@@ -25,6 +25,7 @@ _NOT_LABELS = (
     *("input.", "output.", "llm.", "ai.prompt", "ai.response", "gen_ai.prompt", "gen_ai.completion", "gen_ai.input"),
     *("gen_ai.output", "gen_ai.system_", "gen_ai.usage", "gen_ai.aggregated", "mlflow.span", "traceloop.entity"),
     *("telemetry.", "logfire.", "pydantic_ai.", "process.", "openinference.", "metadata", "final_result"),
+    *("gen_ai.task.", "gen_ai.tool.", "gen_ai.workflow."),
 )
 _MAX_LABEL = 300
 
@@ -79,9 +80,8 @@ def _labels(resource: Mapping[str, Json], frame: Sequence[Node], tree: Tree) -> 
     """The short attributes that say what kind of run this is. An outer span's win."""
     labels: dict[str, Json] = {}
     for node in reversed(tree.nodes):
-        attributes = node.span.attributes
-        for key in _IDENTIFYING.intersection(attributes):
-            labels[key] = attributes[key]
+        for key in _IDENTIFYING.intersection(node.span.attributes):
+            labels[key] = node.span.attributes[key]
     for attributes in (resource, *(node.span.attributes for node in reversed(frame))):
         labels |= as_object(attributes.get("metadata"))
         labels |= {key: value for key, value in attributes.items() if not key.startswith(_NOT_LABELS)}
@@ -121,7 +121,7 @@ def _is_call(value: Json) -> bool:
 
 def _holds_messages(value: Json) -> bool:
     listed = dig(value, "messages") or dig(value, "choices") or value
-    return any(is_message(each) or is_message(dig(each, "message")) for each in _items(listed))
+    return any(is_message(each) or is_pair(each) or is_message(dig(each, "message")) for each in _items(listed))
 
 
 def _items(value: Json) -> Iterable[Json]:

@@ -1,9 +1,10 @@
 """Erasing content, on request or by age. Headers, hashes and the ledger stay as they are."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import reduce
 from operator import or_
+from typing import cast
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -80,7 +81,7 @@ def apply_retention() -> int:
         with automatic() as ledger:
             expired = Run.objects.filter(pk__gt=last, received_at__lt=cutoff, payload__salt__isnull=False)
             for _, needed in runs_needed.send(Run):
-                expired = expired.exclude(pk__in=Run.objects.filter(pk__in=needed))
+                expired = expired.exclude(pk__in=Run.objects.filter(pk__in=cast(Iterable[int], needed)))
             if not (runs := list(expired.select_related("agent").order_by("pk")[:_BATCH])):
                 return erased
             _erase(runs, ledger, "run.expired", f"Older than {settings.RETENTION_DAYS} days.")

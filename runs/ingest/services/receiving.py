@@ -51,7 +51,8 @@ def receive(export: Export, *, by: User) -> None:
         except (Forbidden, TooLarge) as problem:
             export.reject(packed.span_count, problem.message)
         else:
-            arrivals.append(Arrival(None, trace, now, now + (QUIET if earlier else _patience(fragments)), *packed))
+            due_at = now + (QUIET if earlier else _patience(fragments))
+            arrivals.append(Arrival(trace=trace, received_at=now, due_at=due_at, **packed._asdict()))
     Arrival.objects.bulk_create(arrivals)
     assemble_soon()
 

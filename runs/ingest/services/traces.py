@@ -96,7 +96,7 @@ def _keep(receipts: Sequence[Receipt], sources: Sequence[list[Fragment]]) -> Non
     payloads = _payloads([receipt.run.pk for receipt in receipts])
     # An erased run has no payload, and a late span must not bring its content back.
     live = [(run, source) for (run, _), source in zip(receipts, sources, strict=True) if run.pk in payloads]
-    Source.objects.bulk_create(Source(run.pk, *pack(source, payloads[run.pk])) for run, source in live)
+    Source.objects.bulk_create(Source(run=run, **pack(source, payloads[run.pk])._asdict()) for run, source in live)
     for run, source in live:
         add_scores(run, list(trace_scores(source)))
 
