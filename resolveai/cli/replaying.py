@@ -6,6 +6,7 @@ import click
 
 from datasets.selectors import version_named
 from datasets.services import batches as regression
+from resolveai.cli.filling import fill_from_staging
 from resolveai.cli.local import open_data
 from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
 from resolveai.cli.progress import batch_progress
@@ -35,6 +36,7 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 @click.option("--last", type=click.IntRange(1, MAX_TRIALS), help="The newest N recorded runs.")
 @click.option("--resume", type=int, metavar="BATCH", help="Go on with a batch that stopped.")
 @click.option("--cancel", type=int, metavar="BATCH", help="Cancel a batch, wherever it runs.")
+@click.option("--fill", type=int, metavar="BATCH", help="Fill a dataset batch's misses from staging reads.")
 @click.option("--trials", type=click.IntRange(1), default=1, show_default=True, help="For each item.")
 @click.option("--turn", type=click.IntRange(0), help="With --run: only this turn of a conversation, from 0.")
 @click.option("--revision", help="A git ref, or a revision in resolveai.toml. Default: the source as it stands.")
@@ -44,14 +46,17 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 @click.option("--rate", "trials_per_minute", type=_POSITIVE, help="Start at most this many trials a minute.")
 @click.option("--estimate", "estimate_only", is_flag=True, help="Say what it would use, and run nothing.")
 @json_option
-def replay(name: str, resume: int | None, cancel: int | None, as_json: bool, **options: Any) -> None:
+def replay(name: str, resume: int | None, cancel: int | None, fill: int | None, as_json: bool, **options: Any) -> None:
     """Run the agent again, as resolveai.toml has it, against recorded tools. Ctrl-C stops it, resumably."""
-    if sum(map(bool, (options["dataset"], options["keys"], options["last"], resume, cancel))) != 1:
-        raise click.UsageError("Give one of --dataset, --run, --last, --resume and --cancel.")
+    if sum(map(bool, (options["dataset"], options["keys"], options["last"], resume, cancel, fill))) != 1:
+        raise click.UsageError("Give one of --dataset, --run, --last, --resume, --cancel and --fill.")
     if options["turn"] is not None and not options["keys"]:
         raise click.UsageError("--turn goes with --run.")
     by = open_data()
     agent = agent_named(name, by)
+    if fill:
+        fill_from_staging(row_numbered(visible_batches(by).filter(agent=agent), fill), by, as_json)
+        return
     caps = {key: options[key] for key in ("max_cost", "max_tokens", "trials_per_minute") if options[key]}
     limits = parse(caps, BatchLimits) if caps else None
     with batch_progress():

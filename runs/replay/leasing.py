@@ -8,7 +8,8 @@ import secrets
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import CharField, QuerySet, Value
+from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -31,11 +32,7 @@ def lease(batch: Batch, runner: str, limit: int) -> list[Assignment]:
         renew(batch, runner)
         expire(batch)
         ready = batch.trials.filter(state=Trial.State.PENDING, due_at__lte=now).order_by("pk")
-        trials = list(ready.select_related("revision")[: _allowance(batch, limit)])
-        for trial in trials:
-            trial.state, trial.token = Trial.State.LEASED, secrets.token_hex(16)
-            trial.runner, trial.due_at = runner[:200], now + lease_time()
-            trial.save(update_fields=["state", "token", "runner", "due_at"])
+        trials = _take(batch, ready[: _allowance(batch, limit)], runner)
         if trials and (rate := batch.limits.trials_per_minute):
             batch.next_start_at = now + timedelta(minutes=len(trials) / rate)
         items = FrozenItem.objects.in_bulk({trial.item_id for trial in trials})
@@ -110,6 +107,14 @@ def announce_end(batch: Batch, ledger: Ledger) -> None:
     batch.save()
     ledger.record(f"replay.batch.{batch.state}", batch, reason=batch.reason, done=batch.done, trials=batch.size)
     batch_finished.send(Batch, batch=batch)
+
+
+def _take(batch: Batch, ready: QuerySet[Trial], runner: str) -> list[Trial]:
+    """A token is a secret of this lease, then the trial's id, so that one query leases them all."""
+    chosen = batch.trials.filter(pk__in=list(ready.values_list("pk", flat=True)))
+    token = Concat(Value(secrets.token_hex(10)), Cast("pk", CharField()))
+    chosen.update(state=Trial.State.LEASED, token=token, runner=runner[:200], due_at=timezone.now() + lease_time())
+    return list(chosen.prefetch_related("revision").order_by("pk"))
 
 
 def _allowance(batch: Batch, wanted: int) -> int:

@@ -2,7 +2,9 @@
 
 import threading
 from collections.abc import Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
+from contextlib import suppress
+from statistics import fmean
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -18,8 +20,9 @@ from runs.replay.source import RevisionSource
 from runs.replay.transcript import Assignment, Transcript
 from runs.replay.trees import Tree
 
-_POLL_SECONDS = 0.5
-_GATHER_SECONDS = 0.05
+_ROUND_SECONDS = 0.5
+_STRAGGLE_SECONDS = 0.01
+_MAX_AHEAD = 32
 
 
 class Desk(Protocol):
@@ -39,17 +42,36 @@ def run_trials(desk: Desk, settings: AgentSettings, stop: threading.Event | None
     stop = stop or threading.Event()
     crew = _Crew(desk, settings)
     playing: set[Future[Transcript]] = set()
+    wanted = settings.concurrency
     try:
-        while not stop.is_set() and (assignments := desk.lease(settings.concurrency - len(playing))) is not None:
+        while not stop.is_set() and (assignments := desk.lease(max(0, wanted - len(playing)))) is not None:
             playing.update(map(crew.start, assignments))
             if not playing:
-                stop.wait(_POLL_SECONDS / 5)
-            elif wait(playing, _POLL_SECONDS, FIRST_COMPLETED).done:
-                # Storing several verdicts costs little more than storing one.
-                done, playing = wait(playing, _GATHER_SECONDS)
-                desk.submit([future.result() for future in done])
+                stop.wait(_ROUND_SECONDS / 5)
+            elif done := _gather(playing, keep=(settings.concurrency + wanted) // 2):
+                playing -= done
+                transcripts = [future.result() for future in done]
+                desk.submit(transcripts)
+                wanted = settings.concurrency + _ahead(transcripts, settings.concurrency)
     finally:
         crew.close(abort=not all(future.done() for future in playing))
+
+
+def _gather(playing: set[Future[Transcript]], keep: int) -> set[Future[Transcript]]:
+    """Wait a round, or until fewer than `keep` are left. Storing many verdicts costs little more than storing one."""
+    done: set[Future[Transcript]] = set()
+    with suppress(TimeoutError):
+        for future in as_completed(playing, _ROUND_SECONDS):
+            done.add(future)
+            if len(playing) - len(done) < keep:
+                break
+    return done | wait(playing - done, _STRAGGLE_SECONDS).done
+
+
+def _ahead(transcripts: Sequence[Transcript], concurrency: int) -> int:
+    """How many trials to lease beyond those in play: a round's worth, so quick ones never wait for the desk."""
+    seconds = fmean(each.duration_ms for each in transcripts) / 1000
+    return int(min(_MAX_AHEAD, concurrency * _ROUND_SECONDS / seconds)) if seconds else 0
 
 
 class _Crew:

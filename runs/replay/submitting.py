@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -42,7 +41,8 @@ def submit(batch: Batch, transcripts: Sequence[Transcript], settings: AgentSetti
     """Return how many were taken. One whose lease is over, or was used before, changes nothing."""
     by_token = {each.token: each for each in transcripts}
     leased = batch.trials.filter(state=Trial.State.LEASED, token__in=by_token)
-    played = [_Played(batch, trial, by_token[trial.token], settings) for trial in _with_items(leased)]
+    trials = leased.prefetch_related("item", "revision")
+    played = [_Played(batch, trial, by_token[trial.token], settings) for trial in trials]
     results = dict(_judge(batch, played, settings)) | {each.trial: each.loss for each in played if each.loss}
     with automatic(lock=batch) as ledger:
         still_leased = set(leased.values_list("pk", flat=True))
@@ -99,13 +99,6 @@ class _Played:
         if unlucky and not self._misses and not _tried_forbidden(self.run, self.spec):
             return _Loss(_HELD_OUT if self.trial.hidden else transcript.error, retry=True)
         return None
-
-
-def _with_items(trials: QuerySet[Trial]) -> list[Trial]:
-    """Each item is decoded once, however many of its trials there are."""
-    found = list(trials.select_related("revision"))
-    prefetch_related_objects(found, "item")
-    return found
 
 
 def _judge(

@@ -24,6 +24,7 @@ from runs.replay.transcript import Assignment, Transcript
 from runs.replay.trees import Tree
 
 _CALL_FOR_HELP_SECONDS = 2
+_FIRST_CALLS = 16
 _UNATTENDED = timedelta(seconds=10)
 
 stopping = threading.Event()
@@ -66,17 +67,15 @@ class DatabaseDesk:
     def __init__(self, batch: Batch, settings: AgentSettings) -> None:
         self.runner = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
         self._batch, self._settings = batch, settings
-        self._called_for_help = -float("inf")
+        self._next_call_at = 0.0
 
     def lease(self, limit: int) -> Sequence[Assignment] | None:
         batch = self._batch
         assignments = leasing.lease(batch, self.runner, limit)
         if not assignments and not leasing.has_work_for(batch, self.runner):
             return None
-        overdue = time.monotonic() > self._called_for_help + _CALL_FOR_HELP_SECONDS
-        if overdue and batch.venue == Batch.Venue.WORKERS and batch.trials.filter(state=Trial.State.PENDING).exists():
-            self._called_for_help = time.monotonic()
-            enqueue(run_batch, batch.pk)
+        if batch.venue == Batch.Venue.WORKERS and time.monotonic() > self._next_call_at:
+            self._call_for_help()
         return assignments
 
     def submit(self, transcripts: Sequence[Transcript]) -> None:
@@ -86,6 +85,13 @@ class DatabaseDesk:
         if tree := kept_tree(source.tree or ""):
             return tree
         raise NotFound("revision_not_runnable", "No copy of this revision's source is kept.")
+
+    def _call_for_help(self) -> None:
+        """Most calls reach a free slot of a worker that has the batch already, so the first is a burst."""
+        if self._batch.trials.filter(state=Trial.State.PENDING).exists():
+            for _ in range(1 if self._next_call_at else _FIRST_CALLS):
+                enqueue(run_batch, self._batch.pk)
+        self._next_call_at = time.monotonic() + _CALL_FOR_HELP_SECONDS
 
 
 def _run(batch: Batch) -> None:

@@ -3,7 +3,7 @@
     python -m tests.benchmarks.replay [--peers FOLDER] [--alone] [--runs N] [--memory-trials N]
 
 Both replay one pydantic-ai agent with a scripted model: 8 model calls, 7 tool calls and 20 kB a run. Both use
-PostgreSQL, one Python function as the evaluator, and two trials at a time.
+Kitaru's environment for it, PostgreSQL, one Python function as the evaluator, and two trials at a time.
 """
 
 import argparse
@@ -16,15 +16,15 @@ import sysconfig
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 import httpx
 
 from resolveai.cli.output import out, print_table
-from tests.faults.deployment import Deployment
+from tests.faults.deployment import ROOT, Deployment
 from tests.faults.servers import PostgreSQL, free_port, wait_for
 
+PEER = "Kitaru, the whole command"
 AGENT = """
 import hashlib
 from pydantic_ai import Agent
@@ -92,17 +92,19 @@ open("../runs.jsonl", "w").writelines(json.dumps(run | {"scenario": "seven"}) + 
 
 
 class Ours:
-    def __init__(self, folder, source, runs, *, concurrency=2, function=False, **env):
+    def __init__(self, folder, source, runs, *, concurrency=2, function=False, python=sys.executable, **env):
         self.deployment, self.runs = Deployment(folder, **env), runs
         (folder / "src").mkdir()
         (folder / "src/agent.py").write_text(source)
         (folder / "seven.py").write_text(OUR_EVALUATOR)
         settings = f'[agents.bench]\nsource = "src"\nentry = "agent:handle"\nconcurrency = {concurrency}\n'
+        settings += f'python = "{python}"\n'
         evaluator = '[evaluators.seven]\nagent = "bench"\nentry = "seven:evaluate"\n'
         (folder / "resolveai.toml").write_text(settings + evaluator * function)
         expect = "must_pass: [seven]" if function else "actions: [{name: look_up, arguments: {page: 6}}]"
         (folder / "seven.yaml").write_text(f"name: seven\nagent: bench\nexpect:\n  {expect}\n")
-        subprocess.run([sys.executable, "-c", RECORD, *orders(runs)], cwd=folder / "src", check=True)
+        with_sdk = os.environ | {"PYTHONPATH": str(ROOT / "sdk")}
+        subprocess.run([python, "-c", RECORD, *orders(runs)], cwd=folder / "src", env=with_sdk, check=True)
         self.deployment.run("scenario", "apply", "seven.yaml")
         self.deployment.run("import", "runs.jsonl")
         if function:
@@ -120,9 +122,9 @@ class Ours:
         return seconds, result["seconds"], usage.ru_maxrss * 1024
 
 
-def kitaru(folder, peers, database, runs):
+def kitaru(folder, programs, database, runs):
     """Seconds for `experiment run start --wait`, with the server and the worker already up."""
-    programs, port = install(peers / "kitaru") / "bin", free_port()
+    port = free_port()
     server = {"HOST": "127.0.0.1", "PORT": port, "DB_HOST": "127.0.0.1", "DB_PORT": database.port}
     server |= {"ANALYTICS_OPT_IN": "false", "JWT_SIGNING_KEY": "k" * 64, "SECRET_ENCRYPTION_KEY": "s" * 64}
     env = {"PATH": f"{programs}:{os.environ['PATH']}", "HOME": str(folder), "DO_NOT_TRACK": "1"}
@@ -187,21 +189,44 @@ def orders(count):
     return [f"A-{number}" for number in range(count)]
 
 
+def again(runs):
+    """Called inside the deployment: a second batch in one process, as a worker or a gate's later stage has it."""
+    from resolveai.kernel.accounts import local_operator
+    from runs.models import Agent
+    from runs.replay.batches import Planned, start_batch
+    from runs.replay.planning import item_of_run, latest_runs
+    from runs.replay.revisions import resolve_revision
+
+    agent, by = Agent.objects.get(), local_operator()
+    items = [item_of_run(agent, run) for run in latest_runs(agent, by, runs)]
+    for chosen in (items[:1], items):
+        began = time.perf_counter()
+        revision = resolve_revision(agent, by=by)
+        batch = start_batch(agent, [Planned(item, revision, 1) for item in chosen], by=by, purpose="benchmark")
+    assert batch.trials.filter(verdict="pass").count() == runs
+    return time.perf_counter() - began
+
+
 def beside_kitaru(folder, options):
     # Kitaru's packages are compiled as they are installed, so ours must be too.
-    folders = [sysconfig.get_path("purelib"), "resolveai", "runs", "investigations", "datasets", "releases", "sdk"]
-    subprocess.run([sys.executable, "-m", "compileall", "-qq", *folders], check=False)
+    packages = [sysconfig.get_path("purelib"), "resolveai", "runs", "investigations", "datasets", "releases", "sdk"]
+    subprocess.run([sys.executable, "-m", "compileall", "-qq", *packages], cwd=ROOT, check=False)
+    python, runs = install(options.peers / "kitaru") / "bin/python", options.runs
     with PostgreSQL() as database:
-        ours = Ours(folder / "ours", OURS, options.runs, function=True, DATABASE_URL=database.new_database())
+        ours = Ours(folder / "ours", OURS, runs, function=True, python=python, DATABASE_URL=database.new_database())
         command, request, _ = sorted(ours.replay() for _ in range(3))[1]
-        rows = {"ResolveAI, request to verdicts": request, "ResolveAI, the whole command": command}
+        rows = {
+            "ResolveAI, revision already warm": ours.deployment.call("tests.benchmarks.replay:again", runs),
+            "ResolveAI, request to verdicts": request,
+            "ResolveAI, the whole command": command,
+        }
         if not options.alone:
-            rows["Kitaru, the whole command"] = peer = kitaru(folder / "kitaru", options.peers, database, options.runs)
-    ratio = (lambda seconds: "") if options.alone else (lambda seconds: f"{peer / seconds:.1f}×")
+            rows[PEER] = kitaru(folder / "kitaru", python.parent, database, runs)
     table = [
-        (name, f"{seconds:.2f}", f"{options.runs / seconds:.1f}", ratio(seconds)) for name, seconds in rows.items()
+        (name, f"{seconds:.2f}", f"{runs / seconds:.1f}", f"{rows[PEER] / seconds:.1f}×" if PEER in rows else "")
+        for name, seconds in rows.items()
     ]
-    print_table((f"{options.runs} runs, pydantic-ai {version('pydantic-ai-slim')}", "s", "a second", "ratio"), table)
+    print_table((f"{runs} runs", "seconds", "a second", "ratio"), table)
 
 
 def engine(folder, options):

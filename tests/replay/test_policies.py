@@ -3,6 +3,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from resolveai.cli.filling import fill_from_staging
 from resolveai.kernel.errors import Refused
 from runs.replay.item import CustomerFact, FactSheet
 from runs.replay.revisions import settings_of
@@ -83,12 +84,23 @@ def test_passthrough_runs_a_read_live_never_a_write_and_does_not_count_in_a_gate
 
 
 def test_only_a_listed_read_goes_to_staging(project):
-    staging = "def list_tickets(order): return [order]\ndef create_ticket(order): return 1"
-    project.write("", 'staging = {entry = "staging:tools", reads = ["list_tickets"]}', staging=staging)
-    (project.folder / "staging.py").write_text(f"import sys\n{staging}\ntools = sys.modules[__name__]")
+    staging = "class Tools:\n    def list_tickets(order): return [order]\n    def create_ticket(order): return 1"
+    project.write("", 'staging = {entry = "staging:Tools", reads = ["list_tickets"]}', staging=staging)
     assert read_staging(settings_of("support"), "list_tickets", {"order": "A-1"}) == (["A-1"], None)
     with pytest.raises(Refused, match="not listed"):
         read_staging(settings_of("support"), "create_ticket", {"order": "A-1"})
+
+
+def test_a_miss_that_staging_fills_is_gone_in_the_next_version(project, desk, operator):
+    project.write(
+        'def handle(message): list_tickets("B-2"); resolveai.outcome("waiting_on_ticket")',
+        'staging = {entry = "staging:Tools", reads = ["list_tickets"]}',
+        staging="class Tools:\n    def list_tickets(order): return []",
+    )
+    desk.confirmed()
+    missed = project.one(desk.publish().items.first().frozen.spec)
+    fill_from_staging(missed.batch, operator, as_json=False)
+    assert (missed.verdict, project.one(desk.publish().items.first().frozen.spec).verdict) == ("inconclusive", "pass")
 
 
 def test_a_turn_that_was_cut_from_a_conversation_gets_its_history(project):

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 
-import httpx
 import msgspec
 
 from resolveai.kernel.documents import Json, dumps
@@ -57,6 +56,8 @@ def _by_cues(sheet: FactSheet, conversation: Sequence[dict[str, Json]]) -> str |
 
 
 def _by_model(sheet: FactSheet, conversation: Sequence[dict[str, Json]], model: CustomerModel) -> str | None:
+    import httpx  # Here, since every command would pay for it at start-up.
+
     situation = {"goal": sheet.goal, "facts": [fact.says for fact in sheet.facts], "conversation": conversation}
     messages = [{"role": "system", "content": _BRIEF}, {"role": "user", "content": dumps(situation)}]
     key = os.environ.get(model.key_env or "")

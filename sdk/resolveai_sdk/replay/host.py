@@ -141,6 +141,7 @@ def main(descriptor: int) -> None:
     if setup["warm"]:
         with suppress(ReplayMiss):
             entry_point()
+        _build_deferred()
     control.send(forkable=not player.asked and threading.active_count() == 1)
     with Path(os.devnull).open("w") as nowhere:
         os.dup2(nowhere.fileno(), 1)
@@ -165,6 +166,13 @@ def _isolate(setup: Json) -> Guard:
     guard = Guard(setup["hosts"], setup["private"], setup["writable"], setup["scratch"])
     guard.install()
     return guard
+
+
+def _build_deferred() -> None:
+    """pydantic-ai builds its message schema on first use, which takes longer than the rest of a trial."""
+    if messages := sys.modules.get("pydantic_ai.messages"):
+        with suppress(Exception):
+            messages.ModelMessagesTypeAdapter.dump_python([])
 
 
 def _kill(pid: int) -> None:

@@ -1,0 +1,41 @@
+"""`replay --fill`: answering a batch's misses from the operator's staging system."""
+
+from datasets.selectors import visible_items
+from datasets.services.care import fill_miss
+from resolveai.cli.output import as_text, out, print_json
+from resolveai.kernel.documents import dumps
+from resolveai.kernel.models import User
+from runs.replay.models import Batch, Trial
+from runs.replay.revisions import settings_of
+from runs.replay.runner.stand_ins import read_staging
+
+
+def fill_from_staging(batch: Batch, by: User, as_json: bool) -> None:
+    """Only reads that came before any write: staging has not seen the trial's writes. An error is not kept."""
+    settings = settings_of(batch.agent)
+    listed = settings.staging.reads if settings.staging else ()
+    misses = {
+        (trial.item_id, miss.tool, dumps(miss.arguments)): miss
+        for trial in batch.trials.filter(verdict=Trial.Verdict.INCONCLUSIVE).iterator()
+        for miss in trial.misses
+        if miss.kind == "recording" and miss.tool in listed and not miss.writes
+    }
+    filled = []
+    for (frozen, tool, arguments), miss in misses.items():
+        if item := visible_items(by).filter(frozen=frozen).order_by("pk").last():
+            result, error = read_staging(settings, tool, miss.arguments)
+            if error is None:
+                fill_miss(item, miss, result, by=by, reason="Read from staging.")
+                filled.append({"item": item.key, "tool": tool})
+            if not as_json:
+                out.print(
+                    as_text(f"{item.key}: {tool} {arguments} {'failed with' if error else 'gave'} {error or result}")
+                )
+    if as_json:
+        print_json({"filled": filled})
+    elif filled:
+        out.print(f"Filled {len(filled)}. Publish the dataset to use them.")
+    else:
+        out.print(
+            "Nothing was filled. That takes a dataset item's miss, of a tool in `staging.reads`, before any write."
+        )
