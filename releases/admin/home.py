@@ -31,13 +31,13 @@ def shipping(focus: Focus) -> Iterable[Waiting | Figure | Stage | Panel]:
         proposed = remediations.filter(state="proposed").count()
         yield Waiting(proposed, _("Remediations to verify"), list_url(Remediation, state="proposed", **focus.query))
     if focus.user.has_perm("releases.manage_release"):
-        ungated = remediations.filter(state="verified", releases=None).count()
+        ungated = remediations.filter(state="verified", carriers=None).count()
         yield Waiting(ungated, _("Verified fixes to gate"), list_url(Remediation, state="verified", **focus.query))
         ready = {"state": "ready_for_approval", "external_approval": "waiting_integration"}
         count = focus.narrow(visible_releases(focus.user)).filter(**ready).count()
         yield Waiting(count, _("Releases ready for approval"), list_url(ReleaseCandidate, **ready, **focus.query))
     yield Stage(_("Fixed"), investigations_in(focus).filter(state="resolved").count())
-    deployed = remediations.filter(releases__production_release="deployed")
+    deployed = remediations.filter(carriers__production_release="deployed")
     yield Stage(_("Released"), count_with_members(focus, deployed.values("investigation")))
     yield from _came_back(focus)
 

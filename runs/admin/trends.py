@@ -13,7 +13,7 @@ from resolveai.console.charts import line_chart
 from resolveai.console.home import Figure, Focus, on_home
 from resolveai.console.panels import Panel, Table
 from runs.evaluation.reliability import ScenarioTally, reliability
-from runs.models import Agent, Revision
+from runs.models import Agent, Revision, ScenarioVersion
 from runs.selectors import production, visible_runs
 
 K = TypeVar("K", bound=Hashable)
@@ -35,13 +35,7 @@ class Seen(NamedTuple):
 
 @on_home
 def trends(focus: Focus) -> Iterable[Figure | Panel]:
-    newest = focus.narrow(production(visible_runs(focus.user))).order_by("-pk")
-    runs = [
-        Seen(*row)
-        for row in newest.values_list("started_at", "verdict", "agent", "revision", "scenario_version__scenario")[
-            :NEWEST
-        ]
-    ]
+    runs = _newest(focus)
     if not runs:
         return
     scope = (_("Of the newest %s runs") if len(runs) == NEWEST else _("Of %s runs")) % f"{len(runs):,}"
@@ -49,6 +43,16 @@ def trends(focus: Focus) -> Iterable[Figure | Panel]:
     yield Figure(_("Undecided"), percent(_share(runs, "unknown")), _("Nothing could judge them"))
     yield _over_time(runs, scope)
     yield _by_revision(runs)
+
+
+def _newest(focus: Focus) -> list[Seen]:
+    """Scenarios are looked up apart: with a join, SQLite sorts all of a team's runs before it takes the newest."""
+    runs = focus.narrow(production(visible_runs(focus.user))).order_by("-pk")
+    rows = list(runs.values_list("started_at", "verdict", "agent", "revision", "scenario_version")[:NEWEST])
+    scenarios = dict(ScenarioVersion.objects.filter(pk__in={row[-1] for row in rows}).values_list("pk", "scenario"))
+    return [
+        Seen(at, verdict, agent, revision, scenarios.get(version)) for at, verdict, agent, revision, version in rows
+    ]
 
 
 def _over_time(runs: Sequence[Seen], scope: str) -> Panel:
