@@ -66,11 +66,13 @@ def build_packet(run: RunDocument, findings: Findings, goal: str, characters: in
 def reply_schema(packet: Packet) -> dict[str, Json]:
     """A server that enforces this keeps a small model on the rails. The reply is checked either way."""
     names = sorted({check.name for check in packet.failed_checks})
+    steps, layers = [each.step for each in packet.envelope], sorted({each.layer for each in packet.envelope})
+    checks = {"items": {"type": "string", "enum": names}, "minItems": 1} if names else {"items": {"type": "string"}}
     return object_schema(
         explanation={"type": "string", "maxLength": 800},
-        step={"type": ["integer", "null"], "enum": [*(each.step for each in packet.envelope), None]},
-        layer={"type": ["string", "null"], "enum": [*sorted({each.layer for each in packet.envelope}), None]},
-        cited_checks={"type": "array", "items": {"type": "string"} | ({"enum": names} if names else {}), "maxItems": 3},
+        step={"type": "integer", "enum": steps} if steps else {"type": "null"},
+        layer={"type": "string", "enum": layers} if layers else {"type": "null"},
+        cited_checks={"type": "array", "maxItems": 3, **checks},
         cited_steps={"type": "array", "items": {"type": "integer"}, "maxItems": 5},
         suggestion={"type": "string", "maxLength": 300},
         abstain={"type": "boolean"},

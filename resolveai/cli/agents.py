@@ -56,8 +56,11 @@ def rules(name: str, file: Path, reason: str) -> None:
     found = read_yaml(file, AgentRules)
     if len(found) != 1:
         raise Invalid("invalid_field", f"{file} holds {len(found)} sets of rules. Give one; `{{}}` clears them.")
-    set_rules(parse(name, Name), found[0], by=open_data(), reason=reason)
-    out.print(f"Set the rules of {name}. `resolveai evaluate` applies them to stored runs.")
+    operator = open_data()
+    set_rules(parse(name, Name), found[0], by=operator, reason=reason)
+    has_runs = agent_named(name, operator).runs.exists()
+    hint = "`resolveai evaluate` applies them to stored runs." if has_runs else "No run has named this agent yet."
+    out.print(f"Set the rules of {name}. {hint}")
 
 
 @agent.command()

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -43,8 +44,7 @@ class FunctionProcess:
         process, answer = self._process, b""
         assert process.stdin is not None
         assert process.stdout is not None
-        late = threading.Event()
-        timer = threading.Timer(seconds, lambda: (late.set(), process.kill()))
+        started, timer = time.monotonic(), threading.Timer(seconds, process.kill)
         timer.start()
         with suppress(BrokenPipeError):
             process.stdin.write(f"{line}\n".encode())
@@ -55,7 +55,7 @@ class FunctionProcess:
             return json.loads(answer)
         self.close()
         ended = f"Its process ended with status {process.returncode}."
-        raise Stopped(f"It took longer than {seconds:g} s." if late.is_set() else ended)
+        raise Stopped(f"It took longer than {seconds:g} s." if time.monotonic() - started >= seconds else ended)
 
     def close(self) -> None:
         # Leaving the context closes the pipes and reaps the process.

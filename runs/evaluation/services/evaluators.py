@@ -21,8 +21,8 @@ from runs.evaluation.evaluators.functions import fingerprint_of, functions_in
 from runs.evaluation.models import Evaluator, EvaluatorVersion
 from runs.evaluation.running import model_server
 from runs.format import Name
-from runs.models import Run
-from runs.services.identities import register_agent
+from runs.models import Agent, Run
+from runs.selectors import agent_named
 
 PERMISSION = "evaluation.configure_evaluator"
 
@@ -42,7 +42,7 @@ def define_judge(judge: JudgeSettings, *, by: User) -> EvaluatorVersion:
     with governed(by, PERMISSION, agent=judge.agent) as ledger:
         if judge.name == RUBRIC and judge.rubric:
             raise Invalid("invalid_field", f"The judge {RUBRIC!r} reads each contract's own sentence. Drop `rubric`.")
-        evaluator = _evaluator(judge.agent, judge.name, Evaluator.Kind.JUDGE)
+        evaluator = _evaluator(agent_named(judge.agent, by), judge.name, Evaluator.Kind.JUDGE)
         last = evaluator.versions.order_by("number").last()
         before = last.definition if last else Definition(rubric="" if judge.name == RUBRIC else judges.POLICY_RUBRIC)
         model = judge.model or before.model or model_server().model
@@ -67,7 +67,11 @@ def load_functions(file: Path, *, by: User) -> list[EvaluatorVersion]:
     definitions = [(function, Definition(fingerprint_of(function))) for function in functions.values()]
     with governed(by, PERMISSION):
         return [
-            _add_version(_evaluator(function.settings.agent, function.name, Evaluator.Kind.FUNCTION), definition, by)
+            _add_version(
+                _evaluator(agent_named(function.settings.agent, by), function.name, Evaluator.Kind.FUNCTION),
+                definition,
+                by,
+            )
             for function, definition in definitions
         ]
 
@@ -99,12 +103,12 @@ def retire(evaluator: Evaluator, *, by: User, reason: str = "") -> None:
         ledger.record("evaluator.retired", evaluator, reason=reason)
 
 
-def _evaluator(agent: str, name: str, kind: Evaluator.Kind) -> Evaluator:
+def _evaluator(agent: Agent, name: str, kind: Evaluator.Kind) -> Evaluator:
     if not re.fullmatch(r"[\w.-]{1,100}", name):
         raise Invalid("invalid_field", f"The evaluator name {name!r} must be up to 100 letters, digits, . _ or -.")
     if name in OWN_NAMES or (name == RUBRIC and kind != Evaluator.Kind.JUDGE):
         raise Invalid("invalid_field", f"{name!r} is the name of a built-in check. Choose another.")
-    evaluator, _ = Evaluator.objects.get_or_create(agent=register_agent(agent), name=name, defaults={"kind": kind})
+    evaluator, _ = Evaluator.objects.get_or_create(agent=agent, name=name, defaults={"kind": kind})
     if evaluator.kind != kind:
         raise Refused("name_taken", f"{name!r} is already a {evaluator.kind}. Choose another name.")
     return evaluator
