@@ -20,7 +20,7 @@ _HEADER_WITHIN = 50
 _TEXT = ("title", "key", "scenario", "like")
 _LISTS = ("actions", "forbidden", "reply_facts", "tags")
 _FLAGS = ("critical", "capability")
-_COLUMNS = ("input", "role", "outcome", "rubric", *_TEXT, *_LISTS, *_FLAGS)
+_COLUMNS = ("input", "role", "outcome", "rubric", "notes", *_TEXT, *_LISTS, *_FLAGS)
 _BOOLEANS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 
 
@@ -51,7 +51,10 @@ def read_cases(raw: bytes) -> list[AuthoredCase]:
         text = raw.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise Invalid("not_utf8", f"Byte {error.start} is not UTF-8. Save the file as UTF-8 (CSV UTF-8).") from None
-    cases = list(_json_lines(text) if text.lstrip().startswith("{") else _table(text))
+    if re.match(r"\s*\[\s*{", text):
+        cases = parse(loads(text), list[AuthoredCase])
+    else:
+        cases = list(_json_lines(text) if re.match(r"\s*{", text) else _table(text))
     if not cases:
         raise Invalid("no_cases", "The file holds no cases.")
     if len(cases) > MAX_CASES:
@@ -119,7 +122,7 @@ def _case(cells: dict[str, str]) -> AuthoredCase:
         name: [{"name": tool} for tool in _names(lists[name])] for name in ("actions", "forbidden") if name in lists
     }
     expect |= {"reply_facts": lists["reply_facts"]} if "reply_facts" in lists else {}
-    case = {name: cells[name] for name in _TEXT if name in cells} | {
+    case = {name: " ".join(cells[name].split()) for name in _TEXT if name in cells} | {
         "input": _input(cells),
         "expect": expect or None,
         "role": _columns([cells.get("role", "original")])[0],

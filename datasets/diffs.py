@@ -33,7 +33,7 @@ def diff(before: Iterable[Item], after: Iterable[Item]) -> Changes:
 
 def changed_fields(before: Item, after: Item) -> dict[str, tuple[Json, Json]]:
     """Each trait, part of the contract or other part of the content that differs, before and after."""
-    old, new = _fields(before), _fields(after)
+    old, new = (_fields(item, before.frozen_id != after.frozen_id) for item in (before, after))
     return {
         name: (old.get(name), new.get(name))
         for name in old | new
@@ -41,7 +41,7 @@ def changed_fields(before: Item, after: Item) -> dict[str, tuple[Json, Json]]:
     }
 
 
-def _fields(item: Item) -> dict[str, Json]:
-    content: dict[str, Json] = plain(item.frozen.spec) or {}
+def _fields(item: Item, with_content: bool) -> dict[str, Json]:
+    content: dict[str, Json] = (plain(item.frozen.spec) or {}) if with_content else {}
     contract = {f"contract.{name}": value for name, value in content.pop("contract", {}).items()}
     return {name: value for name, value in item.traits().items() if not name.endswith("_id")} | contract | content

@@ -7,12 +7,16 @@ from django.db.models import QuerySet
 from investigations.models import Candidate, Investigation, ItemRole
 from resolveai.kernel.lookups import row_numbered
 from resolveai.kernel.models import User
+from runs.models import HiddenRun
 
 
 def visible_investigations(user: User) -> QuerySet[Investigation]:
     user.require("investigations.view_investigation")
     investigations = user.within_reach(Investigation.objects.all())
-    return investigations if user.has_perm("runs.see_held_out") else investigations.filter(run__hidden=None)
+    if user.has_perm("runs.see_held_out"):
+        return investigations
+    # By key, so that counting the queue reads its index alone.
+    return investigations.exclude(pk__in=Investigation.objects.filter(run__in=HiddenRun.objects.values("run")))
 
 
 def investigation_numbered(number: int, user: User) -> Investigation:

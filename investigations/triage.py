@@ -13,6 +13,7 @@ _ADVISORY = {
     "screening": (Trigger.SCREENING, Severity.LOW),
     "judge": (Trigger.SCREENING, Severity.LOW),
 }
+_VAGUE = {"no_other_writes"}
 
 
 class Triage(NamedTuple):
@@ -41,7 +42,7 @@ def _leading_check(findings: Findings) -> Check | None:
     step = findings.first_divergence.step if findings.first_divergence else -1
     return min(
         findings.failed,
-        key=lambda check: (check.kind in _ADVISORY, check.step != step, check.tool is None),
+        key=lambda check: (check.kind in _ADVISORY, check.step != step, check.tool is None, check.name in _VAGUE),
         default=None,
     )
 

@@ -6,14 +6,14 @@ from typing import Annotated, Literal, TypeAlias, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
-from resolveai.kernel.documents import Document, Json, parse
+from resolveai.kernel.documents import ONE_LINE, Document, Json, parse
 
 Layer: TypeAlias = Literal["context", "provider", "decision", "policy", "guard", "tool", "workflow", "outcome"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 
 Effect: TypeAlias = Literal["read", "write", "pure"]
 
-Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=200, pattern=ONE_LINE)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**12)]
 Milliseconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e12)]
 

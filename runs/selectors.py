@@ -2,13 +2,13 @@
 
 from typing import cast
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from resolveai.kernel.errors import NotFound
 from resolveai.kernel.models import User
 from runs.evaluation.findings import Findings, Verdict
 from runs.format import Effect
-from runs.models import Agent, Run, ScenarioVersion, Tool
+from runs.models import Agent, HiddenRun, Run, ScenarioVersion, Tool
 
 
 def agent_named(name: str, user: User) -> Agent:
@@ -24,12 +24,15 @@ def visible_runs(user: User) -> QuerySet[Run]:
     """Every run that the user may open. Each page, list and export starts from here."""
     user.require("runs.view_run")
     runs = user.within_reach(Run.objects.all())
-    return runs if user.has_perm("runs.see_held_out") else runs.filter(hidden=None)
+    if user.has_perm("runs.see_held_out"):
+        return runs
+    # Here and in `current`, a join would keep SQLite from stopping at the end of a page.
+    return runs.filter(~Exists(HiddenRun.objects.filter(run=OuterRef("pk"))))
 
 
 def current(runs: QuerySet[Run]) -> QuerySet[Run]:
     """Leave out runs that a later one superseded."""
-    return runs.filter(superseded_by=None)
+    return runs.filter(~Exists(Run.objects.filter(supersedes=OuterRef("pk"))))
 
 
 def production(runs: QuerySet[Run]) -> QuerySet[Run]:

@@ -79,8 +79,7 @@ class CandidateApproval(Endpoint):
     def post(self, request: Request) -> Response:
         body = self.body(Selection)
         chosen = rows_numbered(visible_candidates(self.user), body.ids)
-        approve_candidates(chosen, by=self.user, reason=body.reason)
-        return _shown(chosen)
+        return _shown(approve_candidates(chosen, by=self.user, reason=body.reason))
 
 
 class CandidateWithdrawal(Endpoint):
@@ -88,8 +87,7 @@ class CandidateWithdrawal(Endpoint):
     def post(self, request: Request) -> Response:
         body = self.body(Selection)
         chosen = rows_numbered(visible_candidates(self.user), body.ids)
-        withdraw_candidates(chosen, by=self.user, reason=body.reason)
-        return _shown(chosen)
+        return _shown(withdraw_candidates(chosen, by=self.user, reason=body.reason))
 
 
 def _shown(candidates: list[Candidate]) -> Response:

@@ -13,15 +13,15 @@ from investigations.drafting import as_it_went, content_of, contract_for, for_tu
 from investigations.models import DEFAULT_DATASET, Candidate, ItemRole, Origin
 from investigations.services import candidates
 from investigations.turns import telling_turn
+from resolveai.kernel.documents import Json
 from resolveai.kernel.errors import Invalid, Refused, located
 from resolveai.kernel.governance import governed
-from resolveai.kernel.hashing import digest
 from resolveai.kernel.models import User
 from runs.contract import Contract
 from runs.format import RunDocument
 from runs.ingest.redaction import redact_fields
-from runs.models import Agent, Run
-from runs.replay.freezing import draft_from, draft_item
+from runs.models import Agent, HiddenRun, Run
+from runs.replay.freezing import draft_from, draft_item, freeze_item
 from runs.replay.item import ItemSpec
 from runs.selectors import current_scenario_version, production, run_keyed, tool_effects
 
@@ -39,9 +39,10 @@ def author_cases(
 ) -> list[Candidate]:
     """Propose the cases, all or none. One that is already there, unchanged, is left out."""
     by.require(candidates.PERMISSION, agent=agent.name)
-    proposals = []
+    proposals, arguments = [], _argument_names(agent)
     for case in cases:
         with located(repr(case.title)):
+            case = replace(case, input=_as_arguments(case.input, arguments))
             proposals.append(_authored(agent, redact_fields(case, "input", "expect", "steps", "starting_state"), by))
     if repeated := [key for key, count in Counter(each.candidate.key for each in proposals).items() if count > 1]:
         raise Invalid("repeated_key", f"Two cases have the key {repeated[0]!r}. Give each its own `title` or `key`.")
@@ -84,24 +85,40 @@ def from_run(run: Run, role: ItemRole) -> Proposal:
 
 
 def propose(agent: Agent, dataset: str, proposals: Sequence[Proposal], by: User) -> list[Candidate]:
+    """Freezing is the slow part, and comes before the lock: frozen content means nothing until a candidate names it."""
+    by.require(candidates.PERMISSION, agent=agent.name)
+    for candidate, spec, sources in proposals:
+        candidate.agent, candidate.dataset, candidate.frozen = agent, dataset, freeze_item(agent, spec, sources)
     with governed(by, candidates.PERMISSION, agent=agent.name) as ledger:
         standing = agent.candidates.filter(dataset=dataset).exclude(state=Candidate.State.WITHDRAWN)
-        known = {each.key: each for each in standing.select_related("frozen").defer("frozen__spec").order_by("pk")}
-        new = [each for each in proposals if _is_new(each, known.get(each.candidate.key))]
-        for candidate, spec, sources in new:
-            candidate.agent, candidate.dataset = agent, dataset
-            candidates.add(candidate, spec, sources, by, ledger)
-    return [each.candidate for each in new]
+        known = {each.key: each for each in standing.order_by("pk")}
+        new = [each for each in proposals if _is_new(each.candidate, known.get(each.candidate.key))]
+        unseen = [each for each in new if each.candidate.held_out and each.candidate.origin != Origin.AUTHORED]
+        hidden = [HiddenRun(run=run) for each in unseen for run in each.sources]
+        HiddenRun.objects.bulk_create(hidden, ignore_conflicts=True)
+        return candidates.add([each.candidate for each in new], by, ledger)
 
 
-def _is_new(proposal: Proposal, known: Candidate | None) -> bool:
-    if known is None:
-        return True
-    if proposal.candidate.held_out != known.held_out:
+def _is_new(candidate: Candidate, known: Candidate | None) -> bool:
+    if known and candidate.held_out != known.held_out:
         message = f"{known.key} cannot move in or out of the held-out set this way. Reveal it, or write a new case."
         raise Refused("held_out", message)
-    traits = proposal.candidate.traits() | {"frozen_id": known.frozen_id}
-    return traits != known.traits() or digest(proposal.spec) != known.frozen.digest
+    return known is None or candidate.traits() != known.traits()
+
+
+def _argument_names(agent: Agent) -> list[str]:
+    """What the agent's newest run was called with."""
+    newest = production(agent.runs.all()).order_by("pk").last()
+    given = newest.document.input if newest and newest.document else None
+    return list(given) if isinstance(given, dict) else []
+
+
+def _as_arguments(given: Json, names: Sequence[str]) -> Json:
+    """A spreadsheet's heading may differ from an argument's name in case."""
+    if not isinstance(given, dict):
+        return given
+    spelled = {name.casefold(): name for name in names}
+    return {key if key in names else spelled.get(key.casefold(), key): value for key, value in given.items()}
 
 
 def _authored(agent: Agent, case: AuthoredCase, by: User) -> Proposal:

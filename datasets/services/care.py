@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Annotated, Literal
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec import Meta
 
@@ -17,12 +17,13 @@ from resolveai.kernel.documents import Document, Json
 from resolveai.kernel.errors import Invalid, Refused, located
 from resolveai.kernel.governance import governed, require_reason
 from resolveai.kernel.ledger import Ledger
+from resolveai.kernel.lookups import rows_numbered
 from resolveai.kernel.models import User
 from runs.contract import Contract
 from runs.format import Name
 from runs.ingest.redaction import redact
 from runs.models import HiddenRun
-from runs.replay.freezing import with_contract, with_result
+from runs.replay.freezing import freeze_item, with_contract, with_result
 from runs.replay.item import ItemSpec
 from runs.replay.transcript import Miss
 
@@ -55,79 +56,87 @@ def revise_items(items: Sequence[Item], change: ItemChange, *, by: User, reason:
     require_reason(reason)
     if change.quarantine and change.quarantine.until <= timezone.now():
         raise Invalid("invalid_field", "`quarantine.until` has passed. Give a time in the future.")
-    revised = []
     with governed(by, candidates.PERMISSION) as ledger:
-        for item in items:
-            with located(item.key):
-                draft, spec = _redraft(item, by)
-                if change.role and draft.held_out:
-                    raise Refused("held_out", "It is held out. Reveal it to make it a variant.")
+        drafts = _redraft(items, by)
+        for draft in drafts:
+            with located(draft.key):
                 _change_traits(draft, change)
-                revised.append(_approve(draft, _change_contract(draft, spec, change), by, reason, ledger))
-    return revised
+                if change.follow_scenario or change.contract:
+                    _change_contract(draft, change)
+        return _approve(drafts, by, reason, ledger)
 
 
 def fill_miss(item: Item, miss: Miss, result: Json, *, by: User, reason: str, error: str | None = None) -> Candidate:
     """Say what a call that missed should return, or raise."""
     require_reason(reason)
     with governed(by, candidates.PERMISSION) as ledger:
-        draft, spec = _redraft(item, by)
-        return _approve(draft, with_result(spec, miss, redact(result), error=error), by, reason, ledger)
+        [draft] = _redraft([item], by)
+        _refreeze(draft, with_result(_content(draft), miss, redact(result), error=redact(error)))
+        return _approve([draft], by, reason, ledger)[0]
 
 
 def retire_items(items: Sequence[Item], *, by: User, reason: str) -> None:
     """Leave the items out of the next version, and drop any revision of them that is waiting."""
     require_reason(reason)
     with governed(by, candidates.PERMISSION) as ledger:
-        for item in items:
-            by.require(candidates.PERMISSION, agent=item.agent.name)
-            _standing(item)
-            candidates.withdraw(_lineage(item).exclude(state=Candidate.State.WITHDRAWN), reason, ledger)
+        candidates.withdraw(chain.from_iterable(_forms(items, by)), reason, ledger)
 
 
 def reveal_item(item: Item, *, by: User, reason: str) -> DatasetVersion:
     """Make a held-out item a variant. It is published at once, so that no later gate counts it as unseen."""
     require_reason(reason)
     with governed(by, candidates.PERMISSION) as ledger:
-        draft, spec = _redraft(item, by)
+        [draft] = _redraft([item], by)
         if not draft.held_out:
             raise Refused("not_held_out", f"{item.key} is not held out.")
-        HiddenRun.objects.filter(run__trial__item__candidates__in=_lineage(item)).delete()
-        HiddenRun.objects.filter(run__key__in=spec.origins[:1]).delete()
-        draft.role = ItemRole.VARIANT
         dataset = Dataset.objects.get(agent=draft.agent, name=draft.dataset)
-        return publish(dataset, [_approve(draft, spec, by, reason, ledger)], by, reason, ledger)
+        HiddenRun.objects.filter(run__trial__item__candidates__in=dataset.candidates.filter(key=item.key)).delete()
+        HiddenRun.objects.filter(run__key__in=_content(draft).origins[:1]).delete()
+        draft.role = ItemRole.VARIANT
+        return publish(dataset, _approve([draft], by, reason, ledger), by, reason, ledger)
 
 
-def _lineage(item: Item) -> QuerySet[Candidate]:
-    return Candidate.objects.filter(agent=item.candidate.agent_id, dataset=item.candidate.dataset, key=item.key)
+def _forms(items: Sequence[Item], by: User) -> list[list[Candidate]]:
+    """For each item, its candidates that are not withdrawn, oldest first."""
+    published = rows_numbered(candidates.lean(Candidate.objects.all()), (item.candidate_id for item in items))
+    for agent in {candidate.agent for candidate in published}:
+        by.require(candidates.PERMISSION, agent=agent.name)
+    forms: dict[tuple[int, str, str], list[Candidate]] = {candidate.place: [] for candidate in published}
+    for form in candidates.lean(candidates.same_keys(published).exclude(state=Candidate.State.WITHDRAWN)):
+        forms.get(form.place, []).append(form)
+    for (_, _, key), found in forms.items():
+        if all(form.state == Candidate.State.DRAFT for form in found):
+            raise Refused("item_retired", f"{key} is already retired.")
+    return list(forms.values())
 
 
-def _standing(item: Item) -> Candidate:
-    """The item's newest form, so that changes add up until they are published."""
-    standing = (
-        _lineage(item).filter(state__in=[Candidate.State.APPROVED, Candidate.State.PROMOTED]).order_by("pk").last()
-    )
-    if standing is None:
-        raise Refused("item_retired", f"{item.key} is already retired.")
-    return standing
+def _redraft(items: Sequence[Item], by: User) -> list[Candidate]:
+    """A copy of each item's newest approved form, so that changes add up until they are published."""
+    drafts = []
+    for forms in _forms(items, by):
+        base = next(form for form in reversed(forms) if form.state != Candidate.State.DRAFT)
+        drafts.append(Candidate(agent=base.agent, dataset=base.dataset, review_id=base.review_id, **base.traits()))
+        drafts[-1].frozen = base.frozen
+    return drafts
 
 
-def _redraft(item: Item, by: User) -> tuple[Candidate, ItemSpec]:
-    by.require(candidates.PERMISSION, agent=item.agent.name)
-    base = _standing(item)
-    if base.frozen.spec is None:
+def _approve(drafts: list[Candidate], by: User, reason: str, ledger: Ledger) -> list[Candidate]:
+    return candidates.approve(candidates.add(drafts, by, ledger), by, reason, ledger)
+
+
+def _content(draft: Candidate) -> ItemSpec:
+    if draft.frozen.spec is None:
         raise Refused("item_erased", "Its content was erased. Retire it.")
-    return Candidate(agent=base.agent, dataset=base.dataset, review=base.review, **base.traits()), base.frozen.spec
+    return draft.frozen.spec
 
 
-def _approve(draft: Candidate, spec: ItemSpec, by: User, reason: str, ledger: Ledger) -> Candidate:
-    candidates.add(draft, spec, list(draft.frozen.sources.all()), by, ledger)
-    candidates.approve(draft, by, reason, ledger)
-    return draft
+def _refreeze(draft: Candidate, spec: ItemSpec) -> None:
+    draft.frozen = freeze_item(draft.agent, spec, draft.frozen.sources.all())
 
 
 def _change_traits(draft: Candidate, change: ItemChange) -> None:
+    if change.role and draft.held_out:
+        raise Refused("held_out", "It is held out. Reveal it to make it a variant.")
     draft.role = change.role or draft.role
     draft.critical = draft.critical if change.critical is None else change.critical
     draft.capability = draft.capability if change.capability is None else change.capability
@@ -139,12 +148,12 @@ def _change_traits(draft: Candidate, change: ItemChange) -> None:
         draft.quarantine_owner, draft.quarantined_until = "", None
 
 
-def _change_contract(draft: Candidate, spec: ItemSpec, change: ItemChange) -> ItemSpec:
+def _change_contract(draft: Candidate, change: ItemChange) -> None:
+    spec = _content(draft)
     contract = spec.contract or Contract()
     if change.follow_scenario:
         current = draft.scenario_version and draft.scenario_version.scenario.current
         if not current:
             raise Refused("no_scenario", "It has no scenario to follow. Change its contract instead.")
         draft.scenario_version, contract = current, current.truth.expect
-    contract = amend(contract, change.contract)
-    return spec if contract == spec.contract else candidates.require_decidable(with_contract(spec, contract))
+    _refreeze(draft, candidates.require_decidable(with_contract(spec, amend(contract, change.contract))))

@@ -6,6 +6,8 @@ from typing import Any
 from datasets.diffs import diff
 from datasets.models import Dataset, DatasetVersion, Item, Membership
 from investigations.models import Candidate
+from investigations.services.candidates import lean
+from resolveai.kernel.bulk import save_alike
 from resolveai.kernel.documents import printable
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.governance import governed
@@ -20,8 +22,8 @@ PERMISSION = "datasets.publish_dataset"
 def publish_dataset(dataset: Dataset, *, by: User, note: str = "") -> DatasetVersion:
     """Freeze the approved candidates, with every earlier item that was not retired, as the next version."""
     with governed(by, PERMISSION, lock=dataset) as ledger:
-        approved = dataset.candidates.filter(state=Candidate.State.APPROVED).select_related("frozen", "agent")
-        return publish(dataset, list(approved.defer("frozen__spec")), by, note, ledger)
+        approved = dataset.candidates.filter(state=Candidate.State.APPROVED)
+        return publish(dataset, list(lean(approved)), by, note, ledger)
 
 
 def publish(dataset: Dataset, approved: Sequence[Candidate], by: User, note: str, ledger: Ledger) -> DatasetVersion:
@@ -36,7 +38,7 @@ def publish(dataset: Dataset, approved: Sequence[Candidate], by: User, note: str
     Item.objects.bulk_create(new)
     for candidate in approved:
         candidate.promote()
-        candidate.save(update_fields=["state"])
+    save_alike(approved, "state")
     version = dataset.versions.create(
         number=previous.number + 1 if previous else 1,
         digest=version_digest(items),

@@ -90,6 +90,11 @@ class Candidate(Traits):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def place(self) -> tuple[int, str, str]:
+        """The same for every form of one item."""
+        return self.agent_id, self.dataset, self.key
+
     @transition(state, source=State.DRAFT, target=State.APPROVED)
     def approve(self, by: User) -> None:
         self.approved_by = by

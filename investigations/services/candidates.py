@@ -2,36 +2,34 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.db.models import QuerySet
+from simple_history.utils import bulk_create_with_history
+
 from investigations.events import candidates_proposed
-from investigations.models import Candidate, Origin
+from investigations.models import Candidate
+from resolveai.kernel.bulk import save_alike
 from resolveai.kernel.errors import Invalid
 from resolveai.kernel.governance import governed, require_reason
 from resolveai.kernel.ledger import Ledger
+from resolveai.kernel.lookups import rows_numbered
 from resolveai.kernel.models import User
-from runs.models import HiddenRun, Run
-from runs.replay.freezing import freeze_item, undecidable
+from runs.replay.freezing import undecidable
 from runs.replay.item import ItemSpec
 
 PERMISSION = "investigations.approve_candidate"
 
 
-def approve_candidates(candidates: Sequence[Candidate], *, by: User, reason: str = "") -> None:
+def approve_candidates(candidates: Sequence[Candidate], *, by: User, reason: str = "") -> list[Candidate]:
     """Approve drafts for the next dataset version, all or none."""
     with governed(by, PERMISSION) as ledger:
-        for candidate in candidates:
-            by.require(PERMISSION, agent=candidate.agent.name)
-            candidate.refresh_from_db()
-            approve(candidate, by, reason, ledger)
+        return approve(_afresh(candidates, by), by, reason, ledger)
 
 
-def withdraw_candidates(candidates: Sequence[Candidate], *, by: User, reason: str) -> None:
+def withdraw_candidates(candidates: Sequence[Candidate], *, by: User, reason: str) -> list[Candidate]:
     """Withdrawing one that was promoted retires its item in the next version."""
     require_reason(reason)
     with governed(by, PERMISSION) as ledger:
-        for candidate in candidates:
-            by.require(PERMISSION, agent=candidate.agent.name)
-            candidate.refresh_from_db()
-        withdraw(candidates, reason, ledger)
+        return withdraw(_afresh(candidates, by), reason, ledger)
 
 
 def require_decidable(spec: ItemSpec) -> ItemSpec:
@@ -42,27 +40,59 @@ def require_decidable(spec: ItemSpec) -> ItemSpec:
     return spec
 
 
-def add(candidate: Candidate, spec: ItemSpec, sources: Sequence[Run], by: User, ledger: Ledger) -> None:
-    """Freeze the content and store the candidate as a draft."""
-    candidate.frozen = freeze_item(candidate.agent, spec, sources)
-    candidate.title, candidate.created_by = candidate.title[:200], by
-    candidate.save()
-    if candidate.held_out and candidate.origin != Origin.AUTHORED:
-        HiddenRun.objects.bulk_create([HiddenRun(run=run) for run in sources], ignore_conflicts=True)
-    ledger.record("regression.candidate.proposed", candidate, content_hash=candidate.frozen.digest)
-    candidates_proposed.send(Candidate, agent=candidate.agent, dataset=candidate.dataset)
-
-
-def approve(candidate: Candidate, by: User, reason: str, ledger: Ledger) -> None:
-    candidate.approve(by)
-    earlier = candidate.agent.candidates.filter(dataset=candidate.dataset, key=candidate.key)
-    withdraw(earlier.filter(state=Candidate.State.APPROVED), f"Replaced by candidate {candidate.pk}.", ledger)
-    candidate.save()
-    ledger.record("regression.candidate.approved", candidate, reason=reason, content_hash=candidate.frozen.digest)
-
-
-def withdraw(candidates: Iterable[Candidate], reason: str, ledger: Ledger) -> None:
+def add(candidates: list[Candidate], by: User, ledger: Ledger) -> list[Candidate]:
+    """Store the candidates as drafts."""
     for candidate in candidates:
+        candidate.title, candidate.created_by = candidate.title[:200], by
+    bulk_create_with_history(candidates, Candidate)
+    _record("proposed", candidates, "", ledger)
+    for agent, dataset in {(candidate.agent, candidate.dataset) for candidate in candidates}:
+        candidates_proposed.send(Candidate, agent=agent, dataset=dataset)
+    return candidates
+
+
+def approve(candidates: list[Candidate], by: User, reason: str, ledger: Ledger) -> list[Candidate]:
+    """Each takes the place of any candidate for the same item that was approved and not yet published."""
+    places = {candidate.place for candidate in candidates}
+    if len(places) < len(candidates):
+        raise Invalid("repeated_key", "Two of these candidates are forms of one item. Approve only one of them.")
+    for candidate in candidates:
+        candidate.approve(by)
+    waiting = same_keys(candidates).filter(state=Candidate.State.APPROVED)
+    withdraw([each for each in lean(waiting) if each.place in places], "A newer form was approved.", ledger)
+    save_alike(candidates, "state", "approved_by")
+    _record("approved", candidates, reason, ledger)
+    return candidates
+
+
+def withdraw(candidates: Iterable[Candidate], reason: str, ledger: Ledger) -> list[Candidate]:
+    withdrawn = list(candidates)
+    for candidate in withdrawn:
         candidate.withdraw()
-        candidate.save()
-        ledger.record("regression.candidate.withdrawn", candidate, reason=reason)
+    save_alike(withdrawn, "state")
+    _record("withdrawn", withdrawn, reason, ledger)
+    return withdrawn
+
+
+def same_keys(candidates: Sequence[Candidate]) -> QuerySet[Candidate]:
+    """Every form of these candidates' items, and perhaps namesakes in other datasets: compare `place`."""
+    agents, datasets, keys = ({each.place[part] for each in candidates} for part in range(3))
+    return Candidate.objects.filter(agent__in=agents, dataset__in=datasets, key__in=keys)
+
+
+def lean(candidates: QuerySet[Candidate]) -> QuerySet[Candidate]:
+    """With all that a step needs, and without the content."""
+    return candidates.select_related("agent", "frozen").defer("frozen__spec").order_by("pk")
+
+
+def _afresh(candidates: Sequence[Candidate], by: User) -> list[Candidate]:
+    fresh = rows_numbered(lean(Candidate.objects.all()), (candidate.pk for candidate in candidates))
+    for agent in {candidate.agent for candidate in fresh}:
+        by.require(PERMISSION, agent=agent.name)
+    return fresh
+
+
+def _record(what: str, candidates: Sequence[Candidate], reason: str, ledger: Ledger) -> None:
+    if candidates:
+        subjects = [(candidate, candidate.frozen.digest) for candidate in candidates]
+        ledger.record_each(f"regression.candidate.{what}", subjects, reason=reason)

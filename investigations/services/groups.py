@@ -1,9 +1,9 @@
 """Like failures, decided through one representative. A member's state is always its representative's."""
 
 from django.db.models import QuerySet
-from simple_history.utils import get_history_manager_for_model
 
 from investigations.models import Investigation
+from resolveai.kernel.bulk import save_alike
 from resolveai.kernel.ledger import Ledger
 
 
@@ -20,17 +20,8 @@ def save_with_members(investigation: Investigation) -> None:
 
 
 def _bring_along(members: QuerySet[Investigation], representative: Investigation) -> list[int]:
-    """One update, however large the outage."""
-    changes = {
-        "state": representative.state,
-        "review": representative.review,
-        "representative": representative if representative.review else None,
-    }
-    rows = list(members.order_by("pk"))
-    if rows:
-        members.update(**changes)
-        for row in rows:
-            for name, value in changes.items():
-                setattr(row, name, value)
-        get_history_manager_for_model(Investigation).bulk_history_create(rows, update=True)
+    rows, review = list(members.order_by("pk")), representative.review
+    for row in rows:
+        row.state, row.review, row.representative = representative.state, review, representative if review else None
+    save_alike(rows, "state", "review", "representative")
     return [row.pk for row in rows]

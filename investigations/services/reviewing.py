@@ -13,7 +13,7 @@ from resolveai.kernel.ledger import Ledger
 from resolveai.kernel.models import User
 from runs.format import Count, Name
 from runs.ingest.redaction import redact_fields
-from runs.replay.freezing import draft_item
+from runs.replay.freezing import draft_item, freeze_item
 from runs.replay.item import FactSheet, ItemSpec
 
 PERMISSION = "investigations.review_investigation"
@@ -143,12 +143,12 @@ def _decide(
             dataset=decision.dataset,
             key=f"case-{investigation.pk}",
             title=decision.title or (f"{version.truth.name}: " if version else "") + investigation.summary,
+            frozen=freeze_item(investigation.agent, drafted.spec, [run]),
             origin=Origin.FAILURE,
             critical=decision.critical,
             investigation=investigation,
             scenario_version=version,
             review=made,
         )
-        candidates.add(candidate, drafted.spec, [run], by, ledger)
-        candidates.approve(candidate, by, decision.reason, ledger)
+        candidates.approve(candidates.add([candidate], by, ledger), by, decision.reason, ledger)
     return made

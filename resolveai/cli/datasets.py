@@ -183,7 +183,7 @@ def _items(operator: User, agent: str, name: str | None, keys: Sequence[str]) ->
 
 def _report(candidates: list[Candidate], operator: User, approve: bool, as_json: bool) -> None:
     if approve:
-        approve_candidates(candidates, by=operator)
+        candidates = approve_candidates(candidates, by=operator)
     if as_json:
         print_json({"candidates": [summarize_candidate(each) for each in candidates]})
         return

@@ -66,7 +66,7 @@ def _print(comparison: Comparison) -> None:
         for row in comparison.items
     ]
     print_table(["Item", "Result", "Baseline", "Candidate"], rows)
-    for row in [row for row in comparison.items if row.result != "unchanged"][:_DIFFS_SHOWN]:
+    for row in [row for row in comparison.items if row.result in {"broken", "fixed"}][:_DIFFS_SHOWN]:
         out.print(as_text(f"{row.title} ({row.result})"), style="bold")
         for pair in step_diff(row):
             for sign, style, step in (("-", "red", pair.baseline), ("+", "green", pair.candidate)):

@@ -17,6 +17,7 @@ Json: TypeAlias = Any
 """A value whose shape belongs to the user: a tool's arguments, a result, a piece of state."""
 
 MAX_DEPTH = 128
+ONE_LINE = r"^[^\x00-\x1f]*$"
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
@@ -56,7 +57,8 @@ def parse(value: Json, kind: type[T], *, strict: bool = True) -> T:
     try:
         return msgspec.convert(value, kind, strict=strict)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise Invalid("invalid_field", f"{error}.") from None
+        message = str(error).replace(f"matching regex {ONE_LINE!r}", "on one line, with no control characters")
+        raise Invalid("invalid_field", f"{message}.") from None
 
 
 def check_depth(value: Json) -> None:

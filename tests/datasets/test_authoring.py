@@ -16,7 +16,7 @@ def author(desk, *cases):
 
 def test_a_written_case_borrows_the_recordings_and_contract_of_a_run(desk):
     desk.record(good_run())
-    [draft] = author(desk, AuthoredCase("Shouting", {"message": "REFUND A-1!"}, like="good"))
+    [draft] = author(desk, AuthoredCase("Shouting", {"MESSAGE": "REFUND A-1!"}, like="good"))
     spec = draft.frozen.spec
     assert (draft.state, draft.origin, spec.input) == ("draft", "authored", {"message": "REFUND A-1!"})
     assert (spec.recordings[0].tool, spec.contract.outcome) == ("list_tickets", "waiting_on_ticket")
