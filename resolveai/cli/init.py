@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import tomllib
 from pathlib import Path
 
@@ -32,9 +33,9 @@ def init(name: str | None, entry: str | None, python: str | None, hosts: tuple[s
     sections = [_section(agent, target, python, hosts, found.variables) for agent, target in new.items()]
     path.write_text("\n".join(filter(None, (before, *sections))), "utf-8")
     for agent, target in new.items():
-        out.print(f"Wrote [agents.{agent}] to {path}: it calls {target}.")
+        out.print(f"Added {agent} to {path}: it calls {target}.")
     notes.print(f"Replays can reach {', '.join(hosts) or 'no host'}. Check `model_hosts` and `env`, then run:")
-    notes.print(f"  resolveai replay --agent {next(iter(new))} --last 1")
+    notes.print(f"  resolveai replay --agent {shlex.quote(next(iter(new)))} --last 1")
 
 
 def _chosen(found: Found, name: str | None, entry: str | None) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """A progress bar for the batches that a command runs, and the way back after an interruption."""
 
+import shlex
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +36,7 @@ def batch_progress() -> Iterator[None]:
             yield
     except KeyboardInterrupt:
         if ended and (last := ended[-1]).state == Batch.State.STOPPED:
-            again = f"resolveai replay --agent {last.agent} --resume {last.pk}"
+            again = f"resolveai replay --agent {shlex.quote(last.agent.name)} --resume {last.pk}"
             raise Refused(
                 "interrupted", f"Stopped after {last.done} of {last.size} trials. Go on with `{again}`."
             ) from None

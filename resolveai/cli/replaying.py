@@ -69,6 +69,9 @@ def replay(name: str, resume: int | None, cancel: int | None, fill: int | None, 
             return
     batch.refresh_from_db()
     _print_json(batch, by) if as_json else _print(batch)
+    for fault in batch.faults:
+        if not any(fault.tool in tools for tools in batch.trials.values_list("tools", flat=True).iterator()):
+            notes.print(as_text(f"No trial called {fault.tool}, so its fault never struck."))
     if not cancel:
         require_complete(batch)
 
@@ -81,8 +84,8 @@ def _start(agent: Agent, by: User, limits: BatchLimits | None, options: dict[str
         plan = regression.plan(version, [revision], trials)
     else:
         runs = [run_keyed(key, by) for key in options["keys"]] or latest_runs(agent, by, options["last"])
-        items = dict.fromkeys(item_of_run(agent, run, options["turn"]) for run in runs)
-        plan = [Planned(item, revision, trials) for item in items]
+        items = {item_of_run(agent, run, options["turn"]): hasattr(run, "hidden") for run in runs}
+        plan = [Planned(item, revision, trials, hidden) for item, hidden in items.items()]
     expected = estimate(plan, settings_of(agent).price)
     if options["estimate_only"]:
         print_json(expected) if as_json else out.print(expectation(expected))

@@ -14,7 +14,6 @@ from resolveai.kernel.documents import Document, Json, parse
 from resolveai.kernel.errors import Invalid, NotFound
 from runs.format import Effect
 
-Entry: TypeAlias = Annotated[str, Meta(pattern=r"^[\w./-]+:[\w.]+$")]
 Value: TypeAlias = str | int | float | bool
 
 _SERVERS_OWN = re.compile(r"(RESOLVEAI_.*|DATABASE_URL|REDIS_URL|DJANGO_SETTINGS_MODULE)", re.IGNORECASE)
@@ -34,14 +33,14 @@ class ToolSettings(Document):
 class NamedRevision(Document):
     ref: str | None = None
     source: str | None = None
-    entry: Entry | None = None
+    entry: str | None = None
     config: dict[str, Value] = {}
 
 
 class Staging(Document):
     """Real reads against a staging system, with which a reviewer can fill a miss."""
 
-    entry: Entry
+    entry: str
     reads: tuple[str, ...]
     hosts: tuple[str, ...] = ()
     env: tuple[str, ...] = ()
@@ -63,7 +62,7 @@ class Price(Document):
 
 
 class AgentSettings(Document):
-    entry: Entry
+    entry: str
     source: str = "."
     python: str | None = None
     exclude: tuple[str, ...] = ()
@@ -74,7 +73,7 @@ class AgentSettings(Document):
     config: dict[str, Value] = {}
     revisions: dict[str, NamedRevision] = {}
     tools: dict[str, ToolSettings] = {}
-    simulator: Entry | None = None
+    simulator: str | None = None
     staging: Staging | None = None
     customer: CustomerModel | None = None
     price: Price | None = None
@@ -127,6 +126,10 @@ def address(host: str) -> tuple[str, int]:
 
 
 def _check(settings: AgentSettings) -> None:
+    named = (each.entry for each in (settings, settings.staging, *settings.revisions.values()) if each)
+    for entry in (*named, settings.simulator):
+        if entry is not None and not re.fullmatch(r"[^:]+:[\w.]+", entry):
+            raise Invalid("invalid_field", f"The entry point {entry!r} is not `module:name` or `file.py:name`.")
     for host in settings.model_hosts:
         address(host)
     if own := next(filter(is_servers_own, (*settings.env, *(settings.staging.env if settings.staging else ()))), None):

@@ -18,7 +18,10 @@ def latest_runs(agent: Agent, user: User, count: int) -> Iterator[Run]:
     if not chosen:
         why = "none of its runs can be replayed; `export runs` says why" if runs.exists() else "it has no recorded runs"
         raise NotFound("nothing_to_replay", f"There is nothing to replay for {agent.name!r}: {why}.")
-    return (Run.objects.select_related("payload", "scenario_version").get(pk=pk) for pk in chosen)
+    return (
+        Run.objects.select_related("payload", "scenario_version__scenario__current", "hidden").get(pk=pk)
+        for pk in chosen
+    )
 
 
 def item_of_run(agent: Agent, run: Run, turn: int | None = None) -> FrozenItem:

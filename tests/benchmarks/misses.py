@@ -137,9 +137,8 @@ def main(folder):
         rows += [("whole run", label, corpus.whole(pool)) for label, pool in POOLS.items()]
         rows += [("one turn", label, corpus.one_turn(pool)) for label, pool in POOLS.items()]
         for item, pool, (pairs, missed, reads, stale) in rows:
-            print(
-                f"{name:<19}{item:<12}{pool:<21}{f'{missed}/{pairs} = {missed / pairs:.0%}':>16}{f'{stale}/{reads}':>20}"
-            )
+            share, differ = f"{missed}/{pairs} = {missed / pairs:.0%}", f"{stale}/{reads}"
+            print(f"{name:<19}{item:<12}{pool:<21}{share:>16}{differ:>20}")
 
 
 if __name__ == "__main__":

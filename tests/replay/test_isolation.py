@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -121,6 +122,13 @@ def test_a_child_that_is_left_behind_is_killed_even_in_a_session_of_its_own(proj
     [pids] = project.replies()
     assert os.getpid() not in pids
     wait_for(lambda: not any(Path(f"/proc/{pid}").exists() for pid in pids), "every process to end", 20)
+
+
+def test_a_warm_process_that_died_is_started_again(project):
+    project.write("def handle(message): return os.getppid()")
+    [host] = project.replies()
+    os.kill(host, signal.SIGKILL)
+    assert project.replies() != [host]
 
 
 def test_a_revision_stays_warm_for_its_next_batch_until_a_setting_changes(project, monkeypatch):

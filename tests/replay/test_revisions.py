@@ -91,10 +91,16 @@ def test_an_agent_that_does_not_load_gets_no_verdict_and_the_cause(project, sour
     assert [(trial.state, trial.verdict, cause in trial.error) for trial in trials] == [("lost", "unknown", True)] * 2
 
 
+def test_an_entry_point_outside_the_source_is_refused_since_no_fingerprint_covers_it(project):
+    project.write("", 'revisions.outside.entry = "json:dumps"')
+    assert "not in this revision's copy" in project.one(revision=project.revision("outside")).error
+
+
 @pytest.mark.parametrize(
     ("toml", "cause"),
     [
         ("modle_hosts = []", "modle_hosts"),
+        ('simulator = "desk"', "`module:name`"),
         ("concurrency = 0", "concurrency"),
         ('env = ["DATABASE_URL"]', "DATABASE_URL"),
         ('tools.a.policy = "simulator"', "`simulator` is not set"),

@@ -79,6 +79,8 @@ class Host:
             try:
                 yield Child(line, pid)
             finally:
+                with suppress(OSError):  # Its host may have died.
+                    os.killpg(pid, signal.SIGKILL)
                 self._ask({"kill": pid})
         finally:
             self._lines.discard(line)

@@ -74,10 +74,10 @@ class Playing:
         except CutOff as reason:
             return "cut_off", str(reason)
         except Gone:
-            if self._began is None:
-                return "not_started", f"The agent could not be imported.\n{child.line.tail}"
             if (status := self._host.exit_status(child)) is None:
                 return "abandoned", "The revision's warm process died."
+            if self._began is None:
+                return "not_started", f"The agent could not be imported.\n{child.line.tail}"
             how = f"exited with status {status}" if status >= 0 else f"was ended: {signal.strsignal(-status)}"
             return "crashed", f"The agent's process {how}.\n{child.line.tail}".strip()
         error = self._runs[-1].get("error")

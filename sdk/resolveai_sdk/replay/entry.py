@@ -30,17 +30,12 @@ def load(entry: str, source: str, original: str) -> Any:
         module = Path(module).stem
     already = set(sys.modules)
     found = reduce(getattr, name.split("."), importlib.import_module(module))
-    for loaded in sys.modules.keys() - already if source != original else ():
-        file = Path(module_file(loaded) or "/")
-        if file.is_relative_to(original) and not _is_installed(file) and not loaded.startswith("resolveai_sdk"):
-            raise ImportError(f"{loaded} was loaded from {file}, not from this revision's copy of the source")
+    for loaded in {module, *(sys.modules.keys() - already)} if source != original else ():
+        file = Path(_file_of(loaded) or "/")
+        stray = file.is_relative_to(original) and not _is_installed(file) and not loaded.startswith("resolveai_sdk")
+        if (stray or loaded == module) and not file.is_relative_to(source):
+            raise ImportError(f"{loaded} was loaded from {file}, which is not in this revision's copy of `source`")
     return found
-
-
-def module_file(name: str) -> str | None:
-    # Not by attribute, which would wake a lazy module.
-    file = inspect.getattr_static(sys.modules.get(name), "__file__", None)
-    return file if isinstance(file, str) else None
 
 
 def takes_history(entry: Any) -> bool:
@@ -66,3 +61,9 @@ def turn_input(entry: Any, input: Json, history: list[Json]) -> Json:
 def _is_installed(path: Path) -> bool:
     """A virtual environment often lies inside the source folder."""
     return any(path.is_relative_to(Path(prefix).resolve()) for prefix in (sys.prefix, sys.base_prefix))
+
+
+def _file_of(name: str) -> str | None:
+    # Not by attribute, which would wake a lazy module.
+    file = inspect.getattr_static(sys.modules.get(name), "__file__", None)
+    return file if isinstance(file, str) else None

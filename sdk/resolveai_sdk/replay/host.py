@@ -76,7 +76,10 @@ class Host:
             self._trials.remove(pid)
             self._dying.add(pid)
 
-    def status(self, pid: int) -> int:
+    def status(self, pid: int) -> int | None:
+        """None for a trial of the host before this one."""
+        if pid not in self._trials:
+            return None
         _kill(pid)
         self._trials.remove(pid)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
