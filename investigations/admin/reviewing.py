@@ -1,9 +1,11 @@
 """The review form: a drafted contract, what it makes of the bad run, and the verdict."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Model
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
@@ -12,9 +14,11 @@ from django.utils.translation import gettext_lazy as _
 from investigations.diagnosis.selectors import review_draft
 from investigations.drafting import (
     TurnChoice,
+    amend,
     chosen_turn,
     content_of,
     draft_contract,
+    scenario_version_for,
     standing_candidate,
     try_contract,
 )
@@ -66,13 +70,19 @@ class Decide(ContractAction[Investigation]):
         )
 
     def version(self) -> str:
-        return self.row.version
+        """The draft also goes stale when its scenario changes."""
+        truth = scenario_version_for(self.row.run)
+        return f"{self.row.version}/{truth.pk if truth else 0}"
+
+    def subjects(self) -> Sequence[Model]:
+        return [self.row, *filter(None, [scenario_version_for(self.row.run)])]
 
     def needs_contract(self) -> bool:
         return bool(self.cleaned_data["verdict"] != Review.Verdict.FALSE_POSITIVE)
 
     def decision(self) -> Decision:
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        given["seen"] = self.row.version  # the service refuses if it changes from here on
         customer = self._fact_sheet(given.pop("customer_facts"))
         contract = self.contract_changes if self.needs_contract() else {}
         return parse(given | {"turn": self.choice, "customer": plain(customer), "contract": contract}, Decision)
@@ -97,7 +107,7 @@ class Decide(ContractAction[Investigation]):
             return {"errors": [str(error) for line in lines for errors in line.values() for error in errors]}
         if not self.contract.has_checks:
             return {"errors": [gettext("This contract checks nothing. Require or forbid a call, or state an outcome.")]}
-        findings = try_contract(self.row.run, self.contract, self.frozen_turn)
+        findings = try_contract(self.row.run, amend(self.contract, self.contract_changes), self.frozen_turn)
         return {"verdict": "fail" if findings.failed else findings.verdict, "checks": sorted_checks(findings.failed)}
 
     def announce(self) -> None:

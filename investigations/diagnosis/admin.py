@@ -2,10 +2,14 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from investigations.diagnosis.selectors import diagnosis_calibrations
 from investigations.diagnosis.services import request_diagnosis
 from investigations.models import Investigation
 from resolveai.console.actions import Action, button_on
+from runs.admin.calibration import calibrates
 from runs.evaluation.running import model_is_set
+
+calibrates(diagnosis_calibrations)
 
 
 @button_on(Investigation)
@@ -15,7 +19,7 @@ class Diagnose(Action[Investigation]):
     explanation = _(
         "A redacted part of the run goes to the operator's model. Its answer is a draft, and decides nothing."
     )
-    done = _("The model was asked. Its answer will appear on this page.")
+    done = _("The model was asked. Reload this page in a moment to see its answer.")
     permission = "diagnosis.request_diagnosis"
 
     @classmethod

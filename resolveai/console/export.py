@@ -9,6 +9,7 @@ from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from resolveai.console.cells import Noted
 from resolveai.console.panels import Row
 from resolveai.kernel.documents import printable
 
@@ -23,13 +24,21 @@ def csv_response(name: str, rows: Iterable[Row]) -> StreamingHttpResponse:
 
 def _lines(rows: Iterable[Row], zone: tzinfo) -> Iterator[str]:
     yield "\ufeff"  # without which Excel does not read UTF-8
-    for position, row in enumerate(rows):
+    for position, row in enumerate(map(_flat, rows)):
         line = io.StringIO()
         writer = csv.writer(line, quoting=csv.QUOTE_ALL)
         if position == 0:
             writer.writerow(row.keys())
         writer.writerow(_inert(_text(value, zone)) for value in row.values())
         yield line.getvalue()
+
+
+def _flat(row: Row) -> Row:
+    """The quieter line of a cell gets a column of its own."""
+    flat: dict[str, object] = {}
+    for name, value in row.items():
+        flat |= {name: value.value, f"{name} (2)": value.note} if isinstance(value, Noted) else {name: value}
+    return flat
 
 
 def _text(value: object, zone: tzinfo) -> str:

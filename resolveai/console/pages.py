@@ -107,7 +107,8 @@ class Pages(ModelAdmin, Generic[M]):
         for each in filters:
             rows = each.narrow(rows, request.GET)
         if request.GET.get("format") == "csv":
-            return csv_response(str(self.opts.model_name), map(self.cells, self.for_list(rows).iterator(1000)))
+            exported = ({"id": row.pk, **self.cells(row)} for row in self.for_list(rows).iterator(1000))
+            return csv_response(str(self.opts.model_name), exported)
         context: dict[str, Any] = {
             "pages": self,
             "filters": [(each, each.chosen(request.GET)) for each in filters],

@@ -6,9 +6,10 @@ from urllib.parse import urlencode
 from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
 
+from resolveai.kernel.documents import printable
 from resolveai.kernel.models import User
 
 
@@ -18,7 +19,8 @@ def user_of(request: HttpRequest) -> User:
 
 
 def page(request: HttpRequest, template: str, title: object, *, status: int = 200, **context: object) -> HttpResponse:
-    return render(request, template, admin.site.each_context(request) | {"title": title} | context, status=status)
+    html = render_to_string(template, admin.site.each_context(request) | {"title": title} | context, request)
+    return HttpResponse(printable(html), status=status)
 
 
 def list_url(model: type[Model], **query: object) -> str:

@@ -57,7 +57,6 @@ _BY_TONE = {
         "stopped": _("Stopped"),
         "unanswered": _("No result"),
         "unstable": _("Unstable"),
-        "waiting_integration": _("Waiting for an outside system"),
         "write": _("Write"),
     },
     "busy": {
@@ -120,6 +119,7 @@ _BY_TONE = {
         "unchanged": _("Unchanged"),
         "unknown": _("Unknown"),
         "variant": _("Variant"),
+        "waiting_integration": _("Waiting for an outside system"),
         "withdrawn": _("Withdrawn"),
         # Layers
         "context": _("Context"),

@@ -16,6 +16,7 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 LOGOUT_REDIRECT_URL = "admin:login"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a contract has two fields for each argument of each call
 
+UNFOLD = {"STYLES": ["runs/runs.css"], "SCRIPTS": ["runs/runs.js"]}
 STATIC_URL = "/static/"
 TEMPLATES = [
     {

@@ -1,6 +1,7 @@
 """Evaluators measured against people, and a sample of runs to label."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 from django.utils.translation import gettext as _
 
@@ -13,12 +14,20 @@ from runs.evaluation.calibration import Calibration, calibrations
 from runs.evaluation.labels import runs_to_label
 from runs.models import Agent, Run
 
+Measure: TypeAlias = Callable[[Agent, User], list[Calibration]]
+
+_MEASURES: list[Measure] = [calibrations]
 _SAMPLE = 10
 _RUNS_SHOWN = 50
 
 
+def calibrates(measure: Measure) -> None:
+    """Have a later app's evaluators listed too."""
+    _MEASURES.append(measure)
+
+
 def agent_calibration(agent: Agent, user: User) -> Iterable[Panel]:
-    yield from calibration_panels(calibrations(agent, user))
+    yield from calibration_panels([each for measure in _MEASURES for each in measure(agent, user)])
     sample = [{_("Run"): run, _("Verdict"): Badge(run.verdict)} for run in runs_to_label(agent, user, _SAMPLE)]
     note = _("A random sample that nothing failed. Open each and label it, so that misses are seen too.")
     yield Table(_("Runs to label"), sample, note=note, empty=_("No unlabelled run is left."), aside=True)

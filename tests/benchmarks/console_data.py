@@ -62,7 +62,7 @@ def multiply(runs):
             opened,
             failures,
             subject=f"'investigations.investigation:' || ({first} + n)",
-            agent=f"'agent-' || n % {AGENTS}",
+            agent=f"'agent-' || (n % {AGENTS})",
         )
     if connection.vendor == "postgresql":  # as autovacuum would have; nothing analyses a SQLite file
         connection.cursor().execute("VACUUM ANALYZE")

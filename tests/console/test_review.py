@@ -77,6 +77,18 @@ def test_a_review_opened_before_a_colleagues_is_refused_and_keeps_what_was_typed
     assert failure.reviews.count() == 1
 
 
+def test_a_review_drafted_from_a_scenario_that_has_since_changed_is_refused(qa, desk):
+    failure = desk.failure()
+    opened = qa.open(url_of(failure))
+    apply_scenarios([truth(outcome="other")], by=qa.user)
+    assert "scenario.applied" in qa.send(opened, **CONFIRM).text
+    assert not failure.reviews.exists()
+
+
+def test_a_turn_that_the_run_does_not_have_is_named(qa, desk):
+    assert "turn" in qa.open(f"{url_of(desk.failure())}?turn=0", status=400).text
+
+
 def test_a_scenario_edit_does_not_overwrite_a_newer_version_unawares(qa, desk, member):
     scenario = desk.failure().run.scenario_version.scenario
     opened = qa.open(url_of(scenario, "edit"))

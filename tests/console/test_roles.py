@@ -85,6 +85,7 @@ TABLE = [
     ("delivery", "resend", {MANAGER}, {}, "webhook.resent"),
     ("kernel.LedgerEntry", "verify", {VIEWER, *WORKERS}, {}, None),
     ("kernel.User", "add", set(), {"name": "sam", "roles": "viewer", "password": "correct horse"}, "user.added"),
+    ("person", "password", set(), {"password": "correct horse"}, "user.password_changed"),
     ("robot", "deactivate", set(), {}, "user.deactivated"),
     ("kernel.Token", "create", set(), lambda world: {"holder": world.robot.pk}, "token.created"),
     ("token", "revoke", set(), {}, "token.revoked"),

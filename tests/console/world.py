@@ -77,5 +77,6 @@ def build(settings, operator):
         webhook=webhook,
         delivery=Delivery.objects.create(webhook=webhook, entry_id=1, state="failed"),
         robot=robot,
+        person=accounts.add_user("pat", [Role.VIEWER], by=operator),
         token=robot.tokens.get(),
     )

@@ -119,6 +119,25 @@ class AddUser(Action[User]):
 
 
 @button_on(User)
+class SetPassword(Action[User]):
+    slug = "password"
+    label = gettext_lazy("Change password")
+    done = gettext_lazy("The password was changed.")
+    permission = "kernel.change_user"
+
+    password = forms.CharField(
+        label=gettext_lazy("Password"), strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    @classmethod
+    def offered(cls, row: User) -> bool:
+        return row.is_active and row.is_staff
+
+    def perform(self) -> None:
+        accounts.change_password(self.row, self.cleaned_data["password"], by=self.user)
+
+
+@button_on(User)
 class Deactivate(Action[User]):
     slug = "deactivate"
     label = gettext_lazy("Deactivate")

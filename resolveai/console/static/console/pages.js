@@ -60,6 +60,13 @@ addEventListener("change", ({ target }) => {
   }
 });
 
+// A double click would otherwise be refused as a form that is out of date.
+let sentAt = -Infinity;
+addEventListener("submit", (event) => {
+  if (event.timeStamp - sentAt < 1000) event.preventDefault();
+  else if (event.target.getAttribute("method") === "post") sentAt = event.timeStamp;
+});
+
 // Whoever steps through a filter with the arrow keys stays on it.
 document.getElementById(sessionStorage.getItem("focus"))?.focus();
 sessionStorage.removeItem("focus");
