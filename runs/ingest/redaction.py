@@ -10,7 +10,7 @@ import msgspec
 from django.conf import settings
 from msgspec.structs import replace
 
-from resolveai.kernel.documents import Document, Json, plain
+from resolveai.kernel.documents import Document, Json, parse, plain
 from resolveai.kernel.errors import Invalid
 from resolveai.kernel.home import secret
 from resolveai_sdk.redaction import Redactor
@@ -33,7 +33,7 @@ def redact_fields(document: D, *names: str) -> D:
     whole = plain(document)
     content = {name: whole[name] for name in names if name in whole}
     redacted = _redactor().redact(content)
-    return document if redacted is content else msgspec.convert(whole | redacted, type(document))
+    return document if redacted is content else parse(whole | redacted, type(document))
 
 
 def redact_run(run: RunDocument) -> RunDocument:

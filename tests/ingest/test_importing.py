@@ -112,10 +112,16 @@ def test_langsmith_runs_may_be_nested(imported):
         {"attributes": {"tool": {"name": "refund"}, "input.value": '{"order": "A-1"}', "output.value": '{"ok": true}'}},
         {"attributes.tool.name": "refund", "attributes.input.value": '{"order": "A-1"}'}
         | {"attributes.output.value": '{"ok": true}', "attributes.llm.input_messages": None},
+        {
+            "attributes": [
+                {"key": key, "value": {"array_value": None, "string_value": value}}
+                for key, value in refund()[1].attributes.items()
+            ]
+        },
     ],
-    ids=["api", "data frame"],
+    ids=["api", "data frame", "otlp"],
 )
-def test_phoenix_spans_are_read_in_both_shapes(imported, facts):
+def test_phoenix_spans_are_read_in_each_shape(imported, facts):
     imported([{"context": {"trace_id": TRACE, "span_id": "a" * 16}, "span_kind": "TOOL", **TIMES, **facts}])
     assert calls(Run.objects.get().document) == REFUND
 

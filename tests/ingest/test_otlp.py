@@ -2,8 +2,10 @@ import gzip
 import json
 import random
 import uuid
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from google.rpc.status_pb2 import Status
 
 from investigations.models import Investigation
@@ -98,6 +100,16 @@ def test_a_trace_whose_root_never_comes_is_a_partial_run(send, settle, settings)
     send(refund()[:-1])
     settle(settings.TRACE_TIMEOUT + 1)
     assert calls(Run.objects.get(partial=True).document) == REFUND
+
+
+def test_a_long_trace_waits_for_as_long_as_spans_keep_coming(send, settle, settings):
+    long_ago = timezone.now() - timedelta(seconds=settings.TRACE_TIMEOUT + 1)
+    send(refund()[:1])
+    Arrival.objects.update(received_at=long_ago, due_at=timezone.now())
+    send(refund()[1:2])
+    assert settle(60) == 0
+    send(refund()[2:])
+    assert settle() == 1
 
 
 def test_a_late_span_supersedes_the_run_and_a_repeated_one_does_not(send, settle):

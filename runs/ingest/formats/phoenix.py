@@ -7,7 +7,7 @@ from runs.ingest.formats.base import Format, fragment, has
 from runs.ingest.formats.flat_spans import read_span, trace_of
 from runs.ingest.mapping.conventions import KIND
 from runs.ingest.mapping.spans import Fragment
-from runs.ingest.mapping.values import as_object
+from runs.ingest.otlp.textual import attributes
 from runs.ingest.records import Record
 
 _COLUMN = "attributes."
@@ -21,7 +21,7 @@ def _recognises(record: Record) -> bool:
 def _read(record: Record, agent: str | None) -> Iterator[Fragment]:
     raw = record.value
     columns = {key.removeprefix(_COLUMN): value for key, value in raw.items() if key.startswith(_COLUMN)}
-    flat = dict(_flattened("", as_object(raw.get("attributes")) | columns))
+    flat = dict(_flattened("", attributes(raw.get("attributes")) | columns))
     span = read_span(raw | {"attributes": {KIND: raw["span_kind"]} | flat})
     yield fragment(trace_of(raw), "phoenix", raw.get("project_name"), [span])
 

@@ -85,7 +85,7 @@ def _time(spelled: Json) -> int:
 
 def _value(wrapped: Json) -> Json:
     for kind, value in (wrapped or {}).items():
-        match kind:
+        match None if value is None else kind:  # Phoenix writes out the kinds that are not set
             case "intValue" | "int_value":
                 return int(value)
             case "doubleValue" | "double_value":

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, timedelta
 from threading import Lock
 
-from django.db.models import Exists, OuterRef, Sum
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, Sum
 from django.utils import timezone
 
 from runs.ingest.mapping.spans import Fragment
@@ -64,7 +65,11 @@ def batches(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
 
 def _due(now: datetime) -> list[str]:
     same_trace = Arrival.objects.filter(trace=OuterRef("trace"))
-    due = Arrival.objects.filter(~Exists(same_trace.filter(received_at__gt=now - QUIET)), due_at__lte=now)
+    just_heard = Exists(same_trace.filter(received_at__gt=now - QUIET))
+    # An agent may work for longer than the timeout. What counts is the silence since its last span.
+    timed_out = Q(received_at__lte=now - timedelta(seconds=settings.TRACE_TIMEOUT))
+    still_running = timed_out & Q(Exists(same_trace.filter(due_at__gt=now)))
+    due = Arrival.objects.filter(~just_heard, ~still_running, due_at__lte=now)
     traces = dict.fromkeys(due.order_by("due_at").values_list("trace", flat=True)[:BATCH_TRACES])
     sizes = dict(Arrival.objects.filter(trace__in=traces).values_list("trace").annotate(Sum("size")))
     return next(batches((trace, sizes.get(trace, 0)) for trace in traces), [])
