@@ -11,7 +11,7 @@ from runs.contract import Truth
 from runs.coverage import replay_obstacles
 from runs.evaluation.findings import Verdict
 from runs.format import Name
-from runs.models import Run, ScenarioVersion
+from runs.models import Agent, Run, ScenarioVersion
 from runs.selectors import current, findings_of, visible_runs
 
 
@@ -59,14 +59,17 @@ class AppliedScenario(View):
 def matching_runs(user: User, wanted: RunFilter) -> QuerySet[Run]:
     since = wanted.since
     conditions = {
-        "agent__name": wanted.agent,
         "verdict": wanted.verdict,
         "case__key": wanted.case,
         "scenario_version__scenario__name": wanted.scenario,
         "origin": wanted.origin,
         "started_at__gte": since and since.replace(tzinfo=since.tzinfo or UTC),
     }
-    return current(visible_runs(user)).filter(**{lookup: value for lookup, value in conditions.items() if value})
+    runs = current(visible_runs(user)).filter(**{lookup: value for lookup, value in conditions.items() if value})
+    if wanted.agent is None:
+        return runs
+    # By key: through a join on the name, PostgreSQL walks every run to find a quiet agent's.
+    return runs.filter(agent__in=list(Agent.objects.filter(name=wanted.agent)))
 
 
 def with_names(runs: QuerySet[Run]) -> QuerySet[Run]:

@@ -14,6 +14,7 @@ _ROLES = {
 }
 _CALL_PARTS = {"tool_call", "tool-call", "tool_use", "function_call", "custom_tool_call"}
 _RESULT_PARTS = {"tool_call_response", "tool-result", "tool_result", "function_call_output", "custom_tool_call_output"}
+_BARE_PARTS = _CALL_PARTS | _RESULT_PARTS
 _TEXT_PARTS = {None, "text", "input_text", "output_text", "refusal"}
 _CALL_ID = ("tool_call_id", "call_id", "tool_use_id", "toolCallId", "toolUseId", "id")
 
@@ -71,11 +72,11 @@ def is_pair(raw: Json) -> bool:
 def is_message(raw: Json) -> bool:
     if not isinstance(raw, dict):
         return False
-    return bool(_role(raw)) or "tool_calls" in raw or str(raw.get("type")) in _CALL_PARTS | _RESULT_PARTS
+    return bool(_role(raw)) or "tool_calls" in raw or str(raw.get("type")) in _BARE_PARTS
 
 
 def read_message(raw: dict[str, Json], role: str = "user") -> Message:
-    if str(raw.get("type")) in _CALL_PARTS | _RESULT_PARTS:  # the Responses API lists them among the messages
+    if str(raw.get("type")) in _BARE_PARTS:  # the Responses API lists them among the messages
         return read_message({"parts": [raw]}, "assistant" if raw["type"] in _CALL_PARTS else "tool")
     message = Message(_role(raw) or role)
     raw = as_object(first(raw, "kwargs", "data")) or raw  # LangChain's two serialised forms
@@ -99,6 +100,8 @@ def read_call(raw: dict[str, Json]) -> Call:
 
 
 def _role(raw: dict[str, Json]) -> str | None:
+    if isinstance(role := raw.get("role"), str) and role in _ROLES:
+        return _ROLES[role]
     named = raw["id"][-1] if "kwargs" in raw and isinstance(raw.get("id"), list) and raw["id"] else None
     said = str(named or first(raw, "role", "type")).lower()
     return _ROLES.get(said.removesuffix("chunk").removesuffix("message").removeprefix("messagerole."))

@@ -1,6 +1,6 @@
 """A trace's work as steps. A tool call shows up as a request, a span and a reply; any of them may be absent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -53,9 +53,9 @@ class Walk:
 
     def _model(self, node: Node) -> None:
         if self.last_model is None:
-            self.prompt = _inherited(node, messages_taken) or []
+            self.prompt = _inherited(node, messages_taken)
         elif self._open:
-            self._take_results(_inherited(node, messages_taken) or [], latest_only=True)
+            self._take_results(_inherited(node, messages_taken), latest_only=True)
         self.last_model, span = node, node.span
         model = _inherited(node, lambda each: first(each.attributes, *conventions.MODEL))
         error = conventions.error_of(span)
@@ -69,7 +69,7 @@ class Walk:
                 duration_ms=duration_ms(span),
             )
         )
-        for message in _inherited(node, messages_given) or ():
+        for message in _inherited(node, messages_given):
             if said := text_step(message):
                 self.steps.append(said)
             for call in message.calls:
@@ -140,17 +140,12 @@ def _other(node: Node) -> Step:
     return replace(step, layer="context", effect="read") if node.kind == "retrieval" else step
 
 
-def _inherited(node: Node, read: Callable[[Span], T]) -> T | None:
+def _inherited(node: Node, read: Callable[[Span], T]) -> T:
     """A fact of a model call, from the innermost of the spans that traced just that call."""
-    return next(filter(None, map(read, _tracings(node))), None)
-
-
-def _tracings(node: Node) -> Iterator[Span]:
-    yield node.span
-    inner = node
-    while (outer := inner.within) and outer is not node and outer.inner_models == [inner]:
-        yield outer.span
-        inner = outer
+    fact, inner = read(node.span), node
+    while not fact and (outer := inner.within) and outer is not node and outer.inner_models == [inner]:
+        fact, inner = read(outer.span), outer
+    return fact
 
 
 def _is_only_argument(traced: Call, asked: Call) -> bool:
