@@ -18,6 +18,7 @@ from releases.services.standards import pin_baseline, set_policy
 from releases.tasks import advance_comparison, sweep_releases
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Refused
+from runs.evaluation.services.evaluating import try_again
 from runs.evaluation.services.evaluators import activate, load_functions
 from runs.replay.batches import cancel_batch
 from runs.replay.models import Trial
@@ -174,6 +175,7 @@ def test_an_evaluator_that_raises_blocks_and_is_not_the_agents_failure(shop):
     with (shop.folder / "resolveai.toml").open("a") as file:
         file.write('[evaluators.tone]\nagent = "support"\nentry = "checks:tone"')
     [version] = load_functions(shop.folder / "resolveai.toml", by=shop.desk.qa)
+    try_again(version, by=shop.desk.qa)
     activate(version, by=shop.desk.qa)
     shop.edit("right")
     found = blocking(shop.gate())
