@@ -11,7 +11,7 @@ from django.conf import settings
 from msgspec.structs import replace
 
 from resolveai.kernel.documents import Document, Json, parse, plain
-from resolveai.kernel.errors import Invalid
+from resolveai.kernel.errors import Busy
 from resolveai.kernel.home import secret
 from resolveai_sdk.redaction import Redactor
 from runs.format import RunDocument
@@ -78,4 +78,5 @@ def _configured(personal: tuple[str, ...], patterns: tuple[str, ...]) -> Redacto
     try:
         return Redactor(key.encode(), personal, patterns)
     except (ValueError, re.error) as error:
-        raise Invalid("invalid_setting", f"RESOLVEAI_REDACT or RESOLVEAI_REDACT_PATTERNS: {error}") from None
+        # The fault is the server's. After a 400 senders would drop their runs; after a 503 they keep them.
+        raise Busy("invalid_setting", f"RESOLVEAI_REDACT or RESOLVEAI_REDACT_PATTERNS: {error}", 60) from None

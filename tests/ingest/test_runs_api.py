@@ -73,6 +73,13 @@ def test_secrets_are_gone_before_storage_and_a_contract_still_matches(sender, op
     assert not any(secret in dumps([stored.document, stored.scenario_version.truth]) for secret in (KEY, CARD))
 
 
+def test_with_a_wrong_redaction_setting_nothing_is_stored_and_senders_keep_their_runs(sender, settings):
+    settings.REDACT_PERSONAL = ["mail"]
+    response = post(sender, good_run())
+    assert (response.status_code, Run.objects.count()) == (503, 0)
+    assert "RESOLVEAI_REDACT" in response.json()["detail"]
+
+
 def test_gzip_is_taken_and_a_body_that_inflates_past_the_limit_is_not(sender, settings):
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20
     bodies = (gzip.compress(json.dumps(good_run()).encode()), gzip.compress(b" " * 2**24), b"plain", b" " * 2**21)
