@@ -67,7 +67,7 @@ class LedgerEntry(Immutable):
     at = models.DateTimeField()
     actor = models.CharField(max_length=150)
     event = models.CharField(max_length=100, db_index=True)
-    agent = models.CharField(max_length=200, blank=True)
+    agent = models.CharField(max_length=200, blank=True, db_index=True)
     subject = models.CharField(max_length=150, db_index=True)
     reason = models.TextField(blank=True)
     content_hash = models.CharField(max_length=64, blank=True)

@@ -13,7 +13,7 @@ from runs.selectors import production, visible_runs
 
 MAX_RULINGS = 1000
 """Calibration uses the newest rulings, which bounds what a new judge costs to try."""
-_SAMPLED_FROM = 100_000
+_SAMPLED_FROM = 5_000
 
 
 def rulings(agent: Agent, evaluator: Evaluator | None = None) -> dict[int, Ruling]:

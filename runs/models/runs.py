@@ -59,6 +59,7 @@ class Run(Immutable):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["key", "generation"], name="run_once")]
         indexes = [
+            models.Index(fields=["id"], name="run_replays", condition=models.Q(origin="replay")),
             models.Index(fields=["verdict", "id"], name="run_by_verdict"),
             models.Index(fields=["customer_hash"], name="run_by_customer", condition=~models.Q(customer_hash="")),
         ]
