@@ -44,7 +44,9 @@ class Gate(Action[ReleaseCandidate]):
     scope = "list"
     tone = "primary"
 
-    dataset = DatasetField(Dataset.objects.none(), label=_("Dataset"), empty_label=None)
+    dataset = DatasetField(
+        Dataset.objects.none(), label=_("Dataset"), help_text=_("Only published ones are listed."), empty_label=None
+    )
     revision = RevisionField()
     branch = forms.CharField(label=_("Branch"), required=False, max_length=200)
     changes = forms.MultipleChoiceField(

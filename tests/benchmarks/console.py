@@ -1,6 +1,6 @@
 """Every page and API list on a million runs and 100,000 investigations, and the largest runs.
 
-    python -m tests.benchmarks.console [--runs N] [--folder KEPT] [--only TEXT]
+    python -m tests.benchmarks.console [--runs N] [--requests N] [--folder KEPT] [--only TEXT]
 
 It uses SQLite or, with DATABASE_URL, that empty PostgreSQL database. Requests go through all of Django's
 middleware in this process. Each is made as three people, and the slowest one's 95th percentile is shown.
@@ -20,7 +20,6 @@ from resolveai.cli import start_django
 from resolveai.cli.demo import EXAMPLE
 from resolveai.cli.output import out, print_table
 
-REQUESTS = 20
 QUEUE = "/admin/investigations/investigation/"
 RUNS = "/admin/runs/run/"
 API_LISTS = ["runs", "investigations", "scenarios", "candidates", "datasets", "remediations", "releases"]
@@ -72,7 +71,7 @@ def visitors():
         yield client
 
 
-def measure(url, clients):
+def measure(url, clients, requests):
     """The slowest visitor's median and 95th percentile in milliseconds, and the most queries."""
     from django.db import connection
 
@@ -82,7 +81,7 @@ def measure(url, clients):
         with connection.execute_wrapper(lambda run, *query, seen=queries: seen.append(query) or run(*query)):
             status = client.get(url).status_code
         if status in {200, 302}:
-            cuts = quantiles([timed(client, url) for _ in range(REQUESTS)], n=20, method="inclusive")
+            cuts = quantiles([timed(client, url) for _ in range(requests)], n=20, method="inclusive")
             figures.append((cuts[9], cuts[18], len(queries)))
     assert figures, f"{url} answered {status}"
     return [round(max(column)) for column in zip(*figures, strict=True)]
@@ -114,6 +113,7 @@ def largest_runs(operator):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1_000_000)
+    parser.add_argument("--requests", type=int, default=20)
     parser.add_argument("--folder", type=Path, help="Keep the data here, and use it again.")
     parser.add_argument("--only", default="", help="Only addresses that hold this text.")
     options = parser.parse_args()
@@ -139,8 +139,10 @@ def report(folder, options):
         multiply(options.runs)
     clients = list(visitors())
     pages = {url: url for url in addresses()} | dict(largest_runs(operator))
-    rows = [[name[:70], *measure(url, clients)] for name, url in pages.items() if options.only in name]
-    out.print(f"{Run.objects.count():,} runs on {connection.vendor}, {REQUESTS} requests each.")
+    rows = [
+        [name[:70], *measure(url, clients, options.requests)] for name, url in pages.items() if options.only in name
+    ]
+    out.print(f"{Run.objects.count():,} runs on {connection.vendor}, {options.requests} requests each.")
     print_table(["page", "median ms", "p95 ms", "queries"], sorted(rows, key=lambda row: -row[2]))
 
 

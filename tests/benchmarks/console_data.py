@@ -50,7 +50,7 @@ def multiply(runs):
             failures,
             agent_id=f"{agent} + n % {AGENTS}",
             run_id=f"{run} + n * 10",
-            state=f"CASE WHEN n < {failures // 10} THEN 'dismissed' WHEN n < {failures // 5} THEN 'confirmed' ELSE 'open' END",
+            state=f"CASE n / {failures // 10} WHEN 0 THEN 'dismissed' WHEN 1 THEN 'confirmed' ELSE 'open' END",
             signature=f"substr('{'0' * 60}' || (1000 + {signature}), 1, 64)",
             severity=f"1 + ({signature}) % 4",
             review_id=f"CASE WHEN n < {failures // 5} THEN {review} + n END",

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from datasets.models import Dataset
 from investigations.drafting import standing_candidate
 from investigations.services.reviewing import Decision, review
 from resolveai.console.rendering import url_of
@@ -96,6 +97,14 @@ def test_a_scenario_edit_does_not_overwrite_a_newer_version_unawares(qa, desk, m
     refused = qa.send(opened, goal="Mine")
     assert (refused.status, refused.fields["goal"], scenario.versions.count()) == (409, ["Mine"], 2)
     assert "-goal: Theirs +goal: Mine" in qa.send(refused).text
+
+
+def test_nobody_publishes_a_candidate_that_was_approved_after_they_looked(qa, desk):
+    desk.confirmed("first")
+    opened = qa.open(url_of(Dataset.objects.get(), "publish"))
+    desk.confirmed("second", "A-2")
+    refused = qa.send(opened, note="Mine")
+    assert (refused.status, refused.fields["note"], Dataset.objects.get().active) == (409, ["Mine"], None)
 
 
 def test_a_false_positive_leads_on_to_its_scenario(qa, desk):

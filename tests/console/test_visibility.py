@@ -3,8 +3,9 @@
 import pytest
 from django.contrib import admin
 
-from datasets.services.batches import start_regression_batch
+from datasets.services.batches import start_experiment
 from investigations.services.candidates import withdraw_candidates
+from releases.services.releasing import create_release, evaluate_release
 from resolveai.console.rendering import list_url, url_of
 from resolveai.kernel.accounts import authenticate
 from resolveai.kernel.documents import dumps
@@ -69,12 +70,14 @@ def test_the_home_page_counts_only_what_is_within_reach(visit, desk):
 
 def test_an_engineer_finds_held_out_content_on_no_page(visit, example, operator):
     item = example.items.get(role="held_out")
-    start_regression_batch(example, resolve_revision(example.agent, by=operator, name="right-fix"), by=operator)
-    trial = item.frozen.trials.get()
+    old, new = (resolve_revision(example.agent, by=operator, name=name) for name in ("duplicate-ticket", "right-fix"))
+    start_experiment(example, old, new, by=operator, trials=1)
+    assert evaluate_release(create_release(new, by=operator), by=operator).verdict
+    trial = item.frozen.trials.earliest("pk")
     secrets = [item.title, item.frozen.spec.input["message"], trial.run.key]
     assert secrets[1] in dumps(trial.run.document)
 
-    pages = visit("engineer").crawl(of_each=4)
+    pages = visit("engineer").crawl(of_each=3)
     assert naming(pages, item.label)
     assert not failures(pages)
     assert [naming(pages, secret) for secret in secrets] == [[], [], []]

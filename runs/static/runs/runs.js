@@ -2,7 +2,7 @@
 
 function reveal(turn) {
   const conversation = turn.closest(".conversation");
-  conversation.scrollTop = turn.offsetTop - conversation.clientHeight / 3;
+  conversation.scrollTop = turn.offsetTop - conversation.clientHeight / 5;
 }
 
 function addCall(editor) {
