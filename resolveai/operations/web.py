@@ -61,11 +61,11 @@ def answering(listener: socket.socket) -> Iterator[None]:
 def _run(server: Any, sockets: dict[int, Any], closing: Event) -> None:
     """Waitress's own `run` drops queued requests and unsent replies when it stops."""
     while not closing.is_set():
-        wasyncore.poll2(1.0, sockets)
+        wasyncore.loop(1.0, use_poll=True, map=sockets, count=1)
     wasyncore.dispatcher.close(server)
     deadline = time.monotonic() + settings.SHUTDOWN_SECONDS
     while time.monotonic() < deadline and any(map(_is_busy, server.active_channels.values())):
-        wasyncore.poll2(0.05, sockets)
+        wasyncore.loop(0.05, use_poll=True, map=sockets, count=1)
     server.task_dispatcher.shutdown(timeout=0.5)
     wasyncore.close_all(sockets)
 

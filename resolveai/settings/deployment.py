@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from resolveai.kernel.home import home, private_file, secret
 from resolveai.settings.base import INSTALLED_APPS, MIDDLEWARE
+from resolveai.settings.ingest import DATA_UPLOAD_MAX_MEMORY_SIZE
 
 SECRET_KEY = secret("django", lambda: secrets.token_urlsafe(48))
 DEBUG = False
@@ -31,7 +32,9 @@ def _postgresql(url: str) -> dict[str, Any]:
         database = dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
     except ValueError as error:
         raise ImproperlyConfigured(f"DATABASE_URL: {error}") from None
-    return {**database, "OPTIONS": {"connect_timeout": 5, **database.get("OPTIONS", {})}}
+    # A frozen process that holds the ledger's lock must not hang every other for good.
+    limits = "-c lock_timeout=60s -c idle_in_transaction_session_timeout=5min"
+    return {**database, "OPTIONS": {"connect_timeout": 5, "options": limits, **database.get("OPTIONS", {})}}
 
 
 def _sqlite() -> dict[str, Any]:
@@ -81,7 +84,15 @@ SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
 
-WAITRESS: dict[str, Any] = {"threads": 8, "connection_limit": 900, "ident": "resolveai"}
+WAITRESS: dict[str, Any] = {
+    "ident": "resolveai",
+    "threads": 8,
+    "connection_limit": 900,
+    # Waitress spools a body before any token is checked. Up to twice the limit, the refusal is still our own.
+    "max_request_body_size": 2 * DATA_UPLOAD_MAX_MEMORY_SIZE,
+    "inbuf_overflow": 2**21,
+    "recv_bytes": 2**18,
+}
 if PUBLIC_URL:
     WAITRESS |= {
         "url_scheme": urlsplit(PUBLIC_URL).scheme,

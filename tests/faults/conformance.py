@@ -38,6 +38,11 @@ def conformance(deployment, *, examples, seed, phases="coverage,fuzzing"):
     return report if process.returncode else "", statuses
 
 
+def _place(line):
+    error = line.get("errors", [{"type": line["message"], "stack": []}])[0]
+    return " ".join([error["type"], *[frame for frame in error["stack"] if "site-packages" not in frame][-2:]])
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--examples", type=int, default=200)
@@ -46,8 +51,6 @@ if __name__ == "__main__":
     database = {name: os.environ[name] for name in {"DATABASE_URL"} & os.environ.keys()}
     with Deployment(Path(tempfile.mkdtemp(prefix="resolveai-conformance-")), **database) as own:
         findings, counts = conformance(own, examples=options.examples, seed=options.seed)
-        faults = {
-            (each["errors"][0]["type"], *each["errors"][0]["stack"][-1:]) for each in own.errors() if "errors" in each
-        }
+        faults = {_place(line) for line in own.errors()}
     print(findings, *faults, f"{counts.total()} requests: {dict(counts)}. Logs are in {own.folder}", sep="\n")
     sys.exit(bool(findings or faults))

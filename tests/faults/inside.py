@@ -48,6 +48,16 @@ def check_evidence():
     return states
 
 
+def changed_content():
+    """The runs and items that no longer have the hash under which they were stored."""
+    from resolveai.kernel.hashing import digest
+    from runs.models import Run
+    from runs.replay.models import FrozenItem
+
+    runs = [run for run in Run.objects.all() if digest(run.document, salt=bytes(run.payload.salt)) != run.content_hash]
+    return [*map(str, runs), *(str(item) for item in FrozenItem.objects.all() if digest(item.spec) != item.digest)]
+
+
 if __name__ == "__main__":
     start_django()
     from resolveai.cli.local import open_data

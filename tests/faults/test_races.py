@@ -70,9 +70,8 @@ def test_racing_steps_keep_every_rule(deployment):
     assert statuses(race("integration", write_backs, {"kind": "approval"} | evidence)) == {201: REQUESTS}
     assert deployment.sql("SELECT count(*) FROM releases_writeback") == [(1,)]
 
-    race(
-        "integration", write_backs, {"kind": "approval", "reference": "2"} | evidence, {"kind": "rejection"} | evidence
-    )
+    opposed = [{"kind": kind, "reference": "2"} | evidence for kind in ("approval", "rejection")]
+    race("integration", write_backs, *opposed)
     ended = chain.get(f"releases/{ready['id']}")
     assert (ended["state"], ended["external_approval"]) == ("rejected", "rejected")
     assert ended["write_backs"][-1]["kind"] == "rejection"

@@ -92,3 +92,16 @@ def test_a_database_that_is_away_is_named_without_its_password(laptop):
 
     assert "Cannot open the database" in message
     assert "hunter2" not in message
+
+
+def test_a_sender_is_asked_to_wait_while_postgresql_is_locked(company):
+    token = company.tokens("agent")["agent"]
+    server = company.serve(DATABASE_URL=f"{company.env['DATABASE_URL']}?options=-c%20lock_timeout%3D500").ready()
+
+    with client(server, token) as http:
+        with company.connect() as other, other.transaction():
+            other.execute("LOCK TABLE runs_run")
+            locked = http.post("/api/v1/runs/", json=RUN)
+        again = http.post("/api/v1/runs/", json=RUN)
+
+    assert (locked.status_code, locked.headers["Retry-After"], again.status_code) == (503, "5", 201)
