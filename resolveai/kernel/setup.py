@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.apps import apps
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
@@ -30,7 +31,10 @@ def ensure_database() -> None:
         return
     with alone():
         if mark not in _applied(known):
-            call_command("migrate", interactive=False, verbosity=0)
+            if connection.introspection.table_names():
+                call_command("migrate", interactive=False, verbosity=0)
+            else:
+                _create_tables(known)
             MigrationRecorder(connection).record_applied(*mark)
 
 
@@ -72,6 +76,17 @@ def alone() -> Iterator[None]:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_LOCK])
+
+
+def _create_tables(known: set[tuple[str, str]]) -> None:
+    """An empty database gets today's tables at once, which is several times faster than replaying their history."""
+    with connection.schema_editor() as editor:
+        for model in (MigrationRecorder.Migration, *apps.get_models()):
+            if model._meta.managed and not model._meta.proxy:
+                editor.create_model(model)
+        applied = [MigrationRecorder.Migration(app=app, name=name) for app, name in sorted(known)]
+        MigrationRecorder.Migration.objects.bulk_create(applied)
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
 
 
 def _applied(known: set[tuple[str, str]]) -> set[tuple[str, str]]:
