@@ -1,0 +1,25 @@
+"""`make bench`: every benchmark that needs no model, one after the other. Name some to run only those."""
+
+import subprocess
+import sys
+
+BENCHMARKS = (
+    "start_up",
+    "recording",
+    "ingest",
+    "replay",
+    "misses",
+    "evaluation",
+    "gate",
+    "datasets",
+    "workers",
+    "sizing",
+    "console",
+)
+
+failed = []
+for name in sys.argv[1:] or BENCHMARKS:
+    print(f"\n== {name}", flush=True)
+    if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}"]).returncode:
+        failed.append(name)
+sys.exit(f"These did not finish: {', '.join(failed)}." if failed else 0)
