@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, Group
 from django.db import models
 from django.utils import timezone
 
@@ -30,7 +30,11 @@ class User(AbstractUser):
 
     def require(self, permission: str, *, agent: str | None = None) -> None:
         if not self.has_perm(permission):
-            raise Forbidden("permission_denied", f"{self} lacks {permission}. Ask for a role that holds it.")
+            label, _, codename = permission.partition(".")
+            holders = Group.objects.filter(permissions__content_type__app_label=label, permissions__codename=codename)
+            roles = " or ".join(holders.order_by("name").values_list("name", flat=True))
+            needed = f"the role {roles}" if roles else "an admin"
+            raise Forbidden("permission_denied", f"{self} lacks {permission}. This needs {needed}.")
         if agent is not None and self.reach is not None and agent not in self.reach:
             raise Forbidden("agent_out_of_reach", f"{self} may not act on the agent {agent!r}.")
 

@@ -58,7 +58,7 @@ def test_an_action_that_fails_leaves_no_entry(operator):
 
 
 def test_an_action_needs_its_permission_and_its_agent(member):
-    with pytest.raises(Forbidden, match=r"runs\.apply_scenario"):
+    with pytest.raises(Forbidden, match=r"runs\.apply_scenario\. This needs the role qa_owner"):
         governed(member("engineer"), "runs.apply_scenario")
     with pytest.raises(Forbidden, match="billing"):
         governed(member("qa_owner", agents=["support"]), "runs.apply_scenario", agent="billing")
