@@ -1,11 +1,12 @@
 import os
+import sys
 from datetime import timedelta
 
 import click
 from django.utils import timezone
 
 from resolveai.cli.local import open_data
-from resolveai.cli.output import out
+from resolveai.cli.output import notes, out
 from resolveai.kernel import accounts
 from resolveai.kernel.errors import NotFound
 from resolveai.kernel.models import Token, User
@@ -23,13 +24,16 @@ def user() -> None:
 @click.option("--admin", is_flag=True, help="Hold every permission, and manage users and tokens.")
 @click.option("--agent", "agents", multiple=True, help="Limit the user to these agents.")
 def add_user(name: str, roles: tuple[str, ...], admin: bool, agents: tuple[str, ...]) -> None:
-    """Add a user. A person's password comes from RESOLVEAI_PASSWORD or a prompt."""
+    """Add a user. A person's password comes from RESOLVEAI_PASSWORD or a prompt; without one, only tokens work."""
     if not roles and not admin:
         raise click.UsageError("Give at least one --role, or --admin.")
     held = [Role(role) for role in roles]
-    password = _new_password() if accounts.signs_in(held, admin=admin) else None
+    signs_in = accounts.signs_in(held, admin=admin)
+    password = _new_password("Password (empty for tokens only)") if signs_in else None
     accounts.add_user(name, held, by=open_data(), password=password, admin=admin, agents=agents)
     out.print(f"Added {name}.")
+    if signs_in and password is None:
+        notes.print(f"It has no password, so only tokens work. To sign in: resolveai user password {name}")
 
 
 @user.command("password")
@@ -37,7 +41,10 @@ def add_user(name: str, roles: tuple[str, ...], admin: bool, agents: tuple[str, 
 def change_password(name: str) -> None:
     """Set a new password, from RESOLVEAI_PASSWORD or a prompt."""
     operator = open_data()
-    accounts.change_password(_user(name), _new_password(), by=operator)
+    changed, password = _user(name), _new_password("Password")
+    if password is None:
+        raise click.UsageError("No password was given. Type one, or set RESOLVEAI_PASSWORD.")
+    accounts.change_password(changed, password, by=operator)
     out.print(f"Changed the password of {name}.")
 
 
@@ -78,10 +85,12 @@ def revoke(prefix: str) -> None:
     out.print(f"Revoked {found}")
 
 
-def _new_password() -> str:
-    return os.environ.get("RESOLVEAI_PASSWORD") or click.prompt(
-        "Password", hide_input=True, confirmation_prompt=True, err=True
-    )
+def _new_password(prompt: str) -> str | None:
+    if given := os.environ.get("RESOLVEAI_PASSWORD"):
+        return given
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n") or None
+    return click.prompt(prompt, "", hide_input=True, confirmation_prompt=True, show_default=False, err=True) or None
 
 
 def _user(name: str) -> User:

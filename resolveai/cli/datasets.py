@@ -1,3 +1,4 @@
+import shlex
 from collections.abc import Sequence
 from typing import IO
 
@@ -46,6 +47,7 @@ def publish(agent: str, name: str | None, note: str, as_json: bool) -> None:
         print_json(summarize_version(version))
     else:
         out.print(f"Published {version}. Items: {version.items.count()}. Digest: {version.digest[:12]}.")
+        notes.print(f"To put the agent to it, from its folder: resolveai gate --agent {shlex.quote(agent)}")
 
 
 @dataset.command()
@@ -125,7 +127,12 @@ def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, 
 def propose(investigation: int, approve: bool, as_json: bool) -> None:
     """Propose variants and guards for a confirmed investigation."""
     operator = open_data()
-    _report(propose_from_case(investigation_numbered(investigation, operator), by=operator), operator, approve, as_json)
+    case = investigation_numbered(investigation, operator)
+    proposed = propose_from_case(case, by=operator)
+    _report(proposed, operator, approve, as_json)
+    if not case.candidates.filter(role=ItemRole.GUARD).exists():
+        notes.print("No run is known to have made the blamed call rightly. To guard one that did:")
+        notes.print(f"  resolveai dataset sample --agent {shlex.quote(case.agent.name)} --run ID --role guard")
 
 
 @dataset.command("approve")

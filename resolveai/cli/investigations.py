@@ -3,16 +3,22 @@ from typing import IO
 
 import click
 
-from investigations.drafting import chosen_turn, draft_contract, try_contract
+from investigations.drafting import amend, chosen_turn, content_of, draft_contract, try_contract
 from investigations.evidence.projection import case_evidence, summarize
 from investigations.models import DEFAULT_DATASET, Investigation
 from investigations.selectors import investigation_numbered, visible_investigations
 from investigations.services.opening import flag_run
 from investigations.services.reviewing import Decision, correct_review, review
 from resolveai.cli.local import open_data
-from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
+from resolveai.cli.output import as_text, json_option, out, print_json, print_table
+from resolveai.cli.runs import about_assumed_writes, assumed_writes, print_run
 from resolveai.kernel.documents import Json, loads, parse
+from resolveai.kernel.errors import Invalid
 from runs.selectors import run_keyed
+
+_HOW_TO_FLAG = """ For a wrong run that no check caught:
+  resolveai run list
+  resolveai investigation flag RUN --reason TEXT"""
 
 number_argument = click.argument("number", type=int)
 group_option = click.option("--group", is_flag=True, help="Also decide the open investigations that are like it.")
@@ -37,8 +43,9 @@ def list_(agent: str | None, state: str, limit: int, as_json: bool) -> None:
     if as_json:
         print_json({"investigations": found})
     else:
-        cells = [(each.id, each.agent, each.severity, each.summary, each.run) for each in found]
-        print_table(["#", "Agent", "Severity", "What went wrong", "Run"], cells, empty=f"None is {state}.")
+        cells = [(each.id, each.agent, each.severity, each.summary) for each in found]
+        empty = f"None is {state}." + (_HOW_TO_FLAG if state == Investigation.State.OPEN else "")
+        print_table(["#", "Agent", "Severity", "What went wrong"], cells, empty=empty)
 
 
 @investigation.command()
@@ -46,12 +53,16 @@ def list_(agent: str | None, state: str, limit: int, as_json: bool) -> None:
 @json_option
 def show(number: int, as_json: bool) -> None:
     """Say why a run is wrong, where it diverged and what comes next."""
-    package = case_evidence(investigation_numbered(number, open_data()))
+    shown = investigation_numbered(number, open_data())
+    package = case_evidence(shown)
     if as_json:
         print_json(package)
         return
     out.print(as_text(f"#{number} {package.investigation.summary} ({package.investigation.state})"), style="bold")
-    print_table(["Check", "Result", "Why"], [(c.name, c.status, c.explanation) for c in package.business_truth.checks])
+    for entry in package.timeline:
+        if entry.reason:
+            out.print(as_text(f"  {entry.event}, {entry.actor}: {entry.reason}"))
+    print_run(shown.run)
     if first := package.execution_evidence.first_divergence:
         out.print(as_text(f"First divergence: step {first.step}, {first.layer}. {first.reason}"))
     out.print(f"Next: {package.improvement_evidence.next_action}")
@@ -64,6 +75,8 @@ def show(number: int, as_json: bool) -> None:
 @click.option("--forbid", multiple=True, metavar="TOOL", help="Calls that must not happen.")
 @click.option("--reply-fact", multiple=True, metavar="TEXT", help="What the reply must say.")
 @click.option("--contract", "file", type=click.File("rb"), help="JSON fields that replace those of the draft.")
+@click.option("--title", help="What reports call the item.")
+@click.option("--critical", is_flag=True, help="The item must pass every trial.")
 @click.option("--dataset", default=DEFAULT_DATASET, show_default=True)
 @group_option
 @correct_option
@@ -74,6 +87,8 @@ def confirm(
     forbid: tuple[str, ...],
     reply_fact: tuple[str, ...],
     file: IO[bytes] | None,
+    title: str | None,
+    critical: bool,
     dataset: str,
     group: bool,
     correct: bool,
@@ -86,11 +101,16 @@ def confirm(
     }
     contract = parse(loads(file.read()), dict[str, Json]) if file else {}
     contract |= {name: value for name, value in stated.items() if value}
-    decision = {"verdict": "regression_candidate", "contract": contract, "dataset": dataset}
-    decided = _decide(number, decision | {"reason": reason, "whole_group": group}, correct)
-    if try_contract(decided.run, draft_contract(decided), chosen_turn(decided)).verdict == "pass":
-        notes.print("The bad run passes this contract, so no replay will reproduce it. Tighten it with --correct.")
-    out.print(f"Confirmed. Next: resolveai dataset publish --agent {shlex.quote(decided.agent.name)}")
+    operator = open_data()
+    case = investigation_numbered(number, operator)
+    _require_reproducible(case, contract)
+    if require and (unmeant := [tool for tool in assumed_writes(case.run) if tool not in (*require, *forbid)]):
+        message = f"--require rules out every other write. {about_assumed_writes(case.run, unmeant)}"
+        raise Invalid("undeclared_effect", f"{message} Declare or --forbid the rest.")
+    item = {"contract": contract, "title": title, "critical": critical, "dataset": dataset}
+    decision = parse({"verdict": "regression_candidate", "reason": reason, "whole_group": group} | item, Decision)
+    (correct_review if correct else review)(case, decision, by=operator)
+    out.print(f"Confirmed. Next: resolveai dataset publish --agent {shlex.quote(case.agent.name)}")
 
 
 @investigation.command()
@@ -100,7 +120,9 @@ def confirm(
 @correct_option
 def dismiss(number: int, reason: str, group: bool, correct: bool) -> None:
     """Dismiss a false alarm."""
-    _decide(number, {"verdict": "false_positive", "reason": reason, "whole_group": group}, correct)
+    operator = open_data()
+    decision = parse({"verdict": "false_positive", "reason": reason, "whole_group": group}, Decision)
+    (correct_review if correct else review)(investigation_numbered(number, operator), decision, by=operator)
     out.print("Dismissed.")
 
 
@@ -108,13 +130,19 @@ def dismiss(number: int, reason: str, group: bool, correct: bool) -> None:
 @click.argument("run")
 @click.option("--reason", required=True)
 def flag(run: str, reason: str) -> None:
-    """Open an investigation on the run with the id RUN."""
+    """Open an investigation on the run with the id RUN, which `resolveai run list` shows."""
     operator = open_data()
-    out.print(f"Opened investigation {flag_run(run_keyed(run, operator), by=operator, reason=reason).pk}.")
+    opened = flag_run(run_keyed(run, operator), by=operator, reason=reason)
+    print_run(opened.run)
+    out.print(f"Opened investigation {opened.pk}. Say what was wrong with `resolveai investigation confirm`.")
 
 
-def _decide(number: int, decision: dict[str, Json], correct: bool) -> Investigation:
-    operator = open_data()
-    decided = investigation_numbered(number, operator)
-    (correct_review if correct else review)(decided, parse(decision, Decision), by=operator)
-    return decided
+def _require_reproducible(case: Investigation, changes: dict[str, Json]) -> None:
+    """A contract that the bad run passes, as with a misspelt tool, would make an item that catches nothing."""
+    contract = amend(draft_contract(case), changes)
+    if not contract.has_checks:
+        raise Invalid("empty_contract", "Say what was wrong, with --forbid, --require, --reply-fact or --contract.")
+    if try_contract(case.run, contract, chosen_turn(case)).verdict == "pass":
+        called = ", ".join(dict.fromkeys(step.name for step in content_of(case.run).steps if step.layer == "tool"))
+        message = f"The bad run passes this contract, so no replay would catch it. It called: {called or 'no tool'}."
+        raise Invalid("contract_passes", as_text(message))

@@ -1,0 +1,94 @@
+"""What a new user types between a first run and a first dataset."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from investigations.models import Candidate, Investigation
+from resolveai.cli import main
+from resolveai.kernel.models import User
+from tests.support import bad_run, good_run
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def _data_is_set_up(monkeypatch):
+    monkeypatch.setattr("resolveai.cli.local.ensure_database", lambda: None)
+    monkeypatch.delenv("RESOLVEAI_PASSWORD", raising=False)
+
+
+def run(*arguments, expect=0, typed=None):
+    result = CliRunner().invoke(main, arguments, input=typed, catch_exceptions=False)
+    assert result.exit_code == expect, result.output
+    return result
+
+
+@pytest.fixture
+def flagged(desk):
+    """A framework agent's run: no scenario, and no tool declares an effect."""
+    steps = [{"name": "forecast", "output": {"rain_mm": 22}}, {"name": "open_valve", "input": {"bed": "north"}}]
+    desk.record({"id": "wet", "agent": "garden", "input": {"bed": "north"}, "steps": steps})
+    run("investigation", "flag", "wet", "--reason", "Rain was coming")
+    return str(Investigation.objects.get().pk)
+
+
+def test_runs_are_listed_newest_first_with_whole_ids(desk):
+    desk.record(good_run("a" * 120))
+    desk.record(bad_run("second"))
+    assert run("run", "list", "-q").stdout.split() == ["second", "a" * 120]
+    assert "a" * 120 in run("run", "list", "--verdict", "pass").stdout
+    assert [each["id"] for each in json.loads(run("run", "list", "--limit", "1", "--json").stdout)["runs"]] == [
+        "second"
+    ]
+
+
+def test_a_run_cannot_steer_the_terminal(desk):
+    desk.record(good_run(input="\x1b[2J\x9b[bold]"))
+    shown = run("run", "show", "good").stdout
+    assert "[bold]" in shown
+    assert not {"\x1b", "\x9b"} & set(shown)
+
+
+def test_an_empty_queue_says_how_to_flag_a_run():
+    assert "resolveai run list" in run("investigation", "list").stdout
+
+
+def test_an_investigation_shows_its_reason_its_calls_and_the_effects_that_are_assumed(flagged):
+    shown = run("investigation", "show", flagged).stdout
+    assert "Rain was coming" in shown
+    assert '{"rain_mm": 22}' in shown
+    assert "no effect is declared: forecast, open_valve." in shown
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        ((), "--forbid"),
+        (("--forbid", "open_valv"), "It called: forecast, open_valve."),
+        (("--require", "notify", "--forbid", "open_valve"), "no effect is declared: forecast."),
+    ],
+)
+def test_a_contract_that_cannot_tell_the_bad_run_from_a_fix_is_refused(flagged, options, advice):
+    assert advice in run("investigation", "confirm", flagged, *options, expect=2).stderr
+    assert Investigation.objects.get().state == "open"
+
+
+def test_a_call_can_be_required_once_the_reads_are_declared(flagged):
+    run("agent", "effect", "garden", "read", "forecast")
+    run("investigation", "confirm", flagged, "--require", "notify", "--forbid", "open_valve", "--title", "Dry")
+    assert Candidate.objects.get().title == "Dry"
+
+
+def test_a_case_with_no_guard_says_how_to_add_one(flagged):
+    run("investigation", "confirm", flagged, "--forbid", "open_valve")
+    assert "--role guard" in run("dataset", "propose", flagged).stderr
+
+
+def test_a_script_that_gives_no_password_adds_a_user_who_cannot_sign_in():
+    assert "only tokens work" in run("user", "add", "ci", "--role", "engineer").stderr
+    assert not User.objects.get(username="ci").has_usable_password()
+    assert "No password" in run("user", "password", "ci", expect=2).stderr
+    run("user", "password", "ci", typed="piped in\n")
+    assert User.objects.get(username="ci").check_password("piped in")
