@@ -20,6 +20,8 @@ from runs.ingest.mapping.values import as_name
 
 D = TypeVar("D", bound=Document)
 
+_CONTENT = ("input", "steps", "outcome", "error", "starting_state", "snapshot", "not_captured", "source", "attributes")
+
 
 def redact(value: Json) -> Json:
     """A JSON value without its secrets. If it has none, the very same object."""
@@ -37,8 +39,7 @@ def redact_fields(document: D, *names: str) -> D:
 
 
 def redact_run(run: RunDocument) -> RunDocument:
-    content = ("input", "steps", "outcome", "error", "starting_state", "snapshot", "source", "attributes")
-    run = redact_fields(run, *content)
+    run = redact_fields(run, *_CONTENT)
     if run.case is None and run.customer is None:
         return run
     case, customer = redact([run.case, run.customer])

@@ -23,6 +23,9 @@ _PASSWORD = r"pass(?:word|wd|phrase)|secret|(?:api|secret|access|private)[_-]?ke
 _SECRET_KEY = re.compile(rf"(?:(?P<always>{_PASSWORD})|token|authorization|cookie)$", re.IGNORECASE)
 _SECRET_NAMES = ("pass(?:word|wd|phrase)", "cret", "key", "ken(?<=token)", "cv[vc]", "zation", "kie(?<=cookie)")
 _CARD_KEY = re.compile(r"card|\bpan\b|^cc|number", re.IGNORECASE)
+_AFTER_ESCAPE = r"(?<=\\[nrt])|(?<=%[0-9A-F]{2})"
+"""In a `repr`, a URL or JSON that was cut off, the gap before a secret ends in a letter or digit."""
+_QUOTED = r"""(?<=")[^\s"\\][^"\n]{2,200}?(?=\\{0,7}")|(?<=')[^\s'][^'\n]{2,200}(?=')"""
 _OPAQUE = re.compile(r"(?:\w+ )?\S{16}")
 
 
@@ -58,8 +61,9 @@ def _rule(kind: str, pattern: str, clues: str, confirm: Callable[[str], str | No
 
 _NAMED = _rule(
     "credential",
-    rf"(?i:{_PASSWORD}|(?:access|refresh|auth|api|id|session)[_-]?token)(?:=|[\"']?\s?[:=]\s?[\"']|: (?=\S{{0,64}}\d))"
-    r"(?P<secret>[^\s\"'&,;]{3,})",
+    rf"(?i:{_PASSWORD}|(?:access|refresh|auth|api|id|session)[_-]?token)"
+    r"(?:=|\\{0,7}[\"']?\s?[:=]\s?\\{0,7}[\"']|: (?=\S{0,64}\d))"
+    rf"(?P<secret>{_QUOTED}|[^\s\"'&,;]{{3,}})",
     " ".join(rf"""{name}[\\"'\s]*[:=]""" for name in _SECRET_NAMES),
 )
 DEFAULT_RULES = (
@@ -70,7 +74,8 @@ DEFAULT_RULES = (
     ),
     _rule(
         "credential",
-        r"(?<![\w-])(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xai-|gsk_|hf_|rai_|lsv2_"
+        rf"(?:(?<![\w-])|{_AFTER_ESCAPE})"
+        r"(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xai-|gsk_|hf_|rai_|lsv2_"
         r"|whsec_)(?![a-z]{1,16}[_-][a-z_-]*(?![\w-]))[\w-]{16,}|AIza[\w-]{35}|(?:AKIA|ASIA)[A-Z0-9]{16}\b"
         r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)",
         r"_(?=[\w-]{16})(?:(?<=[sr]k_)|(?<=gh[pousr]_)|(?<=pat_)|(?<=hf_)|(?<=rai_)|(?<=lsv0_)|(?<=sec_))"
@@ -86,7 +91,8 @@ DEFAULT_RULES = (
     _NAMED,
     _rule(
         "card",
-        r"(?<!\w)(?<!\d\.)(?:\d{4}([ -]?)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5})|62\d{17})(?!\w|\.\d)",
+        rf"(?:(?<!\w)(?<!\d\.)|{_AFTER_ESCAPE})"
+        r"(?:\d{4}([ -]?)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5})|62\d{17})(?!\w|\.\d)",
         r"0000(?:0{10}|[\s-]0{4,6}[\s-]0000)",
         _card,
     ),

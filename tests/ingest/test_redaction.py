@@ -37,6 +37,12 @@ def test_a_secret_goes_and_the_words_around_it_stay(secret):
     assert PLACEHOLDER.sub("*", redact(f"请用{secret}, please")) == "请用*, please"
 
 
+@pytest.mark.parametrize("secret", [KEY, CARD])
+@pytest.mark.parametrize("before", [r"{'note': 'use\n", r'{"cut off": "use\t', "/pay?note=use%20"])
+def test_an_escape_just_before_a_secret_does_not_hide_it(before, secret):
+    assert PLACEHOLDER.sub("*", redact(before + secret)) == f"{before}*"
+
+
 @pytest.mark.parametrize(
     ("text", "left"),
     [
@@ -44,6 +50,8 @@ def test_a_secret_goes_and_the_words_around_it_stay(secret):
         ("postgres://app:hunter2@db/shop", "postgres://app:*@db/shop"),
         ("GET /x?api_key=abc123&page=2", "GET /x?api_key=*&page=2"),
         ("{'password': 'hunter'}", "{'password': '*'}"),
+        ("{'password': 'correct horse; staple', 'n': 1}", "{'password': '*', 'n': 1}"),
+        (r"Sent {\"password\": \"hunter\"}", r"Sent {\"password\": \"*\"}"),
         ("my password: hunter2", "my password: *"),
         (f"order 1234 {CARD[:4]} 4242 4242 4242", "order 1234 *"),
     ],
