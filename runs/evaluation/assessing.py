@@ -72,7 +72,7 @@ def _checks(transcript: Transcript, criteria: Criteria) -> Iterator[Check]:
 
 
 def _nothing_found(name: str, transcript: Transcript) -> Check:
-    if transcript.run.partial:
+    if transcript.run.partial or (transcript.may_lack_calls and name in ("tool_error", "loop")):
         return Check(name, "built_in", "unknown", "Part of the run is missing.")
     return Check(name, "built_in", "pass", f"No {name.replace('_', ' ')} was found.")
 

@@ -1,3 +1,5 @@
+import pytest
+
 from resolveai.kernel.documents import parse
 from runs.evaluation.rules import AgentRules
 from tests.evaluation.building import action, failed, failing, judged, read, run_of, write
@@ -49,6 +51,25 @@ def test_falling_back_is_degraded_and_a_retry_is_not():
     assert judged(first, {"layer": "provider", "model": "small"}).verdict == "degraded"
     assert judged(first, {"layer": "provider", "model": "big"}).verdict == "unknown"
     assert judged({"layer": "decision", "fallback": True}, expect={"actions": []}).verdict == "degraded"
+
+
+@pytest.mark.parametrize(
+    ("asked", "answered", "fell_back"),
+    [
+        ("gpt-4o", "gpt-4o-mini", True),
+        ("gpt-4", "gpt-4.1", True),
+        ("claude-sonnet-4", "claude-sonnet-4-5", True),
+        ("gpt-4o", "gpt-4o-2024-08-06", False),
+        ("claude-3-5-haiku-latest", "claude-3-5-haiku-20241022", False),
+    ],
+)
+def test_a_model_is_the_same_under_its_dated_name_but_not_under_a_longer_one(asked, answered, fell_back):
+    steps = {"layer": "provider", "model": asked, "error": "429"}, {"layer": "provider", "model": answered}
+    assert judged(*steps, expect={"actions": []}).verdict == ("degraded" if fell_back else "pass")
+
+
+def test_tool_calls_that_were_not_captured_cannot_be_cleared_of_errors():
+    assert judged(expect={"must_pass": ["tool_error"]}, layers=["tool"]).verdict == "unknown"
 
 
 def test_a_broken_budget_is_a_failed_check_but_not_a_failed_run():

@@ -1,5 +1,6 @@
 """Checks that need no contract. Each returns the failure that it finds, or None."""
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 from typing import TypeAlias
@@ -68,10 +69,14 @@ def fallback_step(run: RunDocument) -> int | None:
         return declared
     attempts = [(position, step) for position, step in enumerate(run.steps) if step.layer == "provider" and step.model]
     for (_, first), (position, second) in pairwise(attempts):
-        # A provider answers under a longer name than it was asked by: the model's, with a date.
-        if first.error is not None and not str(second.model).startswith(str(first.model)):
+        if first.error is not None and _undated(str(first.model)) != _undated(str(second.model)):
             return position
     return None
+
+
+def _undated(model: str) -> str:
+    """A failed call has the name that was asked for, and an answered one the provider's, which adds a date."""
+    return re.sub(r"[-@](latest|\d{3,}[\d-]*)$", "", model.rpartition("/")[2])
 
 
 def _repeats(transcript: Transcript, positions: list[int]) -> list[int]:

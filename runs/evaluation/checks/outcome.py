@@ -10,6 +10,7 @@ from runs.evaluation.matching import holds
 from runs.evaluation.transcript import Transcript, brief, leaves
 from runs.format import Outcome
 
+_HOW_TO_REPORT = "Call resolveai.outcome(code, state=...) in the agent, or drop this from the contract."
 _DIGIT_SEPARATOR = re.compile(r"[,'_\u00a0\u202f](?<=\d.)(?=\d{3}(?!\d)|\d\d,\d{3})")
 
 
@@ -21,7 +22,7 @@ def outcome_checks(transcript: Transcript, contract: Contract) -> Iterator[Check
     for key, expected in contract.state.items():
         check = partial(Check, "state", "contract", argument=key, expected=expected, actual=state.get(key))
         if key not in state:
-            yield check("unknown", f"The run does not report the state {key}.")
+            yield check("unknown", f"The run does not report the state {key}. {_HOW_TO_REPORT}")
         elif holds(expected, state[key]):
             yield check("pass", f"{key} is {brief(expected)}.")
         else:
@@ -42,7 +43,7 @@ def states(text: str, fact: str) -> bool:
 def _code(expected: str, actual: str | None) -> Check:
     check = partial(Check, "outcome", "contract", expected=expected, actual=actual)
     if actual is None:
-        return check("unknown", "The run reports no outcome code.")
+        return check("unknown", f"The run reports no outcome code. {_HOW_TO_REPORT}")
     if actual == expected:
         return check("pass", f"The outcome is {expected}.")
     return check("fail", f"The outcome is {actual}, where {expected} is required.")
