@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolveai.kernel.documents import dumps, plain
+from runs.contract import Action, Contract
+from runs.evaluation.assessing import Criteria, assess
 from runs.format import parse_run
 from runs.ingest.mapping import conventions
 from runs.ingest.mapping.conversation import conversation_steps
@@ -145,6 +147,31 @@ def test_colliding_and_circular_ids_lose_no_span():
     spans = [tool(2, "a", {}), tool(2, "b", {}), tool(3, "c", {}, parent=3)]
     spans += [tool(4, "d", {}, parent=5), tool(5, "e", {}, parent=4)]
     assert sorted(name for name, *_ in calls(mapped([root(), *spans]))) == list("abcde")
+
+
+def test_a_sub_agents_call_is_kept_though_every_tool_span_has_one_name():
+    spans = [tool(2, "delegate", {}), tool(3, "refund", ORDER, parent=2, at=(21, 22))]
+    for each in spans:
+        each.name = "running tool"
+    assert [name for name, *_ in calls(mapped([root(), *spans]))] == ["delegate", "refund"]
+
+
+NO_ARGUMENTS = {"message": json.dumps({"tool_calls": [{"id": "1", "function": {"name": "refund"}}]})}
+
+
+@pytest.mark.parametrize(
+    ("spans", "verdict"),
+    [
+        ([chat(2, says="No.")], "pass"),
+        ([span(2, "chat", {"gen_ai.operation.name": "chat"})], "unknown"),
+        ([span(2, "chat", {"gen_ai.operation.name": "chat"}, events=[("gen_ai.choice", NO_ARGUMENTS)])], "unknown"),
+        ([], "unknown"),
+    ],
+    ids=["content", "no content", "no arguments", "root alone"],
+)
+def test_a_forbidden_call_is_ruled_out_only_by_a_trace_that_would_show_it(spans, verdict):
+    contract = Contract(forbidden=(Action("refund", ORDER),))
+    assert assess(mapped([root(), *spans]), Criteria(contract)).verdict == verdict
 
 
 def test_a_missing_middle_span_makes_the_run_partial():

@@ -78,6 +78,10 @@ def kind_of(span: Span) -> Kind:
     return "model" if "gen_ai.request.model" in attributes or "llm.model_name" in attributes else "other"
 
 
+def tool_name(span: Span) -> str:
+    return str(first(span.attributes, *TOOL_NAME) or span.name.removeprefix("execute_tool ").removesuffix(".tool"))
+
+
 def content(span: Span, keys: tuple[str, ...]) -> Json:
     """An input or output, decoded. None if the sender left it out."""
     for key in keys:

@@ -96,7 +96,9 @@ def read_call(raw: dict[str, Json]) -> Call:
     described = function if isinstance(function, dict) else raw
     arguments = first(described, "arguments", "args", "input")
     name = first(described, "name", "toolName", "function") or ""
-    return Call(_text(first(raw, *_CALL_ID)), str(name), unpacked(arguments or {}))
+    # A chat-completions call always has arguments, so one without them was traced without its content.
+    withheld = described is function and "arguments" not in described and arguments is None
+    return Call(_text(first(raw, *_CALL_ID)), str(name), None if withheld else unpacked(arguments or {}))
 
 
 def _role(raw: dict[str, Json]) -> str | None:

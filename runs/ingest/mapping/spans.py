@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -13,6 +13,8 @@ from runs.ingest.mapping.values import as_name
 MAX_SPANS = 20_000
 """In one trace."""
 
+_AS_SENT = ("otlp", "spans")
+"""The formats whose spans come straight from a sender."""
 _HEX = re.compile(r"[0-9a-f]+")
 _BASE64 = re.compile(r"[\w+/-]{11}=|[\w+/-]{22}==", re.ASCII)
 
@@ -61,13 +63,20 @@ def identifier(spelled: Json) -> str:
     return as_name(text) or ""
 
 
-def without_repeats(fragments: Iterable[Fragment]) -> list[Fragment]:
-    """Drop each span that was sent before. One that only shares an id with another is kept."""
+def without_repeats(fragments: Sequence[Fragment]) -> list[Fragment]:
+    """Drop each span that was sent before. One that only shares an id with another is kept.
+
+    In a tracing tool's store an id is a key, so of two exports of a span the later one stands.
+    """
+    exported = (span for fragment in fragments if fragment.format not in _AS_SENT for span in fragment.spans)
+    latest = {span.id: span for span in exported if span.start and span.end}
     seen: dict[tuple[str, int, int], list[Span]] = {}
     kept = []
     for fragment in fragments:
         spans = []
         for span in fragment.spans:
+            if span.start and span.end and latest.get(span.id, span) is not span:
+                continue
             alike = seen.setdefault((span.id, span.start, span.end), [])
             # Compared as text, since NaN differs from itself. Among the last few only, which keeps this linear.
             if not (alike and any(span == other or dumps(span) == dumps(other) for other in alike[-20:])):

@@ -14,16 +14,14 @@ _MAX_LITERAL = 100_000
 
 
 def call_of(span: Span) -> Call:
-    attributes = span.attributes
-    name = first(attributes, *conventions.TOOL_NAME) or span.name.removeprefix("execute_tool ").removesuffix(".tool")
-    call_id = first(attributes, *conventions.TOOL_CALL_ID)
+    call_id = first(span.attributes, *conventions.TOOL_CALL_ID)
     arguments = conventions.content(span, conventions.TOOL_INPUT)
     if arguments is None:
         sent = (event.attributes.get("content") for event in span.events if event.name == "gen_ai.tool.message")
         arguments = unpacked(next(sent, None))
     if call_id is not None and str(call_id).startswith(('"', "null")):  # MLflow writes each attribute as JSON
         call_id = decoded(call_id)
-    return Call(str(call_id) if call_id else None, str(name), _arguments(arguments))
+    return Call(str(call_id) if call_id else None, conventions.tool_name(span), _arguments(arguments))
 
 
 def result_of(span: Span) -> Result | None:

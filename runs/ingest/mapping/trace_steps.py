@@ -40,6 +40,7 @@ class Walk:
         self._open: list[_Open] = []
         self._replied: dict[tuple[str | None, str], _Open] = {}
         """Calls that were answered before any span for them began, as one can when clocks disagree."""
+        self._answers_seen: list[bool] = []
         work = tree.work()
         for node in work:
             if node.kind == "model":
@@ -48,7 +49,10 @@ class Walk:
                 self._tool(node.span)
             else:
                 self.steps.append(_other(node))
-        if not tree.partial and any(node.kind == "tool" for node in work):
+        traces_tools = any(node.kind == "tool" for node in work)
+        self.shows_calls = traces_tools or (bool(self._answers_seen) and all(self._answers_seen))
+        """Whether a tool call would show: as a span of its own, or in the answer of the model that asked for it."""
+        if traces_tools and not tree.partial:
             self._demote_untraced()
 
     def _model(self, node: Node) -> None:
@@ -69,7 +73,9 @@ class Walk:
                 duration_ms=duration_ms(span),
             )
         )
-        for message in _inherited(node, messages_given):
+        given = _inherited(node, messages_given)
+        self._answers_seen.append(bool(given) or error is not None)
+        for message in given:
             if said := text_step(message):
                 self.steps.append(said)
             for call in message.calls:

@@ -55,11 +55,19 @@ def trace_run(fragments: Sequence[Fragment], run_id: str, agent: str | None = No
         error=error,
         cut_off=_cut_off(error, walk),
         partial=tree.partial or len(steps) > MAX_STEPS,
+        layers=() if walk.shows_calls else ("tool",),
         snapshot=_history(walk.prompt, asked),
         not_captured=replay_gaps(fragments[0].format, tree, given, steps),
         source={"format": fragments[0].format, "trace_id": fragments[0].trace},
         attributes=labels,
     )
+
+
+def only_builds_an_agent(fragments: Sequence[Fragment]) -> bool:
+    """OpenLLMetry traces that apart, each time a process starts. Unless it failed, nothing ran."""
+    spans = [span for fragment in fragments for span in fragment.spans]
+    builds = any(span.is_root and span.attributes.get("gen_ai.operation.name") == "create_agent" for span in spans)
+    return builds and all(span.error is None and conventions.kind_of(span) == "other" for span in spans)
 
 
 def names_in(fragments: Sequence[Fragment]) -> set[str | None]:

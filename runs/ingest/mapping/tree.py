@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from runs.ingest.mapping.conventions import Kind, error_of, kind_of
+from runs.ingest.mapping.conventions import Kind, error_of, kind_of, tool_name
 from runs.ingest.mapping.spans import Span
 
 _CONTROL_FLOW = re.compile(r"\b(GraphInterrupt|ParentCommand|CallDeferred|ApprovalRequired)\b")
@@ -50,8 +50,10 @@ class Tree:
 
     @property
     def partial(self) -> bool:
-        """The root, or a span in the middle, never came."""
-        return not self.tops or not all(node.span.is_root or node.span.remote_parent for node in self.tops)
+        """The root never came or never ended, or a span in the middle is missing."""
+        if self.root is None or (self.root.span.start and not self.root.span.end):
+            return True
+        return not all(node.span.is_root or node.span.remote_parent for node in self.tops)
 
     def work(self) -> list[Node]:
         """Each call once, though several instrumentations may have traced it, one inside the other."""
@@ -69,12 +71,13 @@ class Tree:
         failed = [node for node in self.nodes if node.span.error is not None and not _is_control_flow(node)]
         if not failed:
             return None
-        calls = [node.span.end for node in self.nodes if node.kind in ("model", "tool") and node.span.error is None]
-        last_success = max(calls, default=-1)
+        calls = [node for node in self.nodes if node.kind in ("model", "tool") and node.span.error is None]
+        last = max(calls, key=lambda node: node.span.end, default=None)
         retried = {node.span.name: node.span.start for node in self.nodes if node.span.error is None}
         for node in failed:
             span = node.span
-            got_past = span.end < last_success or retried.get(span.name, -1) >= span.end > span.start
+            went_on = last is not None and span.end < last.span.end and node not in last.ancestors()
+            got_past = went_on or retried.get(span.name, -1) >= span.end > span.start
             contained = node.kind == "tool" or bool(node.within and not _failed_model(node.within))
             plumbing = replied and node.kind == "other" and any(key.startswith(_PLUMBING) for key in span.attributes)
             if (node is self.root and span.is_root) or not (got_past or contained or plumbing):
@@ -87,7 +90,7 @@ def _repeats(node: Node) -> bool:
     outer = node.within
     if node.kind != "tool" or outer is None or outer.kind != "tool":
         return False
-    return outer.span.name.split()[-1:] == node.span.name.split()[-1:]
+    return tool_name(outer.span).split()[-1:] == tool_name(node.span).split()[-1:]
 
 
 def _failed_model(node: Node) -> bool:
