@@ -53,7 +53,7 @@ def buffered(stream: IO[bytes] | io.BufferedIOBase) -> io.BufferedReader:
 def _unwrap(record: Record) -> Iterator[Record]:
     value = record.value
     key = next((key for key in WRAPPERS if isinstance(value, dict) and isinstance(value.get(key), list)), None)
-    if key is None or record.envelope:
+    if key is None or record.envelope or "messages" in value:  # a conversation's other lists are its own
         yield record
         return
     for index, item in enumerate(value[key]):

@@ -41,6 +41,8 @@ def fragment(trace: Json, source: str, service: Json, spans: list[Span], **resou
     """Exports seldom name a service. Their runs then go to an agent named after the format."""
     if not (trace := identifier(trace)):
         raise Invalid("invalid_field", "This record has no trace id.")
+    if not spans:
+        raise Invalid("invalid_field", f"The trace {trace} has no spans. Export it with them.")
     unnamed = not service or str(service).startswith("unknown_service")
     return Fragment(trace, source, resource | {SERVICE: source if unnamed else service}, spans)
 

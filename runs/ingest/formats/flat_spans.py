@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from resolveai.kernel.documents import Json
+from resolveai.kernel.errors import Invalid
 from runs.ingest.formats.base import Format, fragment, has
 from runs.ingest.mapping.spans import Fragment, Span, identifier
 from runs.ingest.mapping.traces import SERVICE
 from runs.ingest.mapping.values import as_object, dig, first, nanoseconds
-from runs.ingest.otlp.textual import attributes, error_status, events
+from runs.ingest.otlp.textual import MALFORMED, attributes, error_status, events
 from runs.ingest.records import Record
 
 
@@ -44,11 +45,22 @@ def _recognises(record: Record) -> bool:
 
 
 def _read(record: Record, agent: str | None) -> Iterator[Fragment]:
-    for raw in _spans(record.value):
-        resource = attributes(dig(raw, "resource", "attributes")) or as_object(raw.get("resource"))
-        found = fragment(trace_of(raw) or trace_of(record.value), "spans", resource.get(SERVICE), [read_span(raw)])
-        found.resource = resource | found.resource
-        yield found
+    """A bad span is reported once the others of its list are in."""
+    bad = []
+    for index, raw in enumerate(_spans(record.value)):
+        try:
+            yield _fragment(raw, trace_of(record.value))
+        except (*MALFORMED, Invalid) as error:
+            bad.append(f"Span [{index}] is malformed: {str(error).removesuffix('.')}.")
+    if bad:
+        raise Invalid("invalid_field", f"{len(bad)} of its spans were left out. {bad[0]}")
+
+
+def _fragment(raw: dict[str, Json], trace: Json) -> Fragment:
+    resource = attributes(dig(raw, "resource", "attributes")) or as_object(raw.get("resource"))
+    found = fragment(trace_of(raw) or trace, "spans", resource.get(SERVICE), [read_span(raw)])
+    found.resource = resource | found.resource
+    return found
 
 
 FORMAT = Format("flat span lists", _recognises, _read)

@@ -42,7 +42,7 @@ def _spans(raw: dict[str, Json], parent: Json) -> Iterator[Span]:
         nanoseconds(raw.get("start_time")),
         nanoseconds(raw.get("end_time")),
         described(kind, _bare(raw.get("inputs"), "input"), _bare(raw.get("outputs"), "output"), facts),
-        str(raw["error"]) if raw.get("error") else None,
+        str(raw.get("error") or "") if raw.get("error") or raw.get("status") == "error" else None,
         [score_event(name, dig(stats, "avg")) for name, stats in votes.items()],
     )
     for child in raw.get("child_runs") or ():

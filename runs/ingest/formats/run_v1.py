@@ -2,8 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from resolveai.kernel.documents import Json
 from runs.format import parse_run
 from runs.ingest.formats.base import Format, ImportedRun, has
+from runs.ingest.mapping.scores import Score, read_score
+from runs.ingest.mapping.values import as_list, dig
 from runs.ingest.records import Record
 
 
@@ -14,7 +19,17 @@ def _recognises(record: Record) -> bool:
 
 
 def _read(record: Record, agent: str | None) -> Iterator[ImportedRun]:
-    yield ImportedRun(parse_run(record.value | ({"agent": agent} if agent else {})))
+    run = parse_run(record.value | ({"agent": agent} if agent else {}))
+    yield ImportedRun(run, scores=list(_feedback(record.value.get("checks"))))
+
+
+def _feedback(checks: Json) -> Iterator[Score]:
+    """Of an export's checks, these alone cannot be worked out again."""
+    for check in as_list(checks):
+        if dig(check, "kind") == "feedback" and (
+            score := read_score(*map(check.get, ("name", "value", "explanation")))
+        ):
+            yield replace(score, passed={"pass": True, "fail": False}.get(check.get("status")))
 
 
 FORMAT = Format("run-v1", _recognises, _read)

@@ -96,9 +96,8 @@ def _truth(name: str, agent: str, task: Json) -> Truth | None:
     basis = criteria.reward_basis
     own = tuple(_action(action) for action in criteria.actions or () if action.requestor == "assistant")
     required, allowed = (own, ()) if "ACTION" in basis else writes_and_others(own) if "DB" in basis else ((), own)
-    assertions = criteria.env_assertions if "ENV_ASSERTION" in basis else None
     expect = Contract(
-        state={_fact(assertion): True for assertion in assertions or ()},
+        state=_required_state(criteria),
         actions=required,
         allowed=allowed,
         other_writes_allowed="DB" not in basis,
@@ -108,6 +107,15 @@ def _truth(name: str, agent: str, task: Json) -> Truth | None:
     instructions = dig(task, "user_scenario", "instructions")
     goal = dig(instructions, "reason_for_call") or instructions or ""
     return task_truth(name, agent, expect, str(goal), "tau2-bench") if expect.has_checks else None
+
+
+def _required_state(criteria: _Criteria) -> dict[str, Json]:
+    """No run reports whether the user did their part, so a task that is judged by that too cannot pass."""
+    basis = criteria.reward_basis
+    facts = [_fact(assertion) for assertion in criteria.env_assertions or ()] if "ENV_ASSERTION" in basis else []
+    if "DB" in basis or "ACTION" in basis:
+        facts += [f"the user did {action.name}" for action in criteria.actions or () if action.requestor == "user"]
+    return dict.fromkeys(facts, True)
 
 
 def _action(action: _Action) -> Action:

@@ -12,7 +12,7 @@ from runs.ingest.otlp.requests import PARENT_IS_REMOTE, STATUS_ERROR, Export
 SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
 GROUPS = ("resourceSpans", "resource_spans")
 
-_MALFORMED = (AttributeError, KeyError, TypeError, ValueError, OverflowError)
+MALFORMED = (AttributeError, KeyError, TypeError, ValueError, OverflowError)
 
 
 def read_traces(request: Json) -> Export:
@@ -23,7 +23,7 @@ def read_traces(request: Json) -> Export:
             for raw in (raw for scope in first(group, *SCOPES) or () for raw in scope.get("spans") or ()):
                 try:
                     export.add(identifier(first(raw, "traceId", "trace_id")), _span(raw))
-                except _MALFORMED as error:
+                except MALFORMED as error:
                     export.reject(1, f"The span {str(dig(raw, 'name'))[:100]!r} is malformed: {error}.")
     return export
 
@@ -59,7 +59,7 @@ def events(listed: Json) -> list[Event]:
 def _well_formed(member: str) -> Iterator[None]:
     try:
         yield
-    except _MALFORMED:
+    except MALFORMED:
         raise Invalid("invalid_field", f"OTLP JSON is an object with `{member}`, a list of objects.") from None
 
 
