@@ -9,6 +9,7 @@ class Arrival(models.Model):
     """What one request brought of one trace. It waits here, durably, until the trace is assembled."""
 
     trace = models.CharField(max_length=200, db_index=True)
+    agent = models.CharField(max_length=200, default="", help_text="The service that sent them.")
     received_at = models.DateTimeField()
     due_at = models.DateTimeField(db_index=True)
     span_count = models.PositiveIntegerField()

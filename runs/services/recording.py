@@ -121,7 +121,7 @@ def _header(judged: Judged, content_hash: str, origin: str, earlier: Run | None,
         scenario_version=judged.scenario_version,
         customer_hash=customer_hash(document.customer) if document.customer else "",
         content_hash=content_hash,
-        origin=origin,
+        origin=Run.Origin.REPLAY if document.source.get("format") == "replay" else origin,  # one from an export
         source={"format": _FORMAT} | document.source,
         verdict=judged.findings.verdict,
         fault_injected=document.fault_injected,
@@ -143,7 +143,18 @@ def _insert(created: Sequence[Assessed]) -> None:
         Run.objects.bulk_create(run for run, _ in created if run.generation == generation)
     Payload.objects.bulk_create(run.payload for run, _ in created)
     Assessment.objects.bulk_create(Assessment(run=run, findings=findings) for run, findings in created)
+    for run, _ in created:
+        if run.supersedes_id:
+            _carry_feedback(run)
     runs_assessed.send(Run, assessed=created)
+
+
+def _carry_feedback(run: Run) -> None:
+    """What people said of a run holds for the fuller record of it too."""
+    given = Assessment.objects.filter(run=run.supersedes_id, occasion=Assessment.Occasion.FEEDBACK).order_by("pk")
+    Assessment.objects.bulk_create(
+        Assessment(run=run, **fields) for fields in given.values("occasion", "findings", "created_by_id", "created_at")
+    )
 
 
 def _join_cases(runs: Sequence[Run]) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from investigations.models import Investigation
 from runs.ingest.mapping.scores import Score, as_check
+from runs.ingest.selectors import export
 from runs.models import Run
 from runs.selectors import findings_of
 from tests.ingest.spans import TRACE, refund
@@ -46,6 +47,25 @@ def test_feedback_that_overtakes_its_trace_is_asked_to_wait(send, settle, api):
         statuses.append(client.post(URL, body).status_code)
     assert statuses == [404, 503, 201]
     assert Run.objects.get().assessments.count() == 2
+
+
+def test_feedback_stays_with_a_run_that_a_late_span_supersedes(send, settle, api):
+    send(refund()[1:])
+    settle()
+    api("integration").post(URL, {"run": TRACE, "name": "vote", "value": False})
+    send(refund()[:1])
+    settle()
+    run = Investigation.objects.get().run
+    assert (run.generation, [check.name for check in findings_of(run).failed]) == (1, ["vote"])
+    assert run.assessments.get(occasion="feedback").created_by.username == "a_integration"
+
+
+def test_feedback_comes_back_with_an_export(desk, api, imported):
+    desk.record(good_run())
+    api("integration").post(URL, {"run": "good", "name": "stars", "value": 2, "passed": False})
+    [line] = export(Run.objects.all())
+    imported([line, line | {"id": "copy"}])
+    assert [each["checks"] for each in export(Run.objects.all())] == [line["checks"]] * 2
 
 
 def test_an_agent_cannot_score_itself(desk, api):

@@ -132,6 +132,11 @@ def test_a_trace_that_came_live_is_not_imported_again(imported, send, settle):
     assert imported([request(refund()[:2])], [request(refund()[2:])]).duplicates == 1
 
 
+def test_an_exported_replay_does_not_come_back_as_real_traffic(imported):
+    imported([bad_run(source={"format": "replay", "batch": 1}, error="boom")])
+    assert (Run.objects.get().origin, Investigation.objects.count()) == ("replay", 0)
+
+
 def test_a_bad_record_is_reported_with_its_position_and_the_rest_go_in(imported):
     lines = [json.dumps(good_run("1")), "{oops", json.dumps(good_run("3", steps=3)), json.dumps(bad_run("1")), "{}"]
     tally = imported("\n".join([*lines, json.dumps(good_run("6"))]).encode())

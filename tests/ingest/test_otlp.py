@@ -166,10 +166,29 @@ def test_a_token_for_one_agent_touches_no_other_agents_trace(send, settle, api):
     send(refund())
     settle()
     assert billing.post("/v1/traces", request(refund())).status_code == 403
-    assert send([span(9, "extra")], client=billing, service="billing")["partialSuccess"]["rejectedSpans"] == "1"
     send([root()], client=billing, trace="a" * 32, service="unknown_service:python")
     settle()
     assert [run.agent.name for run in Run.objects.order_by("pk")] == ["support", "billing"]
+
+
+@pytest.mark.parametrize("wait", [0, 1])
+def test_two_agents_with_tokens_of_their_own_get_a_run_each_from_one_trace(send, settle, api, wait):
+    send([root(), tool(8, "charge", {}, [1])], client=api("agent", agent="billing"), service="billing")
+    settle(wait)
+    support = api("agent", agent="support")
+    for each in refund():
+        assert send([each], client=support) == {}
+    settle()
+    found = {run.agent.name: calls(run.document) for run in Run.objects.all()}
+    assert found == {"billing": [("charge", {}, [1])], "support": REFUND}
+
+
+def test_building_an_agent_is_no_run_unless_it_fails(send, settle):
+    built = {"gen_ai.operation.name": "create_agent"}
+    send([span(1, "create_agent support", built)], trace="a" * 32)
+    send([span(1, "create_agent support", built, error="boom")])
+    settle()
+    assert (Run.objects.get().key, Arrival.objects.count()) == (TRACE, 0)
 
 
 def test_a_trace_never_supersedes_a_run_that_only_shares_its_id(send, settle, desk):

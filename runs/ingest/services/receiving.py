@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from resolveai.kernel.errors import Busy, Forbidden, TooLarge
 from resolveai.kernel.models import User
-from runs.ingest.mapping.spans import Fragment
+from runs.ingest.mapping.spans import Fragment, identifier
 from runs.ingest.mapping.traces import SERVICE
 from runs.ingest.mapping.values import as_name
 from runs.ingest.models import Arrival
@@ -29,12 +29,7 @@ _UPSTREAM_WAIT = timedelta(seconds=5)
 
 def receive(export: Export, *, by: User) -> None:
     """Spans that cannot be taken are counted in `export`, and the rest go in."""
-    traces: dict[str, list[Fragment]] = defaultdict(list)
-    for fragment in export.fragments:
-        _name_agent(fragment, by)
-        traces[fragment.trace].append(fragment)
-    if len(traces) > MAX_TRACES:
-        raise TooLarge("too_large", f"A request may hold {MAX_TRACES} traces. Send smaller batches.")
+    traces = _by_trace(export.fragments, by)
     _refuse_if_behind()
     known, _ = known_traces(traces)
     waiting = Arrival.objects.filter(trace__in=traces).values_list("trace").annotate(Sum("span_count"), Sum("size"))
@@ -51,15 +46,40 @@ def receive(export: Export, *, by: User) -> None:
         except (Forbidden, TooLarge) as problem:
             export.reject(packed.span_count, problem.message)
         else:
-            due_at = now + (QUIET if earlier else _patience(fragments))
-            arrivals.append(Arrival(trace=trace, received_at=now, due_at=due_at, **packed._asdict()))
+            sender, due_at = _service(fragments[0]), now + (QUIET if earlier else _patience(fragments))
+            arrivals.append(Arrival(trace=trace, agent=sender, received_at=now, due_at=due_at, **packed._asdict()))
     Arrival.objects.bulk_create(arrivals)
     assemble_soon()
 
 
+def _by_trace(fragments: list[Fragment], by: User) -> dict[str, list[Fragment]]:
+    """A token may not add to the trace of an agent beyond its reach, so its part becomes a run of its own."""
+    ids = {fragment.trace for fragment in fragments}
+    if len(ids) > MAX_TRACES:
+        raise TooLarge("too_large", f"A request may hold {MAX_TRACES} traces. Send smaller batches.")
+    foreign = set() if by.reach is None else {trace for trace, agent in _owners(ids).items() if agent not in by.reach}
+    traces = defaultdict(list)
+    for fragment in fragments:
+        _name_agent(fragment, by)
+        if fragment.trace in foreign:
+            fragment.trace = identifier(f"{fragment.trace}-{_service(fragment)}")
+        traces[fragment.trace].append(fragment)
+    return traces
+
+
+def _owners(traces: set[str]) -> dict[str, str]:
+    """The agent of each trace's run or, until it has one, of its first spans."""
+    waiting = dict(Arrival.objects.filter(trace__in=traces).order_by("-pk").values_list("trace", "agent"))
+    return waiting | {trace: run.agent for trace, run in known_traces(traces)[0].items()}
+
+
+def _service(fragment: Fragment) -> str:
+    return as_name(fragment.resource.get(SERVICE)) or "unknown_service"
+
+
 def _name_agent(fragment: Fragment, by: User) -> None:
     """A token for one agent names it, where the sender names no service."""
-    service = as_name(fragment.resource.get(SERVICE)) or "unknown_service"
+    service = _service(fragment)
     if service.startswith("unknown_service") and by.reach and len(by.reach) == 1:
         service = fragment.resource[SERVICE] = next(iter(by.reach))
     by.require("runs.post_run", agent=service)
