@@ -15,7 +15,8 @@ _collectors: list[Callable[[Document], None]] = []
 
 
 def destination() -> str | None:
-    return None if _collectors else os.environ.get("RESOLVEAI_URL", "").strip()
+    """The console's address, which is the one that `serve` prints, names the same server."""
+    return None if _collectors else os.environ.get("RESOLVEAI_URL", "").strip().rstrip("/").removesuffix("/admin")
 
 
 def deliver(run: Document) -> None:

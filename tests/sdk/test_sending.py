@@ -33,6 +33,9 @@ class Receiver(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         runs = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path != "/api/v1/runs/":
+            self.send_error(404)
+            return
         messages = [run["input"]["message"] for run in runs]
         status = 400 if "bad" in messages else 500 if "poison" in messages else self.server.status
         self.server.answering.wait()
@@ -100,6 +103,26 @@ def test_runs_wait_on_disk_until_the_server_takes_them(status, body, receiver, s
     receiver.status, receiver.body = 201, b"[]"
     assert resolveai.flush()
     assert (receiver.inputs(), spooled(spool)) == (["a"], "")
+
+
+def test_the_address_of_the_console_names_the_server(receiver, monkeypatch):
+    monkeypatch.setenv("RESOLVEAI_URL", f"http://127.0.0.1:{receiver.server_port}/admin/")
+    handle("a")
+    assert resolveai.flush()
+    assert receiver.inputs() == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "advice"), [("http://", "RESOLVEAI_TOKEN is not set"), ("", "must start with http")]
+)
+def test_a_setting_that_needs_mending_is_named(scheme, advice, receiver, spool, monkeypatch, caplog):
+    monkeypatch.setenv("RESOLVEAI_URL", f"{scheme}127.0.0.1:{receiver.server_port}")
+    monkeypatch.delenv("RESOLVEAI_TOKEN", raising=False)
+    receiver.status = 401
+    handle("a")
+    assert not resolveai.flush()
+    assert advice in caplog.text
+    shutil.rmtree(spool)
 
 
 def test_the_spool_is_private_and_redacted_with_stable_placeholders(receiver, spool):

@@ -25,11 +25,14 @@ class Refusal(NamedTuple):
 
 class Server:
     def __init__(self, url: str, token: str) -> None:
-        self._url = f"{url.rstrip('/')}/api/v1/runs/"
+        self._url = f"{url}/api/v1/runs/"
+        self._has_token = bool(token)
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
     def post(self, runs: list[bytes]) -> list[Refusal]:
         """Returns the runs that the server will never take. One of them does not hold back the rest."""
+        if not self._url.lower().startswith(("http://", "https://")):
+            raise Away("RESOLVEAI_URL must start with http:// or https://")
         try:
             request = urllib.request.Request(self._url, b"[" + b",".join(runs) + b"]", self._headers)
             with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
@@ -37,6 +40,8 @@ class Server:
                 json.load(response)
         except HTTPError as error:
             reason = _reason(error)
+            if error.code == 401 and not self._has_token:
+                raise Away("RESOLVEAI_TOKEN is not set") from None
             if error.code not in ABOUT_THE_CONTENT:
                 raise (Crashed if error.code == 500 else Away)(reason) from None
             if len(runs) == 1:
