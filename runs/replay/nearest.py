@@ -24,12 +24,17 @@ def nearest(
     return tuple(heapq.nsmallest(SHOWN, candidates, key=lambda each: (len(each.differs), each.other_writes)))
 
 
-def explain(tool: str, near: tuple[NearRecording, ...]) -> str:
+def explain(tool: str, near: tuple[NearRecording, ...], undeclared: Collection[str]) -> str:
+    """`undeclared` are the tools that count as writes only because no effect is stated."""
     if not near:
         return f"No call of {tool} was recorded."
     if near[0].differs:
         return f"No recording of {tool} has these arguments. The nearest differs in {', '.join(near[0].differs)}."
-    return f"This call of {tool} was recorded, but not after the writes that this trial made."
+    reason = f"This call of {tool} was recorded, but not after the writes that this trial made."
+    if undeclared:
+        reason += f" With no declared effect, these count as writes: {', '.join(sorted(undeclared))}."
+        reason += " Name any that only read in the agent's `resolveai.declare(read=[...])`."
+    return reason
 
 
 def _differs(asked: Json, recorded: Json, volatile: Collection[str]) -> tuple[str, ...]:

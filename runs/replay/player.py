@@ -74,7 +74,8 @@ class Player:
         if served := self._recorded(asked, effect) or self._stated(asked, effect):
             return self.note(asked, served)
         near = nearest(asked.arguments, self._recordings_of(asked), self._history.nodes, self._question(asked).volatile)
-        reason = explain(asked.tool, near)
+        undeclared = {write.tool for write in self._script.writes} - self._script.effects.keys() - self._harmless
+        reason = explain(asked.tool, near, undeclared)
         self.misses.append(Miss("recording", reason, asked.tool, asked.arguments, writes_among(self.calls), near))
         self.calls.append(ServedCall(asked.tool, asked.arguments, effect, "miss"))
         return self.calls[-1]

@@ -83,6 +83,12 @@ def test_a_run_that_states_no_effects_goes_by_what_the_agent_declares():
     assert player.answer(Asked("get_order", {}, "read")).by == "miss"
 
 
+def test_a_miss_that_comes_of_undeclared_effects_names_the_tools():
+    soil, forecast = ({"name": name, "input": {}, "output": name} for name in ("soil", "forecast"))
+    assert "count as writes: soil." in play(item(soil, read("forecast")), forecast).misses[0].reason
+    assert "declare" not in play(item(write("soil"), read("forecast")), forecast).misses[0].reason
+
+
 def test_an_expected_write_gets_the_result_that_the_contract_states():
     expect = {"actions": [{"name": "refund", "result": {"paid": "{{amount}}", "text": "Paid {{amount}}"}}]}
     assert answers(item(expect=expect), write("refund", amount=5)) == [{"paid": 5, "text": "Paid 5"}]
