@@ -63,9 +63,7 @@ def measure(deployment, postgresql, server, http, runs, size, total):
     print(f"\n{size} a request, {sum(map(len, requests)) / total / 1000:.1f} kB each: {total / seconds:.0f} runs/s")
     print(f"  server CPU      {web * 1000:6.2f} ms a run  {web * A_SECOND:6.2f} cores")
     print(f"  PostgreSQL CPU  {database * 1000:6.2f} ms a run  {database * A_SECOND:6.2f} cores")
-    print(
-        f"  ledger lock     {lock * 1000:6.2f} ms a run  {lock * A_SECOND:6.0%} of the time; full at {1 / lock:.0f}/s"
-    )
+    print(f"  ledger lock     {lock * 1000:6.2f} ms a run  {lock * A_SECOND:6.0%} held, full at {1 / lock:.0f}/s")
     print(f"  disk            {stored / 1000:6.2f} kB a run  {stored * A_DAY / 1e9:6.0f} GB a day")
 
 

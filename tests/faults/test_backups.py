@@ -71,14 +71,14 @@ def test_a_backup_under_load_moves_to_postgresql_and_back_unchanged(taken, compa
     assert "already holds data" in laptop.run("restore", backup, expect=2)
 
 
-def test_a_backup_is_of_one_moment(deployment, tmp_path):
-    back_up_under_load(deployment, tmp_path / "backup.zip")
+def test_a_backup_is_of_one_moment_on_both_databases(taken, company, tmp_path):
+    back_up_under_load(company, tmp_path / "backup.zip")
 
-    tables = json.loads(members(tmp_path / "backup.zip")["manifest.json"])["tables"]
-
-    together = ["runs_run", "runs_payload", "runs_assessment", "investigations_investigation"]
-    assert len({tables[name]["rows"] for name in together}) == 1
-    assert "already there" in deployment.run("backup", tmp_path / "backup.zip", expect=2)
+    for backup in (taken[0], tmp_path / "backup.zip"):
+        tables = json.loads(members(backup)["manifest.json"])["tables"]
+        together = ["runs_run", "runs_payload", "runs_assessment", "investigations_investigation"]
+        assert len({tables[name]["rows"] for name in together}) == 1
+    assert "already there" in company.run("backup", tmp_path / "backup.zip", expect=2)
 
 
 def test_a_changed_or_cut_backup_restores_nothing(taken, laptop, tmp_path):
