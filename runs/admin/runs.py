@@ -85,13 +85,9 @@ class RunPages(Pages[Run]):
 
 def related_runs(run: Run, user: User, *, around: int | None) -> Iterable[Panel]:
     """A passing run of the same scenario beside this one, and the other runs of its case."""
-    if run.scenario_version and run.verdict != "pass":
-        versions = run.scenario_version.scenario.versions.order_by("-number").values_list("pk", flat=True)
-        passing = production(visible_runs(user)).filter(verdict="pass", payload__salt__isnull=False)
-        found = (passing.filter(scenario_version=version).order_by("-pk").first() for version in versions[:10])
-        if good := next(filter(None, found), None):
-            sides = {_("This run"): run, _("A passing run"): good}
-            yield from filter(None, [side_by_side(_("Beside a passing run of the scenario"), sides, around=around)])
+    if run.verdict != "pass" and (good := _passing_run(run, user)):
+        sides = {_("This run"): run, _("A passing run"): good}
+        yield from filter(None, [side_by_side(_("Beside a passing run of the scenario"), sides, around=around)])
     if run.case:
         others = current(visible_runs(user)).filter(case=run.case).exclude(pk=run.pk).order_by("-pk")
         rows = [
@@ -99,6 +95,18 @@ def related_runs(run: Run, user: User, *, around: int | None) -> Iterable[Panel]
             for each in others[:_OTHERS_SHOWN]
         ]
         yield Table(_("Other runs of the case"), rows, more=list_url(Run, q=run.case.key), aside=True)
+
+
+def _passing_run(run: Run, user: User) -> Run | None:
+    """Of the scenario's newest version that has one."""
+    usable = production(visible_runs(user)).filter(payload__salt__isnull=False)
+    versions = run.scenario_version.scenario.versions.order_by("-number")[:10] if run.scenario_version else ()
+    for version in versions:
+        # Unordered: asked for the newest, PostgreSQL walks back through the runs of every scenario.
+        some = version.runs.filter(verdict="pass", origin=Run.Origin.RECORDED).values_list("pk", flat=True)[:200]
+        if good := usable.filter(pk__in=list(some)).order_by("-started_at").first():
+            return good
+    return None
 
 
 def _identities(run: Run, user: User) -> Row:

@@ -8,7 +8,7 @@ from investigations.services.reviewing import Decision, review
 from resolveai.console.rendering import url_of
 from runs.contract import Action
 from runs.services.scenarios import apply_scenarios
-from tests.support import bad_run, truth
+from tests.support import bad_run, good_run, truth
 
 CONFIRM = {"to": "../review/", "verdict": "regression_candidate"}
 DISMISS = {"to": "../review/", "verdict": "false_positive"}
@@ -105,6 +105,15 @@ def test_nobody_publishes_a_candidate_that_was_approved_after_they_looked(qa, de
     desk.confirmed("second", "A-2")
     refused = qa.send(opened, note="Mine")
     assert (refused.status, refused.fields["note"], Dataset.objects.get().active) == (409, ["Mine"], None)
+
+
+def test_a_failure_is_shown_beside_a_passing_run_of_its_scenario(qa, desk):
+    failure = desk.failure()
+    assert "Beside a passing run" not in qa.open(url_of(failure)).text
+    good, _injected = desk.record(good_run(), good_run("injected", fault_injected=True))
+    page = qa.open(url_of(failure))
+    assert url_of(good) in page.links
+    assert ("tr", {"class": "removed"}) in page.tags
 
 
 def test_a_false_positive_leads_on_to_its_scenario(qa, desk):
