@@ -47,7 +47,7 @@ def publish(agent: str, name: str | None, note: str, as_json: bool) -> None:
         print_json(summarize_version(version))
     else:
         out.print(f"Published {version}. Items: {version.items.count()}. Digest: {version.digest[:12]}.")
-        notes.print(f"To put the agent to it, from its folder: resolveai gate --agent {shlex.quote(agent)}")
+        notes.print(f"Next, from the agent's folder: resolveai gate --agent {shlex.quote(agent)}")
 
 
 @dataset.command()
