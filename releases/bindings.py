@@ -3,7 +3,8 @@
 from django.utils import timezone
 
 from datasets.models import DatasetVersion
-from releases.models import Comparison, ReleaseCandidate, Remediation
+from investigations.models import Investigation, Review
+from releases.models import Comparison, ReleaseCandidate, Remediation, WriteBack
 from releases.selectors import chosen_baseline, policy_of
 from runs.evaluation.selectors import evaluator_versions
 from runs.models import Scenario
@@ -21,7 +22,24 @@ def staleness(release: ReleaseCandidate) -> list[str]:
             found.append(f"Remediation {remediation.pk} was superseded.")
         elif moved := scenario_moved(remediation):
             found.append(moved)
-    return found + (standards_moved(release.comparison) if release.comparison else [])
+    if release.state == ReleaseCandidate.State.READY:
+        reopened = release.affected_cases.exclude(state=Investigation.State.RESOLVED)
+        found += [f"Investigation {case.pk} is no longer resolved." for case in reopened]
+    if comparison := release.comparison:
+        found += _overtaken(comparison) + standards_moved(comparison)
+    return found
+
+
+def _overtaken(comparison: Comparison) -> list[str]:
+    """What people have found out since about its items or its source."""
+    since, version = comparison.created_at, comparison.dataset_version_id
+    corrected = Review.objects.filter(investigation__items__versions=version, reviewed_at__gt=since)
+    cases = sorted(set(corrected.values_list("investigation", flat=True)))
+    found = [f"The review of investigation {case} was corrected." for case in cases]
+    same_source = comparison.agent.releases.filter(revision__fingerprint=comparison.revision.fingerprint)
+    if same_source.filter(write_backs__kind=WriteBack.Kind.ROLLBACK, write_backs__created_at__gt=since).exists():
+        found.append("A release of this source was rolled back.")
+    return found
 
 
 def standards_moved(comparison: Comparison) -> list[str]:

@@ -8,7 +8,7 @@ from releases.evidence.statement import CaseRecord, DatasetRecord, GateRecord, L
 from releases.gate.facts import GateFacts
 from releases.gate.verdict import GateVerdict
 from releases.history import describe, earlier_blocks
-from releases.models import Comparison, ReleaseCandidate, Remediation
+from releases.models import Baseline, Comparison, ReleaseCandidate, Remediation
 from resolveai.kernel.hashing import digest
 from resolveai.kernel.ledger import head
 from runs.models import Revision
@@ -36,7 +36,7 @@ def gate_record(
         cases=cases,
         created_by=release.created_by.username,
         reviewers=tuple(sorted(filter(None, reviewers))),
-        in_both_roles=tuple(sorted(reviewers & proposers)),
+        in_both_roles=tuple(sorted((reviewers | _standard_setters(comparison)) & proposers)),
         earlier_blocks=tuple(describe(block) for block in earlier_blocks(release)),
         rollback_plan=release.way_back,
         decided_at=timezone.now(),
@@ -48,7 +48,18 @@ def gate_record(
 
 
 def revision_record(revision: Revision) -> RevisionRecord:
-    return RevisionRecord(revision.name, revision.fingerprint, revision.source.commit)
+    overridden = tuple(sorted(revision.source.overrides))
+    return RevisionRecord(
+        revision.name, revision.fingerprint, None if overridden else revision.source.commit, overridden
+    )
+
+
+def _standard_setters(comparison: Comparison) -> set[str]:
+    agent = comparison.agent
+    baseline = agent.baselines.filter(created_at__lte=comparison.created_at).order_by("pk").last()
+    policy = agent.gate_policies.filter(number=comparison.policy_version).first()
+    pin = baseline if baseline and baseline.cause == Baseline.Cause.PINNED else None
+    return {each.created_by.username for each in (policy, pin) if each}
 
 
 def _case(remediation: Remediation, version: DatasetVersion) -> CaseRecord:

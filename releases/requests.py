@@ -1,5 +1,6 @@
 """What a caller asks of the gate, from a command or over HTTP, and what a remote runner is told."""
 
+import re
 from typing import Annotated
 
 from msgspec import Meta
@@ -20,6 +21,15 @@ class Checkout(Document):
 
     fingerprint: Sha256
     source: RevisionSource
+
+    def __post_init__(self) -> None:
+        ref, commit, tree = self.source.ref, self.source.commit, self.source.tree
+        if not re.fullmatch("[0-9a-f]{64}", tree or ""):
+            raise ValueError("`source.tree` must be the digest of the files that the job loaded")
+        if commit is not None and not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", commit):
+            raise ValueError("`source.commit` must be a full git commit")
+        if ref is not None and not ref.isprintable():
+            raise ValueError("`source.ref` must be one line of text")
 
 
 class Checkouts(Document):

@@ -13,19 +13,21 @@ from resolveai.kernel.documents import Document
 from resolveai.kernel.errors import Invalid, Refused
 
 
-class Signature(Document):
-    keyid: str
+class Signature(Document, forbid_unknown_fields=False):
     sig: str
+    keyid: str = ""
 
 
-class Envelope(Document):
+class Envelope(Document, forbid_unknown_fields=False):
+    """DSSE has readers ignore the fields that they do not know. Only the payload and its type are signed."""
+
     payload: str
     payload_type: str = field(name="payloadType")
     signatures: tuple[Signature, ...]
 
 
 def seal(payload: bytes, payload_type: str, key: Ed25519PrivateKey) -> Envelope:
-    signature = Signature(key_id(key.public_key()), b64encode(key.sign(_signed(payload_type, payload))).decode())
+    signature = Signature(b64encode(key.sign(_signed(payload_type, payload))).decode(), key_id(key.public_key()))
     return Envelope(b64encode(payload).decode(), payload_type, (signature,))
 
 

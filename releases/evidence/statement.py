@@ -16,6 +16,8 @@ class RevisionRecord(View):
     name: str
     fingerprint: str
     commit: str | None
+    overridden: tuple[str, ...] = ()
+    """Settings that the caller chose. With any, the trials do not speak for a commit, and none is named."""
 
 
 class DatasetRecord(View):
@@ -43,6 +45,8 @@ class CaseRecord(View):
 
 
 class EarlierBlock(View):
+    """A try that was blocked, or that ended without a verdict after trials had failed."""
+
     release: int | None
     """None for a remediation's verification."""
     revision: str
@@ -69,7 +73,7 @@ class GateRecord(View):
     reviewers: tuple[str, ...]
     """Everyone who approved an item or published the dataset."""
     in_both_roles: tuple[str, ...]
-    """Reviewers who also put this change forward."""
+    """Who put this change forward and also reviewed, published, set the policy or pinned the baseline."""
     earlier_blocks: tuple[EarlierBlock, ...]
     rollback_plan: str
     decided_at: datetime

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from releases.gate.facts import SIDES, Claim, GateFacts, GateItem, GateTrial, Side
 from releases.gate.fixes import Fix, judge_fix
-from releases.gate.statistics import fisher_p, holm, paired_p
+from releases.gate.statistics import fisher_p, holm, paired_p, trials_to_show
 from releases.gate.tallies import Reading, after, read
 
 
@@ -43,11 +43,14 @@ class Analysis:
     @cached_property
     def suspects(self) -> list[Reading]:
         """Fresh trials of each item that lost most of its first ones, may have, or blocked an earlier try."""
-        return [
-            self._confirm(each.item)
+        items = [
+            each.item
             for each in self.screening
             if self.compared and (each.loss >= self.policy.suspect_loss or each.blind or each.item.blocked_before)
         ]
+        # Among hundreds of suspects, Holm would excuse even an item that loses every one of the usual trials.
+        trials = trials_to_show(self.policy.confirmation_alpha / max(len(items), 1), self.policy.confirmation_trials)
+        return [read(item, after(self.first, trials)) for item in items]
 
     @cached_property
     def broken(self) -> list[Reading]:
@@ -58,7 +61,7 @@ class Analysis:
     def stumbled(self) -> list[Reading]:
         """Fresh trials of each item that is held to a floor of its own and did not pass all its first ones."""
         return [
-            self._confirm(reading.item)
+            read(reading.item, after(self.first, self.policy.confirmation_trials))
             for reading in self.screening
             if (not self.compared or self.fixed_earlier(reading.item)) and not reading.candidate.meets(1)
         ]
@@ -93,9 +96,6 @@ class Analysis:
         failed_before = not self.compared or reading.baseline.failed / len(self.first) >= self.policy.suspect_loss
         passes_now = reading.candidate.meets(1)
         return item.role == "original" and item.standing == "unresolved" and failed_before and passes_now
-
-    def _confirm(self, item: GateItem) -> Reading:
-        return read(item, after(self.first, self.policy.confirmation_trials))
 
     @cached_property
     def _claimed_cases(self) -> set[int]:

@@ -41,14 +41,12 @@ def _status(reading: Reading, facts: GateFacts, alpha: float) -> FixStatus:
     before, now = reading.baseline, reading.candidate
     if not reading.complete:
         return "inconclusive"
-    if facts.baseline_obstacle:
-        # The recorded failure stands in for a reproduction. It gives no rate to beat, so every trial must pass.
-        return "fixed" if now.meets(1) else "not_fixed" if now.failed else "inconclusive"
     if not now.meets(facts.policy.fix_floor):
         if now.unknown > now.failed:
             return "inconclusive"
-        return "improved" if now.passed > before.trials - before.failed else "not_fixed"
+        return "improved" if before.failed and now.passed > before.trials - before.failed else "not_fixed"
     if not before.failed:
+        # So too without a baseline: a rare failure often stays away for 8 trials of an unchanged agent.
         return "inconclusive" if before.unknown else "not_reproduced"
     # Only the baseline's judged failures reproduce anything, while each unknown of the candidate counts against it.
     failures = Table(before.failed, before.trials, now.trials - now.passed, now.trials)

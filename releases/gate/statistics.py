@@ -10,6 +10,8 @@ from typing import NamedTuple
 _PRECISION = 64
 """Bits kept of a distribution. Smaller suites are exact; in larger ones a p-value is off by less than 1e-12."""
 
+_MOST_TRIALS = 200
+
 
 class Table(NamedTuple):
     """One item's passes and trials, on each side."""
@@ -49,6 +51,11 @@ def holm(p_values: Sequence[float]) -> list[float]:
         highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
         adjusted[index] = highest
     return adjusted
+
+
+def trials_to_show(alpha: float, least: int) -> int:
+    """The fewest trials a side, from `least`, in which passing all against passing none is significant."""
+    return next((trials for trials in range(least, _MOST_TRIALS) if alpha * comb(2 * trials, trials) > 1), least)
 
 
 def _null(table: Table) -> _Distribution:

@@ -41,7 +41,7 @@ def _summary(record: GateRecord) -> list[Element]:
     dates = f"Decided on {record.decided_at:%Y-%m-%d at %H:%M} UTC, and good until {record.expires_at:%Y-%m-%d}."
     notes = caveats(record)
     if record.in_both_roles:
-        notes.append(f"{', '.join(record.in_both_roles)} both put this change forward and reviewed what judges it.")
+        notes.append(f"{', '.join(record.in_both_roles)} both put this change forward and had a say in what judges it.")
     return [
         _tag("h1", headline(record), **{"class": record.verdict.state}),
         _tag("p", f"{dates} The gate does not approve: that decision is yours."),

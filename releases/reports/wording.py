@@ -37,6 +37,8 @@ def caveats(record: GateRecord) -> list[str]:
         found += [each.reason for each in record.verdict.conditions if each.name == "baseline" and not each.blocks]
     elif record.baseline and record.baseline.fingerprint == record.revision.fingerprint:
         found.append("The candidate is the baseline itself, so no regression could show.")
+    if settings := record.revision.overridden:
+        found.append(f"It ran with its own {listed(settings)}, so this evidence does not speak for a commit.")
     if unfixed := record.verdict.still_failing:
         found.append(f"Not fixed by this release: {listed([f'“{item.title}”' for item in unfixed])}.")
     for fix in record.verdict.fixes:
@@ -46,9 +48,9 @@ def caveats(record: GateRecord) -> list[str]:
         found.append(f"Only items tagged “{record.dataset.tag}” were run, so this evidence cannot be approved.")
     for block in record.earlier_blocks[:_BLOCKS_TOLD]:
         what = f"release {block.release}" if block.release else "a verification"
-        found.append(f"Blocked earlier, as {what} of {block.revision}: {' '.join(block.reasons[:1])}")
+        found.append(f"Did not pass earlier, as {what} of {block.revision}: {' '.join(block.reasons[:1])}")
     if (untold := len(record.earlier_blocks) - _BLOCKS_TOLD) > 0:
-        found.append(f"The evidence lists {count(untold, 'more block')} before those.")
+        found.append(f"The evidence lists {count(untold, 'more block')}.")
     return found
 
 

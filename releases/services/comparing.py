@@ -1,5 +1,6 @@
 """Starting and stopping a comparison, inside the action that it belongs to."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -9,27 +10,37 @@ from datasets.models import DatasetVersion
 from releases.checkouts import follows_the_source
 from releases.gate.facts import GateFacts
 from releases.models import Comparison
-from releases.selectors import baseline_for, names_of, policy_of
+from releases.selectors import baseline_for, chosen_baseline, names_of, policy_of
 from releases.terms import declared_by_revisions
 from releases.trials import reusable
-from resolveai.kernel.errors import Refused
+from resolveai.kernel.errors import Problem, Refused
 from resolveai.kernel.models import User
 from resolveai.kernel.tasks import app
 from runs.evaluation.selectors import evaluator_versions
 from runs.models import Revision
 from runs.replay.batches import cancel_batch
 from runs.replay.models import Batch
-from runs.replay.revisions import runnable, settings_of, why_not_runnable
-
-NO_BASELINE = "There is no baseline: none is pinned or deployed, and no recorded run names a revision."
+from runs.replay.revisions import resolve_revision, runnable, settings_of, why_not_runnable
 
 
 class Sides(NamedTuple):
     candidate: Revision
-    baseline: Revision | None
-    obstacle: str | None = None
-    """Why the baseline cannot be run."""
+    named: Revision | None
+    """The baseline, as the server picked it."""
+    loaded: Revision | None = None
+    """What runs for it: itself, or what its name means if only a name was recorded."""
+    why_not: str = ""
     remote: bool = False
+
+    @property
+    def baseline(self) -> Revision | None:
+        return self.loaded or self.named
+
+    @property
+    def obstacle(self) -> str | None:
+        if self.named is None:
+            return "There is no baseline: none is pinned or deployed, and no recorded run names a revision."
+        return None if self.loaded else f"The baseline {self.named} cannot be run, because {self.why_not}."
 
 
 def sides_for(revision: Revision) -> Sides:
@@ -37,20 +48,28 @@ def sides_for(revision: Revision) -> Sides:
     if obstacle := why_not_runnable(revision):
         raise Refused("revision_not_runnable", obstacle)
     named = baseline_for(revision.agent, names_of(revision.fingerprint, revision.source))
-    if named is None:
-        return Sides(revision, None, NO_BASELINE)
-    baseline = runnable(named)
-    if baseline is None:
-        return Sides(revision, named, f"The baseline {named} cannot be run, because its source was not kept.")
-    caught_up = baseline != named and baseline.fingerprint == revision.fingerprint
+    loaded = named and (with_source(named) if named.source.tree else runnable(named))
+    if named is None or loaded is None:
+        return Sides(revision, named, why_not="its source was not kept")
+    caught_up = loaded != named and loaded.fingerprint == revision.fingerprint
     if caught_up and follows_the_source(settings_of(revision.agent), named.name):
-        return Sides(revision, named, f"The baseline {named} cannot be run, because that name now means the candidate.")
-    return Sides(revision, baseline)
+        return Sides(revision, named, why_not="that name now means the candidate")
+    return Sides(revision, named, loaded)
+
+
+def with_source(revision: Revision) -> Revision | None:
+    """The revision, if its very files are kept or the operator's repository has them. A CI job sends only digests."""
+    if why_not_runnable(revision):
+        with suppress(Problem):
+            resolve_revision(revision.agent, by=None, name=revision.source.commit or revision.source.ref)
+    return None if why_not_runnable(revision) else revision
 
 
 def start_comparison(version: DatasetVersion, sides: Sides, terms: GateFacts, *, by: User, fresh: bool) -> Comparison:
     """The agent's policy and baseline are filled in here, so that no caller chooses them."""
     agent = sides.candidate.agent
+    if (chosen := chosen_baseline(agent)) and chosen.revision != sides.named:
+        raise Refused("baseline_moved", f"The baseline is now {chosen.revision or 'unknown'}. Try again.")
     number, policy = policy_of(agent)
     declared = {*terms.declared, *declared_by_revisions(sides.baseline, sides.candidate)}
     comparison = agent.comparisons.create(

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.utils import timezone
+from django_fsm import can_proceed
 
 from investigations.drafting import scenario_version_for
 from investigations.models import Investigation
@@ -24,7 +25,8 @@ from resolveai.kernel.ledger import Ledger
 def conclude(comparison: Comparison, facts: GateFacts, verdict: GateVerdict, ledger: Ledger) -> None:
     release = _release_of(comparison)
     if release and not verdict.blocking and (stale := staleness(release)):
-        release.expire(f"{' '.join(stale)} Bring it up to date, which runs only what is new.")
+        end = release.expire if can_proceed(release.expire) else release.fail
+        end(f"{' '.join(stale)} Bring it up to date, which runs only what is new.")
         leave(release, ledger)
         return
     comparison.verdict, comparison.blocked, comparison.finished_at = verdict, bool(verdict.blocking), timezone.now()
@@ -75,7 +77,7 @@ def _conclude_release(
         release,
         content_hash=evidence.digest,
         revision=release.revision.fingerprint,
-        commit=release.revision.source.commit,
+        commit=package.record.revision.commit,
         conditions=_blocking(verdict),
     )
     for remediation in release.remediations.exclude(state=Remediation.State.SUPERSEDED):

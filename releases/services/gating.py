@@ -5,6 +5,7 @@ from django.db import transaction
 from datasets.selectors import version_named
 from investigations.models import Investigation
 from investigations.selectors import investigation_numbered
+from releases.bindings import scenario_moved
 from releases.checkouts import checked_out_commit
 from releases.models import ReleaseCandidate
 from releases.requests import GateRequest
@@ -30,7 +31,9 @@ def gate(request: GateRequest, *, by: User) -> ReleaseCandidate:
         name = request.revision or checked_out_commit(settings_of(agent))
         sides = sides_for(resolve_revision(agent, by=by, name=name, config=request.config))
     with transaction.atomic():
-        proposed = {remediation.investigation_id for remediation in unshipped_remediations(sides.candidate)}
+        proposed = {
+            each.investigation_id for each in unshipped_remediations(sides.candidate) if not scenario_moved(each)
+        }
         for number in sorted(set(request.fixes) - proposed):
             case = investigation_numbered(number, by)
             # An earlier commit may have resolved it. The floor for earlier fixes then holds this one to it.

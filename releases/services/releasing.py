@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from datasets.models import DatasetVersion, Item
 from datasets.selectors import active_version, items_of, version_named
-from releases.bindings import staleness
+from investigations.models import Investigation
+from releases.bindings import scenario_moved, staleness
 from releases.gate.facts import GateFacts
 from releases.gate.policy import Aspect
 from releases.history import earlier_blocks, regressed_items
@@ -76,7 +78,8 @@ def evaluate_release(
         terms = GateFacts(
             gate_items(release.agent, _items(release), regressed_items(earlier_blocks(release))),
             claims=claims,
-            discover_fixes=release.discover_fixes,
+            # A tag may leave out the variants that an unclaimed fix has to pass.
+            discover_fixes=release.discover_fixes and not release.tag,
             declared=tuple(release.changes),
             rollback_plan_written=bool(release.rollback_plan),
         )
@@ -95,24 +98,32 @@ def update_release(release: ReleaseCandidate, *, by: User) -> ReleaseCandidate:
     """Gate the same revision on the terms as they are now. Only items without trials are run."""
     by.require(PERMISSION, agent=release.agent.name)
     sides = sides_for(release.revision)
-    successor = create_release(
-        release.revision,
-        by=by,
-        version=active_version(release.dataset_version.dataset),
-        discover_fixes=release.discover_fixes,
-        branch=release.branch,
-        tag=release.tag,
-        changes=release.changes,
-        rollback_plan=release.rollback_plan,
-    )
-    return evaluate_release(successor, by=by, sides=sides)
+    with transaction.atomic():
+        successor = create_release(
+            release.revision,
+            by=by,
+            version=active_version(release.dataset_version.dataset),
+            discover_fixes=release.discover_fixes,
+            branch=release.branch,
+            tag=release.tag,
+            changes=release.changes,
+            rollback_plan=release.rollback_plan,
+        )
+        evaluate_release(successor, by=by, sides=sides)
+    successor.refresh_from_db()
+    return successor
 
 
 def unshipped_remediations(revision: Revision) -> list[Remediation]:
+    """One whose scenario has moved cannot be proposed again for a resolved case, so it counts as an earlier fix."""
     standing = Remediation.objects.filter(agent=revision.agent_id, revision__fingerprint=revision.fingerprint)
     standing = standing.exclude(state=Remediation.State.SUPERSEDED)
     unshipped = standing.exclude(carriers__production_release=ReleaseCandidate.Production.DEPLOYED)
-    return list(unshipped.order_by("pk"))
+    return [
+        each
+        for each in unshipped.select_related("investigation").order_by("pk")
+        if each.investigation.state != Investigation.State.RESOLVED or not scenario_moved(each)
+    ]
 
 
 def _items(release: ReleaseCandidate) -> list[Item]:

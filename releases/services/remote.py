@@ -1,23 +1,21 @@
 """A gate whose trials run in a CI job, on its own checkout. The job reports, and the server judges."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from datasets.models import DatasetVersion
 from investigations.models import ItemRole
 from releases.models import Comparison, ReleaseCandidate
 from releases.requests import Checkout, Checkouts, LeasedTrials
-from releases.selectors import baseline_for, names_of
-from releases.services.comparing import NO_BASELINE, Sides
+from releases.selectors import baseline_for, names_of, policy_of
+from releases.services.comparing import Sides, with_source
 from releases.services.releasing import PERMISSION
-from resolveai.kernel.documents import printable
-from resolveai.kernel.errors import Forbidden, Invalid, Problem
+from resolveai.kernel.errors import Forbidden, Invalid
 from resolveai.kernel.governance import governed
 from resolveai.kernel.models import User
 from runs.models import Agent, Revision
 from runs.replay.leasing import lease
 from runs.replay.models import Batch
-from runs.replay.revisions import CURRENT, resolve_revision, why_not_runnable
+from runs.replay.revisions import CURRENT
 from runs.replay.submitting import submit
 from runs.replay.transcript import Transcript
 
@@ -27,20 +25,12 @@ def remote_sides(version: DatasetVersion, checkouts: Checkouts, *, by: User) -> 
     agent = version.agent
     candidate = _register(agent, checkouts.candidate, by)
     named = baseline_for(agent, names_of(candidate.fingerprint, checkouts.candidate.source))
-    if named is None:
-        sides = Sides(candidate, None, NO_BASELINE, remote=True)
-    elif checkouts.baseline is None:
-        obstacle = f"The baseline {named} cannot be run, because the job's checkout does not hold it."
-        sides = Sides(candidate, named, obstacle, remote=True)
-    elif named.source.tree and checkouts.baseline.fingerprint == named.fingerprint:
-        sides = Sides(candidate, named, remote=True)
-    elif not named.source.tree and checkouts.baseline.source.ref == named.name:
-        sides = Sides(candidate, _register(agent, checkouts.baseline, by), remote=True)
-    else:
-        raise Invalid("wrong_baseline", f"The baseline is {named}, and the job loaded another. Run it again.")
+    loaded = _loaded_baseline(named, checkouts.baseline, by) if named and checkouts.baseline else None
     if version.items.filter(role=ItemRole.HELD_OUT).exists():
-        _keep_source_for_workers(sides)
-    return sides
+        # Held-out items run on the operator's workers, from the operator's own repository.
+        for revision in filter(None, (candidate, loaded)):
+            with_source(revision)
+    return Sides(candidate, named, loaded, "the job's checkout does not hold it", remote=True)
 
 
 def lease_trials(release: ReleaseCandidate, runner: str, limit: int, *, by: User) -> LeasedTrials:
@@ -69,11 +59,19 @@ def _own_comparison(release: ReleaseCandidate, by: User) -> Comparison:
     return comparison
 
 
+def _loaded_baseline(named: Revision, checkout: Checkout, by: User) -> Revision:
+    if named.source.tree and checkout.fingerprint == named.fingerprint:
+        return named
+    if not named.source.tree and checkout.source.ref == named.name:
+        return _register(named.agent, checkout, by)
+    raise Invalid("wrong_baseline", f"The baseline is {named}, and the job loaded another. Run it again.")
+
+
 def _register(agent: Agent, checkout: Checkout, by: User) -> Revision:
+    """What an untrusted job says of a source gets a name of its own, so that no other gate signs it as a fact."""
     source = checkout.source
-    if not source.tree:
-        raise Invalid("invalid_field", "`source.tree` is missing: the digest of the files that the job loaded.")
-    name = printable(source.ref or CURRENT)[:200]
+    hearsay = "" if by.username in policy_of(agent)[1].trusted_runners else f" (from {by})"
+    name = (source.ref or CURRENT)[: 200 - len(hearsay)] + hearsay
     with governed(by, PERMISSION, agent=agent.name) as ledger:
         revision, new = agent.revisions.get_or_create(
             name=name, fingerprint=checkout.fingerprint, defaults={"source": source}
@@ -81,11 +79,3 @@ def _register(agent: Agent, checkout: Checkout, by: User) -> Revision:
         if new:
             ledger.record("revision.registered", revision, content_hash=revision.fingerprint, commit=source.commit)
     return revision
-
-
-def _keep_source_for_workers(sides: Sides) -> None:
-    """Held-out items run on the operator's workers, from the operator's own repository."""
-    for revision in (sides.candidate, sides.baseline):
-        if revision and why_not_runnable(revision):
-            with suppress(Problem):
-                resolve_revision(revision.agent, by=None, name=revision.source.commit or revision.source.ref)

@@ -43,7 +43,8 @@ def test_a_newcomers_gate_and_dataset_tests_fail_until_the_agent_is_fixed(cli, t
     assert "FAILED resolveai::case-1" in dataset_tests()
     (folder / "agent.py").write_text(AGENT.format(opens=OPENS["right"], note=""))
     shown = json.loads(cli("gate", "--agent", "support", "--json", cwd=folder).stdout)
-    assert (shown["state"], shown["reasons"], shown["affected_cases"]) == ("ready_for_approval", [], [1])
+    assert (shown["state"], shown["reasons"], shown["affected_cases"]) == ("ready_for_approval", [], [])
+    assert [fix["status"] for fix in shown["verdict"]["fixes"]] == ["not_reproduced"]
     assert "1 passed" in dataset_tests()
 
 

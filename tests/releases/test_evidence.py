@@ -127,3 +127,9 @@ def test_verifying_needs_no_django_and_no_data_folder(command, tmp_path):
     home = tmp_path / "home"
     subprocess.run([sys.executable, "-c", script, *command(PACKAGE)], env={"RESOLVEAI_HOME": str(home)}, check=True)
     assert not home.exists()
+
+
+def test_a_countersignature_without_a_key_id_is_passed_over_as_dsse_allows():
+    envelope = json.loads(RAW)
+    envelope["signatures"].insert(0, {"sig": b64encode(b"another party's").decode()})
+    assert verify(dumps(envelope).encode(), [KEY.public_key()]).digest == PACKAGE.digest

@@ -74,10 +74,10 @@ def test_a_gate_that_looks_for_no_fix_spends_no_trials_on_one():
     assert len(facts_of(failure()).items[0].candidate) == 3
 
 
-def test_without_a_baseline_a_fix_must_pass_every_trial():
-    terms = {"claims": CLAIM, "baseline_obstacle": "Gone."}
-    assert verdict_of(failure(), **terms).fixes[0].status == "fixed"
-    assert blocks(failure(candidate="PPPPFP"), **terms) == {"fix": "fail"}
+@pytest.mark.parametrize(("terms", "state"), [({"claims": CLAIM}, "blocked"), ({}, "ready_for_approval")])
+def test_without_a_baseline_nothing_is_reproduced_and_so_nothing_is_fixed(terms, state):
+    verdict = verdict_of(failure(), **terms, discover_fixes=True, baseline_obstacle="Gone.")
+    assert (verdict.state, verdict.fixes[0].status) == (state, "not_reproduced")
 
 
 def test_an_earlier_fix_keeps_its_floor_against_a_baseline_that_never_had_it():

@@ -4,8 +4,12 @@ from django.db import connection
 
 from releases.evidence.dsse import read_public_key
 from releases.evidence.package import verify
+from releases.gate.policy import GatePolicy
+from releases.requests import GateRequest
 from releases.selectors import evidence_of
+from releases.services.gating import gate
 from releases.services.keys import current_key, rotate_key
+from releases.services.standards import pin_baseline, set_policy
 from resolveai.cli import main
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Refused
@@ -63,3 +67,11 @@ def test_an_edited_or_removed_ledger_row_is_found(ready, tmp_path, damage, needs
     with connection.cursor() as cursor:
         cursor.execute(damage)
     assert (status(), status(*against)) == (0 if needs_package else 1, 1)
+
+
+def test_evidence_names_whoever_set_the_policy_or_baseline_that_their_own_release_is_judged_by(shop, member):
+    setter, pinner = member("release_manager", "setter"), member("release_manager", "pinner")
+    set_policy(shop.agent, GatePolicy(trials=1), by=setter, reason="Quicker.")
+    pin_baseline(shop.revision(), by=pinner, reason="This is what runs.")
+    for manager in (setter, pinner):
+        assert gate(GateRequest("support"), by=manager).evidence.package.record.in_both_roles == (manager.username,)

@@ -168,3 +168,9 @@ def test_planning_ends_and_each_block_gives_a_next_step(sides, data):
     assert all(len(each.candidate) <= 11 for each in facts.items)
     assert all(each.next_step for each in verdict.blocking)
     assert (verdict.state == "blocked") == bool(verdict.reasons)
+
+
+def test_a_broken_item_is_confirmed_however_many_other_suspects_there_are():
+    unlucky = [item(f"unlucky {n}", "P", "FFP") for n in range(400)]
+    lucky = [item(f"lucky {n}", "FFP", "P") for n in range(400)]
+    assert blocks(*unlucky, *lucky, item("broken", "P", "F")) == {"items": "fail"}

@@ -10,11 +10,14 @@ from investigations.evidence.projection import case_evidence
 from investigations.services.reviewing import Decision, correct_review
 from releases.gate.policy import GatePolicy
 from releases.models import Comparison, ReleaseCandidate
+from releases.reports.wording import caveats
 from releases.selectors import baseline_for, evidence_of
+from releases.services.comparing import sides_for
 from releases.services.exits import reject_release
 from releases.services.releasing import create_release, evaluate_release, update_release
 from releases.services.remediating import verify_remediation
 from releases.services.standards import pin_baseline, set_policy
+from releases.services.writing_back import write_back
 from releases.tasks import advance_comparison, sweep_releases
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Refused
@@ -22,9 +25,11 @@ from runs.evaluation.services.evaluating import try_again
 from runs.evaluation.services.evaluators import activate, load_functions
 from runs.replay.batches import cancel_batch
 from runs.replay.models import Trial
+from runs.replay.source import RevisionSource
 from runs.replay.tasks import run_batch
+from runs.services.scenarios import apply_scenarios
 from tests.releases.workshop import blocking, git
-from tests.support import good_run
+from tests.support import good_run, truth
 
 
 def unattended(shop, **request):
@@ -243,3 +248,77 @@ def test_the_sweep_takes_up_a_lost_task_but_not_the_trials_of_a_command(shop, ve
     sweep_releases()
     advance_comparison(release.comparison_id)
     assert state_of(release) == state
+
+
+def test_a_tag_that_leaves_out_a_cases_variants_resolves_nothing(shop):
+    revise_items([Item.objects.get()], ItemChange(add_tags=("pr",)), by=shop.desk.qa, reason="For pull requests.")
+    shop.add_variants()
+    shop.edit("special-cased")
+    assert (shop.gate(tag="pr").verdict.fixes, shop.case_state) == ((), "confirmed")
+
+
+def test_a_review_that_is_corrected_while_trials_run_is_not_resolved_by_its_old_contract(shop):
+    shop.edit("right")
+    release = unattended(shop)
+    correct_review(shop.case, Decision("regression_candidate", "Stricter.", {"reply_facts": ["T-7"]}), by=shop.desk.qa)
+    run_batch(release.comparison.batches.get().pk)
+    assert (state_of(release), shop.case_state) == ("expired", "confirmed")
+
+
+def test_a_release_that_is_deployed_and_goes_stale_while_its_trials_run_still_ends(shop):
+    shop.edit("right")
+    release = unattended(shop, routine=True)
+    write_back(release, "deployment", by=shop.desk.operator)
+    shop.add_guard()
+    run_batch(release.comparison.batches.get().pk)
+    assert state_of(release) == "failed"
+
+
+def test_a_trivial_commit_does_not_hide_the_failed_verifications_of_the_fix_that_it_carries(shop):
+    for fix in ("crashing", "right"):
+        shop.edit(fix)
+        verify_remediation(shop.propose(), by=shop.engineer)
+    shop.edit("right", note="trivial")
+    assert [block.release for block in evidence_of(shop.gate()).package.record.earlier_blocks] == [None]
+
+
+def test_stopping_a_gate_that_is_going_badly_and_running_it_afresh_is_on_record(shop):
+    shop.add_guard()
+    shop.edit("over-eager")
+    with patch("releases.tasks.enqueue"):
+        stopped = shop.gate()
+    [block] = evidence_of(shop.gate(fresh=True)).package.record.earlier_blocks
+    assert (block.release, state_of(stopped)) == (stopped.pk, "superseded")
+    assert "3 trials" in block.reasons[0]
+
+
+def test_a_resolved_cases_revision_can_be_gated_again_after_its_scenario_moves(shop, ready):
+    apply_scenarios([truth(sla_ms=60_000)], by=shop.desk.qa)
+    assert update_release(ready, by=shop.engineer).state == "ready_for_approval"
+
+
+def test_evidence_for_other_settings_than_a_commits_own_does_not_vouch_for_the_commit(shop):
+    with (shop.folder / "resolveai.toml").open("a") as file:
+        file.write('config.MODEL = "small"')
+    shop.edit("right")
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Fix"]):
+        git(shop.folder / "now", *command)
+    record = evidence_of(shop.gate(routine=True, config={"MODEL": "large"})).package.record
+    assert record.revision.commit is None
+    assert "MODEL" in " ".join(caveats(record))
+
+
+def test_a_baseline_that_is_pinned_while_the_old_one_is_checked_out_is_not_missed(shop):
+    release = create_release(shop.revision(), by=shop.engineer)
+    sides = sides_for(release.revision)
+    shop.edit("over-eager")
+    pin_baseline(shop.revision(), by=shop.desk.operator, reason="A hotfix went out.")
+    with pytest.raises(Refused, match="The baseline is now"):
+        evaluate_release(release, by=shop.engineer, sides=sides)
+
+
+def test_a_baseline_whose_name_has_come_to_mean_other_files_is_not_run(shop):
+    deployed = shop.agent.revisions.create(name="v1", fingerprint="f" * 64, source=RevisionSource("v1", tree="e" * 64))
+    pin_baseline(deployed, by=shop.desk.operator, reason="A CI job gated it.")
+    shop.edit("right")
+    assert "cannot be run" in sides_for(shop.revision()).obstacle

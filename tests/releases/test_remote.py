@@ -1,5 +1,6 @@
 """A CI job's gate, against a live server."""
 
+import json
 import os
 import re
 import shutil
@@ -9,14 +10,17 @@ from pathlib import Path
 
 import pytest
 import yaml
+from msgspec.structs import replace
 
 from releases.ci import RemoteGate, Server
 from releases.gate.policy import GatePolicy
-from releases.requests import GateRequest
+from releases.requests import Checkout, Checkouts, GateRequest
 from releases.services.standards import set_policy
 from resolveai.kernel.accounts import create_token
 from resolveai.kernel.errors import Problem
+from runs.replay.loading import fingerprint, load
 from runs.replay.models import Trial
+from runs.replay.revisions import settings_of
 from tests.releases.workshop import blocking, git
 
 
@@ -42,7 +46,7 @@ def test_the_job_runs_the_trials_and_they_make_a_release_ready_only_once_it_is_t
     release, package = job().run()
     trials = [trial for item in package.record.facts.items for trial in item.baseline + item.candidate]
     assert (blocking(release), release.verdict.fixes[0].status) == ({"runners": "inconclusive"}, "fixed")
-    assert (release.baseline.name, {trial.remote_user for trial in trials}) == ("v1", {"ci"})
+    assert (release.baseline.name, {trial.remote_user for trial in trials}) == ("v1 (from ci)", {"ci"})
     trust(shop)
     assert job().run()[0].state == "ready_for_approval"
 
@@ -100,3 +104,18 @@ def test_the_gate_step_of_each_documented_pipeline_works(shop, live_server, memb
     assert (shop.folder / gitlab["gate"]["artifacts"]["reports"]["junit"]).exists()
     assert set(shop.agent.releases.values_list("branch", flat=True)) == {"fix-tickets"}
     assert not any(database.stat().st_size for database in (tmp_path / "job").glob("*.sqlite3"))
+
+
+def test_an_untrusted_job_cannot_attach_a_commit_to_source_that_the_server_gates_later(shop):
+    shop.edit("right")
+    settings = settings_of(shop.agent)
+    source = replace(load(settings).source, commit="c" * 40)
+    shop.gate(checkouts=Checkouts(Checkout(fingerprint(settings, source), source)))
+    assert shop.gate(routine=True).evidence.package.record.revision.commit is None
+
+
+@pytest.mark.parametrize("source", [{"tree": "\0"}, {"commit": "\ud800"}, {"commit": "main"}, {"ref": "\0"}])
+def test_a_checkout_with_a_malformed_digest_or_name_is_refused(shop, api, source):
+    candidate = {"fingerprint": "f" * 64, "source": {"tree": "e" * 64} | source}
+    body = json.dumps({"agent": "support", "checkouts": {"candidate": candidate}})
+    assert api("engineer").post("/api/v1/releases/", body, content_type="application/json").status_code == 400

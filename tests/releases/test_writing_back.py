@@ -101,3 +101,17 @@ def test_a_failure_that_returns_after_its_release_is_linked_and_reopens_the_case
     assert (Recurrence.objects.count(), shop.case_state) == (0, "resolved")
     again = shop.desk.failure("again", "C-3", revision="build-8")
     assert (again.recurrence.repeats, again.recurrence.release, shop.case_state) == (shop.case, ready, "confirmed")
+
+
+def test_a_fix_that_fails_in_production_before_its_approval_cannot_be_approved(shop, ready):
+    shop.desk.failure("on the canary", revision=ready.revision.fingerprint)
+    with pytest.raises(Refused, match="no longer resolved"):
+        shop.report(ready, "approval")
+
+
+def test_a_rollback_voids_other_evidence_for_the_same_source(shop):
+    shop.edit("right")
+    shipped, twin = (shop.gate(routine=True, branch=branch) for branch in "ab")
+    shop.report(shipped, "deployment", "rollback")
+    with pytest.raises(Refused, match="rolled back"):
+        shop.report(twin, "approval")

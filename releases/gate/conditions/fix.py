@@ -13,7 +13,7 @@ from releases.gate.fixes import Fix, FixStatus
 _NEXT_STEPS: dict[FixStatus, str] = {
     "not_fixed": "Compare a failing trial with the recorded run, and change the agent again.",
     "improved": "Make the fix more reliable or, for a rare failure, propose it again with more trials.",
-    "not_reproduced": "Pin a baseline that has the failure, or propose the fix again with more trials.",
+    "not_reproduced": "Pin a baseline that can be run and has the failure or, for a rare one, propose more trials.",
 }
 
 
@@ -22,8 +22,7 @@ def check(analysis: Analysis) -> Result:
         return Result("not_required", NO_FIX)
     short = [fix for fix in analysis.fixes if fix.status != "fixed"]
     if not short:
-        basis = "" if analysis.compared else " The recorded failure stands in for a reproduction on the baseline."
-        return Result("pass", f"Fixed: {listed([_describe(fix) for fix in analysis.fixes])}.{basis}")
+        return Result("pass", f"Fixed: {listed([_describe(fix) for fix in analysis.fixes])}.")
     items = [reading.item for fix in short for reading in fix.of("original")]
     unjudged = fill_misses(items) if items else "Publish the dataset, so that it holds the confirmed case."
     return Result(
