@@ -1,5 +1,6 @@
 """OpenAPI from the same types that parse and render each request."""
 
+import json
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +13,7 @@ from drf_spectacular.utils import OpenApiParameter
 
 from resolveai.api.authentication import BearerAuthentication
 from resolveai.api.problems import MEDIA_TYPE, ProblemDocument
+from resolveai.kernel.documents import SURROGATES
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -53,15 +55,17 @@ class Schema(AutoSchema):
         return [OpenApiParameter(each.name, self._describe(each.type), required=each.required) for each in fields]
 
     def _describe(self, kind: Any) -> dict[str, Any]:
-        (schema,), components = msgspec.json.schema_components(
+        generated = msgspec.json.schema_components(
             [kind], ref_template="#/components/schemas/{name}", schema_hook=lambda _: {"description": "Any value."}
         )
+        # Many validators refuse a pattern that names surrogates, which their strings cannot hold anyway.
+        (schema,), components = json.loads(json.dumps(generated).replace(json.dumps(SURROGATES)[1:-1], ""))
         for name, described in components.items():
             component = ResolvedComponent(name, ResolvedComponent.SCHEMA, described, name)
             self.registry.register_on_missing(component)
             if self.registry[component].schema != described:
                 raise ImproperlyConfigured(f"Two types of the API are named {name}. Rename one.")
-        return schema
+        return dict(schema)
 
 
 class BearerScheme(OpenApiAuthenticationExtension):

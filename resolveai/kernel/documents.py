@@ -17,7 +17,8 @@ Json: TypeAlias = Any
 """A value whose shape belongs to the user: a tool's arguments, a result, a piece of state."""
 
 MAX_DEPTH = 128
-ONE_LINE = r"^[^\x00-\x1f]*$"
+SURROGATES = r"\ud800-\udfff"
+ONE_LINE = rf"^[^\x00-\x1f{SURROGATES}]*$"
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))

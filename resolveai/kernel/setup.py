@@ -81,7 +81,8 @@ def alone() -> Iterator[None]:
 def _create_tables(known: set[tuple[str, str]]) -> None:
     """An empty database gets today's tables at once, which is several times faster than replaying their history."""
     with connection.schema_editor() as editor:
-        for model in (MigrationRecorder.Migration, *apps.get_models()):
+        editor.create_model(MigrationRecorder.Migration)
+        for model in apps.get_models():
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
         applied = [MigrationRecorder.Migration(app=app, name=name) for app, name in sorted(known)]
