@@ -99,10 +99,10 @@ def exported(run: Run) -> dict[str, Json]:
     """`run-v1` with what we found. An erased run keeps its identity and verdict."""
     findings, obstacles = findings_of(run), replay_obstacles(run.document)
     suspect = findings.first_divergence
-    content = plain(run.document) if run.document else {"id": run.key, "agent": run.agent.name, "input": None}
+    content: Json = plain(run.document) if run.document else {"id": run.key, "agent": run.agent.name, "input": None}
     return {
-        "steps": [],
         **content,
+        "steps": [{"layer": "tool", "name": ""} | step for step in content.get("steps", ())],
         "source": run.source,
         "verdict": run.verdict,
         "checks": plain(findings.checks),

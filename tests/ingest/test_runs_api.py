@@ -57,7 +57,7 @@ def test_a_run_that_names_an_unknown_scenario_is_kept_as_unknown(sender):
 
 def test_awkward_values_come_back_unchanged(sender, api, imported):
     awkward = {"a\0\ud800": ["\0", "\udfff", float("nan"), float("-inf"), 2**53 + 1, 2**64 + 1, "x" * 5_000_000]}
-    run = good_run("a/b", steps=[{"name": "t\0\ud800", "input": awkward, "error": "\0\ud800"}])
+    run = good_run("a/b", steps=[{"layer": "tool", "name": "t\0\ud800", "input": awkward, "error": "\0\ud800"}])
     assert post(sender, run).status_code == 201
     shown = json.loads(api("viewer").get(f"{URL}a/b/").content)
     [line] = export(Run.objects.all())
@@ -120,3 +120,21 @@ def test_only_a_qa_owner_applies_a_scenario_and_only_a_change_is_a_version(api):
     assert [qa.post(url, body).status_code for body in (TRUTH, TRUTH, TRUTH | {"goal": "Other"})] == [201, 200, 201]
     assert "`expcet`" in qa.post(url, TRUTH | {"expcet": {}}).json()["detail"]
     assert [each["version"] for each in qa.get(url).json()["results"]] == [2]
+
+
+@pytest.mark.parametrize("field", ["id", "agent", "revision", "fingerprint", "case", "customer", "scenario"])
+def test_a_name_that_no_column_can_hold_is_refused(api, field):
+    body = json.dumps({"id": "r", "agent": "support", "input": 1, field: "a\ud800"})
+    assert api("agent").post("/api/v1/runs/", body, content_type="application/json").status_code == 400
+
+
+def test_a_senders_note_on_what_it_left_out_is_redacted_too(desk):
+    [run] = desk.record(good_run(not_captured=["Client(api_key='abc123') cannot be saved."]))
+    assert "abc123" not in run.document.not_captured[0]
+
+
+def test_an_export_spells_out_each_steps_layer_and_name_and_is_still_the_same_run(desk, api):
+    desk.record(good_run("one", steps=[{"output": 1}]), good_run("none", steps=[]))
+    lines = list(export(Run.objects.all()))
+    assert [line["steps"] for line in lines] == [[{"layer": "tool", "name": "", "output": 1}], []]
+    assert api("agent").post(URL, lines).status_code == 200
