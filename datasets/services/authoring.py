@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from random import sample
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils.text import slugify
 from msgspec.structs import replace
 
@@ -75,6 +76,8 @@ def add_runs(
 
 
 def from_run(run: Run, role: ItemRole) -> Proposal:
+    if role != ItemRole.HELD_OUT:
+        candidates.require_not_held_out(run)
     version, contract = scenario_version_for(run), contract_for(run)
     contract = contract if contract.has_checks else as_it_went(run)
     turn = telling_turn(content_of(run), contract, tool_effects(run.agent.name))
@@ -93,10 +96,22 @@ def propose(agent: Agent, dataset: str, proposals: Sequence[Proposal], by: User)
         standing = agent.candidates.filter(dataset=dataset).exclude(state=Candidate.State.WITHDRAWN)
         known = {each.key: each for each in standing.order_by("pk")}
         new = [each for each in proposals if _is_new(each.candidate, known.get(each.candidate.key))]
-        unseen = [each for each in new if each.candidate.held_out and each.candidate.origin != Origin.AUTHORED]
-        hidden = [HiddenRun(run=run) for each in unseen for run in each.sources]
+        unseen = [each for each in new if each.candidate.held_out]
+        for each in unseen:
+            _require_unread(each)
+        sampled = [each for each in unseen if each.candidate.origin == Origin.SAMPLED]
+        hidden = [HiddenRun(run=run) for each in sampled for run in each.sources]
         HiddenRun.objects.bulk_create(hidden, ignore_conflicts=True)
         return candidates.add([each.candidate for each in new], by, ledger)
+
+
+def _require_unread(proposal: Proposal) -> None:
+    candidate, _, sources = proposal
+    same = Q(frozen=candidate.frozen)
+    if candidate.origin == Origin.SAMPLED:
+        same |= Q(agent=candidate.agent, key=candidate.key) | Q(review__run__in=sources)
+    if Candidate.objects.filter(same).exclude(role=ItemRole.HELD_OUT).exists():
+        raise Refused("held_out", f"Engineers could already read {candidate.key} in a dataset. Write a new case.")
 
 
 def _is_new(candidate: Candidate, known: Candidate | None) -> bool:
@@ -125,6 +140,8 @@ def _authored(agent: Agent, case: AuthoredCase, by: User) -> Proposal:
     like = run_keyed(case.like, by) if case.like else None
     if like and like.agent != agent:
         raise Invalid("wrong_agent", f"`like` names a run of {like.agent}.")
+    if like and case.role != ItemRole.HELD_OUT:
+        candidates.require_not_held_out(like)
     version = current_scenario_version(agent.name, case.scenario) if case.scenario else None
     if case.scenario and version is None:
         raise Invalid("unknown_scenario", f"There is no scenario {case.scenario!r}. Apply it first.")

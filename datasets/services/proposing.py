@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from django.conf import settings
+from django.utils.crypto import salted_hmac
 from msgspec.structs import replace
 
 from datasets.renaming import new_identifiers, renamed
@@ -42,14 +42,15 @@ def propose_from_case(investigation: Investigation, *, by: User) -> list[Candida
 def _under_other_names(investigation: Investigation, original: Candidate, spec: ItemSpec) -> Iterator[Proposal]:
     for role in (ItemRole.VARIANT, ItemRole.HELD_OUT):
         key = f"{original.key}-{role}"
-        # Keyed, or an engineer could work out the held-out input from the original.
-        names = new_identifiers(content_of(investigation.run), seed=f"{settings.SECRET_KEY}:{key}")
+        # Keyed and salted, or an engineer could work out the held-out input from the original and a digest.
+        secret = salted_hmac("variant", key, algorithm="sha256").hexdigest()
+        names = new_identifiers(content_of(investigation.run), seed=secret)
         if names:
             title = f"{original.title} ({'held out' if role == ItemRole.HELD_OUT else 'other identifiers'})"
             candidate = Candidate(
                 key=key, title=title, origin=Origin.AUTHORED, role=role, scenario_version=original.scenario_version
             )
-            varied = replace(parse(renamed(plain(spec), names), ItemSpec), origins=spec.origins)
+            varied = replace(parse(renamed(plain(spec), names), ItemSpec), origins=spec.origins, salt=secret)
             yield Proposal(candidate, varied, list(original.frozen.sources.all()))
 
 

@@ -8,11 +8,12 @@ from simple_history.utils import bulk_create_with_history
 from investigations.events import candidates_proposed
 from investigations.models import Candidate
 from resolveai.kernel.bulk import save_alike
-from resolveai.kernel.errors import Invalid
+from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.governance import governed, require_reason
 from resolveai.kernel.ledger import Ledger
 from resolveai.kernel.lookups import rows_numbered
 from resolveai.kernel.models import User
+from runs.models import HiddenRun, Run
 from runs.replay.freezing import undecidable
 from runs.replay.item import ItemSpec
 
@@ -38,6 +39,12 @@ def require_decidable(spec: ItemSpec) -> ItemSpec:
     if obstacles := undecidable(spec):
         raise Invalid("undecidable_contract", f"No replay could decide this contract. {' '.join(obstacles)}")
     return spec
+
+
+def require_not_held_out(run: Run) -> None:
+    """For a run that is about to go into an item which engineers can read."""
+    if HiddenRun.objects.filter(run=run).exists():
+        raise Refused("held_out", f"The run {run.key!r} is held out, and this item would show it. Reveal it first.")
 
 
 def add(candidates: list[Candidate], by: User, ledger: Ledger) -> list[Candidate]:
@@ -76,8 +83,11 @@ def withdraw(candidates: Iterable[Candidate], reason: str, ledger: Ledger) -> li
 
 def same_keys(candidates: Sequence[Candidate]) -> QuerySet[Candidate]:
     """Every form of these candidates' items, and perhaps namesakes in other datasets: compare `place`."""
-    agents, datasets, keys = ({each.place[part] for each in candidates} for part in range(3))
-    return Candidate.objects.filter(agent__in=agents, dataset__in=datasets, key__in=keys)
+    return Candidate.objects.filter(
+        agent__in={each.agent_id for each in candidates},
+        dataset__in={each.dataset for each in candidates},
+        key__in={each.key for each in candidates},
+    )
 
 
 def lean(candidates: QuerySet[Candidate]) -> QuerySet[Candidate]:

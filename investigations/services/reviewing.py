@@ -2,15 +2,17 @@
 
 from typing import Literal, NamedTuple
 
-from investigations.drafting import TurnChoice, amend, chosen_turn, draft_contract, scenario_version_for
+from investigations.drafting import TurnChoice, amend, chosen_turn, draft_contract, scenario_version_for, try_contract
 from investigations.events import investigation_corrected
-from investigations.models import DEFAULT_DATASET, Candidate, Investigation, Origin, Review
+from investigations.models import DEFAULT_DATASET, Candidate, Investigation, Origin, Review, Trigger
 from investigations.services import candidates, groups
+from investigations.triage import triage
 from resolveai.kernel.documents import Document, Json, printable
 from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.governance import Reason, governed, require_reason
 from resolveai.kernel.ledger import Ledger
 from resolveai.kernel.models import User
+from runs.contract import Contract
 from runs.format import Count, Name
 from runs.ingest.redaction import redact_fields
 from runs.replay.freezing import draft_item, freeze_item
@@ -42,6 +44,7 @@ class Decision(Document):
 class _Drafted(NamedTuple):
     spec: ItemSpec
     turn: int | None
+    summary: str
 
 
 def review(investigation: Investigation, decision: Decision, *, by: User) -> Review:
@@ -99,7 +102,14 @@ def _prepare(investigation: Investigation, decision: Decision) -> _Drafted | Non
     choice: TurnChoice = "all" if decision.customer else decision.turn
     turn, contract = chosen_turn(investigation, choice), amend(draft_contract(investigation, choice), decision.contract)
     spec = draft_item(investigation.run, contract, turn=turn, customer=redact_fields(decision, "customer").customer)
-    return _Drafted(candidates.require_decidable(spec), turn)
+    return _Drafted(candidates.require_decidable(spec), turn, _summary(investigation, contract, turn))
+
+
+def _summary(investigation: Investigation, contract: Contract, turn: int | None) -> str:
+    """No check caught a flagged run, so only the reviewer's contract says what is wrong with it."""
+    flagged, run = investigation.trigger == Trigger.FLAGGED, investigation.run
+    found = triage(run.agent.name, try_contract(run, contract, turn)) if flagged else None
+    return (found or investigation).summary
 
 
 def _require_open(investigation: Investigation) -> None:
@@ -137,12 +147,13 @@ def _decide(
     if decision.whole_group:
         groups.gather(investigation, ledger)
     if drafted is not None:
+        candidates.require_not_held_out(run)
         version = scenario_version_for(run)
         candidate = Candidate(
             agent=investigation.agent,
             dataset=decision.dataset,
             key=f"case-{investigation.pk}",
-            title=decision.title or (f"{version.truth.name}: " if version else "") + investigation.summary,
+            title=decision.title or (f"{version.truth.name}: " if version else "") + drafted.summary,
             frozen=freeze_item(investigation.agent, drafted.spec, [run]),
             origin=Origin.FAILURE,
             critical=decision.critical,

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.hashing import digest
+from resolveai.kernel.ledger import take_turn
 from runs.contract import Contract
 from runs.coverage import replay_obstacles
 from runs.format import RunDocument
@@ -15,7 +16,7 @@ from runs.replay.drafting import draft, undecidable, with_contract, with_result
 from runs.replay.item import FactSheet, ItemSpec
 from runs.replay.models import FrozenItem
 from runs.replay.turns import turn_contract, turn_of
-from runs.selectors import production, tool_effects
+from runs.selectors import current, production, tool_effects
 
 __all__ = [
     "draft_from",
@@ -58,11 +59,13 @@ def freeze_item(agent: Agent, spec: ItemSpec, sources: Iterable[Run] = ()) -> Fr
     """The same content gives the same row. Erasing any of its sources or origins erases it."""
     content = {"kind": spec.kind, "spec": spec}
     with transaction.atomic():
+        take_turn()  # An erasure either came before, and is seen here, or comes after, and finds this item.
         item, _ = FrozenItem.objects.get_or_create(agent=agent, digest=digest(spec), defaults=content)
         origins = Run.objects.filter(agent=agent, key__in=spec.origins).values_list("pk", flat=True)
-        item.sources.add(*origins, *(run.pk for run in sources))
-    if item.spec is None:
-        raise Refused("item_erased", "This item holds content that was erased. Draft it again from what is left.")
+        runs = [*origins, *(run.pk for run in sources)]
+        if item.spec is None or current(Run.objects.filter(pk__in=runs, payload__salt=None)).exists():
+            raise Refused("item_erased", "This item holds content that was erased. Draft it again from what is left.")
+        item.sources.add(*runs)
     return item
 
 

@@ -94,6 +94,8 @@ class ItemSpec(Document):
     customer: FactSheet | None = None
     origins: tuple[str, ...] = ()
     """The ids of the runs whose content this holds, its own run first."""
+    salt: str = ""
+    """Keeps content that is secret, and easy to guess, from being found by its digest."""
 
     @property
     def state_at_start(self) -> dict[str, Json]:

@@ -47,7 +47,7 @@ def lease(batch: Batch, runner: str, limit: int) -> list[Assignment]:
             trial.revision.name,
             trial.revision.fingerprint,
             trial.revision.source,
-            replace(spec, contract=None, final_state={}, origins=(), faults=(*batch.faults, *spec.faults)),
+            replace(spec, contract=None, final_state={}, origins=(), salt="", faults=(*batch.faults, *spec.faults)),
         )
         for trial in trials
         if (spec := items[trial.item_id].spec)

@@ -1,12 +1,17 @@
 import pytest
 
 from datasets.authored import AuthoredCase
-from datasets.services.authoring import author_cases, sample_traffic
+from datasets.renaming import renamed
+from datasets.services.authoring import author_cases, from_run, propose, sample_traffic
 from datasets.services.proposing import propose_from_case
+from investigations.drafting import standing_candidate
 from investigations.models import Candidate
-from resolveai.kernel.documents import dumps
+from resolveai.kernel.documents import dumps, parse, plain
 from resolveai.kernel.errors import Invalid, Refused
+from resolveai.kernel.hashing import digest
+from runs.ingest.services.erasure import Erasure, erase
 from runs.models import Agent
+from runs.replay.item import ItemSpec
 from tests.support import bad_run, good_run
 
 
@@ -50,10 +55,29 @@ def test_a_confirmed_case_proposes_variants_and_guards(desk):
     desk.failure("alike", "B-2")
     desk.record(bad_run("rightful", "C-3", scenario=None))
     investigation = desk.confirmed(order="A-1003")
-    renamed, held_out, alike, guard = propose_from_case(investigation, by=desk.qa)
-    assert [each.role for each in (renamed, held_out, alike, guard)] == ["variant", "held_out", "variant", "guard"]
-    order = renamed.frozen.spec.recordings[0].arguments["order"]
+    variant, held_out, alike, guard = propose_from_case(investigation, by=desk.qa)
+    assert [each.role for each in (variant, held_out, alike, guard)] == ["variant", "held_out", "variant", "guard"]
+    order = variant.frozen.spec.recordings[0].arguments["order"]
     assert order != "A-1003"
-    assert renamed.frozen.spec.input == {"message": f"Where is my refund for {order}?"}
+    assert variant.frozen.spec.input == {"message": f"Where is my refund for {order}?"}
     assert [action.name for action in guard.frozen.spec.contract.actions] == ["create_ticket"]
     assert propose_from_case(investigation, by=desk.qa) == []
+
+
+def test_guessing_a_held_out_items_identifiers_does_not_give_its_digest(desk):
+    investigation = desk.confirmed(order="A-1003")
+    original, held_out = (
+        standing_candidate(investigation).frozen,
+        propose_from_case(investigation, by=desk.qa)[1].frozen,
+    )
+    right_guess = {"A-1003": held_out.spec.recordings[0].arguments["order"]}
+    assert digest(parse(renamed(plain(original.spec), right_guess), ItemSpec)) != held_out.digest
+
+
+def test_a_run_that_is_erased_while_its_item_is_drafted_leaves_no_copy(desk):
+    [run] = desk.record(good_run())
+    proposal = from_run(run, "original")
+    erase(Erasure(agent="support", runs=(run.key,), reason="The customer asked."), by=desk.qa)
+    with pytest.raises(Refused, match="erased"):
+        propose(run.agent, "regressions", [proposal], desk.qa)
+    assert not run.agent.frozen_items.exclude(spec=None).exists()

@@ -1,9 +1,11 @@
 import pytest
 
-from datasets.services.authoring import add_runs
+from datasets.authored import AuthoredCase
+from datasets.services.authoring import add_runs, author_cases
 from datasets.services.care import ItemChange, reveal_item, revise_items
 from investigations.models import ItemRole
 from investigations.services.candidates import approve_candidates
+from investigations.services.reviewing import Decision, review
 from resolveai.kernel.errors import Refused
 from tests.support import bad_run
 
@@ -46,3 +48,21 @@ def test_revealing_publishes_it_as_a_variant(desk, item, api):
 def test_a_revision_cannot_reveal_it_quietly(desk, item):
     with pytest.raises(Refused, match="Reveal it"):
         revise_items([item], ItemChange(role="variant"), by=desk.qa, reason="Oops.")
+
+
+def test_no_other_candidate_shows_a_held_out_run(desk, item):
+    run = item.frozen.sources.get()
+    case = AuthoredCase(title="Borrowed", input={"message": "Hello"}, like=run.key)
+    for show in (
+        lambda: review(run.investigation, Decision("regression_candidate"), by=desk.qa),
+        lambda: add_runs(run.agent, [run], by=desk.qa, dataset="another"),
+        lambda: author_cases(run.agent, [case], by=desk.qa),
+    ):
+        with pytest.raises(Refused, match="held out"):
+            show()
+
+
+def test_what_engineers_could_read_in_a_dataset_never_becomes_held_out(desk):
+    case = desk.confirmed()
+    with pytest.raises(Refused, match="could already read"):
+        add_runs(case.agent, [case.run], by=desk.qa, role=ItemRole.HELD_OUT)

@@ -2,6 +2,7 @@ import pytest
 
 from investigations.models import Investigation
 from investigations.services.opening import flag_run
+from investigations.services.reviewing import Decision, review
 from resolveai.kernel.errors import Refused
 from runs.evaluation.rules import AgentRules
 from runs.services.agents import set_rules
@@ -55,3 +56,9 @@ def test_a_reviewer_can_flag_a_run_once(desk):
     assert flag_run(run, by=desk.qa, reason="Rude.").trigger == "flagged"
     with pytest.raises(Refused, match="already covers"):
         flag_run(run, by=desk.qa, reason="Rude.")
+
+
+def test_a_flagged_runs_item_is_named_after_what_its_contract_finds(desk):
+    case = flag_run(desk.record(bad_run(scenario=None))[0], by=desk.qa, reason="A second ticket.")
+    review(case, Decision("regression_candidate", contract={"forbidden": [{"name": "create_ticket"}]}), by=desk.qa)
+    assert case.candidates.get().title == "Forbidden action: create_ticket"
