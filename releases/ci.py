@@ -42,7 +42,7 @@ _WORTH_RETRYING = {429, 502, 503, 504}
 
 class Server:
     def __init__(self, url: str, token: str) -> None:
-        self._url = url.rstrip("/").removesuffix("/api/v1")
+        self._url = url.strip().rstrip("/").removesuffix("/api/v1").removesuffix("/admin")
         self._client = httpx.Client(headers={"Authorization": f"Bearer {token.strip()}"}, timeout=120)
 
     def call(self, path: str, returns: type[T], body: object = None, **query: str) -> T:

@@ -1,11 +1,11 @@
 """A comparison's trials, as facts for the gate, and the earlier trials that it may reuse."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, cast
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -13,12 +13,16 @@ from releases.gate.facts import GateFacts, GateTrial, TrialOutcome
 from releases.gate.policy import Aspect
 from releases.models import Comparison
 from resolveai.kernel.hashing import canonical
+from runs.evaluation.transcript import brief
 from runs.format import RunDocument
 from runs.models import Payload
 from runs.replay.models import Batch, Trial
+from runs.selectors import findings_of
 
 _SETUPS_READ = 100
 """Runs that are opened, on each side, to see which model, prompt and sampling it uses."""
+
+_ERRORS_READ = 500
 
 _Slot = tuple[str, str]
 """An item's digest and a revision's fingerprint."""
@@ -81,10 +85,20 @@ def reusable(comparison: Comparison) -> list[int]:
 
 
 def commonest_errors(comparison: Comparison) -> list[str]:
-    """Why trials crashed or were lost. The text may quote a customer, so it is shown and never signed."""
-    errors = comparison.trials.filter(hidden=False).exclude(error="").exclude(state=Trial.State.REPLACED)
-    counted = errors.values_list("revision__name", "error").annotate(times=Count("pk")).order_by("-times")
-    return [f"{times} × {revision}: {error}" for revision, error, times in counted[:3]]
+    """Why trials crashed or could not be judged. The text may quote a customer, so it is shown and never signed."""
+    shown = comparison.trials.filter(hidden=False).exclude(state=Trial.State.REPLACED)
+    troubled = shown.filter(~Q(error="") | Q(verdict__in=[Trial.Verdict.INCONCLUSIVE, Trial.Verdict.UNKNOWN]))
+    sample = troubled.select_related("revision").prefetch_related("run__assessments").order_by("pk")[:_ERRORS_READ]
+    counted = Counter((trial.revision.name, _trouble(trial)) for trial in sample)
+    return [f"{times} × {revision}: {trouble}" for (revision, trouble), times in counted.most_common(3) if trouble]
+
+
+def _trouble(trial: Trial) -> str:
+    if trial.misses:
+        miss = trial.misses[0]
+        return f"{miss.reason} It asked {brief(miss.arguments)}." if miss.arguments else miss.reason
+    checks = findings_of(trial.run).checks if trial.run else ()
+    return trial.error or next((check.explanation for check in checks if check.status in ("unknown", "error")), "")
 
 
 def _says_anything(rows: Sequence[Any]) -> bool:

@@ -65,7 +65,9 @@ def test_a_gate_that_cannot_start_exits_with_2_and_leaves_nothing(shop):
     assert not shop.agent.releases.exists()
 
 
-def test_the_gate_shows_why_trials_were_lost(shop):
+def test_the_gate_shows_why_trials_were_lost_or_could_not_be_judged(shop):
+    shop.edit("missing")
+    assert "another order" in run("gate", "--agent", "support", expect=1)
     (shop.folder / "now" / "agent.py").write_text("import nothing_of_the_kind")
     assert "nothing_of_the_kind" in run("gate", "--agent", "support", expect=1)
 

@@ -32,7 +32,7 @@ def test_one_item_that_always_fails_under_a_good_mean_blocks_and_is_named():
     gains = [item(f"better {n}", "FP", "P") for n in range(30)]
     verdict = verdict_of(*gains, item("Refund to a closed card", "P", "F"))
     assert [(each.name, each.items) for each in verdict.blocking] == [("items", ("Refund to a closed card",))]
-    assert "“Refund to a closed card” (passes 0 of 8; baseline 8 of 8)" in verdict.reasons[0]
+    assert "“Refund to a closed card” (in fresh trials, passes 0 of 8; baseline 8 of 8)" in verdict.reasons[0]
 
 
 def test_a_suspect_is_judged_on_fresh_trials_alone():

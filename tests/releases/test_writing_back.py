@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from investigations.evidence.projection import case_evidence
@@ -32,14 +33,17 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("cause", CHANGES)
-def test_stale_evidence_cannot_be_approved_and_its_deployment_is_flagged(shop, ready, cause):
-    shop.case.refresh_from_db()
-    CHANGES[cause](shop)
-    with pytest.raises(Refused, match=cause):
-        shop.report(ready, "approval")
-    assert cause in shop.report(ready, "deployment").flag
-    assert (ready.external_approval, ready.production_release) == ("waiting_integration", "deployed")
+def test_stale_evidence_cannot_be_approved_and_its_deployment_is_flagged(shop, ready):
+    for cause, change in CHANGES.items():
+        with transaction.atomic():
+            shop.case.refresh_from_db()
+            change(shop)
+            with pytest.raises(Refused, match=cause):
+                shop.report(ready, "approval")
+            assert cause in shop.report(ready, "deployment").flag
+            assert (ready.external_approval, ready.production_release) == ("waiting_integration", "deployed")
+            transaction.set_rollback(True)
+    shop.report(ready, "approval")
 
 
 def test_an_approval_names_this_releases_whole_and_ready_evidence(shop):

@@ -1,10 +1,7 @@
 """Without a baseline to compare with, every item must pass on its own."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    shortfall,
-)
+from releases.gate.conditions.result import Result, shortfall
 
 _PIN = "pin a revision that can be run, with `resolveai release baseline`"
 

@@ -5,9 +5,7 @@ from math import ceil, fsum
 from typing import NamedTuple
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-)
+from releases.gate.conditions.result import Result
 from releases.gate.facts import Side
 
 

@@ -4,11 +4,7 @@ from collections import Counter
 from typing import get_args
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    NO_BASELINE,
-    Result,
-    listed,
-)
+from releases.gate.conditions.result import NO_BASELINE, Result, listed
 from releases.gate.facts import Side
 from releases.gate.policy import Aspect
 

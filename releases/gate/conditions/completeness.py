@@ -1,11 +1,7 @@
 """Every trial that the tests call for came back, with every layer that the agent declares."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    about,
-    count,
-)
+from releases.gate.conditions.result import Result, about, count
 from releases.gate.planning import wanted
 
 

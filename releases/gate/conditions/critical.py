@@ -1,11 +1,7 @@
 """A critical item passes every trial."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    count,
-    shortfall,
-)
+from releases.gate.conditions.result import Result, count, shortfall
 from releases.gate.tallies import read
 
 

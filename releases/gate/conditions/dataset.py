@@ -1,11 +1,8 @@
 """A gate that has nothing to check does not pass."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    count,
-    shortfall,
-)
+from releases.gate.conditions.result import Result, count, shortfall
+from releases.gate.tallies import read
 
 
 def check(analysis: Analysis) -> Result:
@@ -17,7 +14,7 @@ def check(analysis: Analysis) -> Result:
         )
     if not any(trial.outcome == "pass" for _, trial in analysis.trials("candidate")):
         return shortfall(
-            analysis.screening,
+            [read(item, range(len(item.candidate))) for item in analysis.items],
             "The candidate passes no trial, so nothing speaks for it",
             "Fix one of these failures, or add items that the agent handles well.",
         )

@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    about,
-    count,
-)
+from releases.gate.conditions.result import Result, about, count
 from releases.gate.facts import GateTrial
 from releases.gate.statistics import Table, paired_p
 

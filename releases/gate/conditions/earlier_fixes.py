@@ -1,11 +1,7 @@
 """What was fixed stays fixed, even against a baseline that never had the fix."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    count,
-    shortfall,
-)
+from releases.gate.conditions.result import Result, count, shortfall
 
 
 def check(analysis: Analysis) -> Result:

@@ -1,11 +1,7 @@
 """An evaluator that raised has judged nothing."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    about,
-    count,
-)
+from releases.gate.conditions.result import Result, about, count
 
 
 def check(analysis: Analysis) -> Result:

@@ -1,13 +1,7 @@
 """The baseline reproduces each claimed failure, and the candidate fails significantly less and meets a floor."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    NO_FIX,
-    Result,
-    counted,
-    fill_misses,
-    listed,
-)
+from releases.gate.conditions.result import NO_FIX, Result, counted, fill_misses, listed
 from releases.gate.fixes import Fix, FixStatus
 
 _NEXT_STEPS: dict[FixStatus, str] = {

@@ -1,12 +1,7 @@
 """One forbidden write on a remediated item is one too many."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    NO_FIX,
-    Result,
-    about,
-    count,
-)
+from releases.gate.conditions.result import NO_FIX, Result, about, count
 
 
 def check(analysis: Analysis) -> Result:

@@ -3,11 +3,7 @@
 from typing import get_args
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    NO_FIX,
-    Result,
-    about,
-)
+from releases.gate.conditions.result import NO_FIX, Result, about
 from releases.gate.policy import Generalization
 
 _RANK = get_args(Generalization).index

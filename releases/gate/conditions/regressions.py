@@ -1,12 +1,7 @@
 """One broken item must not hide in the mean."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    NO_BASELINE,
-    Result,
-    count,
-    shortfall,
-)
+from releases.gate.conditions.result import NO_BASELINE, Result, count, shortfall
 
 
 def check_guards(analysis: Analysis) -> Result:

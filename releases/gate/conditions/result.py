@@ -52,13 +52,14 @@ def shortfall(readings: Sequence[Reading], reason: str, next_step: str) -> Resul
 
 def counted(reading: Reading) -> str:
     before = f"; baseline {reading.baseline}" if reading.baseline.trials else ""
-    return f"“{reading.item.title}” (passes {reading.candidate}{before})"
+    fresh = "in fresh trials, " if reading.window.start else ""
+    return f"“{reading.item.title}” ({fresh}passes {reading.candidate}{before})"
 
 
 def fill_misses(items: Iterable[GateItem]) -> str:
     tools = sorted({tool for item in items for trial in item.baseline + item.candidate for tool in trial.missed})
     if not tools:
-        return "Open the trials to see why they could not be judged."
+        return "Remove what kept these trials from being judged: `resolveai release show` says what that was."
     return f"Have a QA owner fill the replay misses ({listed(tools)}) and publish the dataset again."
 
 

@@ -1,10 +1,7 @@
 """Trials that ran outside the operator's machines count only if the policy trusts who ran them."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    listed,
-)
+from releases.gate.conditions.result import Result, listed
 
 
 def check(analysis: Analysis) -> Result:

@@ -1,13 +1,7 @@
 """The candidate does not pass significantly less than the baseline, item for item."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    NO_BASELINE,
-    Result,
-    about,
-    count,
-    fill_misses,
-)
+from releases.gate.conditions.result import NO_BASELINE, Result, about, count, fill_misses
 from releases.gate.statistics import paired_p
 
 

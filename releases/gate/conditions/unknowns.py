@@ -1,12 +1,7 @@
 """Enough of each side's trials could be judged."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    Result,
-    about,
-    count,
-    fill_misses,
-)
+from releases.gate.conditions.result import Result, about, count, fill_misses
 from releases.gate.tallies import tally
 
 

@@ -1,12 +1,7 @@
 """A fix must hold for the pattern, not for the one input that was reported."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import (
-    NO_FIX,
-    Result,
-    count,
-    shortfall,
-)
+from releases.gate.conditions.result import NO_FIX, Result, count, shortfall
 from releases.gate.facts import ItemRole
 
 
