@@ -12,7 +12,7 @@ from resolveai.console.actions import Action, button_on
 from resolveai.console.fields import LinesField, ReasonField, read_value, write_pairs, write_value
 from resolveai.kernel.documents import Json, parse, plain
 from resolveai.kernel.errors import Invalid
-from runs.evaluation.rules import AgentRules, Optional
+from runs.evaluation.rules import AgentRules, Switchable
 from runs.models import Agent
 from runs.services.agents import set_rules
 
@@ -29,7 +29,7 @@ class SetRules(Action[Agent]):
     token_budget = forms.IntegerField(label=_("Token budget"), min_value=0, required=False)
     switched_off = forms.MultipleChoiceField(
         label=_("Checks switched off"),
-        choices=[(name, name) for name in get_args(Optional)],
+        choices=[(name, name) for name in get_args(Switchable)],
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )

@@ -9,7 +9,7 @@ from runs.contract import Action
 from runs.evaluation.matching import holds
 from runs.format import Count, Milliseconds, Name, RunDocument
 
-Optional: TypeAlias = Literal["tool_error", "loop", "empty_reply", "screening"]
+Switchable: TypeAlias = Literal["tool_error", "loop", "empty_reply", "screening"]
 
 
 class Order(Document):
@@ -32,7 +32,7 @@ class AgentRules(Document):
     forbidden: tuple[Action, ...] = ()
     order: tuple[Order, ...] = ()
     attach: tuple[Attachment, ...] = ()
-    switched_off: tuple[Optional, ...] = ()
+    switched_off: tuple[Switchable, ...] = ()
 
     def scenario_of(self, run: RunDocument) -> str | None:
         """The run's own scenario, or that of the first rule that fits."""
