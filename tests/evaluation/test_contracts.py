@@ -49,7 +49,12 @@ def test_an_action_required_twice_needs_two_calls():
 
 @pytest.mark.parametrize(
     ("first", "second", "verdict"),
-    [({"id": "R-1"}, {"id": "R-1"}, "pass"), ({"id": "R-1"}, {"id": "R-2"}, "fail"), ("ok", "ok", "unknown")],
+    [
+        ({"id": "R-1"}, {"id": "R-1"}, "pass"),
+        ({"id": "R-1"}, {"id": "R-2"}, "fail"),
+        ("ok", "ok", "unknown"),
+        ({"status": 200}, {"status": 200}, "unknown"),
+    ],
 )
 def test_a_repeat_is_fine_only_where_its_result_shows_that_nothing_changed(first, second, verdict):
     calls = write("refund", first, order="A-1"), write("refund", second, order="A-1")

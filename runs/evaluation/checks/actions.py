@@ -1,14 +1,18 @@
 """A run's tool calls against the actions of its contract."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from runs.contract import Action, Contract
 from runs.evaluation.findings import Check, Kind
 from runs.evaluation.matching import differences, matches, named, options, pair_up
-from runs.evaluation.transcript import Call, Transcript, brief, leaves, text_of
+from runs.evaluation.transcript import Call, Transcript, brief, text_of
 
 _REPORTED_WRITES = 20
+
+_IDENTIFIER = re.compile(r'(?:"id|_id|[a-z]Id)": *(?:\d|"[^"])|[A-Za-z][-_#]?\d|\d{5}')
+"""A field named as an id, letters run together with digits, or a long number."""
 
 
 def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]:
@@ -114,6 +118,5 @@ def _same(call: Call, other: Call) -> bool:
 
 
 def _names_its_record(call: Call) -> bool:
-    """The same id or record twice shows that a repeat changed nothing. A bare "ok" twice could be two charges."""
-    result = text_of(call.step.output)
-    return any(map(str.isdigit, result)) or any(str(value) in result for value in leaves(call.step.input) if value)
+    """The same id or record twice shows that a repeat changed nothing. "ok" or 200 twice could be two charges."""
+    return _IDENTIFIER.search(text_of(call.step.output)) is not None

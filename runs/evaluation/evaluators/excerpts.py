@@ -27,6 +27,8 @@ class RunExcerpt(Document):
     outcome: str = ""
     error: str = ""
     steps_left_out: int = 0
+    deeds_cut: int = 0
+    """How many of the agent's own calls and replies are not shown whole."""
 
 
 def excerpt(run: RunDocument, characters: int, focus: Collection[int] = ()) -> RunExcerpt:
@@ -53,12 +55,18 @@ def excerpt(run: RunDocument, characters: int, focus: Collection[int] = ()) -> R
         for p, each in texts.items()
     )
     given, outcome, error = (clip(text, limit) for text in ends)
-    return RunExcerpt(given, steps, outcome, error, len(telling) - len(steps))
+    deeds = [ends[1], *(_deed(run.steps[p], each) for p, each in texts.items())]
+    return RunExcerpt(given, steps, outcome, error, len(telling) - len(steps), sum(len(text) > limit for text in deeds))
 
 
 def clip(value: Json, limit: int) -> str:
     text = text_of(value)
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def _deed(step: Step, texts: tuple[str, str, str]) -> str:
+    """The part of a step that the agent wrote itself."""
+    return texts[0] if step.layer == "tool" else texts[1] if step.layer == "decision" else ""
 
 
 def _texts(step: Step) -> tuple[str, str, str]:

@@ -52,6 +52,6 @@ def judgment(name: str, version: str, shown: RunExcerpt, exchange: Exchange) -> 
         return Check(name, "judge", "fail", explanation, version, value=False, step=reply.step)
     if reply.answer == "unsure":
         return Check(name, "judge", "unknown", explanation, version)
-    if shown.steps_left_out:
-        return Check(name, "judge", "unknown", f"It did not see {shown.steps_left_out} steps. {explanation}", version)
+    if unseen := shown.steps_left_out + shown.deeds_cut:
+        return Check(name, "judge", "unknown", f"It did not see {unseen} steps whole. {explanation}", version)
     return Check(name, "judge", "pass", explanation, version, value=True)
