@@ -37,7 +37,7 @@ def background(queue: Queue) -> "Callable[[Callable[P, None]], Task[P, None]]":
     """Declare a task. It takes ids, and must be harmless when it is delivered twice."""
 
     def declare(function: Callable[P, None]) -> "Task[P, None]":
-        task = app.task(function, shared=False)
+        task = app.task(shared=False)(function)
         _queues[task.name] = queue
         return task
 
@@ -60,7 +60,7 @@ def periodic(queue: Queue, *, every: timedelta) -> "Callable[[Callable[[], None]
     return declare
 
 
-def enqueue(task: "Task[Any, None]", *ids: int | str, countdown: float | None = None) -> None:
+def enqueue(task: "Task[Any, None]", *ids: int | str, countdown: float = 0) -> None:
     """Send once the transaction commits. If the broker is away, the task's sweep sends it later."""
     transaction.on_commit(partial(_send, task, *ids, countdown=countdown))
 
@@ -84,7 +84,7 @@ def run_tasks_in_place(in_place: bool = True) -> None:
     app.conf.update(CELERY_TASK_ALWAYS_EAGER=in_place, CELERY_TASK_EAGER_PROPAGATES=in_place)
 
 
-def _send(task: "Task[Any, None]", *ids: int | str, countdown: float | None = None) -> None:
+def _send(task: "Task[Any, None]", *ids: int | str, countdown: float = 0) -> None:
     try:
         task.apply_async(ids, countdown=countdown, headers={"sent_at": str(time.time())})
     except OperationalError:
