@@ -2,14 +2,14 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from investigations.diagnosis.selectors import diagnosis_calibrations
+from investigations.diagnosis.selectors import measure_diagnoses
 from investigations.diagnosis.services import request_diagnosis
 from investigations.models import Investigation
 from resolveai.console.actions import Action, button_on
 from runs.admin.calibration import calibrates
 from runs.evaluation.running import model_is_set
 
-calibrates(diagnosis_calibrations)
+calibrates(measure_diagnoses)
 
 
 @button_on(Investigation)

@@ -105,8 +105,11 @@ def consistency(investigation: Investigation) -> Consistency:
 
 
 def diagnosis_calibrations(agent: Agent, user: User) -> list[Calibration]:
+    return measure_diagnoses(rulings(agent), user)
+
+
+def measure_diagnoses(truth: dict[int, Ruling], user: User) -> list[Calibration]:
     """For each model. An accepted diagnosis says that the run failed, so a dismissal makes it a false alarm."""
-    truth = rulings(agent)
     answered = visible_diagnoses(user).filter(run__in=truth).exclude(state__in=[State.QUEUED, State.FAILED])
     by_model: dict[str, dict[int, Diagnosis]] = {}
     for diagnosis in answered.defer("record").order_by("pk"):

@@ -1,22 +1,28 @@
 """Evaluators measured against people, and a sample of runs to label."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import TypeAlias
 
+from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
 from resolveai.console.cells import Badge, Link, Noted
-from resolveai.console.panels import Panel, Table
+from resolveai.console.panels import Notice, Panel, Table
 from resolveai.console.rendering import list_url
 from resolveai.kernel.models import User
+from resolveai.kernel.tasks import enqueue
 from runs.evaluation.agreement import Estimate
-from runs.evaluation.calibration import Calibration, calibrations
-from runs.evaluation.labels import runs_to_label
+from runs.evaluation.calibration import Calibration, added_calibrations, own_calibrations
+from runs.evaluation.events import Ruling
+from runs.evaluation.labels import rulings, runs_to_label
+from runs.evaluation.rechecking import is_behind, last_recheck
+from runs.evaluation.tasks import recheck_labelled
 from runs.models import Agent, Run
 
-Measure: TypeAlias = Callable[[Agent, User], list[Calibration]]
+Measure: TypeAlias = Callable[[dict[int, Ruling], User], list[Calibration]]
 
-_MEASURES: list[Measure] = [calibrations]
+_MEASURES: list[Measure] = []
 _SAMPLE = 10
 _RUNS_SHOWN = 50
 
@@ -27,13 +33,22 @@ def calibrates(measure: Measure) -> None:
 
 
 def agent_calibration(agent: Agent, user: User) -> Iterable[Panel]:
-    yield from calibration_panels([each for measure in _MEASURES for each in measure(agent, user)])
-    sample = [{_("Run"): run, _("Verdict"): Badge(run.verdict)} for run in runs_to_label(agent, user, _SAMPLE)]
+    user.require("evaluation.view_label", agent=agent.name)
+    truth, kept = rulings(agent), last_recheck(agent)
+    if is_behind(kept, agent, truth):
+        enqueue(recheck_labelled, agent.pk)
+        note = _("Until then, the figures for contract, built_in and screening are out of date or missing.")
+        yield Notice(_("The labelled runs are being checked again. Reload this page in a moment."), note=note)
+    own = own_calibrations(truth, kept.answers, user) if kept else ()
+    later = [each for measure in _MEASURES for each in measure(truth, user)]
+    yield from calibration_panels([*own, *added_calibrations(agent, user), *later], kept.checked_at if kept else None)
+    unlabelled = runs_to_label(agent, user, _SAMPLE, ruled=truth)
+    sample = [{_("Run"): run, _("Verdict"): Badge(run.verdict)} for run in unlabelled]
     note = _("A random sample that nothing failed. Open each and label it, so that misses are seen too.")
     yield Table(_("Runs to label"), sample, note=note, empty=_("No unlabelled run is left."), aside=True)
 
 
-def calibration_panels(measured: Sequence[Calibration]) -> Iterable[Panel]:
+def calibration_panels(measured: Sequence[Calibration], checked_at: datetime | None = None) -> Iterable[Panel]:
     figures = [
         {
             _("Evaluator"): Noted(each.name, f"v{each.version}" + (f" · {_('Active')}" if each.active else "")),
@@ -46,7 +61,10 @@ def calibration_panels(measured: Sequence[Calibration]) -> Iterable[Panel]:
         }
         for each in measured
     ]
-    yield Table(_("Agreement with reviews and labels"), figures, note=_("Intervals are at 95%."))
+    notes = [_("Intervals are at 95%.")]
+    if checked_at:
+        notes.append(_("The checks last ran at %(time)s.") % {"time": f"{localtime(checked_at):%Y-%m-%d %H:%M}"})
+    yield Table(_("Agreement with reviews and labels"), figures, note=" ".join(notes), empty=_("None yet."))
     flips = [
         {_("Run"): _run(flip.run), _("Version"): f"{each.name} v{each.version}", _("People"): Badge(flip.people)}
         | {_("Before"): Badge(flip.before), _("After"): Badge(flip.after)}

@@ -1,7 +1,7 @@
 """Each evaluator, measured against people."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import Literal, TypeAlias
 
 from msgspec import structs
@@ -10,20 +10,20 @@ from resolveai.kernel.documents import View
 from resolveai.kernel.models import User
 from runs.evaluation import checks
 from runs.evaluation.agreement import Agreement, Estimate, agreement_of, below_the_bar, wilson
-from runs.evaluation.assessing import RUBRIC, assess
+from runs.evaluation.assessing import RUBRIC
 from runs.evaluation.events import Ruling
-from runs.evaluation.findings import Findings
 from runs.evaluation.labels import rulings
-from runs.evaluation.models import Evaluator, EvaluatorVersion
+from runs.evaluation.models import Evaluator, EvaluatorVersion, OwnAnswers
+from runs.evaluation.rechecking import recheck
 from runs.models import Agent, Run
 from runs.selectors import visible_runs
-from runs.services.identities import Identities
 
 Answers: TypeAlias = Mapping[int, bool | None]
 """For each run, whether an evaluator found it failing. None where it did not decide."""
 Answer: TypeAlias = Literal["fail", "pass", "undecided"]
 
 _SPELLED: dict[bool | None, Answer] = {True: "fail", False: "pass", None: "undecided"}
+_FAILED = {"fail": True, "pass": False}
 
 
 class Disagreement(View):
@@ -54,15 +54,26 @@ class Calibration(View):
 
 
 def calibrations(agent: Agent, user: User) -> list[Calibration]:
+    """The own checks are run afresh."""
     user.require("evaluation.view_label", agent=agent.name)
-    versions = EvaluatorVersion.objects.filter(evaluator__agent=agent).select_related("evaluator__active")
-    added = [calibration_of(version, user) for version in versions.order_by("evaluator__name", "number")]
-    return [*_own_checks(agent, user), *added]
+    truth = rulings(agent)
+    return [*own_calibrations(truth, recheck(truth), user), *added_calibrations(agent, user)]
+
+
+def added_calibrations(agent: Agent, user: User) -> list[Calibration]:
+    versions = EvaluatorVersion.objects.filter(evaluator__agent=agent)
+    versions = versions.select_related("evaluator__active", "evaluator__agent").order_by("evaluator__name", "number")
+    truth_for = cache(partial(rulings, agent))
+    return [_calibration(version, truth_for(version.evaluator), user) for version in versions]
 
 
 def calibration_of(version: EvaluatorVersion, user: User) -> Calibration:
+    return _calibration(version, rulings(version.agent, version.evaluator), user)
+
+
+def _calibration(version: EvaluatorVersion, truth: Mapping[int, Ruling], user: User) -> Calibration:
     evaluator = version.evaluator
-    truth, answers = judged_rulings(version)
+    truth, answers = judged_rulings(version, truth)
     before = answers_of(evaluator.active, truth) if evaluator.active else answers
     changed = {run for run in truth if run in answers and before.get(run) != answers[run]}
     figures = _figures(truth, answers)
@@ -81,12 +92,11 @@ def calibration_of(version: EvaluatorVersion, user: User) -> Calibration:
 
 
 def why_it_does_not_count(judge: EvaluatorVersion) -> str | None:
-    return below_the_bar(_figures(*judged_rulings(judge)))
+    return below_the_bar(_figures(*judged_rulings(judge, rulings(judge.agent, judge.evaluator))))
 
 
-def judged_rulings(version: EvaluatorVersion) -> tuple[dict[int, Ruling], Answers]:
+def judged_rulings(version: EvaluatorVersion, truth: Mapping[int, Ruling]) -> tuple[dict[int, Ruling], Answers]:
     """A run that was labelled a moment ago is left out until the version has had its turn at it."""
-    truth = rulings(version.agent, version.evaluator)
     answers = answers_of(version, truth)
     return {run: ruling for run, ruling in truth.items() if run in answers}, answers
 
@@ -105,7 +115,7 @@ def rubric_of(run: Run) -> str | None:
 
 def answers_of(version: EvaluatorVersion, truth: Mapping[int, Ruling]) -> Answers:
     results = version.results.filter(run__in=truth).order_by("pk").values_list("run_id", "status")
-    return {run: {"fail": True, "pass": False}.get(status) for run, status in results}
+    return {run: _FAILED.get(status) for run, status in results}
 
 
 def measured(name: str, version: str, truth: Mapping[int, Ruling], answers: Answers, user: User) -> Calibration:
@@ -126,26 +136,13 @@ def disagreements(truth: Mapping[int, Ruling], answers: Answers, user: User) -> 
     ]
 
 
-def _own_checks(agent: Agent, user: User) -> Iterator[Calibration]:
-    """Today's checks, run afresh: once with each run's contract, and once as if it had none."""
-    truth, identities = rulings(agent), Identities()
-    full: dict[int, Findings] = {}
-    bare: dict[int, Findings] = {}
-    for run in Run.objects.filter(pk__in=truth).select_related("payload", "scenario_version").iterator(100):
-        if document := run.document:
-            criteria = identities.criteria(document, run.scenario_version)
-            bare[run.pk] = assess(document, replace(criteria, contract=None))
-            full[run.pk] = assess(document, criteria) if criteria.contract else bare[run.pk]
-    decided = {
-        run: {"fail": True, "pass": False}.get(each.verdict) for run, each in full.items() if each is not bare[run]
-    }
-    steps = {run: each.first_divergence.step if each.first_divergence else None for run, each in full.items()}
+def own_calibrations(truth: Mapping[int, Ruling], found: Sequence[OwnAnswers], user: User) -> Iterator[Calibration]:
+    decided = {each.run: _FAILED.get(each.contract) for each in found if each.contract}
     contract = measured("contract", checks.VERSION, truth, decided, user)
+    steps = {each.run: each.step for each in found}
     yield structs.replace(contract, right_step=share_of_right_steps(truth, steps))
-    yield measured("built_in", checks.VERSION, truth, {run: each.verdict == "fail" for run, each in bare.items()}, user)
-    screened = {
-        run: any(c.kind == "screening" for c in each.failed) for run, each in bare.items() if each.verdict == "unknown"
-    }
+    yield measured("built_in", checks.VERSION, truth, {each.run: each.built_in for each in found}, user)
+    screened = {each.run: each.screening for each in found if each.screening is not None}
     yield measured("screening", checks.VERSION, truth, screened, user)
 
 

@@ -1,6 +1,7 @@
 """The ground truth: reviews and labels."""
 
 import random
+from collections.abc import Collection
 from typing import cast
 
 from django.db.models import QuerySet
@@ -28,11 +29,11 @@ def rulings(agent: Agent, evaluator: Evaluator | None = None) -> dict[int, Rulin
     return {run: latest[run] for run in kept.values_list("pk", flat=True)}
 
 
-def runs_to_label(agent: Agent, user: User, count: int) -> list[Run]:
+def runs_to_label(agent: Agent, user: User, count: int, ruled: Collection[int] | None = None) -> list[Run]:
     """A random sample of the runs that nothing failed and nobody ruled on. Reviews alone never show a miss."""
     runs = production(visible_runs(user)).filter(agent=agent, verdict__in=("pass", "unknown"), labels=None)
     recent = runs.filter(payload__salt__isnull=False).order_by("-pk").values_list("pk", flat=True)[:_SAMPLED_FROM]
-    unruled = list(set(recent) - rulings(agent).keys())
+    unruled = list(set(recent).difference(rulings(agent) if ruled is None else ruled))
     return list(Run.objects.filter(pk__in=random.sample(unruled, min(count, len(unruled)))).select_related("agent"))
 
 

@@ -5,10 +5,11 @@ from django.db import models
 from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
+from resolveai.kernel.documents import Document
 from resolveai.kernel.fields import CompressedDocumentField, DocumentField
 from resolveai.kernel.immutability import Immutable
 from runs.evaluation.evaluators.definitions import Definition, Evaluation
-from runs.evaluation.findings import Status
+from runs.evaluation.findings import Status, Verdict
 from runs.evaluation.habits import Habits
 from runs.models import Agent, Run
 
@@ -110,3 +111,25 @@ class AgentHabits(models.Model):
 
     def __str__(self) -> str:
         return f"Habits of agent {self.agent_id}"
+
+
+class OwnAnswers(Document):
+    """What the product's own checks make of one run. None where one does not apply."""
+
+    run: int
+    contract: Verdict | None
+    built_in: bool
+    screening: bool | None
+    step: int | None
+
+
+class Recheck(models.Model):
+    """The own checks' answers on an agent's labelled runs. They quote no content."""
+
+    agent = models.OneToOneField(Agent, models.PROTECT, primary_key=True, related_name="+")
+    answers = DocumentField[list[OwnAnswers]](list[OwnAnswers])
+    basis = models.CharField(max_length=64, help_text="A digest of the settings under which they were found.")
+    checked_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Recheck of agent {self.agent_id}"

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from resolveai.kernel.tasks import background, enqueue, periodic
 from runs.evaluation.models import Evaluator
+from runs.evaluation.rechecking import keep_recheck
 from runs.evaluation.services import live
 from runs.models import Agent
 
@@ -10,6 +11,12 @@ from runs.models import Agent
 def catch_up(evaluator_id: int) -> None:
     if live.catch_up(evaluator_id):
         enqueue(catch_up, evaluator_id)
+
+
+@background("gates")
+def recheck_labelled(agent_id: int) -> None:
+    """It needs no sweep: the calibration page sends it again for as long as its answers are behind."""
+    keep_recheck(Agent.objects.get(pk=agent_id))
 
 
 @periodic("gates", every=timedelta(seconds=15))

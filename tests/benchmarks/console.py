@@ -129,7 +129,8 @@ def report(folder, options):
 
     from resolveai.cli.local import open_data
     from resolveai.cli.walkthrough import Walkthrough
-    from runs.models import Run
+    from runs.evaluation.rechecking import keep_recheck
+    from runs.models import Agent, Run
     from tests.benchmarks.console_data import multiply
 
     operator = open_data()
@@ -137,6 +138,8 @@ def report(folder, options):
         Walkthrough(EXAMPLE, folder, Console(file=io.StringIO())).run()
         list(largest_runs(operator))  # before the copies, which take keys that a sequence does not know of
         multiply(options.runs)
+    for agent in Agent.objects.all():  # a worker's job, which this process would do inside a request
+        keep_recheck(agent)
     clients = list(visitors())
     pages = {url: url for url in addresses()} | dict(largest_runs(operator))
     rows = [
