@@ -18,6 +18,7 @@ from unfold.sites import UnfoldAdminSite
 
 from resolveai.console import home
 from resolveai.console.navigation import menu_for
+from resolveai.console.passwords import OwnPassword
 from resolveai.console.rendering import page, user_of
 from resolveai.kernel.errors import NotFound, Problem
 from resolveai.kernel.roles import GovernedApp
@@ -46,6 +47,9 @@ class ConsoleSite(UnfoldAdminSite):
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return page(request, "console/home.html", _("Home"), **home.context(user_of(request), request.GET.get("agent")))
+
+    def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        return OwnPassword.as_view(extra_context=self.each_context(request))(request)
 
     def password_change_done(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         messages.success(request, _("Your password was changed."))

@@ -9,10 +9,12 @@ from datetime import datetime, timedelta
 from django.contrib.auth.models import Group
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils import timezone
 
 from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.governance import SYSTEM, governed
+from resolveai.kernel.ledger import Ledger, take_turn
 from resolveai.kernel.models import Token, User
 from resolveai.kernel.roles import PEOPLE, Role
 
@@ -57,6 +59,17 @@ def change_password(user: User, password: str, *, by: User) -> None:
     with governed(by, "kernel.change_user") as ledger:
         user.save(update_fields=["password"])
         ledger.record("user.password_changed", user, name=user.username)
+
+
+def change_own_password(user: User, old: str, new: str) -> None:
+    """Knowing the old password is the permission."""
+    if not user.check_password(old):
+        raise Refused("wrong_password", "The old password is not right.")
+    _set_password(user, new)
+    with transaction.atomic():
+        take_turn()
+        user.save(update_fields=["password"])
+        Ledger(user.username).record("user.password_changed", user, name=user.username)
 
 
 def deactivate_user(user: User, *, by: User, reason: str = "") -> None:
