@@ -28,9 +28,7 @@ def gate_record(
         branch=release.branch,
         revision=revision_record(release.revision),
         baseline=revision_record(comparison.baseline) if comparison.baseline else None,
-        dataset=DatasetRecord(
-            version.dataset.name, version.number, version.digest, release.tag or None, version.published_by.username
-        ),
+        dataset=_dataset(version, release.tag),
         evaluators=comparison.evaluators,
         policy=PolicyRecord(comparison.policy_version, digest(facts.policy)),
         cases=cases,
@@ -52,6 +50,13 @@ def revision_record(revision: Revision) -> RevisionRecord:
     return RevisionRecord(
         revision.name, revision.fingerprint, None if overridden else revision.source.commit, overridden
     )
+
+
+def _dataset(version: DatasetVersion, tag: str) -> DatasetRecord:
+    published = version.agent.datasets.filter(versions__state=DatasetVersion.State.ACTIVE)
+    others = tuple(published.exclude(pk=version.dataset_id).order_by("name").values_list("name", flat=True))
+    publisher = version.published_by.username
+    return DatasetRecord(version.dataset.name, version.number, version.digest, tag or None, publisher, others)
 
 
 def _standard_setters(comparison: Comparison) -> set[str]:

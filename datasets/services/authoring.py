@@ -140,7 +140,7 @@ def _authored(agent: Agent, case: AuthoredCase, by: User) -> Proposal:
     like = run_keyed(case.like, by) if case.like else None
     if like and like.agent != agent:
         raise Invalid("wrong_agent", f"`like` names a run of {like.agent}.")
-    if like and case.role != ItemRole.HELD_OUT:
+    if like and case.role != "held_out":
         candidates.require_not_held_out(like)
     version = current_scenario_version(agent.name, case.scenario) if case.scenario else None
     if case.scenario and version is None:

@@ -27,6 +27,8 @@ class DatasetRecord(View):
     tag: str | None
     """Set if only the items with this tag were run."""
     published_by: str
+    others: tuple[str, ...] = ()
+    """The agent's other published datasets, which were not run."""
 
 
 class PolicyRecord(View):

@@ -46,6 +46,8 @@ def caveats(record: GateRecord) -> list[str]:
             found.append(f"“{', '.join(fix.titles)}” is `{fix.status}`, which resolves nothing.")
     if record.dataset.tag:
         found.append(f"Only items tagged “{record.dataset.tag}” were run, so this evidence cannot be approved.")
+    if others := record.dataset.others:
+        found.append(f"The agent's other datasets were not run: {listed(others)}.")
     for block in record.earlier_blocks[:_BLOCKS_TOLD]:
         what = f"release {block.release}" if block.release else "a verification"
         found.append(f"Did not pass earlier, as {what} of {block.revision}: {' '.join(block.reasons[:1])}")

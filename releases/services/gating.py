@@ -13,7 +13,7 @@ from releases.services.comparing import sides_for
 from releases.services.releasing import PERMISSION, create_release, evaluate_release, unshipped_remediations
 from releases.services.remediating import propose_remediation
 from releases.services.remote import remote_sides
-from resolveai.kernel.errors import Invalid
+from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.models import User
 from runs.replay.revisions import resolve_revision, settings_of
 from runs.selectors import agent_named
@@ -39,6 +39,8 @@ def gate(request: GateRequest, *, by: User) -> ReleaseCandidate:
             # An earlier commit may have resolved it. The floor for earlier fixes then holds this one to it.
             if case.state != Investigation.State.RESOLVED or case.agent != agent:
                 propose_remediation(case, sides.candidate, by=by, summary=f"Claimed at the gate by {by}.")
+            elif not version.items.filter(investigation=case.representative_id or case.pk).exists():
+                raise Refused("not_published", f"{version} does not hold investigation {number}, so cannot test it.")
         release = create_release(
             sides.candidate,
             by=by,

@@ -15,10 +15,12 @@ from datasets.services.publishing import publish_dataset, version_digest
 from investigations.models import Candidate, Investigation, Review
 from investigations.services.reviewing import Decision, correct_review, reopen, review
 from releases.bindings import staleness
+from releases.gate.policy import GatePolicy
 from releases.models import Evidence, ReleaseCandidate, Remediation, WriteBack
 from releases.services.exits import reject_release
 from releases.services.releasing import create_release, evaluate_release
 from releases.services.remediating import propose_remediation, verify_remediation
+from releases.services.standards import set_policy
 from releases.services.writing_back import write_back
 from resolveai.kernel import ledger
 from resolveai.kernel.errors import Refused
@@ -154,6 +156,8 @@ class Chain(RuleBasedStateMachine):
 
 
 def test_no_sequence_of_actions_breaks_a_rule(example, operator):
+    fewest = GatePolicy(trials=1, fix_trials=4, confirmation_trials=4)
+    set_policy(example.agent, fewest, by=operator, reason="The example agent is not random.")
     seen = set()
     run_state_machine_as_test(
         lambda: Chain(example, operator, seen), settings=settings(max_examples=12, stateful_step_count=20)

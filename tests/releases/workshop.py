@@ -1,6 +1,7 @@
 """A support agent on disk, with the fixes that an engineer might try."""
 
 import subprocess
+from unittest.mock import patch
 
 from datasets.authored import AuthoredCase
 from datasets.services.authoring import author_cases
@@ -107,3 +108,14 @@ class Workshop:
 
 def blocking(judged):
     return {condition.name: condition.status for condition in judged.verdict.blocking}
+
+
+def unattended(shop, **request):
+    """A gate whose first round of trials nobody has run yet."""
+    with patch("runs.replay.batches.enqueue"):
+        return shop.gate(**request)
+
+
+def state_of(release):
+    release.refresh_from_db()
+    return release.state

@@ -1,0 +1,65 @@
+import pytest
+
+from releases.selectors import baseline_for, evidence_of
+from releases.services.comparing import sides_for
+from releases.services.releasing import create_release, evaluate_release
+from releases.services.standards import pin_baseline
+from resolveai.kernel.errors import Refused
+from runs.replay.source import RevisionSource
+from tests.releases.workshop import blocking, git
+from tests.support import good_run
+
+
+def test_a_baseline_whose_source_nobody_kept_is_said_so_and_a_flawless_candidate_passes(shop):
+    shop.desk.record(good_run(revision="lost"))
+    shop.add_guard()
+    assert "baseline" in blocking(shop.gate())
+    shop.edit("right")
+    release = shop.gate()
+    assert release.state == "ready_for_approval"
+    assert "The baseline lost cannot be run" in release.verdict.conditions[1].reason
+
+
+def test_in_git_the_baseline_is_the_recorded_commit_and_never_the_change_tried_by_hand(shop):
+    source = shop.folder / "now"
+    git(source, "init", "-q")
+    commits = []
+    for fix in ("buggy", "right"):
+        shop.edit(fix)
+        git(source, "add", ".")
+        git(source, "commit", "-qm", fix)
+        commits.append(git(source, "rev-parse", "HEAD"))
+        shop.desk.record(good_run(fix, revision=commits[-1]), good_run(f"{fix} edit", revision=f"{commits[-1]}+dirty"))
+    record = evidence_of(shop.gate()).package.record
+    assert [record.baseline.commit, record.revision.commit] == commits
+    assert record.verdict.fixes[0].status == "fixed"
+
+
+def test_a_branch_that_has_moved_on_to_the_candidate_is_no_baseline(shop):
+    shop.desk.record(good_run(revision="trunk"))
+    shop.add_guard()
+    shop.edit("over-eager")
+    for command in (["init", "-qb", "trunk"], ["add", "."], ["commit", "-qm", "Fix"]):
+        git(shop.folder / "now", *command)
+    assert "now means the candidate" in shop.gate().reasons[0]
+
+
+def test_a_pinned_baseline_wins_over_recorded_runs(shop, member):
+    pinned = pin_baseline(shop.revision(), by=member("release_manager"), reason="This is what runs.")
+    assert baseline_for(shop.agent) == pinned.revision
+
+
+def test_a_baseline_that_is_pinned_while_the_old_one_is_checked_out_is_not_missed(shop):
+    release = create_release(shop.revision(), by=shop.engineer)
+    sides = sides_for(release.revision)
+    shop.edit("over-eager")
+    pin_baseline(shop.revision(), by=shop.desk.operator, reason="A hotfix went out.")
+    with pytest.raises(Refused, match="The baseline is now"):
+        evaluate_release(release, by=shop.engineer, sides=sides)
+
+
+def test_a_baseline_whose_name_has_come_to_mean_other_files_is_not_run(shop):
+    deployed = shop.agent.revisions.create(name="v1", fingerprint="f" * 64, source=RevisionSource("v1", tree="e" * 64))
+    pin_baseline(deployed, by=shop.desk.operator, reason="A CI job gated it.")
+    shop.edit("right")
+    assert "cannot be run" in sides_for(shop.revision()).obstacle

@@ -1,0 +1,59 @@
+from unittest.mock import patch
+
+from releases.selectors import evidence_of
+from releases.services.releasing import update_release
+from releases.services.remediating import verify_remediation
+from runs.replay.models import Trial
+from tests.releases.workshop import state_of
+
+
+def test_neither_a_second_try_nor_a_trivial_commit_hides_a_block(shop):
+    shop.add_guard()
+    shop.edit("over-eager")
+    first, trials = shop.gate(), Trial.objects.count()
+    second = shop.gate(branch="renamed")
+    assert (second.state, Trial.objects.count()) == ("blocked", trials)
+    shop.edit("over-eager", note="trivial")
+    third = shop.gate()
+    assert [block.release for block in evidence_of(third).package.record.earlier_blocks] == [second.pk, first.pk]
+    assert state_of(first) == "blocked"
+
+
+def test_fresh_trials_really_run_again_and_are_the_ones_reused_next(shop):
+    shop.edit("right")
+    first, fresh, later = (shop.gate(routine=True, fresh=fresh) for fresh in (False, True, False))
+    runs = [set(release.comparison.trials.values_list("run", flat=True)) for release in (first, fresh, later)]
+    assert len(runs[0] | runs[1]) == 12
+    assert runs[2] == runs[1]
+
+
+def test_trials_that_all_crashed_are_not_reused(shop):
+    shop.edit("crashing")
+    shop.gate()
+    assert set(shop.gate().comparison.reused.values_list("revision__name", flat=True)) == {"v1"}
+
+
+def test_after_a_publish_an_update_runs_only_the_new_items(shop, ready):
+    shop.add_guard()
+    successor = update_release(ready, by=shop.engineer)
+    new = Trial.objects.filter(batch__comparisons=successor.comparison)
+    assert (successor.state, state_of(ready)) == ("ready_for_approval", "superseded")
+    assert (new.count(), {trial.item.items.get().role for trial in new}) == (6, {"guard"})
+
+
+def test_a_trivial_commit_does_not_hide_the_failed_verifications_of_the_fix_that_it_carries(shop):
+    for fix in ("crashing", "right"):
+        shop.edit(fix)
+        verify_remediation(shop.propose(), by=shop.engineer)
+    shop.edit("right", note="trivial")
+    assert [block.release for block in evidence_of(shop.gate()).package.record.earlier_blocks] == [None]
+
+
+def test_stopping_a_gate_that_is_going_badly_and_running_it_afresh_is_on_record(shop):
+    shop.add_guard()
+    shop.edit("over-eager")
+    with patch("releases.tasks.enqueue"):
+        stopped = shop.gate()
+    [block] = evidence_of(shop.gate(fresh=True)).package.record.earlier_blocks
+    assert (block.release, state_of(stopped)) == (stopped.pk, "superseded")
+    assert "3 trials" in block.reasons[0]
