@@ -22,6 +22,10 @@ def marks(deployment, name, count=0):
     return path.read_text().split()
 
 
+def slow_among(messages):
+    return sum(b"resolveai.slow" in message for message in messages)
+
+
 def test_a_long_batch_starves_no_other_queue_and_a_stop_lets_its_tasks_finish(deployment):
     process = (deployment.start("worker") if "REDIS_URL" in deployment.env else deployment.serve()).ready()
     send(deployment, "slow", 20)
@@ -43,14 +47,13 @@ def test_workers_share_a_batch_and_hold_only_what_they_are_running(company, redi
     send(company, "slow", 5)
 
     assert sorted(marks(company, "begun", 2)) == sorted(str(each.popen.pid) for each in workers)
-    wait_for(lambda: redis.client.llen("replay") == 3, "the rest to stay in the queue")
+    wait_for(lambda: slow_among(redis.client.lrange("replay", 0, -1)) == 3, "the rest to stay in the queue")
 
     workers[0].kill()
     (company.folder / "go").touch()
     marks(company, "done", 4)
     assert workers[1].stop() == 0
-    unacknowledged = redis.client.hvals("unacked")
-    assert sum(b"resolveai.slow" in message for message in unacknowledged) == 1
+    assert slow_among(redis.client.hvals("unacked")) == 1
     assert len(marks(company, "hourly")) == 1
 
 
