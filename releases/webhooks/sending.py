@@ -12,6 +12,7 @@ from standardwebhooks import Webhook as Signer
 
 from releases.webhooks.addresses import allowed_address, parse_url
 from releases.webhooks.models import Delivery, Webhook
+from releases.webhooks.services import unsubscribe
 from resolveai.kernel.documents import dumps, printable
 from resolveai.kernel.errors import Invalid
 from resolveai.kernel.home import secret
@@ -68,9 +69,10 @@ def _queue(webhook: Webhook) -> None:
 def _attempt(delivery: Delivery, client: httpx.Client) -> bool:
     try:
         status = _post(delivery.webhook, delivery.entry, client)
-        delivered, result = httpx.codes.is_success(status), f"HTTP {status}"
+        result = f"HTTP {status}"
     except (httpx.HTTPError, Invalid) as error:
-        delivered, result = False, f"{type(error).__name__}: {error}"
+        status, result = 0, f"{type(error).__name__}: {error}"
+    delivered = httpx.codes.is_success(status)
     delivery.attempted_at, delivery.result = timezone.now(), printable(result)[:300]
     if delivered:
         delivery.state = Delivery.State.DELIVERED
@@ -80,6 +82,8 @@ def _attempt(delivery: Delivery, client: httpx.Client) -> bool:
         delivery.state = Delivery.State.FAILED
     delivery.attempts += 1
     delivery.save()
+    if status == httpx.codes.GONE:
+        unsubscribe(delivery.webhook)
     return delivered
 
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 from releases.webhooks.addresses import allowed_address, parse_url
 from releases.webhooks.models import Delivery, Webhook
 from resolveai.kernel.errors import Forbidden, Refused
-from resolveai.kernel.governance import governed
-from resolveai.kernel.ledger import head
+from resolveai.kernel.governance import automatic, governed
+from resolveai.kernel.ledger import Ledger, head
 from resolveai.kernel.models import User
 
 PERMISSION = "webhooks.manage_webhook"
@@ -33,12 +33,14 @@ def add_webhook(url: str, *, by: User, events: Sequence[str] = (), agent: str = 
 def remove_webhook(webhook: Webhook, *, by: User, reason: str = "") -> None:
     with governed(by, PERMISSION, lock=webhook) as ledger:
         _require_live(webhook)
-        webhook.removed_at = timezone.now()
-        webhook.save(update_fields=["removed_at"])
-        webhook.deliveries.filter(state=Delivery.State.PENDING).update(
-            state=Delivery.State.FAILED, result="The webhook was removed."
-        )
-        ledger.record("webhook.removed", webhook, reason=reason)
+        _remove(webhook, reason, ledger)
+
+
+def unsubscribe(webhook: Webhook) -> None:
+    """Standard Webhooks lets a receiver end its subscription by answering 410."""
+    with automatic(lock=webhook) as ledger:
+        if webhook.removed_at is None:
+            _remove(webhook, "The receiver answered 410 Gone.", ledger)
 
 
 def resend(delivery: Delivery, *, by: User) -> None:
@@ -47,6 +49,14 @@ def resend(delivery: Delivery, *, by: User) -> None:
         delivery.state, delivery.attempts, delivery.due_at = Delivery.State.PENDING, 0, timezone.now()
         delivery.save()
         ledger.record("webhook.resent", delivery.webhook, entry=delivery.entry_id)
+
+
+def _remove(webhook: Webhook, reason: str, ledger: Ledger) -> None:
+    webhook.removed_at = timezone.now()
+    webhook.save(update_fields=["removed_at"])
+    pending = webhook.deliveries.filter(state=Delivery.State.PENDING)
+    pending.update(state=Delivery.State.FAILED, result="The webhook was removed.")
+    ledger.record("webhook.removed", webhook, reason=reason)
 
 
 def _require_live(webhook: Webhook) -> None:

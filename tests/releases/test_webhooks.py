@@ -104,3 +104,12 @@ def test_a_manager_of_one_agent_cannot_subscribe_to_others(member, receiver):
     for agent in ("", "billing"):
         with pytest.raises(Forbidden):
             add_webhook(receiver.url, by=manager, agent=agent)
+
+
+def test_a_receiver_that_answers_gone_is_sent_nothing_more(operator, receiver):
+    receiver.status = 410
+    webhook = add_webhook(receiver.url, by=operator)
+    for _ in range(2):
+        serve_now(webhook)
+    assert (len(receiver.received), Delivery.objects.get().state) == (1, "failed")
+    assert Webhook.objects.get().removed_at
