@@ -4,7 +4,7 @@ import random
 from collections.abc import Collection
 from typing import cast
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from resolveai.kernel.models import User
 from runs.evaluation.events import Ruling, rulings_wanted
@@ -31,7 +31,9 @@ def rulings(agent: Agent, evaluator: Evaluator | None = None) -> dict[int, Rulin
 
 def runs_to_label(agent: Agent, user: User, count: int, ruled: Collection[int] | None = None) -> list[Run]:
     """A random sample of the runs that nothing failed and nobody ruled on. Reviews alone never show a miss."""
-    runs = production(visible_runs(user)).filter(agent=agent, verdict__in=("pass", "unknown"), labels=None)
+    # With a join instead, PostgreSQL expects few unlabelled runs, and sorts them all.
+    unlabelled = ~Exists(Label.objects.filter(run=OuterRef("pk")))
+    runs = production(visible_runs(user)).filter(unlabelled, agent=agent, verdict__in=("pass", "unknown"))
     recent = runs.filter(payload__salt__isnull=False).order_by("-pk").values_list("pk", flat=True)[:_SAMPLED_FROM]
     unruled = list(set(recent).difference(rulings(agent) if ruled is None else ruled))
     return list(Run.objects.filter(pk__in=random.sample(unruled, min(count, len(unruled)))).select_related("agent"))
