@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -49,7 +49,7 @@ class WebhookPages(Pages[Webhook]):
 
     def panels(self, request: HttpRequest, row: Webhook) -> Iterable[Panel]:
         log = [_delivery_cells(each) for each in row.deliveries.select_related("entry").order_by("-entry")[:_SHOWN]]
-        yield Table(_("Deliveries"), log, empty=_("None yet."), more=list_url(Delivery))
+        yield Table(_("Deliveries"), log, empty=_("None yet."), more=list_url(Delivery, webhook=str(row.pk)))
         yield Facts(_("Webhook"), self.cells(row))
 
 
@@ -65,6 +65,8 @@ class DeliveryPages(Pages[Delivery]):
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("state", _("State"), Delivery.State.values)
+        webhooks = {str(each.pk): (str(each), Q(webhook=each)) for each in visible_webhooks(user).order_by("pk")}
+        yield Filter("webhook", _("Webhook"), webhooks)
 
     def cells(self, row: Delivery) -> Row:
         return {**_delivery_cells(row), _("Webhook"): row.webhook}
@@ -104,7 +106,8 @@ class Add(Action[Webhook]):
         given = self.cleaned_data
         webhook = add_webhook(given["url"], by=self.user, events=given["events"], agent=given["agent"])
         trail = [(_("Webhooks"), list_url(Webhook))]
-        return page(self.request, "console/secret.html", _("Signing secret"), secret=secret_of(webhook), trail=trail)
+        shown = {"secret": secret_of(webhook), "facts": {_("Address"): webhook.url}}
+        return page(self.request, "console/secret.html", _("Signing secret"), trail=trail, **shown)
 
 
 @button_on(Webhook)

@@ -123,7 +123,10 @@ def miss_panel(miss: Miss) -> Facts:
         _("Asked"): miss.tool and [Code(miss.tool), Code(miss.arguments, 1000)],
         _("After the writes"): [Code(write.tool) for write in miss.writes],
         _("Nearest recordings"): [
-            Noted(Code(near.arguments), _("Differs in: %s") % (", ".join(near.differs) or _("the writes before it")))
+            Noted(
+                [Code(near.arguments), "→", Code(near.output, 1000)],
+                _("Differs in: %s") % (", ".join(near.differs) or _("the writes before it")),
+            )
             for near in miss.nearest
         ],
     }

@@ -83,7 +83,7 @@ def below_the_bar(found: Agreement) -> str | None:
     failing, passing = found.caught + found.missed, found.cleared + found.false_alarms
     if found.decided < MIN_LABELS or min(failing, passing) < MIN_OF_EACH:
         needed = f"It needs {MIN_LABELS}, with {MIN_OF_EACH} of each."
-        return f"It has decided {failing} runs labelled as failing and {passing} as passing. {needed}"
+        return f"Of the labelled runs, it has decided {failing} failing and {passing} passing. {needed}"
     if found.undecided > MAX_UNDECIDED * (found.decided + found.undecided):
         return f"It left {found.undecided} labelled runs undecided, more than {MAX_UNDECIDED:.0%}."
     for name, estimate, least in (("kappa", found.kappa, MIN_KAPPA), ("recall", found.recall, MIN_RECALL)):

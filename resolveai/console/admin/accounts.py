@@ -180,7 +180,12 @@ class CreateToken(Action[Token]):
             given["holder"], by=self.user, agent=given["agent"], expires_at=given["expires_at"]
         )
         trail = [(_("Tokens"), list_url(Token))]
-        return page(self.request, "console/secret.html", _("New token"), secret=secret, trail=trail)
+        facts = {
+            _("User"): str(given["holder"]),
+            _("Agent"): given["agent"] or _("All"),
+            _("Expires"): given["expires_at"],
+        }
+        return page(self.request, "console/secret.html", _("New token"), secret=secret, facts=facts, trail=trail)
 
 
 @button_on(Token)

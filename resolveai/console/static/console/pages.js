@@ -67,6 +67,11 @@ addEventListener("submit", (event) => {
   else if (event.target.getAttribute("method") === "post") sentAt = event.timeStamp;
 });
 
+// On a low screen the menu scrolls. `scrollIntoView` would also move the place from which Tab starts.
+const entry = document.querySelector(".entries [aria-current]");
+const bottom = (element) => element.getBoundingClientRect().bottom;
+entry?.parentElement.scrollBy(0, bottom(entry) - bottom(entry.parentElement));
+
 // Whoever steps through a filter with the arrow keys stays on it.
 document.getElementById(sessionStorage.getItem("focus"))?.focus();
 sessionStorage.removeItem("focus");
