@@ -21,14 +21,26 @@ def browser():
         launched.close()
 
 
+@pytest.fixture(scope="module")
+def sessions():
+    """Cookies by server and role, so that each person types their password once."""
+    return {}
+
+
 @pytest.fixture
-def sign_in(browser):
+def sign_in(browser, sessions):
     """`sign_in(server, "qa_owner")` opens a window. The test fails if any window logged an error."""
     consoles = []
 
     def open_window(server, role, **options):
-        consoles.append(Console(browser.new_context(viewport={"width": 1280, "height": 720}, **options), server.url))
-        consoles[-1].sign_in(role)
+        context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
+        consoles.append(Console(context, server.url))
+        if (server, role) in sessions:
+            context.add_cookies(sessions[server, role])
+            consoles[-1].open("")
+        else:
+            consoles[-1].sign_in(role)
+            sessions[server, role] = [cookie for cookie in context.cookies() if "session" in cookie["name"]]
         return consoles[-1]
 
     yield open_window

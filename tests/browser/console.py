@@ -59,9 +59,16 @@ class Console:
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), self.page.url
 
 
-def add_people():
-    """Runs inside the deployment."""
-    from resolveai.kernel import accounts
+def set_up(scenarios):
+    """Runs inside the deployment, and returns an agent's token. Hashing is slow, so the people share one hash."""
+    from django.contrib.auth.hashers import make_password
 
-    for role in ("qa_owner", "engineer", "release_manager"):
-        accounts.add_user(role, [role], by=accounts.local_operator(), password=PASSWORD)
+    from resolveai.kernel import accounts
+    from resolveai.kernel.models import User
+    from tests.faults import inside
+
+    roles = ["qa_owner", "engineer", "release_manager"]
+    for role in roles:
+        accounts.add_user(role, [role], by=accounts.local_operator())
+    User.objects.filter(username__in=roles).update(password=make_password(PASSWORD))
+    return inside.set_up(["agent"], scenarios)["agent"]

@@ -17,8 +17,7 @@ def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("console")
     (folder / "truth.yaml").write_text(yaml.safe_dump(TRUTH))
     with Deployment(folder) as deployment:
-        token = deployment.call("tests.faults.inside:set_up", ["agent"], str(folder))["agent"]
-        deployment.call("tests.browser.console:add_people")
+        token = deployment.call("tests.browser.console:set_up", str(folder))
         server = deployment.serve().ready()
         server.headers = {"Authorization": f"Bearer {token}"}
         yield server

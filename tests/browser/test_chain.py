@@ -9,11 +9,6 @@ from tests.chain.test_real_failures import AGENT, SETTINGS
 from tests.faults.deployment import Deployment
 
 
-def serve(deployment, toml):
-    deployment.call("tests.browser.console:add_people")
-    return deployment.serve(RESOLVEAI_TOML=str(toml)).ready()
-
-
 def remediate(engineer, case, revision, state):
     engineer.page.goto(case)
     engineer.act("Propose a remediation", {"Revision": revision, "What it changes": "The playbook."})
@@ -38,8 +33,8 @@ def gate_and_check(manager, deployment, folder):
 
 def test_the_example_agents_failure_ends_in_a_release_that_is_ready(sign_in, tmp_path):
     with Deployment(tmp_path) as deployment:
-        token = deployment.call("tests.faults.inside:set_up", ["agent"], str(EXAMPLE / "scenarios"))["agent"]
-        server = serve(deployment, EXAMPLE / "resolveai.toml")
+        token = deployment.call("tests.browser.console:set_up", str(EXAMPLE / "scenarios"))
+        server = deployment.serve(RESOLVEAI_TOML=str(EXAMPLE / "resolveai.toml")).ready()
         agent = {"RESOLVEAI_URL": server.url, "RESOLVEAI_TOKEN": token, "RESOLVEAI_REVISION": "duplicate-ticket"}
         deployment.python("-B", "-m", "fixtures.support.helpdesk.traffic", SUPPORT_PLAYBOOK="always_open", **agent)
 
@@ -108,7 +103,8 @@ def test_a_real_gpt_4o_failure_ends_in_a_release_that_is_ready(sign_in, shared, 
         deployment.run("import", shared("tau-bench/gpt-4o-airline.json.gz"), "--agent", "airline")
         (source := tmp_path / "agent").mkdir()
         failing = play_back([json.loads(line) for line in deployment.run("export", "runs").splitlines()], source)
-        server = serve(deployment, source / "resolveai.toml")
+        deployment.call("tests.browser.console:set_up", str(source))
+        server = deployment.serve(RESOLVEAI_TOML=str(source / "resolveai.toml")).ready()
 
         qa = sign_in(server, "qa_owner", color_scheme="dark")
         qa.is_accessible()

@@ -1,6 +1,7 @@
 // Conveniences only. Every page and form also works without them.
 
 const dialog = document.getElementById("dialog");
+const FIRST_REFRESH_MS = 300;
 const REFRESH_MS = 1500;
 
 async function fetchPage(url) {
@@ -20,7 +21,8 @@ async function openForm(url) {
   form.querySelector("input:not([type=hidden]), textarea, select, button")?.focus();
 }
 
-async function keepUpToDate() {
+/** Short work ends soon, so the first looks come sooner. */
+async function keepUpToDate(waited) {
   const main = document.querySelector("main[data-live]");
   if (!main) return;
   const inUse = dialog.open || main.querySelector(":focus-visible, .more[open]") || String(getSelection());
@@ -29,7 +31,8 @@ async function keepUpToDate() {
     const fresh = page?.getElementById("main");
     if (fresh) main.replaceWith(fresh);
   }
-  setTimeout(keepUpToDate, REFRESH_MS);
+  const wait = Math.min(waited * 1.5, REFRESH_MS);
+  setTimeout(keepUpToDate, wait, wait);
 }
 
 addEventListener("click", (event) => {
@@ -75,4 +78,4 @@ entry?.parentElement.scrollBy(0, bottom(entry) - bottom(entry.parentElement));
 // Whoever steps through a filter with the arrow keys stays on it.
 document.getElementById(sessionStorage.getItem("focus"))?.focus();
 sessionStorage.removeItem("focus");
-setTimeout(keepUpToDate, REFRESH_MS);
+setTimeout(keepUpToDate, FIRST_REFRESH_MS, FIRST_REFRESH_MS);
