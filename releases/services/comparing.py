@@ -15,10 +15,9 @@ from releases.terms import declared_by_revisions
 from releases.trials import reusable
 from resolveai.kernel.errors import Problem, Refused
 from resolveai.kernel.models import User
-from resolveai.kernel.tasks import app
 from runs.evaluation.selectors import evaluator_versions
 from runs.models import Revision
-from runs.replay.batches import cancel_batch
+from runs.replay.batches import cancel_batch, local_venue
 from runs.replay.models import Batch
 from runs.replay.revisions import resolve_revision, runnable, settings_of, why_not_runnable
 
@@ -80,16 +79,12 @@ def start_comparison(version: DatasetVersion, sides: Sides, terms: GateFacts, *,
         evaluators=evaluator_versions(agent),
         terms=replace(terms, policy=policy, baseline_obstacle=sides.obstacle, declared=tuple(sorted(declared))),
         fresh=fresh,
-        venue=Batch.Venue.REMOTE if sides.remote else _local_venue(),
+        venue=Batch.Venue.REMOTE if sides.remote else local_venue(),
         created_by=by,
     )
     if not fresh:
         comparison.reused.add(*reusable(comparison))
     return comparison
-
-
-def _local_venue() -> Batch.Venue:
-    return Batch.Venue.COMMAND if app.conf.task_always_eager else Batch.Venue.WORKERS
 
 
 def abandon(comparison: Comparison | None, reason: str) -> None:

@@ -47,7 +47,7 @@ def start_batch(
         batch = Batch.objects.create(
             agent=agent,
             purpose=purpose,
-            venue=Batch.Venue.REMOTE if remote else _local_venue(),
+            venue=Batch.Venue.REMOTE if remote else local_venue(),
             limits=limits or BatchLimits(),
             faults=tuple(faults),
             size=size,
@@ -81,7 +81,7 @@ def resume_batch(batch: Batch, *, by: User, limits: BatchLimits | None = None) -
         if batch.venue != Batch.Venue.REMOTE:
             if batch.venue == Batch.Venue.COMMAND:
                 take_back(batch.trials.all(), "The command that ran it was interrupted.")
-            batch.venue = _local_venue()
+            batch.venue = local_venue()
         batch.save()
         ledger.record("replay.batch.resumed", batch)
         _dispatch(batch)
@@ -103,7 +103,7 @@ def _check(agent: Agent, plan: Sequence[Planned], size: int, remote: bool) -> No
             raise Refused("revision_not_runnable", why)
 
 
-def _local_venue() -> Batch.Venue:
+def local_venue() -> Batch.Venue:
     return Batch.Venue.COMMAND if app.conf.task_always_eager else Batch.Venue.WORKERS
 
 
