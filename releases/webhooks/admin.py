@@ -106,8 +106,8 @@ class Add(Action[Webhook]):
         given = self.cleaned_data
         webhook = add_webhook(given["url"], by=self.user, events=given["events"], agent=given["agent"])
         trail = [(_("Webhooks"), list_url(Webhook))]
-        shown = {"secret": secret_of(webhook), "facts": {_("Address"): webhook.url}}
-        return page(self.request, "console/secret.html", _("Signing secret"), trail=trail, **shown)
+        secret, facts = secret_of(webhook), {_("Address"): webhook.url}
+        return page(self.request, "console/secret.html", _("Signing secret"), secret=secret, facts=facts, trail=trail)
 
 
 @button_on(Webhook)
