@@ -72,7 +72,8 @@ def campaign(folder, at_least, seed, *, sqlite=False, report=lambda line: None):
                     break
         verdicts = audit(site.deployment, site.load)
         after = site.chain.gate("right-fix", branch="after", fresh=True)
-        assert after["state"] == "ready_for_approval", after["reasons"]
+        errors = site.deployment.sql("SELECT DISTINCT state, verdict, error FROM replay_trial WHERE error != ''")
+        assert after["state"] == "ready_for_approval", (errors, after["reasons"])
         trials = dict(site.deployment.sql("SELECT state, count(*) FROM replay_trial GROUP BY state"))
         releases = dict(site.deployment.sql("SELECT state, count(*) FROM releases_releasecandidate GROUP BY state"))
     acknowledged = {"runs": len(site.load.runs), "reviews": len(site.load.dismissed), "gates": len(site.load.releases)}

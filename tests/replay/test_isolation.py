@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 import sys
 from pathlib import Path
 
@@ -136,3 +137,13 @@ def test_a_revision_stays_warm_for_its_next_batch_until_a_setting_changes(projec
     first, second = project.replies(), project.replies()
     monkeypatch.setenv("MODEL", "other")
     assert (first == second, first == project.replies()) == (True, False)
+
+
+def test_a_default_socket_timeout_in_the_worker_does_not_reach_the_agent(project):
+    """Celery sets one for the whole process while it reconnects to its broker."""
+    project.write("def handle(message): return 'Heard.'")
+    socket.setdefaulttimeout(5)
+    try:
+        assert project.replies() == ["Heard."]
+    finally:
+        socket.setdefaulttimeout(None)

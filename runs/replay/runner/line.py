@@ -28,6 +28,7 @@ class Line:
 
     def __init__(self, seconds: float, output_mb: float) -> None:
         self.socket, far = socket.socketpair()
+        far.setblocking(True)  # Celery sets a default timeout while it reconnects, which the other end would inherit.
         self._output, far_output = os.pipe()
         self.far_ends = [far.detach(), far_output]
         self._seconds, self._output_mb = seconds, output_mb
