@@ -1,5 +1,6 @@
 """The `resolveai` command. A subcommand is imported only when it is called, so `--help` answers at once."""
 
+import gc
 import os
 import traceback
 from pkgutil import resolve_name
@@ -104,7 +105,10 @@ def start_django() -> None:
     import django
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "resolveai.settings"
+    # Runs are large trees with no cycles. The default collects every 700 objects, and walks all of Django too.
+    gc.set_threshold(20_000)
     django.setup()
+    gc.freeze()
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

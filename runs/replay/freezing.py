@@ -61,8 +61,9 @@ def freeze_item(agent: Agent, spec: ItemSpec, sources: Iterable[Run] = ()) -> Fr
     with transaction.atomic():
         take_turn()  # An erasure either came before, and is seen here, or comes after, and finds this item.
         item, _ = FrozenItem.objects.get_or_create(agent=agent, digest=digest(spec), defaults=content)
-        origins = Run.objects.filter(agent=agent, key__in=spec.origins).values_list("pk", flat=True)
-        runs = [*origins, *(run.pk for run in sources)]
+        # Given the agent too, SQLite would walk all its runs rather than look the keys up.
+        origins = Run.objects.filter(key__in=spec.origins).values_list("pk", "agent")
+        runs = [*(pk for pk, owner in origins if owner == agent.pk), *(run.pk for run in sources)]
         if item.spec is None or current(Run.objects.filter(pk__in=runs, payload__salt=None)).exists():
             raise Refused("item_erased", "This item holds content that was erased. Draft it again from what is left.")
         item.sources.add(*runs)
