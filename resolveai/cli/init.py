@@ -6,9 +6,12 @@ from pathlib import Path
 
 import click
 
+from resolveai.cli.local import open_data
 from resolveai.cli.output import notes, out
 from resolveai.kernel.errors import Invalid, NotFound, Refused
+from runs.replay.config import agent_settings
 from runs.replay.discovery import Found, discover
+from runs.replay.keeping import keep_folder
 from runs.replay.trees import Selection, read_folder
 
 _INTERPRETERS = (".venv/bin/python", "venv/bin/python", "env/bin/python")
@@ -32,7 +35,9 @@ def init(name: str | None, entry: str | None, python: str | None, hosts: tuple[s
     hosts = tuple(dict.fromkeys((*hosts, *found.model_hosts)))
     sections = [_section(agent, target, python, hosts, found.variables) for agent, target in new.items()]
     path.write_text("\n".join(filter(None, (before, *sections))), "utf-8")
+    open_data()
     for agent, target in new.items():
+        keep_folder(agent, agent_settings(agent, path))
         out.print(f"Added {agent} to {path}: it calls {target}.")
     notes.print(f"Replays can reach {', '.join(hosts) or 'no host'}. Check `model_hosts` and `env`, then run:")
     notes.print(f"  resolveai replay --agent {shlex.quote(next(iter(new)))} --last 1")

@@ -4,10 +4,12 @@ from resolveai.kernel.accounts import local_operator
 from resolveai.kernel.models import User
 from resolveai.kernel.setup import ensure_database
 from resolveai.kernel.tasks import run_tasks_in_place
+from runs.replay.keeping import keep_recorded_sources
 
 
 def open_data() -> User:
     """Set the data up if need be, and return the operator that the command acts as."""
     ensure_database()
     run_tasks_in_place()
+    keep_recorded_sources()
     return local_operator()

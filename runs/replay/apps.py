@@ -1,3 +1,5 @@
+from django.db.models.signals import post_save
+
 from resolveai.kernel.roles import GovernedApp, Role
 
 
@@ -9,6 +11,8 @@ class ReplayConfig(GovernedApp):
     def ready(self) -> None:
         from runs.events import runs_erased, runs_needed
         from runs.replay.erasing import erase_copies, sources_of_kept_items
+        from runs.replay.tasks import keep_sources_soon
 
         runs_erased.connect(erase_copies)
         runs_needed.connect(sources_of_kept_items)
+        post_save.connect(keep_sources_soon, sender="runs.Revision")

@@ -90,6 +90,9 @@ class AgentSettings(Document):
         # Not resolved: an interpreter that is a link finds its virtual environment by the link's place.
         return Path(self.file).parent / Path(relative).expanduser()
 
+    def folder(self, revision: str | None = None) -> Path:
+        return self.path(self.named(revision).source or self.source).resolve()
+
     def named(self, name: str | None) -> NamedRevision:
         return self.revisions.get(name or "", NamedRevision())
 

@@ -16,18 +16,17 @@ class Loaded(NamedTuple):
     tree: Tree
 
 
-def load(settings: AgentSettings, name: str | None = None, overrides: Mapping[str, str] | None = None) -> Loaded:
-    """`name` is one of the file's revisions or a git ref. None is the source as it stands."""
-    named, overrides = settings.named(name), dict(overrides or {})
+def load(
+    settings: AgentSettings,
+    name: str | None = None,
+    overrides: Mapping[str, str] | None = None,
+    kept: Tree | None = None,
+) -> Loaded:
+    """`name` is one of the file's revisions, a git ref, or the name of `kept`. None is the source as it stands."""
+    overrides = dict(overrides or {})
     check_declared(settings, overrides)
-    folder = settings.path(named.source or settings.source).resolve()
-    selection = Selection(settings.exclude, settings.include, home())
-    ref = named.ref if name in settings.revisions else name
-    tree = read_folder(folder, selection) if ref is None else read_commit(folder, ref, selection)
-    if tree is None:
-        known = ", ".join(settings.revisions) or "none"
-        raise NotFound("unknown_revision", f"{ref!r} is not a git ref in {folder}. resolveai.toml names: {known}.")
-    config = {key: _text(value) for key, value in (settings.config | named.config).items()} | overrides
+    tree = kept or _read(settings, name)
+    config = {key: _text(value) for key, value in (settings.config | settings.named(name).config).items()} | overrides
     return Loaded(RevisionSource(name, tree.commit, tree.digest, config, overrides), tree)
 
 
@@ -49,6 +48,16 @@ def check_declared(settings: AgentSettings, config: Mapping[str, str]) -> None:
             raise Invalid("undeclared_config", message)
         if "\0" in value:
             raise Invalid("invalid_field", f"The value of {key} holds a NUL, which no environment variable can.")
+
+
+def _read(settings: AgentSettings, name: str | None) -> Tree:
+    folder, selection = settings.folder(name), Selection(settings.exclude, settings.include, home())
+    ref = settings.named(name).ref if name in settings.revisions else name
+    tree = read_folder(folder, selection) if ref is None else read_commit(folder, ref, selection)
+    if tree is None:
+        known = ", ".join(settings.revisions) or "none"
+        raise NotFound("unknown_revision", f"{ref!r} is not a git ref in {folder}. resolveai.toml names: {known}.")
+    return tree
 
 
 def _text(value: Value) -> str:

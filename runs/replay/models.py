@@ -7,6 +7,7 @@ from django_fsm import FSMField, transition
 
 from resolveai.kernel.fields import CompressedDocumentField, DocumentField
 from resolveai.kernel.immutability import Immutable
+from resolveai_sdk.revisions import DIRTY
 from runs.models import Agent, Revision, Run
 from runs.replay.item import Fault, ItemSpec
 from runs.replay.limits import BatchLimits
@@ -40,6 +41,22 @@ class SourceTree(Immutable):
 
     def __str__(self) -> str:
         return self.digest[:12]
+
+
+class KeptFolder(Immutable):
+    """An agent's source as it was when its folder had this stamp, which is how the SDK names uncommitted code."""
+
+    agent = models.CharField(max_length=200, help_text="A name, since a folder may be seen before the first run.")
+    stamp = models.CharField(max_length=16)
+    tree = models.ForeignKey(SourceTree, models.PROTECT, related_name="+")
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["agent", "stamp", "tree"], name="kept_folder_once")]
+
+    def __str__(self) -> str:
+        return self.stamp + DIRTY
 
 
 class Batch(models.Model):

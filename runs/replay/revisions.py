@@ -1,20 +1,26 @@
-"""Revisions that can be run: resolving a name, keeping its source, and noticing when it has moved."""
+"""Revisions that can be run: resolving a name, and noticing when it has moved."""
 
+import shlex
 from collections.abc import Mapping
 
 from django.conf import settings as django_settings
 
 from resolveai.kernel.errors import NotFound, Problem
 from resolveai.kernel.governance import automatic, governed
+from resolveai.kernel.ledger import Ledger
 from resolveai.kernel.models import User
+from resolveai_sdk.revisions import DIRTY
 from runs.models import Agent, Revision
 from runs.replay.config import AgentSettings, agent_settings
+from runs.replay.keeping import keep_folder, keep_tree, kept_folder
 from runs.replay.loading import fingerprint, load
-from runs.replay.models import SourceTree
-from runs.replay.trees import Tree, pack, unpack
+from runs.replay.models import KeptFolder, SourceTree
+from runs.replay.source import RevisionSource
 
 CURRENT = "current"
 """The name of a revision that was the source as it stood."""
+
+_COPIES_NAMED = 3
 
 
 def settings_of(agent: Agent | str) -> AgentSettings:
@@ -24,18 +30,30 @@ def settings_of(agent: Agent | str) -> AgentSettings:
 def resolve_revision(
     agent: Agent, *, by: User | None, name: str | None = None, config: Mapping[str, str] | None = None
 ) -> Revision:
-    """`name` is a revision in resolveai.toml or a git ref. None is the source as it stands."""
+    """`name` is a revision in resolveai.toml, a git ref or a kept folder. None is the source as it stands."""
     if by:
         by.require("replay.run_batch", agent=agent.name)
     settings = settings_of(agent)
-    source, tree = load(settings, None if name == CURRENT and name not in settings.revisions else name, config)
-    identity = {"agent": agent, "name": (name or CURRENT)[:200], "fingerprint": fingerprint(settings, source)}
-    if not SourceTree.objects.filter(pk=source.tree).exists():
-        SourceTree.objects.bulk_create([SourceTree(tree.digest, pack(tree))], ignore_conflicts=True)
+    name = None if name == CURRENT and name not in settings.revisions else name
+    source, tree = load(settings, name, config, kept_folder(agent, name) if name else None)
+    keep_tree(tree)
+    if name is None:
+        keep_folder(agent.name, settings)
     with governed(by, "replay.run_batch", agent=agent.name) if by else automatic() as ledger:
-        revision, created = Revision.objects.get_or_create(**identity, defaults={"source": source})
-        if created:
-            ledger.record("revision.registered", revision, content_hash=revision.fingerprint, commit=source.commit)
+        return register_revision(agent, name or CURRENT, fingerprint(settings, source), source, ledger)
+
+
+def register_revision(agent: Agent, name: str, fingerprint: str, source: RevisionSource, ledger: Ledger) -> Revision:
+    """A branch may move to a commit with the same files. That is another revision, so that evidence names it."""
+    origin = (source.commit or source.tree or "")[:12]
+    for each in (name[:200], f"{name[:180]} at {origin}"):
+        revision, created = agent.revisions.get_or_create(
+            name=each, fingerprint=fingerprint, defaults={"source": source}
+        )
+        if (revision.source.commit, revision.source.tree) == (source.commit, source.tree):
+            break
+    if created:
+        ledger.record("revision.registered", revision, content_hash=fingerprint, commit=source.commit)
     return revision
 
 
@@ -66,12 +84,21 @@ def runnable(revision: Revision, *, by: User | None = None) -> Revision | None:
 def why_not_runnable(revision: Revision) -> str | None:
     if SourceTree.objects.filter(pk=revision.source.tree).exists():
         return None
+    return f"The source of the revision {revision.name!r} is not known here. {how_to_get_source(revision)}"
+
+
+def how_to_get_source(revision: Revision) -> str:
+    if not revision.name.endswith(DIRTY):
+        section = f"[agents.{revision.agent}.revisions.{revision.name}]"
+        return f"It is no git ref here. Fetch it, or give its `ref` or `source` under {section} in resolveai.toml."
     return (
-        f"The source of the revision {revision.name!r} is not known here. Record runs under a git commit, "
-        f"or add [agents.{revision.agent}.revisions.{revision.name}] to resolveai.toml."
+        "It was never committed, and its folder changed before a copy was kept. Put the files back as they were, run "
+        f"`resolveai replay --agent {shlex.quote(revision.agent.name)} --last 1` there, and make your change again."
     )
 
 
-def kept_tree(digest: str) -> Tree | None:
-    kept = SourceTree.objects.filter(pk=digest).first()
-    return unpack(bytes(kept.archive)) if kept else None
+def kept_folders(agent: Agent) -> str:
+    """A sentence that names the newest copies, of which a person may know that one is what ran. Empty if none."""
+    newest = KeptFolder.objects.filter(agent=agent.name).order_by("-pk")[:_COPIES_NAMED]
+    named = ", ".join(f"{copy} ({copy.seen_at:%Y-%m-%d %H:%M} UTC)" for copy in newest)
+    return named and f"Copies of its folder can be pinned by these names: {named}."

@@ -15,8 +15,9 @@ from resolveai.kernel.governance import automatic
 from resolveai.kernel.tasks import background, enqueue, periodic
 from runs.replay import leasing
 from runs.replay.config import AgentSettings
+from runs.replay.keeping import keep_recorded_sources, kept_tree, unkept_revisions
 from runs.replay.models import Batch, Trial
-from runs.replay.revisions import kept_tree, settings_of
+from runs.replay.revisions import settings_of
 from runs.replay.running import run_trials
 from runs.replay.source import RevisionSource
 from runs.replay.submitting import submit
@@ -61,6 +62,17 @@ def sweep_batches() -> None:
             enqueue(run_batch, batch.pk)
         elif batch.attended_at < now - leasing.lease_time() * (10 if batch.venue == Batch.Venue.REMOTE else 1):
             _stop(batch, "The command or CI job that ran it went away.")
+
+
+@background("ingest")
+def keep_sources() -> None:
+    keep_recorded_sources()
+
+
+def keep_sources_soon(**_: object) -> None:
+    """A receiver, for the moments before someone is likely to edit: a revision's first run, and a review."""
+    if unkept_revisions().exists():
+        enqueue(keep_sources)
 
 
 class DatabaseDesk:

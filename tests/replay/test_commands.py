@@ -24,10 +24,11 @@ async def handle(message):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, db):
     (tmp_path / "src/shop").mkdir(parents=True)
     (tmp_path / "src/shop/agent.py").write_text(AGENT)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("resolveai.cli.init.open_data", lambda: None)
     return tmp_path
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from resolveai.kernel.errors import Invalid, NotFound, Refused, TooLarge
 from runs.replay import trees
-from runs.replay.revisions import has_moved, kept_tree, runnable, settings_of
+from runs.replay.keeping import kept_tree
+from runs.replay.revisions import has_moved, runnable, settings_of
 from runs.replay.source import RevisionSource
 
 
@@ -15,7 +16,7 @@ def says(word):
 
 def git(project, *arguments):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *arguments], cwd=project.folder, check=True, capture_output=True)
+    return subprocess.check_output(["git", *identity, *arguments], cwd=project.folder, text=True).strip()
 
 
 def test_an_old_revision_of_a_folder_still_runs_after_the_folder_has_moved_on(project):
@@ -112,3 +113,26 @@ def test_a_mistake_in_the_file_is_named(project, toml, cause):
     project.write("", toml)
     with pytest.raises(Invalid, match=cause):
         settings_of("support")
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "cause"),
+    [("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1", "safe.directory"), ("PATH", "", "Install")],
+)
+def test_a_checkout_that_git_cannot_read_is_not_taken_for_a_plain_folder(project, monkeypatch, variable, value, cause):
+    project.write("")
+    git(project, "init")
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(Invalid, match=cause):
+        project.revision()
+
+
+def test_a_branch_that_moves_to_a_commit_with_the_same_files_names_that_commit(project):
+    project.write("")
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        git(project, *command)
+    first = project.revision("HEAD")
+    git(project, "commit", "--amend", "-m", "Begin")
+    second = project.revision("HEAD")
+    assert (second.fingerprint, second.source.commit) == (first.fingerprint, git(project, "rev-parse", "HEAD"))
+    assert (project.revision("HEAD"), has_moved(second)) == (second, False)

@@ -1,0 +1,80 @@
+"""Copies of source, so that a revision still runs after its folder has been edited."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings as django_settings
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Left, Right
+
+from resolveai.kernel.errors import Problem
+from resolveai_sdk.revisions import DIRTY
+from resolveai_sdk.stamps import LENGTH, stamps
+from runs.models import Agent, Revision
+from runs.replay.config import AgentSettings, agent_settings
+from runs.replay.loading import load
+from runs.replay.models import KeptFolder, SourceTree
+from runs.replay.trees import Tree, pack, unpack
+
+_NEWEST = 50
+
+
+def keep_tree(tree: Tree) -> None:
+    if not SourceTree.objects.filter(pk=tree.digest).exists():
+        SourceTree.objects.bulk_create([SourceTree(tree.digest, pack(tree))], ignore_conflicts=True)
+
+
+def kept_tree(digest: str) -> Tree | None:
+    kept = SourceTree.objects.filter(pk=digest).first()
+    return unpack(bytes(kept.archive)) if kept else None
+
+
+def kept_folder(agent: Agent, revision: str) -> Tree | None:
+    """The source behind a name that the SDK gave to uncommitted code."""
+    found = KeptFolder.objects.filter(agent=agent.name, stamp=_stamp_in(revision)).order_by("pk").first()
+    return kept_tree(found.tree_id) if found and revision.endswith(DIRTY) else None
+
+
+def copies_of_revision() -> QuerySet[KeptFolder]:
+    """For a subquery of revisions: the copies under the stamp in the revision's name."""
+    stamp = Left(Right(OuterRef("name"), LENGTH + len(DIRTY)), LENGTH)
+    return KeptFolder.objects.filter(agent=OuterRef("agent__name"), stamp=stamp)
+
+
+def unkept_revisions() -> QuerySet[Revision]:
+    return Revision.objects.filter(name__endswith=DIRTY, fingerprint="").exclude(Exists(copies_of_revision()))
+
+
+def keep_recorded_sources() -> None:
+    """Copy each folder in resolveai.toml that holds the uncommitted source of a recorded run, before it is edited."""
+    wanted = list(unkept_revisions().order_by("-pk").values_list("agent__name", "name")[:_NEWEST])
+    for agent in {agent for agent, _ in wanted}:
+        with suppress(Problem):  # Whoever replays this agent is told what is wrong.
+            settings = agent_settings(agent, django_settings.REPLAY_FILE)
+            keep_folder(agent, settings, {_stamp_in(name) for owner, name in wanted if owner == agent})
+
+
+def keep_folder(agent: str, settings: AgentSettings, wanted: Collection[str] | None = None) -> None:
+    """Copy the source under the folder's stamp or, given `wanted`, under those of them that the folder bears out."""
+    source, configured = settings.folder(), Path(settings.file).parent
+    # The SDK's idea of the project is one of these. A stamp of any smaller folder would vouch for too little.
+    for project in {source, configured if source.is_relative_to(configured) else source}:
+        with suppress(OSError):  # A file went away while it was read.
+            _keep(agent, settings, project, wanted)
+
+
+def _keep(agent: str, settings: AgentSettings, project: Path, wanted: Collection[str] | None) -> None:
+    found = stamps(project)
+    files = list(found)
+    for count, stamp in enumerate(found.values(), 1):
+        if count == len(found) if wanted is None else stamp in wanted:
+            source, added_since = settings.folder(), set(files[count:])
+            tree = Tree([file for file in load(settings).tree.files if source / file.name not in added_since])
+            if stamps(project) == found:  # Nobody saved an edit meanwhile.
+                keep_tree(tree)
+                KeptFolder.objects.get_or_create(agent=agent, stamp=stamp, tree_id=tree.digest)
+
+
+def _stamp_in(revision: str) -> str:
+    return revision.removesuffix(DIRTY)[-LENGTH:]

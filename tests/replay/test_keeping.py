@@ -1,0 +1,65 @@
+import os
+import runpy
+
+import pytest
+
+from resolveai_sdk.revisions import _name, revision_of
+from runs.replay.keeping import keep_folder, keep_recorded_sources, kept_tree
+from runs.replay.revisions import kept_folders, runnable, settings_of, why_not_runnable
+from runs.replay.source import RevisionSource
+
+AGENT = "def handle(message): return open(os.path.join(os.path.dirname(__file__), 'prompt.txt')).read()"
+
+
+@pytest.fixture
+def record(project, monkeypatch):
+    """Registers the revision that the SDK would report for the folder as it stands."""
+    monkeypatch.delenv("RESOLVEAI_REVISION", raising=False)
+    project.write(AGENT)
+    prompt(project, "old")
+
+    def record():
+        _name.cache_clear()
+        name = revision_of(runpy.run_path(str(project.folder / "agent.py"))["handle"])
+        return project.agent.revisions.create(name=name, source=RevisionSource())
+
+    return record
+
+
+def prompt(project, text):
+    (project.folder / "prompt.txt").write_text(text)
+
+
+def test_uncommitted_source_is_kept_as_its_first_run_arrives(project, record):
+    with project.on_commit(execute=True):
+        recorded = record()
+    prompt(project, "new")
+    assert project.replies(revision=runnable(recorded)) + project.replies() == ["old", "new"]
+
+
+def test_a_folder_that_was_edited_first_is_never_taken_for_what_ran(project, record):
+    recorded = record()
+    prompt(project, "new")
+    keep_recorded_sources()
+    project.revision()
+    assert runnable(recorded) is None
+    assert "Put the files back" in why_not_runnable(recorded)
+    prompt(project, "old")
+    keep_recorded_sources()
+    assert project.replies(revision=runnable(recorded)) == ["old"]
+
+
+def test_files_that_were_added_after_the_run_are_left_out_of_its_source(project, record):
+    recorded = record()
+    (added := project.folder / "scenario.yaml").touch()
+    os.utime(added, (2**32, 2**32))
+    keep_recorded_sources()
+    assert {file.name for file in kept_tree(runnable(recorded).source.tree).files} == {"agent.py", "prompt.txt"}
+
+
+def test_a_copy_from_before_any_run_can_be_named_by_a_person(project, record):
+    assert kept_folders(project.agent) == ""
+    keep_folder("support", settings_of("support"))
+    prompt(project, "new")
+    [name] = [word for word in kept_folders(project.agent).split() if word.endswith("+dirty")]
+    assert project.replies(revision=project.revision(name)) == ["old"]
