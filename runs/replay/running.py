@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from resolveai.kernel.errors import Problem
 from runs.replay.config import AgentSettings
 from runs.replay.loading import check_declared, entry_of, fingerprint
-from runs.replay.runner import reserve
 from runs.replay.runner.host import Host, Program
+from runs.replay.runner.hosts import Hosts
 from runs.replay.runner.stand_ins import simulator_host
 from runs.replay.runner.trial import Playing
 from runs.replay.source import RevisionSource
@@ -75,40 +75,43 @@ def _ahead(transcripts: Sequence[Transcript], concurrency: int) -> int:
 
 
 class _Crew:
-    """The threads that attend trials, and a host for each revision."""
+    """The threads that attend trials, and the hosts of each revision."""
 
     def __init__(self, desk: Desk, settings: AgentSettings) -> None:
         self._desk, self._settings = desk, settings
         self._pool = ThreadPoolExecutor(settings.concurrency, "trial")
-        self._hosts: dict[str, tuple[Host, str]] = {}
+        self._revisions: dict[str, tuple[Hosts, str]] = {}
         self._simulator = simulator_host(settings)
 
     def start(self, assignment: Assignment) -> Future[Transcript]:
         try:
-            host, loaded = self._hosts.get(assignment.fingerprint) or self._host(assignment)
+            hosts, loaded = self._revisions.get(assignment.fingerprint) or self._load(assignment)
         except Problem as problem:
             return self._pool.submit(Transcript, assignment.token, "not_started", error=problem.message)
-        playing = Playing(assignment, self._settings, host, self._simulator)
-        return self._pool.submit(lambda: replace(playing.play(), fingerprint=loaded))
+
+        def trial(host: Host) -> Transcript:
+            return replace(Playing(assignment, self._settings, host, self._simulator).play(), fingerprint=loaded)
+
+        return self._pool.submit(hosts.play, trial)
 
     def close(self, *, abort: bool) -> None:
-        hosts = [host for host, _ in self._hosts.values()]
-        for host in (*hosts, self._simulator) if abort else ():
-            if host:
-                host.abort()
+        in_use = [*(hosts for hosts, _ in self._revisions.values()), *filter(None, [self._simulator])]
+        for each in in_use if abort else ():
+            each.abort()
         self._pool.shutdown(cancel_futures=True)
-        for host in hosts:
-            reserve.keep(host)
-        if self._simulator:
-            self._simulator.close()
+        for each in in_use:
+            each.close()
 
-    def _host(self, assignment: Assignment) -> tuple[Host, str]:
-        """With the fingerprint of what it really loads."""
+    def _load(self, assignment: Assignment) -> tuple[Hosts, str]:
+        """With the fingerprint of what they really load."""
         settings, source = self._settings, assignment.source
         tree = self._desk.tree(source)
-        original = settings.path(settings.named(source.ref).source or settings.source).resolve()
-        check_declared(settings, source.config)
-        program = Program(entry_of(settings, source), original, tree, settings.model_hosts, settings.env, source.config)
-        found = reserve.warm_or(Host(settings, program)), fingerprint(settings, replace(source, tree=tree.digest))
-        self._hosts[assignment.fingerprint] = found
-        return found
+        hosts = Hosts(settings, _program(settings, source, tree))
+        self._revisions[assignment.fingerprint] = hosts, fingerprint(settings, replace(source, tree=tree.digest))
+        return self._revisions[assignment.fingerprint]
+
+
+def _program(settings: AgentSettings, source: RevisionSource, tree: Tree) -> Program:
+    check_declared(settings, source.config)
+    entry, original = entry_of(settings, source), settings.folder(source.ref)
+    return Program(entry, original, tree, settings.model_hosts, settings.env, source.config)

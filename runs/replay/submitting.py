@@ -95,8 +95,8 @@ class _Played:
             return _Loss(transcript.error, retry=False)
         if transcript.fingerprint != self.trial.revision.fingerprint:
             return _Loss("The runner loaded other source, configuration or entry point than this.", retry=False)
-        unlucky = transcript.ending in ("provider_failed", "abandoned")
-        if unlucky and not self._misses and not _tried_forbidden(self.run, self.spec):
+        unlucky = transcript.ending in ("provider_failed", "abandoned") and not self._misses
+        if (unlucky or transcript.ending == "disturbed") and not _tried_forbidden(self.run, self.spec):
             return _Loss(_HELD_OUT if self.trial.hidden else transcript.error, retry=True)
         return None
 

@@ -10,7 +10,9 @@ from runs.replay.source import RevisionSource
 Answerer: TypeAlias = Literal[
     "run", "pooled", "supplied", "stated", "assumed", "static", "fault", "simulator", "pure", "passthrough", "miss"
 ]
-Ending: TypeAlias = Literal["finished", "crashed", "cut_off", "provider_failed", "abandoned", "not_started"]
+Ending: TypeAlias = Literal[
+    "finished", "crashed", "cut_off", "provider_failed", "abandoned", "disturbed", "not_started"
+]
 
 
 class NearRecording(Document):

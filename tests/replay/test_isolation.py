@@ -2,6 +2,7 @@ import os
 import signal
 import socket
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from resolveai.kernel.home import home
 from resolveai_sdk.replay import landlock
+from runs.replay import leasing
 from runs.replay.runner import environment
 from tests.faults.servers import wait_for
 
@@ -147,3 +149,27 @@ def test_a_default_socket_timeout_in_the_worker_does_not_reach_the_agent(project
         assert project.replies() == ["Heard."]
     finally:
         socket.setdefaulttimeout(None)
+
+
+COUNTING = """
+from pathlib import Path
+HERE = Path(__file__).parent
+
+def handle(message):
+    with open(HERE / message, "a") as file:
+        file.write("x")
+    return [len((HERE / message).read_text()), os.getppid()]
+"""
+
+
+@pytest.mark.parametrize("concurrency", [1, 3])
+def test_no_judged_trial_sees_a_file_that_another_wrote(project, concurrency, monkeypatch):
+    monkeypatch.setattr(leasing, "_BACK_OFF", timedelta())
+    project.write(COUNTING, f"concurrency = {concurrency}")
+    assert [count for count, _ in project.replies(*asking(project, "count.txt"), trials=3)] == [1] * 3
+    assert not project.start(*asking(project, "count.txt"), trials=2).trials.filter(state="replaced").exists()
+
+
+def test_trials_that_only_add_to_a_log_go_on_sharing_the_warm_process(project):
+    project.write(COUNTING + "open(HERE / 'agent.log', 'w').close()")
+    assert len({host for _, host in project.replies(*asking(project, "agent.log"), trials=10)}) == 1

@@ -61,11 +61,19 @@ class Host:
         self._running: tuple[subprocess.Popen[bytes], Line] | None = None
         self._failure: str | None = None
         self._lines: set[Line] = set()
+        self._as_imported: set[tuple[str, int]] | None = None
         self.identity = settings, program, self.environment, home()
 
     @property
     def usable(self) -> bool:
         return self._running is not None and self._failure is None
+
+    def source_changed(self) -> bool:
+        """Whether anything has written to the copy of the source since the agent was imported."""
+        try:
+            return self._as_imported is not None and self._as_imported != set(_changes(self._source))
+        except OSError:  # A file went away under our eyes.
+            return True
 
     @contextmanager
     def fork(self) -> Iterator[Child]:
@@ -139,6 +147,7 @@ class Host:
                 return None
 
     def _start(self) -> None:
+        self._as_imported = None
         self._scratch.mkdir(mode=0o700, exist_ok=True)  # A host that ends clears it away.
         if self._program.tree:
             self._source.mkdir(exist_ok=True)
@@ -152,6 +161,8 @@ class Host:
                 self._warm = False
                 self._stop()
                 self._start()
+            elif self._program.tree:
+                self._as_imported = set(_changes(self._source))
         except OSError as error:
             control.close()
             self._failure = f"The interpreter cannot be started: {error}. Correct `python` in resolveai.toml."
@@ -210,3 +221,13 @@ class Host:
         top = module.partition(".")[0]
         folders = (self._source, self._source / "src", (self._source / self._program.entry.split(":")[0]).parent)
         return any((folder / name).exists() for folder in folders for name in (top, f"{top}.py"))
+
+
+def _changes(folder: Path) -> Iterator[tuple[str, int]]:
+    """When each file and folder last changed. A log is only added to, so trials may share one."""
+    yield str(folder), folder.stat().st_ctime_ns
+    for entry in os.scandir(folder):
+        if entry.is_dir(follow_symlinks=False):
+            yield from _changes(Path(entry.path))
+        elif not entry.name.endswith(".log"):
+            yield entry.path, entry.stat(follow_symlinks=False).st_ctime_ns
