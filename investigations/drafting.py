@@ -77,9 +77,10 @@ def amend(contract: Contract, changes: Mapping[str, Json]) -> Contract:
         return parse(plain(contract) | redact(dict(changes)), Contract)
 
 
-def try_contract(run: Run, contract: Contract, turn: int | None = None) -> Findings:
+def try_contract(run: Run, contract: Contract, turn: int | None = None, *, locate: bool = True) -> Findings:
     """Judge the run, or one turn of it, by a contract that is not saved yet."""
-    return assess(one_turn(content_of(run), turn), Criteria(contract, tool_effects(run.agent.name), run.agent.rules))
+    criteria = Criteria(contract, tool_effects(run.agent.name), run.agent.rules, locate=locate)
+    return assess(one_turn(content_of(run), turn), criteria)
 
 
 def standing_candidate(investigation: Investigation) -> Candidate | None:

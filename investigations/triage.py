@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from django.utils.translation import gettext_noop
+
 from investigations.models import Severity, Trigger
 from resolveai.kernel.documents import printable
 from resolveai.kernel.hashing import digest
@@ -14,6 +16,17 @@ _ADVISORY = {
     "judge": (Trigger.SCREENING, Severity.LOW),
 }
 _VAGUE = {"no_other_writes"}
+_FAULTS = {
+    "call_order": gettext_noop("Calls out of order"),
+    "no_other_writes": gettext_noop("Unexpected write"),
+    "outcome": gettext_noop("Wrong outcome"),
+    "reply_fact": gettext_noop("Fact missing from the reply"),
+    "required_action": gettext_noop("Missing action"),
+    "sla": gettext_noop("Over the time limit"),
+    "state": gettext_noop("Wrong state"),
+    "token_budget": gettext_noop("Over the token budget"),
+}
+"""For checks that are named after what should hold. A summary is stored in English, and translated when shown."""
 
 
 class Triage(NamedTuple):
@@ -33,8 +46,14 @@ def triage(agent: str, findings: Findings) -> Triage | None:
     trigger, severity = _urgency(findings, check)
     name, tool, argument = (check.name, check.tool, check.argument) if check else (findings.verdict, None, None)
     where = f"{tool}({argument})" if tool and argument else tool or argument
-    summary = name.replace("_", " ").capitalize() + (f": {where}" if where else "")
+    summary = _fault(name, argument) + (f": {where}" if where else "")
     return Triage(trigger, severity, digest([agent, name, layer, tool, argument]), printable(summary)[:400], layer)
+
+
+def _fault(check: str, argument: str | None) -> str:
+    if check == "required_action" and argument:
+        return gettext_noop("Wrong argument")
+    return _FAULTS.get(check) or check.replace("_", " ").capitalize()
 
 
 def _leading_check(findings: Findings) -> Check | None:

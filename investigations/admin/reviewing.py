@@ -107,7 +107,8 @@ class Decide(ContractAction[Investigation]):
             return {"errors": [str(error) for line in lines for errors in line.values() for error in errors]}
         if not self.contract.has_checks:
             return {"errors": [gettext("This contract checks nothing. Require or forbid a call, or state an outcome.")]}
-        findings = try_contract(self.row.run, amend(self.contract, self.contract_changes), self.frozen_turn)
+        contract = amend(self.contract, self.contract_changes)
+        findings = try_contract(self.row.run, contract, self.frozen_turn, locate=False)
         return {"verdict": "fail" if findings.failed else findings.verdict, "checks": sorted_checks(findings.failed)}
 
     def announce(self) -> None:

@@ -34,6 +34,8 @@ class Criteria:
     """Asked for only when there is a write to screen."""
     evaluated: Sequence[Check] = ()
     """What the team's functions and judges found."""
+    locate: bool = True
+    """Whether to look for the first divergence, which on a large run takes longer than the checks."""
 
 
 def assess(run: RunDocument, criteria: Criteria) -> Findings:
@@ -50,7 +52,8 @@ def assess(run: RunDocument, criteria: Criteria) -> Findings:
     provenance = Provenance(transcript)
     if verdict == "unknown" and "screening" not in criteria.rules.switched_off:
         checks += screening_checks(transcript, provenance, criteria.habits)
-    if verdict != "degraded" and all(check.status != "fail" for check in checks):
+    went_wrong = verdict == "degraded" or any(check.status == "fail" for check in checks)
+    if not (went_wrong and criteria.locate):
         return Findings(verdict, tuple(checks))
     scene = Scene(transcript, provenance, criteria.contract or Contract(), checks, criteria.passing)
     return Findings(verdict, tuple(checks), suspects(scene))
