@@ -24,13 +24,21 @@ QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 log = logging.getLogger(__name__)
 
-# Celery's Django fix-up would open a new database connection for every task.
-app = Celery("resolveai", fixups=[])
-app.config_from_object("django.conf:settings", namespace="CELERY")
+
+def new_app(*, current: bool = False) -> Celery:
+    # Celery's Django fix-up would open a new database connection for every task.
+    made = Celery("resolveai", fixups=[], set_as_current=current)
+    made.config_from_object("django.conf:settings", namespace="CELERY")
+    made.backend_cls = "disabled"  # a setting would yield to another program's CELERY_RESULT_BACKEND
+    return made
+
+
+app = new_app(current=True)
 app.autodiscover_tasks(lambda: [each.name for each in apps.get_app_configs()])
 
 _queues: dict[str, Queue] = {}
 _periodic: dict[str, timedelta] = {}
+_resting_until = 0.0
 
 
 def background(queue: Queue) -> "Callable[[Callable[P, None]], Task[P, None]]":
@@ -85,7 +93,12 @@ def run_tasks_in_place(in_place: bool = True) -> None:
 
 
 def _send(task: "Task[Any, None]", *ids: int | str, countdown: float = 0) -> None:
+    """A broker that hangs is left alone for four times as long as it took, so that it slows few requests."""
+    global _resting_until
+    if (began := time.monotonic()) < _resting_until:
+        return
     try:
         task.apply_async(ids, countdown=countdown, headers={"sent_at": str(time.time())})
     except OperationalError:
+        _resting_until = (now := time.monotonic()) + 4 * (now - began)
         log.warning("The broker is away, so %s waits for its sweep.", task.name)

@@ -5,12 +5,12 @@ import time
 from threading import Thread
 from typing import Any
 
-from celery import Celery, signals
+from celery import signals
 from celery.bootsteps import CLOSE  # type: ignore[attr-defined]
 from celery.worker import WorkController
 from django.db import close_old_connections, connections
 
-from resolveai.kernel.tasks import Queue, app
+from resolveai.kernel.tasks import Queue, app, new_app
 from resolveai.operations import broker
 
 log = logging.getLogger("resolveai.task")
@@ -26,8 +26,7 @@ class Slot(Thread):
     def __init__(self, queue: Queue, name: str) -> None:
         super().__init__(name=name, daemon=True)
         # Celery keeps the choice of queues on the app, so each slot has its own, over the same tasks.
-        own = Celery(app.main, set_as_current=False, fixups=[])
-        own.config_from_object("django.conf:settings", namespace="CELERY")
+        own = new_app()
         own.tasks.update(app.tasks)
         if not broker.is_shared():
             own.conf.broker_transport = f"{broker.__name__}:WaitingTransport"

@@ -1,9 +1,9 @@
 """The model behind judges and diagnosis. Both are off until the operator names one."""
 
-import os
+from resolveai.settings.environment import number, text
 
-MODEL_URL = os.environ.get("RESOLVEAI_MODEL_URL", "")
-MODEL_NAME = os.environ.get("RESOLVEAI_MODEL", "")
-MODEL_KEY = os.environ.get("RESOLVEAI_MODEL_KEY", "")
-MODEL_TIMEOUT_SECONDS = float(os.environ.get("RESOLVEAI_MODEL_TIMEOUT", "60"))
-MODEL_PACKET_CHARACTERS = int(os.environ.get("RESOLVEAI_MODEL_PACKET", "48000"))
+MODEL_URL = text("RESOLVEAI_MODEL_URL")
+MODEL_NAME = text("RESOLVEAI_MODEL")
+MODEL_KEY = text("RESOLVEAI_MODEL_KEY")
+MODEL_TIMEOUT_SECONDS = number("RESOLVEAI_MODEL_TIMEOUT", 60.0, least=0.1)
+MODEL_PACKET_CHARACTERS = number("RESOLVEAI_MODEL_PACKET", 48_000, least=1)

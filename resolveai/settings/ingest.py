@@ -1,21 +1,21 @@
 """Limits, redaction and retention."""
 
-import os
+from resolveai.settings.environment import number, text, words
 
-DATA_UPLOAD_MAX_MEMORY_SIZE = int(os.environ.get("RESOLVEAI_MAX_BODY_MB") or 64) * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = number("RESOLVEAI_MAX_BODY_MB", 64, least=1) * 2**20
 """The largest request body, before and after it is inflated."""
 
-INGEST_RATE = int(os.environ.get("RESOLVEAI_INGEST_RATE") or 1000)
+INGEST_RATE = number("RESOLVEAI_INGEST_RATE", 1000, least=1)
 """Requests a second from one token, to each server process."""
 
-INGEST_MAX_BACKLOG = int(os.environ.get("RESOLVEAI_MAX_BACKLOG") or 50_000)
+INGEST_MAX_BACKLOG = number("RESOLVEAI_MAX_BACKLOG", 50_000, least=0)
 """Traces that may be overdue for assembly before senders are asked to wait."""
 
-TRACE_TIMEOUT = float(os.environ.get("RESOLVEAI_TRACE_TIMEOUT") or 300)
+TRACE_TIMEOUT = number("RESOLVEAI_TRACE_TIMEOUT", 300.0, least=0)
 """Seconds of silence after which a trace with no root becomes a partial run."""
 
-REDACT_PERSONAL = os.environ.get("RESOLVEAI_REDACT", "").replace(",", " ").lower().split()
-REDACT_PATTERNS = [line for line in os.environ.get("RESOLVEAI_REDACT_PATTERNS", "").splitlines() if line]
+REDACT_PERSONAL = words("RESOLVEAI_REDACT")
+REDACT_PATTERNS = [line for line in text("RESOLVEAI_REDACT_PATTERNS").splitlines() if line]
 
-RETENTION_DAYS = int(os.environ.get("RESOLVEAI_RETENTION_DAYS") or 0)
+RETENTION_DAYS = number("RESOLVEAI_RETENTION_DAYS", 0, least=0)
 """0 keeps everything."""

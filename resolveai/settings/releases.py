@@ -1,5 +1,5 @@
 """Webhooks."""
 
-import os
+from resolveai.settings.environment import words
 
-WEBHOOK_PRIVATE_HOSTS = os.environ.get("RESOLVEAI_WEBHOOK_PRIVATE_HOSTS", "").lower().replace(",", " ").split()
+WEBHOOK_PRIVATE_HOSTS = words("RESOLVEAI_WEBHOOK_PRIVATE_HOSTS")

@@ -1,6 +1,6 @@
 """Replay workers."""
 
-import os
+from resolveai.settings.environment import number, text
 
-REPLAY_FILE = os.environ.get("RESOLVEAI_TOML", "resolveai.toml")
-REPLAY_LEASE_SECONDS = int(os.environ.get("RESOLVEAI_LEASE_SECONDS", "60"))
+REPLAY_FILE = text("RESOLVEAI_TOML", "resolveai.toml")
+REPLAY_LEASE_SECONDS = number("RESOLVEAI_LEASE_SECONDS", 60, least=1)

@@ -77,6 +77,8 @@ class PostgreSQL(Server):
         super().__init__(within)
         self.settings = {"fsync": "on" if durable else "off", "max_connections": 200, "unix_socket_directories": ""}
         self.settings |= {"min_wal_size": "4MB", "max_wal_size": "32MB", "listen_addresses": "127.0.0.1"}
+        # A DBA may choose this. The product must then ask for the level that it needs.
+        self.settings["default_transaction_isolation"] = "repeatable read"
         self.options = {"cwd": self.folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             self.options["user"] = "nobody"

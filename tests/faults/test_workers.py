@@ -73,6 +73,14 @@ def test_runs_are_taken_while_redis_is_away_and_workers_find_it_again(company, r
     assert worker.stop() == 0
 
 
+def test_another_program_s_celery_settings_are_not_followed(laptop, redis):
+    laptop.serve(CELERY_BROKER_URL=redis.url(), CELERY_RESULT_BACKEND="django-db")
+
+    marks(laptop, "hourly", 1)
+
+    assert redis.client.keys() == []
+
+
 def test_a_failed_task_is_logged_without_its_message(laptop):
     server = laptop.serve()
     send(laptop, "crash", 1)

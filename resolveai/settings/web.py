@@ -1,0 +1,57 @@
+"""The HTTP server, on this machine or behind a proxy."""
+
+import secrets
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from resolveai.kernel.home import secret
+from resolveai.settings.base import MIDDLEWARE
+from resolveai.settings.environment import address, text
+from resolveai.settings.ingest import DATA_UPLOAD_MAX_MEMORY_SIZE
+
+SECRET_KEY = secret("django", lambda: secrets.token_urlsafe(48))
+DEBUG = False
+
+MIDDLEWARE[:0] = ["resolveai.operations.health.probes", "resolveai.operations.traffic.observe"]
+
+PUBLIC_URL = address("RESOLVEAI_PUBLIC_URL", "https", "http").rstrip("/").lower()
+BEHIND_TLS = PUBLIC_URL.startswith("https")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
+
+WAITRESS: dict[str, Any] = {
+    "ident": "resolveai",
+    "threads": 8,
+    "connection_limit": 900,
+    # Waitress spools a body before any token is checked. Up to twice the limit, the refusal is still our own.
+    "max_request_body_size": 2 * DATA_UPLOAD_MAX_MEMORY_SIZE,
+    "inbuf_overflow": 2**21,
+    "recv_bytes": 2**18,
+}
+
+
+def _trusted_proxy() -> str:
+    """Waitress compares it as text, so a name or a range would never match."""
+    given = text("RESOLVEAI_TRUSTED_PROXY", "127.0.0.1")
+    try:
+        return given if given == "*" else str(ip_address(given))
+    except ValueError:
+        raise ImproperlyConfigured("RESOLVEAI_TRUSTED_PROXY must be one IP address, or *.") from None
+
+
+if PUBLIC_URL:
+    _PUBLIC = urlsplit(PUBLIC_URL)
+    if not _PUBLIC.hostname or _PUBLIC.path:
+        raise ImproperlyConfigured("RESOLVEAI_PUBLIC_URL must name a host and no path: ResolveAI needs the root.")
+    ALLOWED_HOSTS.append(_PUBLIC.netloc.removesuffix(f":{_PUBLIC.port}"))
+    WAITRESS |= {
+        "url_scheme": _PUBLIC.scheme,
+        "trusted_proxy": _trusted_proxy(),
+        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+    }
