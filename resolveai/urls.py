@@ -23,7 +23,8 @@ def _no_such_endpoint(request: HttpRequest, rest: str) -> HttpResponse:
     return respond(404, "not_found", "There is no such endpoint. Paths end in a slash; see /api/v1/schema/.")
 
 
-handler500 = "resolveai.operations.outages.server_error"
+handler400 = "resolveai.operations.failures.bad_request"
+handler500 = "resolveai.operations.failures.server_error"
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),

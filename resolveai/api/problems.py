@@ -22,10 +22,8 @@ class ProblemDocument(View):
 def handle(error: Exception, context: object = None) -> HttpResponse | None:
     """The response for an error that the caller can act on. None for a fault of ours."""
     match error:
-        case Busy():
-            return respond(error.status, error.code, error.message, {"Retry-After": str(error.retry_after)})
         case Problem():
-            return respond(error.status, error.code, error.message)
+            return refusal(error)
         case Http404():
             return respond(404, "not_found", "There is nothing here, or it is out of this token's reach.")
         case RequestDataTooBig():
@@ -35,6 +33,11 @@ def handle(error: Exception, context: object = None) -> HttpResponse | None:
             code = getattr(error.detail, "code", None) or error.default_code
             return respond(error.status_code, code, str(error.detail), challenge)
     return None
+
+
+def refusal(problem: Problem) -> HttpResponse:
+    headers = {"Retry-After": str(problem.retry_after)} if isinstance(problem, Busy) else {}
+    return respond(problem.status, problem.code, problem.message, headers)
 
 
 def respond(status: int, code: str, detail: str, headers: dict[str, str] | None = None) -> HttpResponse:

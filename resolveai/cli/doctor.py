@@ -1,7 +1,8 @@
 import click
 
-from resolveai.cli.local import open_data
 from resolveai.cli.output import json_option, print_json, print_table
+from resolveai.kernel.accounts import local_operator
+from resolveai.kernel.setup import ensure_database
 from resolveai.operations.doctor import examine
 from resolveai.operations.installation import adopt_keys
 
@@ -12,7 +13,8 @@ from resolveai.operations.installation import adopt_keys
 def doctor(adopt: bool, as_json: bool) -> None:
     """Name what is wrong with this installation. Exits with 1 if there is a fault."""
     if adopt:
-        adopt_keys(by=open_data())
+        ensure_database()
+        adopt_keys(by=local_operator())
     found = list(examine())
     healthy = all(each.status != "fault" for each in found)
     if as_json:

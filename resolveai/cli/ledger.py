@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from resolveai.cli.local import open_data
 from resolveai.cli.output import json_option, out, print_json
 from resolveai.cli.verifying import EXISTING_FILE, verified
 from resolveai.kernel import ledger as chain
 from resolveai.kernel.errors import Refused
+from resolveai.kernel.setup import ensure_database
 
 
 @click.group()
@@ -25,7 +25,7 @@ def verify(evidence: Path | None, keys: tuple[Path, ...], as_json: bool) -> None
     """
     if bool(evidence) != bool(keys):
         raise click.UsageError("--evidence and --key go together.")
-    open_data()
+    ensure_database()  # an auditor needs none of the private keys
     try:
         known = verified(evidence, keys).record.ledger_head if evidence else chain.GENESIS
         head = chain.verify(chain.Head(known.sequence, known.hash))

@@ -16,6 +16,10 @@ BEGIN
     RAISE EXCEPTION USING MESSAGE = TG_TABLE_NAME || ' is immutable', ERRCODE = 'restrict_violation';
 END $$
 """
+_FIRING = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
+    "postgresql": "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A') AND pg_table_is_visible(tgrelid)",
+}
 
 
 class Immutable(models.Model):
@@ -35,7 +39,7 @@ def install_triggers(using: str = DEFAULT_DB_ALIAS) -> None:
         if connection.vendor == "postgresql":
             cursor.execute(_POSTGRESQL_REFUSAL)
         statements = _postgresql if connection.vendor == "postgresql" else _sqlite
-        for model in immutable_models():
+        for model in _immutable_models():
             if model._meta.db_table in tables:
                 for statement in statements(model):
                     cursor.execute(statement)
@@ -47,12 +51,22 @@ def drop_triggers(using: str = DEFAULT_DB_ALIAS) -> None:
         if connection.vendor == "postgresql":
             cursor.execute("DROP FUNCTION IF EXISTS resolveai_refuse CASCADE")
             return
-        for model in immutable_models():
+        for model in _immutable_models():
             for name, _, _ in _rules(model):
                 cursor.execute(f"DROP TRIGGER IF EXISTS {name}")
 
 
-def immutable_models() -> list[type[Immutable]]:
+def unguarded_tables() -> list[str]:
+    """Those with a trigger that was dropped or switched off."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as cursor:
+        cursor.execute(_FIRING[connection.vendor])
+        firing = {name for (name,) in cursor.fetchall()}
+    guarded = _immutable_models()
+    return [each._meta.db_table for each in guarded if any(name not in firing for name, _, _ in _rules(each))]
+
+
+def _immutable_models() -> list[type[Immutable]]:
     return [model for model in apps.get_models() if issubclass(model, Immutable) and not model._meta.proxy]
 
 

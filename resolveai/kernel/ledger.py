@@ -1,6 +1,6 @@
 """The hash-chained ledger: the audit trail, the timeline and the outbox of events."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC
 
 from django.db import connection, models
@@ -101,7 +101,7 @@ def entry_hash(entry: LedgerEntry) -> str:
 def verify(known: Head = GENESIS) -> Head:
     """Check the whole chain and return its head. Only a head kept elsewhere can show a cut-off end."""
     last = GENESIS
-    for entry in LedgerEntry.objects.order_by("sequence").iterator():
+    for entry in _in_order():
         if entry.sequence != last.sequence + 1:
             raise Refused("ledger_broken", f"Ledger entry {last.sequence + 1} is missing.")
         if entry.previous_hash != last.hash or entry.hash != entry_hash(entry):
@@ -112,3 +112,13 @@ def verify(known: Head = GENESIS) -> Head:
     if last.sequence < known.sequence:
         raise Refused("ledger_broken", f"The ledger ends at entry {last.sequence}, but it had {known.sequence}.")
     return last
+
+
+def _in_order() -> Iterator[LedgerEntry]:
+    sequence = 0
+    try:
+        for entry in LedgerEntry.objects.order_by("sequence").iterator():
+            sequence = entry.sequence
+            yield entry
+    except ValueError:  # its details no longer decode
+        raise Refused("ledger_broken", f"Ledger entry {sequence + 1} was changed.") from None

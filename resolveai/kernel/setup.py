@@ -8,13 +8,14 @@ from pathlib import Path
 from django.apps import apps
 from django.core.management import call_command
 from django.core.management.sql import emit_post_migrate_signal
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from resolveai import __version__
 from resolveai.kernel.errors import Busy, Refused
 from resolveai.kernel.home import home
+from resolveai.kernel.models import LedgerEntry
 
 _LOCK = 0x7365742D7570  # any number that no other user of the database takes
 
@@ -31,7 +32,8 @@ def ensure_database() -> None:
         return
     with alone():
         if mark not in _applied(known):
-            if connection.introspection.table_names():
+            if tables := set(connection.introspection.table_names()):
+                _require_own(tables)
                 call_command("migrate", interactive=False, verbosity=0)
             else:
                 _create_tables(known)
@@ -45,7 +47,7 @@ def connect() -> None:
             with FileLock(home() / "connect.lock"):
                 connection.ensure_connection()
         connection.ensure_connection()
-    except OperationalError as error:
+    except DatabaseError as error:
         raise Busy("database_unavailable", f"Cannot open the database: {' '.join(str(error).split())}") from None
 
 
@@ -76,6 +78,20 @@ def alone() -> Iterator[None]:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_LOCK])
+
+
+def foreign_tables(tables: set[str]) -> set[str]:
+    return tables - {*connection.introspection.django_table_names(), MigrationRecorder.Migration._meta.db_table}
+
+
+def _require_own(tables: set[str]) -> None:
+    """DATABASE_URL is a common name, and in an agent's own shell it may well mean the agent's database."""
+    if LedgerEntry._meta.db_table not in tables and (foreign := foreign_tables(tables)):
+        raise Refused(
+            "foreign_database",
+            f"This database belongs to another program: it has the table {min(foreign)}. "
+            "Unset DATABASE_URL, or have it name an empty database.",
+        )
 
 
 def _create_tables(known: set[tuple[str, str]]) -> None:

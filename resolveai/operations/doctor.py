@@ -18,11 +18,13 @@ from resolveai.kernel import ledger
 from resolveai.kernel.documents import View
 from resolveai.kernel.errors import Problem
 from resolveai.kernel.home import home
-from resolveai.kernel.immutability import immutable_models
+from resolveai.kernel.immutability import unguarded_tables
 from resolveai.kernel.setup import ensure_database
 from resolveai.kernel.tasks import QUEUES
 from resolveai.operations import broker
-from resolveai.operations.installation import foreign_folder
+from resolveai.operations.installation import require_own_keys
+from resolveai.operations.models import Installation
+from resolveai.operations.processes import check_settings
 from resolveai.operations.sign_in.grants import read_grants
 from resolveai.operations.workers import live_slots
 from resolveai_sdk.replay import landlock
@@ -34,10 +36,6 @@ Answer = tuple[Status, str]
 
 _LITTLE_ROOM = 200 * 2**20
 _LONG_WAIT_SECONDS = 300
-_TRIGGERS = {
-    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
-    "postgresql": "SELECT tgname FROM pg_trigger WHERE tgenabled <> 'D'",
-}
 
 
 class Examination(View):
@@ -115,18 +113,17 @@ def _workers() -> Answer:
 
 
 def _keys() -> Answer:
-    fault = foreign_folder()
-    return ("fault", fault) if fault else ("ok", "They belong to this database.")
+    if not Installation.objects.exists():  # a mere look from a laptop must not tie the database to it
+        return "ok", "This database is new, and takes those of the first process that uses it."
+    require_own_keys()
+    return "ok", "They belong to this database."
 
 
 def _ledger() -> Answer:
     head = ledger.verify()
-    with connection.cursor() as cursor:
-        cursor.execute(_TRIGGERS[connection.vendor])
-        triggers = {name for (name,) in cursor.fetchall()}
-    for table in (model._meta.db_table for model in immutable_models()):
-        if not {f"{table}_no_update", f"{table}_no_delete"} <= triggers:
-            return "fault", f"The triggers that guard {table} are gone. A backup, restored, has them again."
+    if tables := unguarded_tables():
+        repair = "python -m django migrate --settings resolveai.settings"
+        return "fault", f"A trigger that guards {tables[0]} is gone or off. To put it back, run: {repair}"
     return "ok", f"{head.sequence} entries, and the chain holds."
 
 
@@ -155,6 +152,7 @@ def _agent(name: str, file: Path) -> Answer:
 
 
 def _deployment() -> Answer:
+    check_settings()
     if not settings.PUBLIC_URL:
         return "ok", "For this machine. To serve a company, set RESOLVEAI_PUBLIC_URL."
     if not settings.BEHIND_TLS:

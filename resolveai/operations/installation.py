@@ -1,20 +1,21 @@
 """Every process on one database must share one data folder, or each would redact and sign with keys of its own."""
 
+from resolveai.kernel.errors import Refused
 from resolveai.kernel.governance import governed
 from resolveai.kernel.home import home, secret
 from resolveai.kernel.models import User
 from resolveai.operations.models import Installation
 
 
-def foreign_folder() -> str | None:
-    """What is wrong, if this database was first served with another data folder."""
+def require_own_keys() -> None:
+    """With other keys, an erasure would not find its customer, and a replay would not match its placeholders."""
     own = secret("installation")
-    if Installation.objects.get_or_create(pk=1, defaults={"folder_id": own})[0].folder_id == own:
-        return None
-    return (
-        f"{home()} does not hold the keys of this database. Give every process the same RESOLVEAI_HOME. "
-        "If the old keys are lost for good, run `resolveai doctor --adopt-keys`."
-    )
+    if Installation.objects.get_or_create(pk=1, defaults={"folder_id": own})[0].folder_id != own:
+        raise Refused(
+            "wrong_keys",
+            f"{home()} does not hold the keys of this database. Give every process the same RESOLVEAI_HOME. "
+            "If the old keys are lost for good, run `resolveai doctor --adopt-keys`.",
+        )
 
 
 def adopt_keys(*, by: User) -> None:

@@ -5,6 +5,8 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
+from resolveai.kernel.errors import Problem
+
 
 class JsonFormatter(logging.Formatter):
     """An exception is logged by type and place. Its message may quote a customer, so it is left out."""
@@ -25,7 +27,15 @@ class JsonFormatter(logging.Formatter):
 def _message(record: logging.LogRecord) -> str:
     if not isinstance(record.args, tuple) or not record.args:
         return record.getMessage()
-    return str(record.msg) % tuple(type(arg).__name__ if isinstance(arg, Exception) else arg for arg in record.args)
+    arguments = [_named(each) if isinstance(each, Exception) else each for each in record.args]
+    if request := getattr(record, "request", None):
+        # Django ends its line about a request with the path, which may hold a customer's id.
+        arguments[-1] = request.resolver_match.route if request.resolver_match else "no route"
+    return str(record.msg) % tuple(arguments)
+
+
+def _named(error: Exception) -> str:
+    return error.code if isinstance(error, Problem) else type(error).__name__
 
 
 def _chain(error: BaseException) -> list[dict[str, object]]:

@@ -1,18 +1,22 @@
-"""A database that is locked, full or away is no fault in the request: the caller is told to try again."""
+"""A database that is locked, full, read-only or away is no fault in the request: the caller is told to try again."""
 
 import errno
 import sqlite3
-import sys
 
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
-from django.views import defaults
 
 from resolveai.kernel.errors import Busy
 
 _RETRY_SECONDS = 5
-_SQLITE_AWAY = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN}
+_SQLITE_AWAY = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_CANTOPEN,
+}
 _POSTGRESQL_DISK_FULL = "53100"
+_POSTGRESQL_READ_ONLY = "25006"  # as after a fail-over
 _POSTGRESQL_PAST_A_LIMIT = "54"  # a class of errors that no retry cures
 
 
@@ -21,26 +25,11 @@ def outage(error: BaseException | None) -> Busy | None:
     while error is not None:
         if _is_full(error):
             return Busy("storage_full", "The disk is full. Make room, then try again.", _RETRY_SECONDS)
-        if _is_away(error):
-            message = "The database is busy or away. Try again; `resolveai doctor` names the cause."
+        if _is_away(error) or _sqlstate(error) == _POSTGRESQL_READ_ONLY:
+            message = "The database is busy, read-only or away. Try again; `resolveai doctor` names the cause."
             return Busy("database_unavailable", message, _RETRY_SECONDS)
         error = error.__context__
     return None
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    """Django's `handler500`, which also sees what middleware raises."""
-    from resolveai.api.problems import respond
-
-    busy = outage(sys.exception())
-    is_page = "text/html" in request.headers.get("Accept", "")
-    if busy is None:
-        fault = "The server met a fault of its own. Its log says where."
-        return defaults.server_error(request) if is_page else respond(500, "server_error", fault)
-    headers = {"Retry-After": str(busy.retry_after)}
-    if is_page:
-        return HttpResponse(busy.message, "text/plain", busy.status, headers=headers)
-    return respond(busy.status, busy.code, busy.message, headers)
 
 
 def _is_full(error: BaseException) -> bool:

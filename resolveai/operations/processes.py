@@ -1,6 +1,5 @@
 """The two long-lived processes: `serve` and `worker`."""
 
-import logging
 import signal
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -14,10 +13,10 @@ from resolveai.kernel.errors import Refused
 from resolveai.kernel.setup import ensure_database
 from resolveai.kernel.tasks import Queue, run_tasks_in_place
 from resolveai.operations import broker, web
-from resolveai.operations.installation import foreign_folder
+from resolveai.operations.installation import require_own_keys
+from resolveai.operations.sign_in.grants import read_grants
 from resolveai.operations.workers import working
-
-log = logging.getLogger(__name__)
+from runs.ingest.redaction import redact
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -45,10 +44,16 @@ def work(slots: Mapping[Queue, int], *, ready: Callable[[], None]) -> None:
         _wait(stop)
 
 
+def check_settings() -> None:
+    """Raise now what the first run or the first sign-in would."""
+    redact("")
+    read_grants(settings.OIDC_GROUPS)
+
+
 def _prepare() -> None:
     ensure_database()
-    if fault := foreign_folder():
-        log.error(fault)
+    require_own_keys()
+    check_settings()
 
 
 class _Stop(Event):

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from ipaddress import ip_address
 from threading import Event, Thread
 from typing import Any
+from urllib.parse import urlsplit
+from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
@@ -46,7 +48,7 @@ def answering(listener: socket.socket) -> Iterator[None]:
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.getsockname()[0] if is_private(listener) else "*"]
     get_resolver().check()  # imports every view now, not during the first request
     sockets: dict[int, Any] = {}
-    server: Any = create_server(WSGIHandler(), map=sockets, sockets=[listener], **settings.WAITRESS)
+    server: Any = create_server(_application(), map=sockets, sockets=[listener], **settings.WAITRESS)
     closing = Event()
     thread = Thread(target=_run, args=(server, sockets, closing), name="http", daemon=True)
     thread.start()
@@ -56,6 +58,12 @@ def answering(listener: socket.socket) -> Iterator[None]:
         closing.set()
         server.pull_trigger()
         thread.join()
+
+
+def _application() -> WSGIApplication:
+    """With a public address, `Host` is not read. Proxies pass on what they like, and Prometheus asks by IP address."""
+    handler, host = WSGIHandler(), urlsplit(settings.PUBLIC_URL).netloc
+    return (lambda environ, start: handler(environ | {"HTTP_HOST": host}, start)) if host else handler
 
 
 def _run(server: Any, sockets: dict[int, Any], closing: Event) -> None:

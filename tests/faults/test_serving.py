@@ -18,7 +18,8 @@ def test_a_first_start_is_private_and_says_how_to_sign_in(laptop):
 
     with client(server) as http:
         assert http.get("/admin/login/").status_code == 200
-        assert http.get("/admin/login/", headers={"Host": "elsewhere.example.com"}).status_code == 400
+        stranger = http.get("/admin/login/", headers={"Host": "elsewhere.example.com"})
+    assert (stranger.status_code, stranger.json()["code"]) == (400, "unknown_host")
     assert server.output.read_text() == f"ResolveAI is at {server.url}/admin/\n"
     wait_for(lambda: "resolveai user add" in server.log.read_text(), "the hint")
     secrets = [*laptop.home.glob("keys/*"), *laptop.home.glob("*.sqlite3*")]
@@ -54,10 +55,12 @@ def test_behind_a_tls_proxy_the_deployment_checks_are_clean(laptop):
     laptop.python("-m", "django", "check", "--deploy", "--fail-level=WARNING", "--settings=resolveai.settings")
     assert "too short" in laptop.run("user", "add", "ada", "--admin", expect=2, RESOLVEAI_PASSWORD="short")
 
+    # Whatever name the proxy or Prometheus knows the server by, its links lead to the public one.
     with client(laptop.serve().ready()) as http:
-        page = http.get("/admin/login/", headers={"Host": "resolveai.example.com", "X-Forwarded-Proto": "https"})
-        plain = http.get("/admin/login/", headers={"Host": "resolveai.example.com", "X-Forwarded-Proto": "http"})
-        probe = http.get("/healthz", headers={"Host": "10.0.0.7", "X-Forwarded-Proto": "http"})
+        http.headers["Host"] = "web:8000"
+        page = http.get("/admin/login/", headers={"X-Forwarded-Proto": "https"})
+        plain = http.get("/admin/login/", headers={"X-Forwarded-Proto": "http"})
+        probe = http.get("/healthz", headers={"X-Forwarded-Proto": "http"})
 
     assert "Secure" in page.headers["Set-Cookie"]
     assert "max-age" in page.headers["Strict-Transport-Security"]
@@ -78,6 +81,10 @@ def test_servers_that_start_together_set_the_database_up_once(deployment):
     [
         ({"DATABASE_URL": "mysql:x"}, "DATABASE_URL must start with postgres://"),
         ({"RESOLVEAI_OIDC_ISSUER": "http://id.example.com"}, "must start with https://"),
+        ({"RESOLVEAI_RETENTION_DAYS": "-1"}, "RESOLVEAI_RETENTION_DAYS must be a whole number, 0 or more"),
+        ({"RESOLVEAI_PUBLIC_URL": f"{PUBLIC}/resolveai"}, "no path"),
+        ({"RESOLVEAI_PUBLIC_URL": PUBLIC, "RESOLVEAI_TRUSTED_PROXY": "10.0.0.0/8"}, "one IP address"),
+        ({"RESOLVEAI_REDACT": "mail"}, "RESOLVEAI_REDACT"),
     ],
 )
 def test_a_wrong_setting_is_named(laptop, setting, cause):
@@ -105,3 +112,21 @@ def test_a_sender_is_asked_to_wait_while_postgresql_is_locked(company):
         again = http.post("/api/v1/runs/", json=RUN)
 
     assert (locked.status_code, locked.headers["Retry-After"], again.status_code) == (503, "5", 201)
+
+
+def test_another_program_s_database_is_left_alone(company):
+    with company.connect() as database:
+        database.execute("CREATE TABLE orders (id integer)")
+
+    assert "it has the table orders" in company.run("run", "list", expect=2)
+    assert company.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'") == [("orders",)]
+
+
+def test_a_folder_with_other_keys_can_audit_the_database_but_not_work_on_it(company, tmp_path):
+    other = {"RESOLVEAI_HOME": str(tmp_path / "other")}
+    company.run("doctor", expect=1, **other)  # only looking does not make the database this folder's
+    company.run("run", "list")
+
+    assert "wrong_keys" in company.run("erase", "--customer", "c-1", "--reason", "Asked.", expect=2, **other)
+    assert "wrong_keys" in company.run("worker", expect=2, **other)
+    assert "holds" in company.run("ledger", "verify", **other)

@@ -67,10 +67,20 @@ def test_a_queue_whose_worker_has_died_is_named(settings, tmp_path):
 def test_dropped_triggers_and_a_changed_ledger_are_named(member):
     member("viewer")
     drop_triggers()
-    assert "triggers" in faults()["ledger"]
+    assert "trigger" in faults()["ledger"]
 
     LedgerEntry.objects.update(actor="someone else")
     assert "entry 1 was changed" in faults()["ledger"]
+
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE kernel_ledgerentry SET details = '['")
+    assert "entry 1 was changed" in faults()["ledger"]
+
+
+def test_a_setting_that_would_refuse_every_run_is_named(settings):
+    settings.REDACT_PERSONAL = ["mail"]
+
+    assert "RESOLVEAI_REDACT" in faults()["deployment"]
 
 
 def test_another_database_s_keys_are_a_fault_until_adopted(operator):

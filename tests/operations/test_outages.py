@@ -7,6 +7,10 @@ import psycopg
 import pytest
 from django.db import connection
 from django.db.utils import DatabaseErrorWrapper
+from kombu.exceptions import OperationalError
+
+from resolveai.kernel import tasks
+from resolveai.operations.logs import JsonFormatter
 
 RUN = {"id": "r-1", "agent": "support", "input": "hello"}
 
@@ -35,6 +39,8 @@ def failing(error):
 CAUSES = {
     "locked": lambda folder: sqlite_error(folder, "BEGIN IMMEDIATE", while_another_runs="BEGIN IMMEDIATE"),
     "file full": lambda folder: sqlite_error(folder, "PRAGMA max_page_count = 1; CREATE TABLE t (a)"),
+    "read-only": lambda folder: sqlite_error(folder, "PRAGMA query_only = ON; CREATE TABLE t (a)"),
+    "standby": lambda _: psycopg.errors.ReadOnlySqlTransaction(),
     "no table": lambda folder: sqlite_error(folder, "SELECT * FROM nothing"),
     "server gone": lambda _: psycopg.OperationalError("server closed the connection"),
     "server full": lambda _: psycopg.errors.DiskFull(),
@@ -48,6 +54,8 @@ CAUSES = {
     [
         ("locked", 503, "database_unavailable"),
         ("server gone", 503, "database_unavailable"),
+        ("read-only", 503, "database_unavailable"),
+        ("standby", 503, "database_unavailable"),
         ("file full", 503, "storage_full"),
         ("server full", 503, "storage_full"),
         ("disk full", 503, "storage_full"),
@@ -74,7 +82,7 @@ def test_a_page_says_that_the_database_is_away(client, member):
         page = client.get("/admin/", headers={"Accept": "text/html"})
 
     assert page.status_code == 503
-    assert b"busy or away" in page.content
+    assert b"or away" in page.content
 
 
 def test_without_its_database_a_server_is_alive_but_not_ready(client, db):
@@ -82,3 +90,32 @@ def test_without_its_database_a_server_is_alive_but_not_ready(client, db):
 
     with failing(psycopg.OperationalError()):
         assert [client.get(path).status_code for path in ("/livez", "/healthz")] == [200, 503]
+
+
+def test_a_failed_request_is_logged_by_its_route_and_not_its_path(api, caplog):
+    reader = api("viewer")
+    reader.raise_request_exception = False
+
+    with failing(psycopg.OperationalError()):
+        reader.get("/api/v1/runs/customer-17/")
+
+    (line,) = [JsonFormatter().format(record) for record in caplog.records if record.name == "django.request"]
+    assert "api/v1/runs/<" in line
+    assert "customer-17" not in line
+
+
+def test_a_broker_that_hangs_is_left_alone_for_a_while(transactional_db, monkeypatch):
+    clock, tried = SimpleNamespace(now=0), []
+
+    def hang(ids, **_):
+        tried.extend(ids)
+        clock.now += 5
+        raise OperationalError
+
+    monkeypatch.setattr(tasks, "time", SimpleNamespace(monotonic=lambda: clock.now, time=lambda: clock.now))
+    monkeypatch.setattr(tasks, "_resting_until", 0)
+    for second in (0, 6, 24, 26):
+        clock.now = second
+        tasks.enqueue(SimpleNamespace(name="task", apply_async=hang), second)
+
+    assert tried == [0, 26]

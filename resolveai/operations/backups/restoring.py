@@ -9,14 +9,13 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from resolveai.kernel import ledger
 from resolveai.kernel.documents import loads, parse
 from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.home import home, private_file
-from resolveai.kernel.setup import alone, connect, ensure_database, known_migrations, refuse_newer
+from resolveai.kernel.setup import alone, connect, ensure_database, foreign_tables, known_migrations, refuse_newer
 from resolveai.operations.backups import tables
 from resolveai.operations.backups.manifest import MANIFEST, BackupManifest
 
@@ -65,9 +64,8 @@ def _read_manifest(path: Path) -> BackupManifest:
 
 def _require_empty() -> None:
     present = set(connection.introspection.table_names())
-    foreign = present - {*tables.all_tables(apps), MigrationRecorder.Migration._meta.db_table}
     ours = [model for name, model in tables.kept_tables(apps).items() if name in present - _FILLED_BY_SET_UP]
-    if foreign or any(model._base_manager.exists() for model in ours):
+    if foreign_tables(present) or any(model._base_manager.exists() for model in ours):
         message = "This installation already holds data. Restore into a new RESOLVEAI_HOME or a new database."
         raise Refused("not_empty", message)
 

@@ -19,15 +19,12 @@ from resolveai.kernel.ledger import head
 from resolveai.kernel.setup import known_migrations
 from resolveai.operations.backups import tables
 from resolveai.operations.backups.manifest import MANIFEST, BackupManifest
-from resolveai.operations.installation import foreign_folder
 
 
 def back_up(path: Path) -> BackupManifest:
     """The file appears whole or not at all, and only its owner can read it."""
     if path.exists():
         raise Refused("file_exists", f"{path} is already there. Choose another name.")
-    if fault := foreign_folder():
-        raise Refused("wrong_keys", fault)
     try:
         with TemporaryDirectory(dir=path.parent, prefix=".resolveai-") as folder:
             draft = private_file(Path(folder, "backup"))
