@@ -18,12 +18,13 @@ from resolveai.kernel.ledger import Ledger, take_turn
 from resolveai.kernel.models import Token, User
 from resolveai.kernel.roles import PEOPLE, Role
 
+_OPERATOR = "operator:"
 _LAST_USE_PRECISION = timedelta(minutes=1)
 
 
 def local_operator() -> User:
     """Whoever runs a command on the data folder: named after their account, unable to sign in."""
-    name = f"operator:{getpass.getuser()}"
+    name = _OPERATOR + getpass.getuser()
     return User.objects.get_or_create(username=name, defaults={"is_superuser": True, "password": "!"})[0]
 
 
@@ -74,6 +75,8 @@ def change_own_password(user: User, old: str, new: str) -> None:
 
 def deactivate_user(user: User, *, by: User, reason: str = "") -> None:
     with governed(by, "kernel.change_user", lock=user) as ledger:
+        if user.username.startswith(_OPERATOR):
+            raise Refused("local_operator", f"Commands act as {user}, and none would work again. Revoke its tokens.")
         user.is_active = False
         user.save(update_fields=["is_active"])
         ledger.record("user.deactivated", user, reason=reason, name=user.username)
@@ -102,11 +105,13 @@ def revoke_token(token: Token, *, by: User, reason: str = "") -> None:
 
 
 def authenticate(secret: str) -> User | None:
-    """The active user behind a live token."""
+    """The active user behind a live token. In SQL, since the ORM takes longer to build a query than to run it."""
     now = timezone.now()
-    live = Token.objects.filter(revoked_at=None, user__is_active=True).exclude(expires_at__lte=now)
-    token = live.select_related("user").filter(digest=_digest(secret)).first()
-    if token is None:
+    token = next(iter(Token.objects.raw("SELECT * FROM kernel_token WHERE digest = %s", [_digest(secret)])), None)
+    if token is None or token.revoked_at or (token.expires_at and token.expires_at <= now):
+        return None
+    (token.user,) = User.objects.raw("SELECT * FROM kernel_user WHERE id = %s", [token.user_id])
+    if not token.user.is_active:
         return None
     if token.last_used_at is None or now - token.last_used_at > _LAST_USE_PRECISION:
         Token.objects.filter(pk=token.pk).update(last_used_at=now)

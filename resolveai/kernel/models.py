@@ -3,13 +3,23 @@
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser, Group
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from resolveai.kernel.documents import Json
 from resolveai.kernel.errors import Forbidden
 from resolveai.kernel.fields import DocumentField
 from resolveai.kernel.immutability import Immutable
+
+_PERMISSIONS_OF_ROLES = """
+SELECT kind.app_label, permission.codename
+FROM kernel_user_groups membership
+JOIN auth_group_permissions granted ON granted.group_id = membership.group_id
+JOIN auth_permission permission ON permission.id = granted.permission_id
+JOIN django_content_type kind ON kind.id = permission.content_type_id
+WHERE membership.user_id = %s
+"""
 
 
 class User(AbstractUser):
@@ -27,6 +37,16 @@ class User(AbstractUser):
         if self.token is None or not self.token.agent:
             return own
         return frozenset({self.token.agent}) & (own or {self.token.agent})
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        """Permissions come from roles alone. Every request asks, so this is one query where Django's is two."""
+        return self.is_active and (self.is_superuser or perm in self._permissions)
+
+    @cached_property
+    def _permissions(self) -> set[str]:
+        with connection.cursor() as cursor:
+            cursor.execute(_PERMISSIONS_OF_ROLES, [self.pk])
+            return {f"{label}.{codename}" for label, codename in cursor.fetchall()}
 
     def require(self, permission: str, *, agent: str | None = None) -> None:
         if not self.has_perm(permission):

@@ -49,6 +49,17 @@ def test_a_deactivated_users_token_is_dead(secret, member, operator):
     assert accounts.authenticate(secret) is None
 
 
+def test_the_operator_that_commands_act_as_cannot_be_deactivated(operator):
+    with pytest.raises(Refused, match="none would work"):
+        accounts.deactivate_user(operator, by=operator)
+
+
+@pytest.mark.parametrize("role", Role)
+def test_a_user_holds_just_the_permissions_of_their_role(member, operator, role):
+    user = member(role)
+    assert set(filter(user.has_perm, operator.get_all_permissions())) == user.get_all_permissions()
+
+
 @pytest.mark.parametrize(
     ("own", "limit", "reach"), [([], "", None), ([], "a", {"a"}), (["a", "b"], "a", {"a"}), (["b"], "a", set())]
 )
