@@ -2,14 +2,13 @@
 
 import gc
 import os
-import traceback
+import sys
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
 from resolveai import __version__
-from resolveai.kernel.errors import Problem
 
 
 class Entry(NamedTuple):
@@ -22,7 +21,7 @@ COMMANDS = {
     "demo": Entry("demo:demo", "Run the whole chain on the example agent.", needs_django=False),
     "serve": Entry("serving:serve", "Start the console, the API and a worker."),
     "worker": Entry("serving:worker", "Start a Celery worker."),
-    "user": Entry("accounts:user", "Add users."),
+    "user": Entry("accounts:user", "Add and deactivate users."),
     "token": Entry("accounts:token", "Create and revoke API tokens."),
     "init": Entry("init:init", "Write resolveai.toml for an agent."),
     "run": Entry("runs:run", "List recorded runs, and show one."),
@@ -53,10 +52,10 @@ COMMANDS = {
 }
 
 
-class Failure(click.ClickException):
-    """Exit status 1 is kept for an answer of no: a blocked gate, evidence that does not hold."""
-
-    exit_code = 2
+# Exit status 1 is kept for an answer of no: a blocked gate, evidence that does not hold.
+_FAILED = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 class Commands(click.Group):
@@ -76,29 +75,25 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl([(name, entry.summary) for name, entry in COMMANDS.items()])
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
+        """click would exit with 1 for an interruption, a closed pipe or a crash, and a script read it as a verdict."""
+        as_json = "--json" in ctx.args
         try:
-            return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except click.exceptions.Exit:
             raise
+        except (KeyboardInterrupt, click.Abort):
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
+            ctx.exit(_PIPE_CLOSED)
         except Exception as error:
-            raise _failure(error) from None
+            from resolveai.cli.failures import report
 
-
-def _failure(error: Exception) -> Failure:
-    """Even a fault of ours exits with 2, so that no script takes it for a verdict."""
-    if isinstance(error, Problem):
-        return Failure(f"{error.message} [{error.code}]")
-
-    from django.core.exceptions import ImproperlyConfigured
-
-    from resolveai.operations.outages import outage
-
-    if busy := outage(error):
-        return _failure(busy)
-    if not isinstance(error, (ImproperlyConfigured, OSError)):
-        traceback.print_exception(error)
-    return Failure(str(error))
+            report(error, as_json=as_json)
+            ctx.exit(_FAILED)
 
 
 def start_django() -> None:

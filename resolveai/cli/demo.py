@@ -27,16 +27,17 @@ def demo(no_serve: bool, port: int | None, as_json: bool) -> None:
     from resolveai.cli.walkthrough import Walkthrough
     from resolveai.operations.processes import serve
 
+    listener = None if no_serve else _listen(port)
     console = notes if as_json else out
     walkthrough = Walkthrough(EXAMPLE, folder, console)
     result = walkthrough.run()
     if as_json:
         print_json(result)
-    if no_serve:
+    if listener is None:
         console.print(f"\nTo look around: RESOLVEAI_HOME={folder} resolveai serve", soft_wrap=True)
         console.print(walkthrough.login)
     else:
-        serve(_listen(port), ready=lambda url: console.print(f"\nThe console is at {url}/admin/\n{walkthrough.login}"))
+        serve(listener, ready=lambda url: console.print(f"\nThe console is at {url}/admin/\n{walkthrough.login}"))
 
 
 def _move_into_new_folder() -> Path:

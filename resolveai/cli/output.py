@@ -9,10 +9,18 @@ from rich.table import Column, Table
 
 from resolveai.kernel.documents import dumps, printable
 
-# Users' text is never read as markup.
-out = Console(markup=False, highlight=False, emoji=False)
-notes = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would exit with 1, which here means an answer of no."""
+        raise BrokenPipeError
+
+
+# Users' text is never read as markup.
+out = _Console(markup=False, highlight=False, emoji=False)
+notes = _Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+_PRINTED = f"{__name__}.printed"
 _CONTROLS = {code: f"\\x{code:02x}" for code in [*range(32), *range(127, 160)] if chr(code) not in "\n\t"}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
@@ -20,6 +28,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def print_json(document: object) -> None:
     click.echo(dumps(document))
+    click.get_current_context().meta[_PRINTED] = True
+
+
+def has_printed_json() -> bool:
+    return _PRINTED in click.get_current_context().meta
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]], *, empty: str = "") -> None:

@@ -1,0 +1,36 @@
+"""How a command says that it failed: a sentence on stderr and, with `--json`, a document on stdout."""
+
+import traceback
+
+import click
+from django.core.exceptions import ImproperlyConfigured
+
+from resolveai.cli.output import as_text, has_printed_json, print_json
+from resolveai.kernel.errors import Problem
+from resolveai.operations.outages import outage
+
+
+def report(error: Exception, *, as_json: bool) -> None:
+    problem = _as_problem(error)
+    if isinstance(error, click.ClickException):
+        error.show()
+    else:
+        click.echo(f"Error: {as_text(problem.message)} [{problem.code}]", err=True)
+    if as_json and not has_printed_json():
+        print_json({"error": {"code": problem.code, "detail": problem.message}})
+
+
+def _as_problem(error: Exception) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case click.ClickException():
+            return Problem("usage", error.format_message())
+        case ImproperlyConfigured():
+            return Problem("invalid_setting", str(error))
+        case _ if busy := outage(error):
+            return busy
+        case OSError():
+            return Problem("system_error", str(error))
+    traceback.print_exception(error)
+    return Problem("internal_error", str(error))
