@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
-from resolveai.kernel.documents import ONE_LINE, Document, Json, parse
+from resolveai.kernel.documents import ONE_LINE, Document, Json, parse, plain
 
 Layer: TypeAlias = Literal["context", "provider", "decision", "policy", "guard", "tool", "workflow", "outcome"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
@@ -110,3 +110,9 @@ def parse_run(value: Json) -> RunDocument:
     if run.started_at and run.started_at.tzinfo is None:
         return replace(run, started_at=run.started_at.replace(tzinfo=UTC))
     return run
+
+
+def spelled_out(run: RunDocument) -> dict[str, Json]:
+    """For other people's code, which should not need to know the defaults of `steps`, `layer` and `name`."""
+    content: dict[str, Json] = plain(run)
+    return content | {"steps": [{"layer": "tool", "name": ""} | step for step in content.get("steps", ())]}

@@ -10,7 +10,7 @@ from resolveai.kernel.models import User
 from runs.contract import Truth
 from runs.coverage import replay_obstacles
 from runs.evaluation.findings import Verdict
-from runs.format import Name
+from runs.format import Name, RunDocument, spelled_out
 from runs.models import Agent, Run, ScenarioVersion
 from runs.selectors import current, findings_of, visible_runs
 
@@ -99,10 +99,8 @@ def exported(run: Run) -> dict[str, Json]:
     """`run-v1` with what we found. An erased run keeps its identity and verdict."""
     findings, obstacles = findings_of(run), replay_obstacles(run.document)
     suspect = findings.first_divergence
-    content: Json = plain(run.document) if run.document else {"id": run.key, "agent": run.agent.name, "input": None}
     return {
-        **content,
-        "steps": [{"layer": "tool", "name": ""} | step for step in content.get("steps", ())],
+        **spelled_out(run.document or RunDocument(run.key, run.agent.name, None)),
         "source": run.source,
         "verdict": run.verdict,
         "checks": plain(findings.checks),

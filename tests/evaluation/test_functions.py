@@ -71,6 +71,11 @@ def test_trouble_on_one_run_is_the_evaluators_error_and_leaves_the_others_alone(
     assert (found[1].checks[0].status, says in found[1].checks[0].explanation) == ("error", True)
 
 
+def test_a_function_gets_each_steps_layer_even_where_it_is_the_default(function):
+    function("return 'tool' in [step['layer'] for step in run['steps']]")
+    assert trials("a")[0].verdict == "pass"
+
+
 def test_a_function_does_not_see_the_servers_environment(function, monkeypatch):
     monkeypatch.setenv("RESOLVEAI_MODEL_KEY", "secret")
     function("return 'RESOLVEAI_MODEL_KEY' not in os.environ")

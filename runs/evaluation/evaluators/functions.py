@@ -17,7 +17,7 @@ from resolveai.kernel.hashing import digest
 from runs.evaluation.evaluators.processes import FunctionProcess, Stopped
 from runs.evaluation.findings import Check
 from runs.evaluation.transcript import brief
-from runs.format import Name, RunDocument
+from runs.format import Name, RunDocument, spelled_out
 
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "TMPDIR", "SYSTEMROOT")
 
@@ -73,7 +73,7 @@ def call(function: Function, run: RunDocument, *, version: str, fingerprint: str
     """A run that hangs or kills the process costs only its own result."""
     try:
         process = _process_for(function, fingerprint)
-        answer = process.ask(dumps(run), function.settings.timeout_seconds)
+        answer = process.ask(dumps(spelled_out(run)), function.settings.timeout_seconds)
     except Stopped as stopped:
         return Check(function.name, "function", "error", str(stopped), version)
     if _idle.setdefault(function, process) is not process:
