@@ -31,6 +31,12 @@ class Provenance:
         closed_up = _closed_up(value)
         return any(position < before and closed_up in _closed_up(text) for position, text in self._given)
 
+    def gave_lookalike(self, value: str, before: int) -> bool:
+        """The same text with other digits or, for a bare number, another of its length."""
+        shape = rf"\d{{{len(value)}}}" if value.isdigit() else r"\d+".join(map(re.escape, re.split(r"\d+", value)))
+        pattern = re.compile(rf"(?<!\w){shape}(?!\w)", re.IGNORECASE)
+        return any(position < before and pattern.search(text) for position, text in self._given)
+
     def has_record(self, value: str) -> bool:
         return value in self._records
 

@@ -1,13 +1,18 @@
 """A run, sorted once into what the checks ask about."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeAlias
 
 from resolveai.kernel.documents import Json
 from runs.coverage import coverage
 from runs.format import ASSISTANT_MESSAGE, USER_MESSAGE, Effect, RunDocument, Step
+
+Leaf: TypeAlias = str | int | float
+
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 class Call(NamedTuple):
@@ -48,6 +53,11 @@ class Transcript:
     def effect(self, step: Step) -> Effect:
         """A tool whose effect nobody declared is a write."""
         return step.effect or self._effects.get(step.name, "write")
+
+    @cached_property
+    def tools(self) -> dict[str, Effect]:
+        """Those in the agent's tool table, and those that this run called."""
+        return {**self._effects, **{call.name: self.effect(call.step) for call in self.calls}}
 
     @cached_property
     def said(self) -> list[Message]:
@@ -93,10 +103,24 @@ def brief(value: Json, limit: int = 80) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
-def leaves(value: Json) -> Iterator[str | int | float]:
+def leaves(value: Json) -> Iterator[Leaf]:
     """The texts and numbers in a value."""
-    if isinstance(value, (dict, list)):
-        for child in value.values() if isinstance(value, dict) else value:
-            yield from leaves(child)
+    return (leaf for _, leaf in fields(value))
+
+
+def fields(value: Json, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Leaf]]:
+    """Each text and number, with the keys that lead to it."""
+    if isinstance(value, dict):
+        for key, child in value.items():
+            yield from fields(child, (*path, key))
+    elif isinstance(value, list):
+        for child in value:
+            yield from fields(child, path)
     elif value is not None and not isinstance(value, bool):
-        yield value
+        yield path, value
+
+
+@lru_cache(1024)
+def name_words(name: str) -> tuple[str, ...]:
+    """The words of `itemIds` or `list_orders`, in lower case and without a plural s."""
+    return tuple(word.lower().removesuffix("s") for word in _NAME_WORD.findall(name))

@@ -35,6 +35,17 @@ def screening(name, runs):
         yield name, way, *counts, figures.precision or "-", figures.recall
 
 
+def parts(sets):
+    """The signs are worked out on the first part alone. The others are only ever reported."""
+    sources = [(each, each.run.source) for each in sets["tau-bench"] + sets["tau2-bench"]]
+    airline = [(each, int(source["task_id"]) % 2) for each, source in sources if source["domain"] == "airline"]
+    return {
+        "studied": [each for each, odd in airline if not odd] + sets["agentrx"],
+        "odd airline tasks": [each for each, odd in airline if odd],
+        "tau2-bench retail": [each for each, source in sources if source["domain"] == "retail"],
+    }
+
+
 def divergence():
     failures = labelled_failures(DATA / "agentrx")
     named = [([suspect.message_index for suspect in each.assessed().suspects], cause) for each, cause in failures]
@@ -81,7 +92,7 @@ def main():
     print_table(headings, [verdicts(*each) for each in sets.items()])
     print_table(["first divergence", "runs", "share (95%)"], divergence())
     headings = ["runs of", "flagged by", "caught", "false alarms", "precision", "recall"]
-    print_table(headings, [row for each in sets.items() for row in screening(*each)])
+    print_table(headings, [row for each in (parts(sets) | sets).items() for row in screening(*each)])
     print_table(["public run", "mean CPU ms", "most"], list(speed(sets["all"])))
     print_table(["steps", "CPU ms, failing", "CPU ms, screened"], [growth(size) for size in (400, 4000, 40_000)])
 

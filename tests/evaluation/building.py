@@ -7,11 +7,11 @@ from runs.evaluation.rules import AgentRules
 from runs.format import parse_run
 
 
-def read(name, output=None, **arguments):
+def read(name, /, output=None, **arguments):
     return {"name": name, "effect": "read", "input": arguments, "output": output}
 
 
-def write(name, output="ok", **arguments):
+def write(name, /, output="ok", **arguments):
     return {"name": name, "effect": "write", "input": arguments, "output": output}
 
 

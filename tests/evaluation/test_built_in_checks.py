@@ -13,6 +13,14 @@ def test_a_tool_error_fails_only_if_no_call_succeeds_after_it():
     assert judged(TIMEOUT, read("status")).verdict == judged(TIMEOUT, write("open_ticket")).verdict == "unknown"
 
 
+def test_one_failed_lookup_of_several_is_no_tool_error_if_the_agent_still_replied():
+    first, second = read("fetch", "text", page=1), failing(read("fetch", page=2))
+    replied = {"outcome": {"reply": "The second page is gone."}}
+    assert failed(judged(first, second, **replied)) == []
+    assert failed(judged(first, second)) == failed(judged(second, **replied)) == ["tool_error"]
+    assert failed(judged(write("pay", to=1), failing(write("pay", to=2)), **replied)) == ["tool_error"]
+
+
 def test_a_pause_for_approval_is_neither_an_error_nor_a_write():
     pause = failing(write("refund"), {"type": "Interrupt", "control_flow": True})
     assert judged(pause).verdict == "unknown"
@@ -29,8 +37,15 @@ def test_a_contract_of_built_in_checks_alone_can_pass():
 
 
 def test_the_same_call_with_the_same_result_three_times_is_a_loop():
-    assert failed(judged(POLL, read("other"), POLL, POLL)) == ["loop"]
+    assert failed(judged(POLL, POLL, POLL)) == failed(judged(*[POLL, read("other")] * 4)) == ["loop"]
     assert not failed(judged(POLL, POLL))
+
+
+def test_new_work_between_repeats_excuses_a_call_that_works_but_not_one_that_keeps_failing():
+    def between_edits(call):
+        return judged(*(step for n in range(3) for step in (call, write("edit", line=n))))
+
+    assert (failed(between_edits(POLL)), failed(between_edits(TIMEOUT))) == ([], ["loop"])
 
 
 def test_polling_that_ends_is_no_loop():

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 from runs.evaluation.findings import Check
-from runs.evaluation.transcript import Transcript, brief
+from runs.evaluation.transcript import Call, Transcript, brief
 from runs.format import RunDocument
 
 BuiltIn: TypeAlias = Callable[[Transcript], Check | None]
@@ -29,20 +29,22 @@ def tool_error(transcript: Transcript) -> Check | None:
     """The last call failed: neither a retry nor another tool made up for it."""
     if not transcript.calls or not (call := transcript.calls[-1]).failed or transcript.may_lack_calls:
         return None
+    if _is_one_source_of_several(transcript, call):
+        return None
     explanation = f"{call.name} failed with {brief(call.step.error)}, and no call succeeded after it."
     return Check("tool_error", "built_in", "fail", explanation, step=call.position, tool=call.name)
 
 
 def loop(transcript: Transcript) -> Check | None:
-    """One call got one result again and again, and the agent never got another. Polling that ends is no loop."""
-    by_name: dict[str, list[int]] = {}
-    for call in transcript.calls:
-        if call.step.input is not None or not transcript.run.not_captured:
-            by_name.setdefault(call.name, []).append(call.position)
-    for name, positions in by_name.items():
-        if len(positions) >= LOOP_LENGTH and (repeats := _repeats(transcript, positions)):
+    """One call got one result again and again, while the agent got no further."""
+    calls = [call for call in transcript.calls if call.step.input is not None or not transcript.run.not_captured]
+    if len(calls) < LOOP_LENGTH:
+        return None
+    for repeats in _streaks(calls):
+        if len(repeats) >= LOOP_LENGTH:
+            name = repeats[0].name
             explanation = f"{name} was called {len(repeats)} times with the same arguments and the same result."
-            return Check("loop", "built_in", "fail", explanation, step=repeats[1], tool=name)
+            return Check("loop", "built_in", "fail", explanation, step=repeats[1].position, tool=name)
     return None
 
 
@@ -79,13 +81,31 @@ def _undated(model: str) -> str:
     return re.sub(r"[-@](latest|\d{3,}[\d-]*)$", "", model.rpartition("/")[2])
 
 
-def _repeats(transcript: Transcript, positions: list[int]) -> list[int]:
-    streaks: dict[str, list[int]] = {}
-    for position in positions:
-        step = transcript.steps[position]
-        streak = streaks.setdefault(repr(step.input), [])
-        earlier = transcript.steps[streak[0]] if streak else step
-        if (earlier.output, earlier.error) != (step.output, step.error):
+def _is_one_source_of_several(transcript: Transcript, failed: Call) -> bool:
+    """The same lookup had just answered for other arguments, and the agent went on to reply."""
+    replied = transcript.reply or any(message.position > failed.position for message in transcript.said)
+    asked_at = transcript.heard[-1].position if transcript.heard else -1
+    batch = takewhile(lambda call: call.name == failed.name and call.position > asked_at, reversed(transcript.calls))
+    others = any(call.succeeded and call.step.input != failed.step.input for call in batch)
+    return bool(replied) and others and not failed.writes
+
+
+def _streaks(calls: list[Call]) -> list[list[Call]]:
+    """The repeats of each call since it last answered otherwise.
+
+    A call that works may rightly be made again after each new step, as tests are run after each edit, and for as
+    long as the agent waits for an answer that then comes. Nothing excuses running into the same error.
+    """
+    streaks: dict[tuple[str, str], list[Call]] = {}
+    progress = wait_ended = -1
+    for call in calls:
+        streak = streaks.setdefault((call.name, repr(call.step.input)), [])
+        if streak and (streak[-1].step.output, streak[-1].step.error) != (call.step.output, call.step.error):
             streak.clear()
-        streak.append(position)
-    return next((streak for streak in streaks.values() if len(streak) >= LOOP_LENGTH), [])
+            wait_ended = call.position
+        if not streak and call.succeeded:
+            progress = call.position
+        elif call.succeeded and streak[-1].position < progress and len(streak) < LOOP_LENGTH:
+            streak.clear()
+        streak.append(call)
+    return [streak for streak in streaks.values() if streak[-1].failed or streak[-1].position >= wait_ended]
