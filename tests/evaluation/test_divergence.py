@@ -100,6 +100,22 @@ def test_a_required_action_that_was_turned_down_is_traced_to_the_refusal():
     assert blamed(judged(*steps, expect={"actions": [action("cancel", order="A-1")]})) == (1, "decision")
 
 
+def test_a_required_action_is_traced_to_the_other_write_that_was_tried_in_its_place():
+    steps = customer("Stop A-1."), failing(write("send_back", order="A-1")), says("I cannot stop A-1.")
+    assert blamed(judged(*steps, expect={"actions": [action("cancel", order="A-1")]})) == (1, "decision")
+
+
+@pytest.mark.parametrize(("answer", "suspect"), [("Yes, cancel it.", (2, "context")), ("OK, bye.", (1, "decision"))])
+def test_a_customer_who_agrees_and_leaves_gives_the_agent_no_turn_to_act(answer, suspect):
+    steps = customer("Cancel A-1."), says("Please confirm that I should cancel A-1."), customer(answer)
+    assert blamed(judged(*steps, expect={"actions": [action("cancel", order="A-1")]})) == suspect
+
+
+def test_the_agent_cannot_have_proposed_a_value_before_it_had_it():
+    steps = says("We have a lovely garden."), ROOMS, customer("Sea, please."), BOOK_GARDEN
+    assert [each.step for each in judged(*steps, expect=BOOK_SEA).suspects] == [3]
+
+
 def test_a_tool_that_answers_otherwise_than_in_passing_runs_is_blamed():
     passing = [run_of(read("tickets", ["T-1"], order="A"))] * 2
     steps = read("tickets", [], order="A"), write("open_ticket")

@@ -36,7 +36,10 @@ def wrong_arguments(scene: Scene, call: Call, check: Check) -> Iterator[Suspect]
         asked = f"The customer's own request here leads to {wrong[0].argument} = {brief(wrong[0].actual)}"
         yield scene.suspect(choice.position, "context", f"{asked}, where {brief(wrong[0].expected)} is required.")
     yield from _chooser(scene, call, check.explanation + _origin(scene, call, wrong[0]) + skipped_lookup(scene, call))
-    if proposals := _mentioning(scene, scene.transcript.said, _marks(scene, wrong[0])[0], call.position):
+    # Before the agent had the value, a message can share its words only by chance.
+    known = min((scene.provenance.source(v, call.position) or 0 for v in _values(wrong[0])[0]), default=0)
+    later = [message for message in scene.transcript.said if message.position >= known]
+    if proposals := _mentioning(scene, later, _marks(scene, wrong[0])[0], call.position):
         reason = f"The agent first spoke of the wrong {wrong[0].argument} here."
         yield scene.suspect(proposals[0].position, "decision", reason)
 

@@ -6,15 +6,27 @@ from runs.evaluation import cues
 from runs.evaluation.divergence.precedents import departure
 from runs.evaluation.divergence.scene import Scene
 from runs.evaluation.findings import Check, Suspect
+from runs.evaluation.provenance import identifiers
 from runs.evaluation.transcript import Message, leaves
 
 
 def omitted_call(scene: Scene, check: Check) -> Iterator[Suspect]:
+    yield from _wrong_tool(scene, check)
     if scene.decisions:
         yield scene.suspect(scene.decisions[-1], "decision", f"{check.explanation} This was the agent's last decision.")
     elif scene.transcript.heard:
         yield from _in_conversation(scene, check)
     yield from departure(scene)
+
+
+def _wrong_tool(scene: Scene, check: Check) -> Iterator[Suspect]:
+    """A write that nobody expected was tried on the same record, and refused."""
+    target = identifiers(check.expected)[:1]
+    for call in scene.transcript.writes if target else ():
+        if call.failed and call.name not in scene.required and target[0] in identifiers(call.step.input):
+            reason = f"{check.explanation} The agent tried {call.name} on {target[0]} instead."
+            yield scene.suspect(call.position, "decision", reason)
+            return
 
 
 def _in_conversation(scene: Scene, check: Check) -> Iterator[Suspect]:
@@ -25,7 +37,7 @@ def _in_conversation(scene: Scene, check: Check) -> Iterator[Suspect]:
         if cues.DECLINES.search(answer.text):
             reason = f"The agent offered what {tool} would have done, and the customer declined."
             yield scene.suspect(answer.position, "context", reason)
-        elif answer.position == len(transcript.steps) - 1 and cues.GIVES_GO_AHEAD.search(answer.text):
+        elif answer.position == len(transcript.steps) - 1 and cues.accepts(answer.text):
             yield scene.suspect(answer.position, "context", f"The customer agreed, and left before {tool} was called.")
     if refusal := next((message for message in about if cues.REFUSES.search(message.text)), None):
         yield scene.suspect(refusal.position, "decision", f"{check.explanation} The agent turned it down here.")
