@@ -108,6 +108,8 @@ def test_a_state_of_zero_false_or_null_is_a_value():
         ("You save 1288.", "1,288", True),
         ("It costs $481.50", "481.5", True),
         ("It costs $54.00", "54", True),
+        ("It costs $54 a month", "$54.00", True),
+        ("It costs $54.10", "54.00", False),
         ("An ACTION  Camera", "action camera", True),
         ("Booked in 2024", "4", False),
         ("It costs 10.45", "10", False),
@@ -116,6 +118,10 @@ def test_a_state_of_zero_false_or_null_is_a_value():
 )
 def test_reply_facts_ignore_case_and_digit_separators(text, fact, stated):
     assert states(text, fact) == stated
+
+
+def test_a_blank_fact_passes_no_run():
+    assert judged(says("Hello."), expect={"reply_facts": [" "]}).verdict == "unknown"
 
 
 def test_a_fact_may_be_stated_in_any_turn():

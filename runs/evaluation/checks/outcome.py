@@ -33,7 +33,7 @@ def outcome_checks(transcript: Transcript, contract: Contract) -> Iterator[Check
 
 def states(text: str, fact: str) -> bool:
     """Case, spacing and digit separators do not matter. A number is not stated by a longer one that holds it."""
-    text, fact = _folded(text), _folded(fact)
+    text, fact = _folded(text), re.sub(r"^(\D*\d+)\.0+$", r"\1", _folded(fact))
     before = r"(?<!\d)(?<!\d\.)" if fact[:1].isdigit() else ""
     after = r"(?!\d|\.\d*[1-9])" if fact[-1:].isdigit() else ""
     zeros = "0*" if re.search(r"\d\.\d+$", fact) else ""
@@ -54,7 +54,9 @@ def _reply_facts(transcript: Transcript, facts: tuple[str, ...]) -> Iterator[Che
     uncaptured = transcript.run.partial or (not told and transcript.reply is None)
     for fact in facts:
         check = partial(Check, "reply_fact", "contract", expected=fact)
-        if any(states(text, fact) for text in told):
+        if not fact.strip():
+            yield check("unknown", "A reply fact is blank, so any reply would state it.")
+        elif any(states(text, fact) for text in told):
             yield check("pass", f"The agent said {brief(fact)}.")
         elif uncaptured:
             yield check("unknown", f"Too little was captured to tell whether the agent said {brief(fact)}.")
