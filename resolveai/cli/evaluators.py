@@ -10,7 +10,7 @@ from resolveai.kernel.documents import parse
 from resolveai.kernel.models import User
 from runs.evaluation.calibration import calibration_of
 from runs.evaluation.models import EvaluatorVersion
-from runs.evaluation.selectors import evaluator_named, version_numbered, visible_evaluators
+from runs.evaluation.selectors import evaluator_named, version_numbered, visible_evaluators, was_retired
 from runs.evaluation.services import evaluators
 from runs.evaluation.services.evaluating import try_again
 from runs.evaluation.summaries import evaluator_summary
@@ -100,9 +100,9 @@ def _version(agent: str, name: str, number: int | None, operator: User) -> Evalu
 
 
 def _introduce(version: EvaluatorVersion, operator: User) -> None:
-    """A first version has nothing to flip, so it starts at once."""
+    """A first version has nothing to flip, so it starts at once. One that was retired stays so."""
     try_again(version, by=operator)
-    if version.number == 1:
+    if version.number == 1 and not was_retired(version.evaluator):
         evaluators.activate(version, by=operator)
     found = calibration_of(version, operator)
     print_calibrations([found])

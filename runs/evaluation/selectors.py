@@ -1,11 +1,10 @@
 """Reading evaluators, and what their results add up to."""
 
-from typing import NamedTuple
-
 from django.db.models import Count, Q, QuerySet
 
 from resolveai.kernel.errors import NotFound
 from resolveai.kernel.hashing import digest
+from resolveai.kernel.ledger import timeline
 from resolveai.kernel.models import User
 from runs.evaluation import checks
 from runs.evaluation.calibration import why_it_does_not_count
@@ -13,13 +12,6 @@ from runs.evaluation.models import Evaluator, EvaluatorVersion
 from runs.evaluation.reliability import Reliability, ScenarioTally, reliability
 from runs.models import Agent
 from runs.selectors import production, tool_effects, visible_runs
-
-
-class JudgeStanding(NamedTuple):
-    name: str
-    version: str
-    counts: bool
-    reason: str
 
 
 def visible_agents(user: User) -> QuerySet[Agent]:
@@ -48,6 +40,10 @@ def version_numbered(evaluator: Evaluator, number: int | None) -> EvaluatorVersi
     return version
 
 
+def was_retired(evaluator: Evaluator) -> bool:
+    return any(entry.event == "evaluator.retired" for entry in timeline([evaluator]))
+
+
 def active_versions(agent: str) -> list[EvaluatorVersion]:
     """Functions first: code checks come before any judge."""
     active = Evaluator.objects.filter(agent__name=agent).values("active")
@@ -55,23 +51,10 @@ def active_versions(agent: str) -> list[EvaluatorVersion]:
     return list(versions.order_by("evaluator__kind", "evaluator__name"))
 
 
-def judge_standing(agent: Agent) -> list[JudgeStanding]:
-    judges = [each for each in active_versions(agent.name) if each.evaluator.kind == Evaluator.Kind.JUDGE]
-    reasons = {judge: why_it_does_not_count(judge) for judge in judges}
-    return [
-        JudgeStanding(judge.evaluator.name, str(judge.number), reason is None, reason or "It meets the bar.")
-        for judge, reason in reasons.items()
-    ]
-
-
 def evaluator_versions(agent: Agent) -> dict[str, str]:
     """Everything but the contract that decides this agent's verdicts. Evidence is bound to it."""
     rules = Agent.objects.values_list("rules", flat=True).get(pk=agent.pk)
-    added = {
-        each.evaluator.name: f"{each.number}-{digest(each.definition)[:12]}" for each in active_versions(agent.name)
-    }
-    for judge in judge_standing(agent):
-        added[judge.name] += "" if judge.counts else " (does not count)"
+    added = {each.evaluator.name: _identity(each) for each in active_versions(agent.name)}
     return {"built_in": checks.VERSION, "rules": digest([rules, tool_effects(agent.name)])[:16], **added}
 
 
@@ -87,3 +70,9 @@ def reliability_of(user: User, *, agent: Agent | None = None, revision: str | No
         unknown=Count("pk", filter=Q(verdict="unknown")),
     )
     return reliability([ScenarioTally(*row) for row in counts.order_by(*scenario)])
+
+
+def _identity(version: EvaluatorVersion) -> str:
+    """A judge that comes to count, or stops counting, decides otherwise than before."""
+    uncounted = version.evaluator.kind == Evaluator.Kind.JUDGE and why_it_does_not_count(version)
+    return f"{version.number}-{digest(version.definition)[:12]}{' (does not count)' if uncounted else ''}"

@@ -55,6 +55,14 @@ def test_a_judges_first_version_starts_at_once_and_its_second_shows_what_flips(d
     assert "does not count in a gate" in run("report", "calibration", "--agent", "support").stdout
 
 
+def test_defining_a_retired_judge_again_does_not_bring_it_back(desk, model):
+    desk.record(good_run())
+    run("evaluator", "judge", "tone", "--agent", "support")
+    run("evaluator", "retire", "tone", "--agent", "support")
+    run("evaluator", "judge", "tone", "--agent", "support", "--sample", 0.5)
+    assert json.loads(run("evaluator", "list", "--json").stdout)["evaluators"][0]["active_version"] is None
+
+
 def test_a_diagnosis_that_fails_gives_a_failing_exit_status(desk, model):
     model.status = 429
     assert "429" in run("diagnose", desk.failure().pk, expect=1).stdout

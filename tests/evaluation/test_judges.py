@@ -6,10 +6,10 @@ from investigations.models import Investigation
 from resolveai.kernel.errors import Invalid, Refused
 from runs.contract import Contract
 from runs.evaluation.models import Result
-from runs.evaluation.selectors import evaluator_versions, judge_standing
+from runs.evaluation.selectors import evaluator_versions
 from runs.evaluation.services.evaluators import JudgeSettings, activate, define_judge
 from runs.evaluation.services.labelling import label_run
-from runs.evaluation.services.trials import judge_trial
+from runs.evaluation.services.trials import judge_trials
 from runs.evaluation.tasks import sweep_evaluators
 from runs.format import parse_run
 from runs.ingest.services.erasure import Erasure, erase
@@ -20,6 +20,10 @@ from tests.support import bad_run, good_run
 
 pytestmark = pytest.mark.django_db(transaction=True)
 NAMED = Contract(must_pass=("tone",))
+
+
+def judge_trial(run, contract):
+    return judge_trials([(run, contract)])[0]
 
 
 def answering(answer, step=None):
@@ -120,7 +124,6 @@ def test_a_judge_counts_in_a_replay_only_once_it_meets_the_bar(judge, model, des
     for n, run in enumerate(desk.record(*(live(f"r{n}", "rude" if n < 15 else "kind") for n in range(30)))):
         label_run(run, failed=n < 15, by=desk.qa)
     sweep_evaluators()
-    assert [each.counts for each in judge_standing(agent)] == [True]
     assert [judge_trial(run, NAMED).verdict for run in replays] == ["pass", "fail"]
     assert evaluator_versions(agent) != before
 

@@ -29,10 +29,6 @@ def judge_trials(
     ]
 
 
-def judge_trial(run: RunDocument, contract: Contract | None, *, config: Path | None = None) -> Findings:
-    return judge_trials([(run, contract)], config=config)[0]
-
-
 def _judge(run: RunDocument, criteria: Criteria, versions: list[EvaluatorVersion], config: Path | None) -> Findings:
     functions = [version for version in versions if version.evaluator.kind == Evaluator.Kind.FUNCTION]
     by_code = [run_function(version, [run], config)[0].check for version in functions]
