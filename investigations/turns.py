@@ -16,7 +16,8 @@ def telling_turn(run: RunDocument, contract: Contract, effects: Mapping[str, Eff
     count = len(turns(run))
     if count < 2:
         return None
-    blamed = {turn_of(run, check.step) for check in assess(run, Criteria(contract, effects)).failed if check.step}
+    failed = assess(run, Criteria(contract, effects)).failed
+    blamed = {turn_of(run, check.step) for check in failed if check.step is not None}
     for turn in sorted({*blamed, count - 1}):
         if assess(one_turn(run, turn), Criteria(turn_contract(run, contract, turn), effects)).verdict == "fail":
             return turn

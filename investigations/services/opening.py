@@ -60,11 +60,10 @@ def _follow(investigation: Investigation, run: Run, found: Triage | None, ledger
     investigation.run = run
     investigation.facts_requested = ""
     if found and investigation.state == Investigation.State.OPEN:
-        investigation.signature, investigation.summary, investigation.layer = (
-            found.signature,
-            found.summary,
-            found.layer,
-        )
+        # A reviewer may have raised the severity.
+        severity = max(found.severity, investigation.severity)
+        for field, value in (found._asdict() | {"severity": severity}).items():
+            setattr(investigation, field, value)
     investigation.save()
     ledger.record("investigation.run_superseded", investigation, content_hash=run.content_hash, verdict=run.verdict)
 

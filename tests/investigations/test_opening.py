@@ -1,6 +1,6 @@
 import pytest
 
-from investigations.models import Investigation
+from investigations.models import Investigation, Severity
 from investigations.services.opening import flag_run
 from investigations.services.reviewing import Decision, review
 from resolveai.kernel.errors import Refused
@@ -49,6 +49,13 @@ def test_an_investigation_follows_a_superseding_run_and_its_review_goes_stale(de
     assert investigation.run == fuller
     assert investigation.review.is_stale
     assert Investigation.objects.count() == 1
+
+
+def test_an_open_investigation_becomes_as_urgent_as_the_fuller_run_deserves(desk):
+    set_rules("support", AgentRules(sla_ms=100), by=desk.qa)
+    desk.record(good_run(id="late", duration_ms=900))
+    desk.record(bad_run(id="late", duration_ms=900), on_conflict="supersede")
+    assert Investigation.objects.values_list("trigger", "severity").get() == ("failed", Severity.HIGH)
 
 
 def test_a_reviewer_can_flag_a_run_once(desk):
