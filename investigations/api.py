@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from investigations.drafting import draft_contract
 from investigations.evidence.package import CaseEvidencePackage, InvestigationSummary
 from investigations.evidence.projection import case_evidence, summarize
-from investigations.selectors import investigation_numbered, visible_investigations
+from investigations.selectors import investigation_numbered, listed_investigations
 from investigations.services.opening import flag_run
 from investigations.services.reviewing import Decision, correct_review, reopen, review
 from investigations.services.triaging import request_facts
@@ -31,10 +31,8 @@ class Investigations(Endpoint):
     @operation({200: Page[InvestigationSummary]}, query=InvestigationQuery)
     def get(self, request: Request) -> Response:
         """List investigations, newest first."""
-        rows, query = visible_investigations(self.user), self.query(InvestigationQuery)
-        rows = rows.filter(agent__name=query.agent) if query.agent else rows
-        rows = rows.filter(state=query.state) if query.state else rows
-        return self.page(rows.select_related("agent", "run", "assignee", "review__reviewed_by"), summarize)
+        query = self.query(InvestigationQuery)
+        return self.page(listed_investigations(self.user, agent=query.agent, state=query.state), summarize)
 
     @operation({201: InvestigationSummary}, body=Flag)
     def post(self, request: Request) -> Response:

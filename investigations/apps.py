@@ -11,9 +11,11 @@ class InvestigationsConfig(GovernedApp):
     }
 
     def ready(self) -> None:
-        from investigations.selectors import runs_under_investigation
+        from investigations.selectors import reviews_as_rulings, runs_under_investigation
         from investigations.services.opening import open_investigations
+        from runs.evaluation.events import rulings_wanted
         from runs.events import runs_assessed, runs_needed
 
+        rulings_wanted.connect(reviews_as_rulings)
         runs_assessed.connect(open_investigations)
         runs_needed.connect(runs_under_investigation)

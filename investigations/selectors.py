@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
-from investigations.models import Candidate, Investigation, ItemRole
+from investigations.models import Candidate, Investigation, ItemRole, Review
 from resolveai.kernel.lookups import row_numbered
 from resolveai.kernel.models import User
-from runs.models import HiddenRun
+from runs.evaluation.events import Ruling
+from runs.models import Agent, HiddenRun
 
 
 def visible_investigations(user: User) -> QuerySet[Investigation]:
@@ -17,6 +18,13 @@ def visible_investigations(user: User) -> QuerySet[Investigation]:
         return investigations
     # By key, so that counting the queue reads its index alone.
     return investigations.exclude(pk__in=Investigation.objects.filter(run__in=HiddenRun.objects.values("run")))
+
+
+def listed_investigations(user: User, *, agent: str | None = None, state: str | None = None) -> QuerySet[Investigation]:
+    """Newest first, with all that a summary needs."""
+    rows = visible_investigations(user).select_related("agent", "run", "assignee", "review__reviewed_by")
+    rows = rows.filter(agent__name=agent) if agent else rows
+    return (rows.filter(state=state) if state else rows).order_by("-pk")
 
 
 def investigation_numbered(number: int, user: User) -> Investigation:
@@ -32,3 +40,12 @@ def visible_candidates(user: User) -> QuerySet[Candidate]:
 def runs_under_investigation(**_: Any) -> QuerySet[Investigation, int]:
     """The runs that retention must keep. A dismissed one still calibrates the evaluators."""
     return Investigation.objects.values_list("run_id", flat=True)
+
+
+def reviews_as_rulings(agent: Agent, **_: Any) -> list[Ruling]:
+    """Standing reviews of runs that somebody really read."""
+    standing = Review.objects.filter(investigation__agent=agent, investigation__review=F("pk"))
+    return [
+        Ruling(run, verdict == Review.Verdict.REGRESSION_CANDIDATE, at, step)
+        for run, verdict, at, step in standing.values_list("run_id", "verdict", "reviewed_at", "divergence_step")
+    ]

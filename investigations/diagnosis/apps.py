@@ -9,11 +9,8 @@ class DiagnosisConfig(GovernedApp):
     def ready(self) -> None:
         from investigations.diagnosis.drafting import erase_diagnoses
         from investigations.diagnosis.evidence import add_diagnosis
-        from investigations.diagnosis.selectors import reviews_as_rulings
         from investigations.evidence.projection import contributes
-        from runs.evaluation.events import rulings_wanted
         from runs.events import runs_erased
 
         contributes(add_diagnosis)
-        rulings_wanted.connect(reviews_as_rulings)
         runs_erased.connect(erase_diagnoses)

@@ -15,7 +15,7 @@ from pydantic import Field
 
 from investigations.drafting import content_of, draft_contract
 from investigations.evidence.projection import case_evidence, summarize
-from investigations.selectors import investigation_numbered, visible_candidates, visible_investigations
+from investigations.selectors import investigation_numbered, listed_investigations, visible_candidates
 from resolveai import __version__
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Problem
@@ -50,10 +50,9 @@ class CaseReader:
         limit: Limit = 20,
     ) -> object:
         """List investigations, newest first. Confirmed ones wait for a fix. `before` is an id, for the next page."""
-        cases = visible_investigations(self.user).select_related("agent", "run", "assignee", "review__reviewed_by")
-        cases = cases.filter(state=state) if state else cases
+        cases = listed_investigations(self.user, state=state)
         cases = cases.filter(pk__lt=before) if before is not None else cases
-        return [summarize(case) for case in cases.order_by("-pk")[:limit]]
+        return [summarize(case) for case in cases[:limit]]
 
     def get_case(self, id: Number) -> object:
         """One investigation's evidence: checks, first divergence, reviews and progress. get_run gives its steps."""

@@ -1,14 +1,14 @@
 """Reading diagnoses, and whether they still fit the evidence."""
 
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from investigations.diagnosis.models import Diagnosis
 from investigations.diagnosis.packet import DiagnosisRecord
-from investigations.models import Investigation, Review
+from investigations.models import Investigation
 from investigations.selectors import visible_investigations
 from resolveai.kernel.documents import View
 from resolveai.kernel.hashing import digest
@@ -115,15 +115,6 @@ def measure_diagnoses(truth: dict[int, Ruling], user: User) -> list[Calibration]
     for diagnosis in answered.defer("record").order_by("pk"):
         by_model.setdefault(diagnosis.model, {})[diagnosis.run_id] = diagnosis
     return [_calibration(model, latest, truth, user) for model, latest in by_model.items()]
-
-
-def reviews_as_rulings(agent: Agent, **_: Any) -> list[Ruling]:
-    """Standing reviews of runs that somebody really read."""
-    standing = Review.objects.filter(investigation__agent=agent, investigation__review=F("pk"))
-    return [
-        Ruling(run, verdict == Review.Verdict.REGRESSION_CANDIDATE, at, step)
-        for run, verdict, at, step in standing.values_list("run_id", "verdict", "reviewed_at", "divergence_step")
-    ]
 
 
 def _calibration(model: str, latest: dict[int, Diagnosis], truth: dict[int, Ruling], user: User) -> Calibration:

@@ -6,7 +6,7 @@ import click
 from investigations.drafting import amend, chosen_turn, content_of, draft_contract, try_contract
 from investigations.evidence.projection import case_evidence, summarize
 from investigations.models import DEFAULT_DATASET, Investigation
-from investigations.selectors import investigation_numbered, visible_investigations
+from investigations.selectors import investigation_numbered, listed_investigations
 from investigations.services.opening import flag_run
 from investigations.services.reviewing import Decision, correct_review, review
 from resolveai.cli.local import open_data
@@ -37,9 +37,7 @@ def investigation() -> None:
 @json_option
 def list_(agent: str | None, state: str, limit: int, as_json: bool) -> None:
     """List investigations, newest first."""
-    rows = visible_investigations(open_data()).filter(state=state).order_by("-pk")
-    rows = rows.filter(agent__name=agent) if agent else rows
-    found = [summarize(row) for row in rows.select_related("agent", "run", "assignee", "review__reviewed_by")[:limit]]
+    found = [summarize(row) for row in listed_investigations(open_data(), agent=agent, state=state)[:limit]]
     if as_json:
         print_json({"investigations": found})
     else:
