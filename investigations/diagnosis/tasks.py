@@ -10,7 +10,7 @@ _PERIOD = timedelta(minutes=1)
 _RESENT_AT_ONCE = 20
 
 
-@background("gates")
+@background("replay")
 def diagnose(diagnosis_id: int) -> None:
     drafting.diagnose(diagnosis_id)
 

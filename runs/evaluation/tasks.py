@@ -7,13 +7,13 @@ from runs.evaluation.services import live
 from runs.models import Agent
 
 
-@background("gates")
+@background("replay")
 def catch_up(evaluator_id: int) -> None:
     if live.catch_up(evaluator_id):
         enqueue(catch_up, evaluator_id)
 
 
-@background("gates")
+@background("replay")
 def recheck_labelled(agent_id: int) -> None:
     """It needs no sweep: the calibration page sends it again for as long as its answers are behind."""
     keep_recheck(Agent.objects.get(pk=agent_id))
@@ -25,7 +25,7 @@ def sweep_evaluators() -> None:
         enqueue(catch_up, evaluator_id)
 
 
-@periodic("gates", every=timedelta(minutes=30))
+@periodic("replay", every=timedelta(minutes=30))
 def refresh_habits() -> None:
     for agent in Agent.objects.all():
         live.refresh_habits(agent)
