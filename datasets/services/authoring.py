@@ -22,7 +22,7 @@ from runs.contract import Contract
 from runs.format import RunDocument
 from runs.ingest.redaction import redact_fields
 from runs.models import Agent, HiddenRun, Run
-from runs.replay.freezing import draft_from, draft_item, freeze_item
+from runs.replay.freezing import draft_from, draft_item, freeze_items
 from runs.replay.item import ItemSpec
 from runs.selectors import current_scenario_version, production, run_keyed, tool_effects
 
@@ -90,8 +90,9 @@ def from_run(run: Run, role: ItemRole) -> Proposal:
 def propose(agent: Agent, dataset: str, proposals: Sequence[Proposal], by: User) -> list[Candidate]:
     """Freezing is the slow part, and comes before the lock: frozen content means nothing until a candidate names it."""
     by.require(candidates.PERMISSION, agent=agent.name)
-    for candidate, spec, sources in proposals:
-        candidate.agent, candidate.dataset, candidate.frozen = agent, dataset, freeze_item(agent, spec, sources)
+    frozen = freeze_items(agent, ((each.spec, each.sources) for each in proposals))
+    for (candidate, _, _), content in zip(proposals, frozen, strict=True):
+        candidate.agent, candidate.dataset, candidate.frozen = agent, dataset, content
     with governed(by, candidates.PERMISSION, agent=agent.name) as ledger:
         standing = agent.candidates.filter(dataset=dataset).exclude(state=Candidate.State.WITHDRAWN)
         known = {each.key: each for each in standing.order_by("pk")}

@@ -37,7 +37,7 @@ COMMANDS = {
     "label": Entry("labelling:label", "Label runs, to measure evaluators against."),
     "diagnose": Entry("diagnosing:diagnose", "Have a model explain an investigation."),
     "dataset": Entry("datasets:dataset", "Add to, publish and compare datasets."),
-    "replay": Entry("replaying:replay", "Run the agent again, against recorded tools."),
+    "replay": Entry("replaying:replay", "Run the agent again, against recorded tools.", needs_django=False),
     "experiment": Entry("experiments:experiment", "Compare two revisions on a dataset."),
     "gate": Entry("gating:gate", "Decide whether a revision is ready for approval."),
     "release": Entry("releases:release", "Remediations, baselines, gate policy and signing keys."),

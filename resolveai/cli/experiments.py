@@ -3,10 +3,10 @@ import click
 from datasets.comparison import Comparison, Side, compare, step_diff
 from datasets.selectors import version_named
 from datasets.services.batches import plan, start_experiment
+from resolveai.cli.batch_reports import expectation, require_complete
 from resolveai.cli.local import open_data
 from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
 from resolveai.cli.progress import batch_progress
-from resolveai.cli.replaying import expectation, require_complete
 from resolveai.kernel.documents import dumps
 from runs.format import Step
 from runs.replay.estimating import estimate

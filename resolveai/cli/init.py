@@ -1,10 +1,10 @@
 import json
-import os
 import shlex
 import tomllib
 from pathlib import Path
 
 import click
+from django.conf import settings
 
 from resolveai.cli.local import open_data
 from resolveai.cli.output import notes, out
@@ -24,7 +24,7 @@ _INTERPRETERS = (".venv/bin/python", "venv/bin/python", "env/bin/python")
 @click.option("--model-host", "hosts", multiple=True, help="A host, URL or $VARIABLE that replays may reach.")
 def init(name: str | None, entry: str | None, python: str | None, hosts: tuple[str, ...]) -> None:
     """Write resolveai.toml for the agents in this folder. Nothing is imported, and what the file has is kept."""
-    path = Path(os.environ.get("RESOLVEAI_TOML", "resolveai.toml"))
+    path = Path(settings.REPLAY_FILE)
     found = discover(read_folder(path.resolve().parent, Selection()))
     agents = _chosen(found, name, entry)
     before = path.read_text("utf-8-sig") if path.exists() else ""

@@ -14,12 +14,10 @@ from resolveai.kernel.tasks import app, enqueue
 from runs.models import Agent, Revision
 from runs.replay.item import Fault
 from runs.replay.leasing import announce_end, take_back
-from runs.replay.limits import BatchLimits
+from runs.replay.limits import MAX_TRIALS, BatchLimits
 from runs.replay.models import Batch, FrozenItem, Trial
 from runs.replay.revisions import why_not_runnable
 from runs.replay.tasks import run_batch
-
-MAX_TRIALS = 1_000_000
 
 
 class Planned(NamedTuple):

@@ -1,9 +1,11 @@
 """Drafting items from stored runs, and freezing them under their hash."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.hashing import digest
@@ -22,6 +24,7 @@ __all__ = [
     "draft_from",
     "draft_item",
     "freeze_item",
+    "freeze_items",
     "turn_contract",
     "turn_of",
     "undecidable",
@@ -31,6 +34,8 @@ __all__ = [
 
 POOL = 20
 """How many other runs may lend their recordings, on each side of the item's own."""
+
+_AT_ONCE = 100
 
 
 def draft_item(
@@ -56,29 +61,60 @@ def draft_from(agent: Agent, document: RunDocument, contract: Contract | None) -
 
 
 def freeze_item(agent: Agent, spec: ItemSpec, sources: Iterable[Run] = ()) -> FrozenItem:
+    return freeze_items(agent, [(spec, sources)])[0]
+
+
+def freeze_items(agent: Agent, drafts: Iterable[tuple[ItemSpec, Iterable[Run]]]) -> list[FrozenItem]:
     """The same content gives the same row. Erasing any of its sources or origins erases it."""
-    content = {"kind": spec.kind, "spec": spec}
-    with transaction.atomic():
-        take_turn()  # An erasure either came before, and is seen here, or comes after, and finds this item.
-        item, _ = FrozenItem.objects.get_or_create(agent=agent, digest=digest(spec), defaults=content)
-        # Given the agent too, SQLite would walk all its runs rather than look the keys up.
-        origins = Run.objects.filter(key__in=spec.origins).values_list("pk", "agent")
-        runs = [*(pk for pk, owner in origins if owner == agent.pk), *(run.pk for run in sources)]
-        if item.spec is None or current(Run.objects.filter(pk__in=runs, payload__salt=None)).exists():
-            raise Refused("item_erased", "This item holds content that was erased. Draft it again from what is left.")
-        item.sources.add(*runs)
-    return item
+    frozen, drafts = [], iter(drafts)
+    while chunk := [(digest(spec), spec, [run.pk for run in sources]) for spec, sources in islice(drafts, _AT_ONCE)]:
+        with transaction.atomic():
+            take_turn()  # An erasure either came before, and is seen here, or comes after, and finds these items.
+            items = _rows(agent, {key: spec for key, spec, _ in chunk})
+            _link(agent, [(items[key], spec.origins, sources) for key, spec, sources in chunk])
+        frozen += [items[key] for key, _, _ in chunk]
+    return frozen
+
+
+def _rows(agent: Agent, specs: Mapping[str, ItemSpec]) -> dict[str, FrozenItem]:
+    """Their content is loaded only when it is read, so that many items take little memory."""
+    rows = FrozenItem.objects.filter(agent=agent, digest__in=specs).defer("spec")
+    new = specs.keys() - set(rows.values_list("digest", flat=True))
+    FrozenItem.objects.bulk_create(
+        FrozenItem(agent=agent, digest=key, kind=spec.kind, spec=spec) for key, spec in specs.items() if key in new
+    )
+    if len(new) < len(specs) and rows.filter(spec=None).exists():
+        raise _erased()
+    return {item.digest: item for item in rows}
+
+
+def _link(agent: Agent, items: Sequence[tuple[FrozenItem, Sequence[str], Sequence[int]]]) -> None:
+    """Each item comes with the ids of its origins, and the primary keys of its other sources."""
+    keyed = defaultdict(list)
+    # Given the agent too, SQLite would walk all its runs rather than look the keys up.
+    origins = Run.objects.filter(key__in={key for _, keys, _ in items for key in keys})
+    for pk, key, owner in origins.values_list("pk", "key", "agent"):
+        keyed[key] += [pk] if owner == agent.pk else []
+    links = {(item.pk, run) for item, keys, runs in items for run in chain(runs, *(keyed[key] for key in keys))}
+    if current(Run.objects.filter(pk__in={run for _, run in links}, payload__salt=None)).exists():
+        raise _erased()
+    source = FrozenItem.sources.through
+    source.objects.bulk_create((source(frozenitem_id=item, run_id=run) for item, run in links), ignore_conflicts=True)
+
+
+def _erased() -> Refused:
+    return Refused("item_erased", "This item holds content that was erased. Draft it again from what is left.")
 
 
 def _related(run: Run, document: RunDocument) -> list[RunDocument]:
     """The runs of the same case or task that are nearest in time, oldest first, with the run among them."""
-    others = production(Run.objects.filter(agent=run.agent_id, hidden=None)).exclude(key=run.key)
     if "task_id" in document.source and run.scenario_version:
-        others = others.filter(scenario_version__scenario=run.scenario_version.scenario_id)
+        kin = Q(scenario_version__scenario=run.scenario_version.scenario_id)
     elif run.case_id:
-        others = others.filter(case=run.case_id)
+        kin = Q(case=run.case_id)
     else:
         return []
+    others = production(Run.objects.filter(kin, agent=run.agent_id, hidden=None)).exclude(key=run.key)
     before = others.filter(started_at__lte=run.started_at).exclude(started_at=run.started_at, pk__gt=run.pk)
     after = others.filter(started_at__gte=run.started_at).exclude(started_at=run.started_at, pk__lt=run.pk)
     earlier = _documents(before.order_by("-started_at", "-pk"))

@@ -6,6 +6,8 @@ from msgspec import Meta
 
 from resolveai.kernel.documents import Document
 
+MAX_TRIALS = 1_000_000
+
 
 class BatchLimits(Document):
     max_cost: Annotated[float, Meta(gt=0, le=1e12)] | None = None

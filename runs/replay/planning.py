@@ -1,13 +1,19 @@
 """Items for a one-off replay of recorded runs, which needs no review and no dataset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from resolveai.kernel.errors import Invalid, NotFound
+from resolveai.kernel.lookups import rows_numbered
 from resolveai.kernel.models import User
-from runs.models import Agent, Run
-from runs.replay.freezing import draft_item, freeze_item, turn_contract
+from runs.models import Agent, Revision, Run
+from runs.replay.batches import Planned
+from runs.replay.freezing import draft_item, freeze_item, freeze_items, turn_contract
+from runs.replay.item import ItemSpec
 from runs.replay.models import FrozenItem
 from runs.selectors import current, current_scenario_version, visible_runs
+
+_AT_ONCE = 100
 
 
 def latest_runs(agent: Agent, user: User, count: int) -> Iterator[Run]:
@@ -18,13 +24,29 @@ def latest_runs(agent: Agent, user: User, count: int) -> Iterator[Run]:
     if not chosen:
         why = "none of its runs can be replayed; `export runs` says why" if runs.exists() else "it has no recorded runs"
         raise NotFound("nothing_to_replay", f"There is nothing to replay for {agent.name!r}: {why}.")
-    return (
-        Run.objects.select_related("payload", "scenario_version__scenario__current", "hidden").get(pk=pk)
-        for pk in chosen
-    )
+    whole = Run.objects.select_related("payload", "scenario_version__scenario__current", "hidden")
+    parts = (chosen[start : start + _AT_ONCE] for start in range(0, len(chosen), _AT_ONCE))
+    return chain.from_iterable(rows_numbered(whole, part) for part in parts)
+
+
+def plan_of_runs(runs: Iterable[Run], revision: Revision, trials: int, turn: int | None = None) -> list[Planned]:
+    """Runs are read a few at a time, and not kept."""
+    agent, hidden = revision.agent, []
+
+    def drafts() -> Iterator[tuple[ItemSpec, tuple[()]]]:
+        for run in runs:
+            hidden.append(hasattr(run, "hidden"))
+            yield _draft(agent, run, turn), ()
+
+    items = dict(zip(freeze_items(agent, drafts()), hidden, strict=True))
+    return [Planned(item, revision, trials, held_out) for item, held_out in items.items()]
 
 
 def item_of_run(agent: Agent, run: Run, turn: int | None = None) -> FrozenItem:
+    return freeze_item(agent, _draft(agent, run, turn))
+
+
+def _draft(agent: Agent, run: Run, turn: int | None) -> ItemSpec:
     """Judged by the run's scenario as it is now, if it has one."""
     if run.agent_id != agent.pk:
         raise Invalid("other_agent", f"The run {run.key!r} belongs to {run.agent.name!r}, not {agent.name!r}.")
@@ -35,4 +57,4 @@ def item_of_run(agent: Agent, run: Run, turn: int | None = None) -> FrozenItem:
     contract = version.truth.expect if version else None
     if contract and document and turn is not None:
         contract = turn_contract(document, contract, turn)
-    return freeze_item(agent, draft_item(run, contract, turn=turn))
+    return draft_item(run, contract, turn=turn)

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from resolveai.kernel.errors import Problem
 from runs.replay.config import AgentSettings
-from runs.replay.loading import check_declared, entry_of, fingerprint
-from runs.replay.runner.host import Host, Program
+from runs.replay.loading import fingerprint
+from runs.replay.runner.host import Host, program_of
 from runs.replay.runner.hosts import Hosts
 from runs.replay.runner.stand_ins import simulator_host
 from runs.replay.runner.trial import Playing
@@ -106,12 +106,6 @@ class _Crew:
         """With the fingerprint of what they really load."""
         settings, source = self._settings, assignment.source
         tree = self._desk.tree(source)
-        hosts = Hosts(settings, _program(settings, source, tree))
+        hosts = Hosts(settings, program_of(settings, source, tree))
         self._revisions[assignment.fingerprint] = hosts, fingerprint(settings, replace(source, tree=tree.digest))
         return self._revisions[assignment.fingerprint]
-
-
-def _program(settings: AgentSettings, source: RevisionSource, tree: Tree) -> Program:
-    check_declared(settings, source.config)
-    entry, original = entry_of(settings, source), settings.folder(source.ref)
-    return Program(entry, original, tree, settings.model_hosts, settings.env, source.config)

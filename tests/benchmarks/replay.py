@@ -189,22 +189,23 @@ def orders(count):
     return [f"A-{number}" for number in range(count)]
 
 
-def again(runs):
-    """Called inside the deployment: a second batch in one process, as a worker or a gate's later stage has it."""
+def requests(runs):
+    """Called inside the deployment, as a worker has it: seconds from a request to its verdicts, cold and then warm."""
     from resolveai.kernel.accounts import local_operator
     from runs.models import Agent
-    from runs.replay.batches import Planned, start_batch
-    from runs.replay.planning import item_of_run, latest_runs
+    from runs.replay.batches import start_batch
+    from runs.replay.planning import latest_runs, plan_of_runs
     from runs.replay.revisions import resolve_revision
 
     agent, by = Agent.objects.get(), local_operator()
-    items = [item_of_run(agent, run) for run in latest_runs(agent, by, runs)]
-    for chosen in (items[:1], items):
+    seconds = []
+    for _ in range(2):
         began = time.perf_counter()
-        revision = resolve_revision(agent, by=by)
-        batch = start_batch(agent, [Planned(item, revision, 1) for item in chosen], by=by, purpose="benchmark")
-    assert batch.trials.filter(verdict="pass").count() == runs
-    return time.perf_counter() - began
+        plan = plan_of_runs(latest_runs(agent, by, runs), resolve_revision(agent, by=by), 1)
+        batch = start_batch(agent, plan, by=by, purpose="benchmark")
+        seconds.append(time.perf_counter() - began)
+        assert batch.trials.filter(verdict="pass").count() == runs
+    return seconds
 
 
 def beside_kitaru(folder, options):
@@ -214,10 +215,11 @@ def beside_kitaru(folder, options):
     python, runs = install(options.peers / "kitaru") / "bin/python", options.runs
     with PostgreSQL() as database:
         ours = Ours(folder / "ours", OURS, runs, function=True, python=python, DATABASE_URL=database.new_database())
-        command, request, _ = sorted(ours.replay() for _ in range(3))[1]
+        command = sorted(ours.replay()[0] for _ in range(3))[1]
+        cold, warm = ours.deployment.call("tests.benchmarks.replay:requests", runs)
         rows = {
-            "ResolveAI, revision already warm": ours.deployment.call("tests.benchmarks.replay:again", runs),
-            "ResolveAI, request to verdicts": request,
+            "ResolveAI, revision already warm": warm,
+            "ResolveAI, request to verdicts": cold,
             "ResolveAI, the whole command": command,
         }
         if not options.alone:

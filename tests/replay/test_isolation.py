@@ -11,7 +11,10 @@ from msgspec.structs import replace
 from resolveai.kernel.home import home
 from resolveai_sdk.replay import landlock
 from runs.replay import leasing
-from runs.replay.runner import environment
+from runs.replay.loading import load
+from runs.replay.revisions import settings_of
+from runs.replay.runner import environment, reserve
+from runs.replay.runner.host import Host, program_of
 from tests.faults.servers import wait_for
 
 FETCH = """
@@ -173,3 +176,18 @@ def test_no_judged_trial_sees_a_file_that_another_wrote(project, concurrency, mo
 def test_trials_that_only_add_to_a_log_go_on_sharing_the_warm_process(project):
     project.write(COUNTING + "open(HERE / 'agent.log', 'w').close()")
     assert len({host for _, host in project.replies(*asking(project, "agent.log"), trials=10)}) == 1
+
+
+@pytest.mark.parametrize("zone", [None, "Asia/Tokyo"])
+def test_the_agent_has_the_operators_time_zone_and_not_djangos(project, monkeypatch, zone):
+    monkeypatch.setattr(environment, "OPERATORS_TZ", zone)
+    project.write("def handle(message): return [os.environ.get('TZ')]")
+    assert project.replies() == [[zone]]
+
+
+def test_a_batch_takes_over_the_host_that_was_warmed_up_for_it(project):
+    project.write("def handle(message): return os.getcwd()")
+    settings = settings_of("support")
+    reserve.warm_up(host := Host(settings, program_of(settings, *load(settings))))
+    project.replies()
+    assert list(reserve._idle) == [host]

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import platformdirs
 
+from resolveai import OPERATORS_TZ
 from runs.replay.config import address, is_servers_own
 
-_HARMLESS = ("PATH", "HOME", "USER", "LANG", "LC_*", "TZ", "SSL_CERT_*", "*_CA_BUNDLE", "LD_LIBRARY_PATH")
+_HARMLESS = ("PATH", "HOME", "USER", "LANG", "LC_*", "SSL_CERT_*", "*_CA_BUNDLE", "LD_LIBRARY_PATH")
 _SHARED_FOLDERS = (tempfile.gettempdir(), "/tmp", "/var/tmp", platformdirs.user_cache_dir())
 
 # Exporters would only run into the guard, and each such attempt would spoil a trial.
@@ -31,7 +32,8 @@ def variables(listed: Iterable[str], hosts: Iterable[str], config: Mapping[str, 
         for name, value in os.environ.items()
         if any(fnmatchcase(name, pattern) for pattern in patterns) and not is_servers_own(name)
     }
-    return _NO_TELEMETRY | inherited | dict(config)
+    inherited.pop("TZ", None)
+    return _NO_TELEMETRY | inherited | ({"TZ": OPERATORS_TZ} if OPERATORS_TZ else {}) | dict(config)
 
 
 def addresses(hosts: Iterable[str], environment: Mapping[str, str]) -> list[tuple[str, int]]:

@@ -19,8 +19,10 @@ from resolveai.kernel.home import home
 from resolveai_sdk.replay import boot
 from runs.replay import trees
 from runs.replay.config import AgentSettings
+from runs.replay.loading import check_declared, entry_of
 from runs.replay.runner.environment import addresses, variables, writable_folders
 from runs.replay.runner.line import CutOff, Gone, Line
+from runs.replay.source import RevisionSource
 
 IMPORT_SECONDS = 120
 
@@ -37,6 +39,13 @@ class Program(NamedTuple):
     hosts: Sequence[str] = ()
     env: Sequence[str] = ()
     config: Mapping[str, str] = {}
+
+
+def program_of(settings: AgentSettings, source: RevisionSource, tree: trees.Tree) -> Program:
+    check_declared(settings, source.config)
+    # Without the commit, which a kept copy does not know, the same files make the same program.
+    entry, original, files = entry_of(settings, source), settings.folder(source.ref), trees.Tree(tree.files)
+    return Program(entry, original, files, settings.model_hosts, settings.env, source.config)
 
 
 class Child(NamedTuple):
@@ -67,6 +76,11 @@ class Host:
     @property
     def usable(self) -> bool:
         return self._running is not None and self._failure is None
+
+    def start(self) -> None:
+        with self._lock:
+            if self._running is None and self._failure is None:
+                self._start()
 
     def source_changed(self) -> bool:
         """Whether anything has written to the copy of the source since the agent was imported."""
@@ -115,14 +129,15 @@ class Host:
             line.hang_up()
 
     def close(self) -> None:
-        self._stop()
+        self.abort()
+        with self._lock:
+            self._stop()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _fork(self, line: Line) -> int:
         with self._lock:
             for _ in range(2):
-                if self._running is None and self._failure is None:
-                    self._start()
+                self.start()
                 if self._failure:
                     raise CannotStart(self._failure)
                 if pid := self._ask(line.far_ends):

@@ -23,10 +23,23 @@ def warm_or(cold: Host) -> Host:
     return found
 
 
+def warm_up(host: Host) -> None:
+    """Start it in the background, for a batch that is about to be planned."""
+    threading.Thread(target=host.start, daemon=True).start()
+    _hold(host)
+
+
 def keep(host: Host) -> None:
-    if not host.usable:
-        host.close()
-        return
+    _hold(host) if host.usable else host.close()
+
+
+@atexit.register
+def retire_all() -> None:
+    for host in list(_idle):
+        _retire(host)
+
+
+def _hold(host: Host) -> None:
     with _lock:
         timer = _idle[host] = threading.Timer(IDLE_SECONDS, _retire, [host])
         timer.daemon = True
@@ -34,12 +47,6 @@ def keep(host: Host) -> None:
         surplus = list(_idle)[:-MAX_IDLE]
     for each in surplus:
         _retire(each)
-
-
-@atexit.register
-def retire_all() -> None:
-    for host in list(_idle):
-        _retire(host)
 
 
 def _retire(host: Host) -> None:
