@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from resolveai_sdk.values import TEXT_BYTES
+
 PLACEHOLDER = re.compile(r"(\[redacted:[a-z_]+:[a-p]{12}\])")
 
 _FOLD = bytes.maketrans(f"{string.ascii_uppercase}123456789".encode(), f"{string.ascii_lowercase}000000000".encode())
@@ -26,7 +28,8 @@ _CARD_KEY = re.compile(r"card|\bpan\b|^cc|number", re.IGNORECASE)
 _AFTER_ESCAPE = r"(?<=\\[nrt])|(?<=%[0-9A-F]{2})"
 """In a `repr`, a URL or JSON that was cut off, the gap before a secret ends in a letter or digit."""
 _QUOTED = r"""(?<=")[^\s"\\][^"\n]{2,200}?(?=\\{0,7}")|(?<=')[^\s'][^'\n]{2,200}(?=')"""
-_OPAQUE = re.compile(r"(?:\w+ )?\S{16}")
+_OPAQUE = re.compile(r"(?:\w+ )?\S{16}|(?:[^\s=]+=\S*; )+\S{16}")
+"""A token, perhaps after its scheme or after other cookies."""
 
 
 class Rule(NamedTuple):
@@ -61,10 +64,10 @@ def _rule(kind: str, pattern: str, clues: str, confirm: Callable[[str], str | No
 
 _NAMED = _rule(
     "credential",
-    rf"(?i:{_PASSWORD}|(?:access|refresh|auth|api|id|session)[_-]?token)"
+    rf"(?i:{_PASSWORD}|(?:access|refresh|auth|api|id|session)[_-]?token|(?<=[?&])token(?==[^\s&]{{16}}))"
     r"(?:=|\\{0,7}[\"']?\s?[:=]\s?\\{0,7}[\"']|: (?=\S{0,64}\d))"
     rf"(?P<secret>{_QUOTED}|[^\s\"'&,;]{{3,}})",
-    " ".join(rf"""{name}[\\"'\s]*[:=]""" for name in _SECRET_NAMES),
+    " ".join(rf"""{name}(?:[\\"'\s]*[:=]|\\*"[,}}])""" for name in _SECRET_NAMES),
 )
 DEFAULT_RULES = (
     _rule(
@@ -84,9 +87,10 @@ DEFAULT_RULES = (
     ),
     _rule(
         "credential",
-        r"(?i:authorization[\"']?: ?[\"']?(?:basic|bearer)|\bbearer(?= \S{16})) (?P<secret>[\w.~+/-]{8,}=*)",
-        r"b(?:earer|asic)\s\S{8}",
+        r"(?i:authorization[\"']?: ?[\"']?(?:basic|bearer|token)|\bbearer(?= \S{16})) (?P<secret>[\w.~+/-]{8,}=*)",
+        r"b(?:earer|asic)\s\S{8} ken(?<=token)\s[\w.~+/-]{8}",
     ),
+    _rule("credential", r"(?i:cookie): (?P<secret>[\w.-]+=[^\s\"'\\;]*(?:; ?[\w.-]+=[^\s\"'\\;]*)*)", r"kie:\s"),
     _rule("credential", r"://[^\s/:@]{0,100}:(?P<secret>[^\s/@\"]{1,200})@", r"://[^\s/@]{1,302}@"),
     _NAMED,
     _rule(
@@ -135,10 +139,14 @@ class Redactor:
         if isinstance(value, str):
             return self._text(value, rules)
         if isinstance(value, dict):
-            members = {self._value(key, rules): self._member(str(key), item, rules) for key, item in value.items()}
+            members = {
+                self._value(key, rules): self._member(_label(value, key), item, rules) for key, item in value.items()
+            }
             return value if all(members.get(key, members) is item for key, item in value.items()) else members
         if isinstance(value, (list, tuple)):
             items = [self._value(item, rules) for item in value]
+            if len(value) == 2 and _is_header(*map(_as_text, value)):
+                items[1] = self._member(_as_text(value[0]), value[1], rules)
             return value if all(new is old for new, old in zip(items, value, strict=True)) else items
         return value
 
@@ -146,6 +154,9 @@ class Redactor:
         if isinstance(value, list) and _secret_key(key[-20:]):  # as HTTP headers come
             items = [self._member(key, item, rules) for item in value]
             return value if items == value else items
+        if isinstance(value, dict) and TEXT_BYTES in value and len(value) == 1:
+            inner = self._member(key, value[TEXT_BYTES], rules)
+            return value if inner is value[TEXT_BYTES] else {TEXT_BYTES: inner}
         if type(value) in (str, int) and (name := _secret_key(key[-20:])):
             text = str(value)
             if text and not PLACEHOLDER.search(text) and (name["always"] or _OPAQUE.match(text)):
@@ -188,6 +199,21 @@ class Redactor:
     def _placeholder(self, kind: str, secret: str) -> str:
         mac = hmac.digest(self._key, secret.encode(errors="surrogatepass"), "sha256")
         return f"[redacted:{kind}:{mac.hex()[:12].translate(_HEX_AS_LETTERS)}]"
+
+
+def _label(members: dict[Any, Any], key: Any) -> str:
+    """What a member is called. Form fields and environment variables come as `{"name": ..., "value": ...}`."""
+    return str(members.get("name", key) if key == "value" else key)
+
+
+def _as_text(value: Any) -> Any:
+    return value.get(TEXT_BYTES) if isinstance(value, dict) else value
+
+
+def _is_header(name: Any, value: Any) -> bool:
+    """A list of two may as well be the names of two fields, so the second has to look like a token."""
+    named = isinstance(name, str) and isinstance(value, str) and _secret_key(name[-20:])
+    return bool(named and _OPAQUE.match(value) and re.search(r"\d", value))
 
 
 _secret_key = lru_cache(maxsize=4096)(_SECRET_KEY.search)
