@@ -1,12 +1,16 @@
 """Exceptions as JSON, and back, so that a replay raises what the tool raised."""
 
+import sys
 from contextlib import suppress
+from typing import Any
 
 from resolveai_sdk.restoring import loaded_class, restore
-from resolveai_sdk.values import Copy, Json, plain
+from resolveai_sdk.values import Copy, Json, class_name, plain
 
 CONTROL_FLOW = ("ApprovalRequired", "CallDeferred", "GraphInterrupt", "ParentCommand")
 """Exceptions by which a framework's tool pauses or hands over. Nothing has failed."""
+VALIDATION_ERROR = "pydantic_core._pydantic_core:ValidationError"
+MAX_RESPONSE_BYTES = 64 * 1024
 
 
 class ToolError(Exception):
@@ -23,16 +27,11 @@ def describe(error: BaseException) -> dict[str, Json]:
     described: dict[str, Json] = {"type": kind.__qualname__, "message": _message(error)}
     if kind.__module__ != "builtins":
         described["module"] = kind.__module__
-    arguments = Copy(list(error.args))
-    if arguments.json != [described["message"]] and not arguments.lost:
-        described |= {"args": arguments.json} | ({"types": arguments.types} if arguments.types else {})
-    copies = {name: Copy(value) for name, value in vars(error).copy().items() if not name.startswith("_")}
-    if fields := {name: copy.json for name, copy in copies.items() if not (copy.lost or copy.types)}:
-        described["fields"] = fields
-    if isinstance(status := _status(error), int):
-        described["status"] = status
     if kind.__name__ in CONTROL_FLOW:
         described["control_flow"] = True
+    for details in (_contents, _members, _response):
+        with suppress(Exception):
+            described |= details(error)
     return described
 
 
@@ -48,20 +47,83 @@ def rebuild(recorded: str | dict[str, Json]) -> Exception:
     return ToolError(message)
 
 
-def _instance(kind: type[Exception], recorded: dict[str, Json], message: str) -> Exception:
-    # Not through `__init__`, which often wants a live object such as an HTTP response.
-    arguments = restore(plain(recorded.get("args", [message])), types=recorded.get("types"))
-    error = kind.__new__(kind, *arguments)
-    error.args = tuple(arguments)
+def _contents(error: BaseException) -> dict[str, Json]:
+    parts = {name: value for name, value in vars(error).copy().items() if not name.startswith("_")}
+    contents: dict[str, Json] = {"fields": {name: value for name, value in parts.items() if not Copy(value).lost}}
+    if (arguments := Copy(list(error.args))).json != [_message(error)] and not arguments.lost:
+        contents["args"] = list(error.args)
+    copy = Copy(contents)
+    return {name: value for name, value in (copy.json | {"types": copy.types}).items() if value or name == "args"}
+
+
+def _members(error: Any) -> dict[str, Json]:
+    """Two common kinds of exception are lists of others, and cannot be made without them."""
+    if class_name(type(error)) == VALIDATION_ERROR:
+        return {"title": error.title, "invalid": plain(error.errors(include_url=False, include_context=False))}
+    return {"title": error.message, "exceptions": [describe(each) for each in error.exceptions]}
+
+
+def _response(error: Any) -> dict[str, Json]:
+    """What agents read of a failed HTTP response. Its body only if that has arrived: reading it may block."""
+    response = getattr(error, "response", None)
+    status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
+    body = getattr(response, "_content", None)
+    found = {
+        "status": status,
+        "retry_after": getattr(response, "headers", {}).get("retry-after"),
+        "response": body[:MAX_RESPONSE_BYTES].decode(errors="replace") if isinstance(body, bytes) else None,
+    }
+    return {name: plain(value) for name, value in found.items() if value} if isinstance(status, int) else {}
+
+
+def _instance(kind: Any, recorded: dict[str, Json], message: str) -> Exception:
+    contents = restore(plain(recorded), types=recorded.get("types"))
+    arguments = contents.get("args", [message])
+    if "invalid" in recorded:
+        return _validation_error(recorded)
+    if "exceptions" in recorded:
+        arguments = [recorded["title"], [rebuild(each) for each in recorded["exceptions"]]]
+    error = _made(kind, arguments)
     if _message(error) != message:
         namespace = {"__str__": lambda _: message, "__module__": kind.__module__, "__qualname__": kind.__qualname__}
-        error = kind.__new__(type(kind.__name__, (kind,), namespace), *arguments)
-    vars(error).update(recorded.get("fields", {}))
+        error = _made(type(kind.__name__, (kind,), namespace), arguments)
+    vars(error).update(contents.get("fields", {}))
     if "status" in recorded:
-        from types import SimpleNamespace
-
-        vars(error).setdefault("response", SimpleNamespace(status_code=recorded["status"]))
+        vars(error).setdefault("response", _Response(recorded))
     return error
+
+
+def _made(kind: type[Exception], arguments: list[Any]) -> Exception:
+    """Not through the class's own `__init__`, which often wants a live object such as an HTTP response."""
+    error = kind.__new__(kind, *arguments)
+    BaseException.__init__(error, *arguments)
+    return error
+
+
+def _validation_error(recorded: dict[str, Json]) -> Exception:
+    core: Any = sys.modules["pydantic_core"]
+    invalid = [
+        {"type": core.PydanticCustomError(each["type"], each["msg"]), "loc": tuple(each["loc"]), "input": each["input"]}
+        for each in recorded["invalid"]
+    ]
+    error: Exception = core.ValidationError.from_exception_data(recorded["title"], invalid)
+    return error
+
+
+class _Response:
+    def __init__(self, recorded: dict[str, Json]) -> None:
+        from email.message import Message
+
+        self.status_code, self.text = recorded["status"], recorded.get("response", "")
+        self.content = self.text.encode()
+        self.headers = Message()  # It ignores the case of a name.
+        if "retry_after" in recorded:
+            self.headers["Retry-After"] = recorded["retry_after"]
+
+    def json(self) -> Json:
+        import json
+
+        return json.loads(self.text)
 
 
 def _message(error: BaseException) -> str:
@@ -69,9 +131,3 @@ def _message(error: BaseException) -> str:
         return str(error)
     except Exception:
         return ""
-
-
-def _status(error: BaseException) -> object:
-    with suppress(Exception):
-        return getattr(error, "status_code", None) or getattr(getattr(error, "response", None), "status_code", None)
-    return None

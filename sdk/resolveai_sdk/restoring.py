@@ -10,7 +10,7 @@ from enum import Enum
 from types import SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from resolveai_sdk.values import BINARY_BYTES, SPELLED_AS_TEXT, TEXT_BYTES, IntegerKeys, Json, field_names
+from resolveai_sdk.values import BINARY_BYTES, KEYED_BY, SPELLED_AS_TEXT, TEXT_BYTES, UNSET, Json, field_names
 
 _COLLECTIONS = (list, tuple, set, frozenset, deque)
 
@@ -28,7 +28,7 @@ def restore(value: Json, declared: object = Any, types: Json = None) -> Any:
             holder: Json = root
             for key in parents:
                 holder = holder[key]
-            holder[last] = _fit(holder[last], loaded_class(name) or Any)
+            holder[last] = _as_recorded(holder[last], name)
     return _fit(root[0], declared)
 
 
@@ -37,10 +37,11 @@ def hints(owner: Any) -> dict[str, Any]:
     with suppress(Exception):
         return get_type_hints(owner)
     resolved: dict[str, Any] = {}
-    for name, annotation in getattr(owner, "__annotations__", {}).items():
-        with suppress(Exception):
-            alone: Any = SimpleNamespace(__annotations__={name: annotation})
-            resolved |= get_type_hints(alone, vars(sys.modules[owner.__module__]))
+    with suppress(NameError):  # From Python 3.14, reading them evaluates them.
+        for name, annotation in getattr(owner, "__annotations__", {}).items():
+            with suppress(Exception):
+                alone: Any = SimpleNamespace(__annotations__={name: annotation})
+                resolved |= get_type_hints(alone, vars(sys.modules[owner.__module__]))
     return resolved
 
 
@@ -51,6 +52,24 @@ def loaded_class(name: str) -> type | None:
     for part in qualified.split("."):
         found = getattr(found, part, None)
     return found if isinstance(found, type) else None
+
+
+def _as_recorded(value: Json, name: str) -> Any:
+    if name.startswith(UNSET):
+        value.model_fields_set.difference_update(name.split()[1:])
+        return value
+    kind: Any = loaded_class(name.removeprefix(KEYED_BY)) or Any
+    if name.startswith(KEYED_BY):
+        return {_key(key, kind): item for key, item in value.items()}
+    if getattr(kind, "__pydantic_root_model__", None) is False and kind.model_fields.keys() <= value.keys():
+        # These values have been through the validators already, and a second pass may change them.
+        return kind.model_construct(**_fitted_fields(value, kind))
+    return _fit(value, kind)
+
+
+def _key(key: Any, declared: Any) -> Any:
+    """JSON's keys are text, whatever they were."""
+    return int(key) if declared is int else _fit(key, declared)
 
 
 def _fit(value: Json, declared: Any) -> Any:
@@ -90,7 +109,7 @@ def _first_that_fits(value: Json, choices: tuple[Any, ...]) -> Any:
 def _container(value: Json, kind: type, arguments: tuple[Any, ...]) -> Any:
     if issubclass(kind, abc.Mapping):
         keys, items = arguments
-        return {int(key) if keys is int else _fit(key, keys): _fit(item, items) for key, item in value.items()}
+        return {_key(key, keys): _fit(item, items) for key, item in value.items()}
     if not isinstance(value, _COLLECTIONS):
         raise TypeError(kind)
     if kind is tuple and arguments[-1] is not ...:
@@ -114,18 +133,19 @@ def _instance(value: Json, kind: Any) -> Any:
         return kind(value)
     if (kind in _COLLECTIONS and isinstance(value, list)) or kind in (Counter, OrderedDict):
         return kind(value)
-    if kind is IntegerKeys:
-        return {int(key): item for key, item in value.items()}
     if kind.__module__ == "numpy":
         return sys.modules["numpy"].asarray(value)[()]
     raise TypeError(kind)
 
 
 def _model(value: Json, kind: Any) -> Any:
-    if not kind.__pydantic_root_model__:
-        fields = kind.model_fields
-        value = {key: _fit(item, fields[key].annotation) if key in fields else item for key, item in value.items()}
-    return kind.model_validate(value, strict=False, by_name=True)
+    fitted = value if kind.__pydantic_root_model__ else _fitted_fields(value, kind)
+    return kind.model_validate(fitted, strict=False, by_name=True)
+
+
+def _fitted_fields(value: Json, model: Any) -> dict[str, Any]:
+    fields = model.model_fields
+    return {key: _fit(item, fields[key].annotation) if key in fields else item for key, item in value.items()}
 
 
 def _field(value: Json, declared: Any) -> Any:

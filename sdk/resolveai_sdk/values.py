@@ -16,6 +16,8 @@ Path: TypeAlias = tuple[str | int, ...]
 
 MAX_DEPTH = 100
 TEXT_BYTES, BINARY_BYTES = "$bytes", "$base64"
+KEYED_BY, UNSET = "keyed by ", "unset "
+"""In `Copy.types`: before the class of a dictionary's keys, and before the fields that a model was not given."""
 SPELLED_AS_TEXT = frozenset({"decimal", "fractions", "ipaddress", "pydantic.networks", "uuid"})
 """Modules whose values `str` spells in full. Named, so that the SDK need not import them."""
 
@@ -23,10 +25,6 @@ RECORD_FIELDS: dict[type, list[str]] = {}
 """Where an adapter lists the fields of a library's class that does not list them itself."""
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
-
-
-class IntegerKeys:
-    """Stands in `Copy.types` for a dictionary whose keys were integers."""
 
 
 class Copy:
@@ -48,14 +46,12 @@ class Copy:
         self._enclosing.add(id(value))
         try:
             copied = self._parts(value if type(value) in (dict, list) else _simplify(value), path)
+            notes = _notes(value)
         except Exception:
             return self._lose(value)
         finally:
             self._enclosing.discard(id(value))
-        if type(value) not in (dict, list):
-            self.types.append([list(path), class_name(type(value))])
-        elif isinstance(value, dict) and value and all(type(key) is int for key in value):
-            self.types.append([list(path), class_name(IntegerKeys)])
+        self.types += [[list(path), note] for note in notes]
         return copied
 
     def _parts(self, value: Json, path: Path) -> Json:
@@ -94,6 +90,17 @@ def field_names(kind: type) -> list[str] | None:
         if hasattr(kind, listing):
             return list(getattr(kind, listing))
     return RECORD_FIELDS.get(kind)
+
+
+def _notes(value: Any) -> list[str]:
+    kind: type = type(value)
+    notes = [] if kind in (dict, list) else [class_name(kind)]
+    if isinstance(value, dict) and len(keys := set(map(type, value))) == 1 and str not in keys:
+        return [KEYED_BY + class_name(*keys), *notes]
+    if notes and hasattr(kind, "model_fields_set"):
+        unset = [name for name in field_names(kind) or () if name not in value.model_fields_set]
+        notes += [UNSET + " ".join(unset)] if unset else []
+    return notes
 
 
 def _simplify(value: Any) -> Json:

@@ -12,7 +12,7 @@ import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import BaseModel, ConfigDict, Field, RootModel, SecretStr
+from pydantic import BaseModel, ConfigDict, Field, RootModel, SecretStr, field_validator
 
 from resolveai.kernel.documents import check_depth
 from resolveai_sdk.restoring import restore
@@ -41,6 +41,16 @@ class Order(BaseModel):
     state: State
     placed: datetime
     receipt: bytes
+
+
+class Price(BaseModel):
+    cents: int
+    note: str | None = None
+
+    @field_validator("cents")
+    @classmethod
+    def from_dollars(cls, dollars):
+        return dollars * 100
 
 
 class Point(NamedTuple):
@@ -80,6 +90,7 @@ TYPED = [
     (Dog("dog"), Cat | Dog),
     (Days([NOON.date()]), Days),
     (Counter("aab"), Counter),
+    ({State.OPEN: {NOON.date(): 1}}, dict[State, dict[date, int]]),
 ]
 
 leaves = st.one_of(
@@ -126,6 +137,11 @@ def test_a_declared_type_is_enough_to_restore_a_value(value, declared):
 def test_the_recorded_types_are_enough_too_and_agree_with_the_declared_one(value, declared):
     copy = Copy(value)
     assert restore(sent(copy.json), types=copy.types) == restore(sent(copy.json), declared, copy.types) == value
+
+
+def test_a_model_is_not_validated_twice_and_knows_which_fields_were_set():
+    copy = Copy(Price(cents=12))
+    assert restore(sent(copy.json), Price, copy.types).model_dump(exclude_unset=True) == {"cents": 1200}
 
 
 def test_what_does_not_fit_its_type_stays_json():
