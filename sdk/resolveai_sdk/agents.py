@@ -9,6 +9,7 @@ from resolveai_sdk.delivery import deliver, destination
 from resolveai_sdk.errors import describe
 from resolveai_sdk.instrumenting import instrument, unfitted
 from resolveai_sdk.recording import Document, Layer, Place, Run, place
+from resolveai_sdk.replies import is_unfinished, reply_in
 from resolveai_sdk.reporting import as_name
 from resolveai_sdk.revisions import revision_of
 from resolveai_sdk.spans import Function, Span, followed
@@ -18,8 +19,6 @@ from resolveai_sdk.values import Copy, Json, plain
 F = TypeVar("F", bound=Function)
 
 INPUT_TYPES = "input_types"
-REPLY_FIELDS = {"AgentRunResult": "output", "RunResult": "final_output", "AIMessage": "content"}
-"""Where a framework's result keeps what the customer is told."""
 
 
 @overload
@@ -37,12 +36,12 @@ def agent(
     """
     if not isinstance(name, str):
         return agent(name.__name__)(name)
-    label, declared = as_name(name), list(names(layers))
+    label, declared, ignored = as_name(name), list(names(layers)), names(ignore)
     if not label or not set(declared) <= set(get_args(Layer)):
         raise ValueError(f"An agent needs a name, and its layers are among {', '.join(get_args(Layer))}.")
 
     def decorate(function: F) -> F:
-        parameters = Parameters(function, names(ignore))
+        parameters = Parameters(function, ignored)
         threads.carry_runs()
         instrument()
         # Asked now, since the checkout may move on while this process keeps running the code that it loaded.
@@ -56,7 +55,7 @@ def agent(
             return AgentCall(label, arguments, header)
 
         wrapper = followed(function, begin)
-        vars(wrapper)["resolveai_parameters"] = parameters
+        vars(wrapper)["resolveai_ignored"] = ignored
         return cast(F, wrapper)
 
     return decorate
@@ -75,12 +74,19 @@ class AgentCall(Span):
             self._run.lacks(f"An argument holds a {arguments.lost[0]}, which cannot be recorded. List it in `ignore`.")
 
     def returned(self, value: object) -> None:
-        if value is not None:
-            self._run.outcome.setdefault("reply", plain(_reply(value)))
+        if is_unfinished(value):
+            self._run.fields["partial"] = True
+            self._run.lacks(
+                f"The agent returned a {type(value).__name__}, whose work comes after the run. "
+                "Put `@agent` on the generator or coroutine that does that work."
+            )
+        elif (reply := reply_in(value)) is not None:
+            self._run.outcome.setdefault("reply", plain(reply))
         deliver(self._run.close())
 
     def yielded(self, items: list[Any]) -> None:
-        self.returned("".join(items) if all(isinstance(item, str) for item in items) else items)
+        pieces: list[Any] = [reply_in(item) for item in items]
+        self.returned("".join(pieces) if all(isinstance(piece, str) for piece in pieces) else pieces)
 
     def raised(self, error: BaseException) -> None:
         self._run.fields["error"] = describe(error)
@@ -100,11 +106,7 @@ class Delegation(Span):
             self.inside.run.add(self._step)
 
     def returned(self, value: object) -> None:
-        self._step["output"] = plain(_reply(value))
+        self._step["output"] = plain(reply_in(value))
 
     def raised(self, error: BaseException) -> None:
         self._step["error"] = describe(error)
-
-
-def _reply(value: object) -> object:
-    return getattr(value, REPLY_FIELDS.get(type(value).__name__, ""), value)

@@ -1,6 +1,7 @@
 """A call's arguments by name, and a call made again from them."""
 
 import inspect
+import sys
 from collections.abc import Iterable
 from inspect import Parameter
 from typing import Any
@@ -17,7 +18,7 @@ class Parameters:
 
     def __init__(self, function: Function, ignore: Iterable[str] = ()) -> None:
         self._function = function
-        self._all = list(inspect.signature(function).parameters.values())
+        self._all = list(signature(function).parameters.values())
         self._positional = [each.name for each in self._all if each.kind <= Parameter.POSITIONAL_OR_KEYWORD]
         self._rest = next((each.name for each in self._all if each.kind is Parameter.VAR_POSITIONAL), "args")
         self._ignored = {*ignore, "self", "cls"} | {each.name for each in self._all if _is_supplied(each)}
@@ -53,6 +54,15 @@ class Parameters:
 
     def _first_name(self) -> str:
         return next((each.name for each in self._all if each.name not in self._ignored), "input")
+
+
+def signature(function: Function) -> inspect.Signature:
+    """An annotation may name what is imported only for type checking."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function)
 
 
 def _is_supplied(parameter: Parameter) -> bool:

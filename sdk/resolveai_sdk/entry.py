@@ -24,8 +24,8 @@ def run_once(entry: Function, input: Json, *, name: str) -> Document:
     failure: Document = {}
     with capture() as runs:
         try:
-            recorded: Any = entry if hasattr(entry, "resolveai_parameters") else agent(name)(entry)
-            parameters: Parameters = recorded.resolveai_parameters
+            recorded: Any = entry if hasattr(entry, "resolveai_ignored") else agent(name)(entry)
+            parameters = Parameters(recorded, recorded.resolveai_ignored)  # Anew: a bound method takes no `self`.
             for reason in unfitted:
                 unreplayable(reason)
             _to_its_end(recorded, *parameters.restored(plain(input), types))

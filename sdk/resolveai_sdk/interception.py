@@ -2,19 +2,20 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple, NoReturn, Protocol
+from typing import Any, NamedTuple, NoReturn, Protocol, get_args
 
 from resolveai_sdk import faults
 from resolveai_sdk.delivery import warn_once
 from resolveai_sdk.errors import describe, rebuild
-from resolveai_sdk.parallel import annotate
+from resolveai_sdk.parallel import Strand, annotate
 from resolveai_sdk.recording import Document, Effect, Layer, Place, here, milliseconds_since, only_open_run, place
 from resolveai_sdk.restoring import restore
-from resolveai_sdk.spans import Span
+from resolveai_sdk.spans import Shape, Span
 from resolveai_sdk.values import Copy, Json, plain
 
-AWAITED = [[], "await"]
-"""Among a result's types: a plain function returned it inside a coroutine."""
+CANCELLED_AFTER = "cancelled_after_seconds"
+GRACE_SECONDS = 1.0
+"""How much longer than in the recording a replayed agent may take to give up on a call."""
 
 
 class Call(NamedTuple):
@@ -85,13 +86,15 @@ class ToolCall(Span):
         outer = current()
         self._run, self._began = outer.run, time.perf_counter()
         self._step = _step(call, outer)
+        self._strand: Strand | None = None
+        self._patience: float | None = None
         self._replayed = call.effect != "pure" and not outer.covered
         self.inside = Place(outer.run, call.name, call.effect, covered=outer.covered or call.effect != "pure")
         if (outer.tool, outer.effect) == (call.name, call.effect):
             self._run = None  # An adapter and a decorator have both caught this call.
             return
         if self._run and self._replayed:
-            self._run.add_call(self._step)
+            self._strand = self._run.add_call(self._step)
         elif self._run:
             self._run.add(self._step)
         elif place.get().run:
@@ -105,7 +108,7 @@ class ToolCall(Span):
         if not self._run:
             return
         result = Copy(value)
-        self._finish(output=result.json, types=[*result.types, AWAITED] if self.deferred else result.types)
+        self._finish(output=result.json, types=[*result.types, [[], self.shape]] if self.shape else result.types)
         if result.lost and self._replayed:
             self._run.lacks(
                 f"The result of {self._step['name']} holds a {result.lost[0]}, which cannot be recorded. "
@@ -113,11 +116,27 @@ class ToolCall(Span):
             )
 
     def raised(self, error: BaseException) -> None:
-        # After a cancellation nobody knows whether the call took effect, so it stays unanswered.
         if isinstance(error, Exception):
             self._finish(error=describe(error))
-        else:
-            self._end()
+        elif type(error).__name__ == "CancelledError":
+            # This is all that a tool sees of a timeout which its caller has set.
+            waited = {CANCELLED_AFTER: round(time.perf_counter() - self._began, 3)}
+            cancelled = {"type": "TimeoutError", "message": "The call was cancelled before it answered."}
+            self._finish(error=cancelled | waited, types=[[[], self.shape]] if self.shape else None)
+
+    def call(self, body: Callable[[], Any]) -> Any:
+        if self._patience is not None and not self.shape:  # The tool is no longer asynchronous.
+            raise rebuild(self._step["error"])
+        return super().call(body)
+
+    async def stand_in(self) -> Any:
+        """A call that was cancelled gives no answer again, so that the caller's own timeout is what ends it."""
+        if self._patience is not None:
+            import asyncio
+
+            await asyncio.sleep(self._patience)
+            unreplayable(f"{self._step['name']} was cancelled in the recording, so nothing is known of its result.")
+        return self.result
 
     def _injected(self, call: Call, declared: Callable[[], object]) -> Answer | None:
         if not self._run or not (fault := faults.take(call.name)):
@@ -127,24 +146,24 @@ class ToolCall(Span):
         return Answer(faults.empty(declared()) if fault == "empty" else None, faults.ERRORS[fault])
 
     def _serve(self, answer: Answer, declared: Callable[[], object]) -> None:
-        if answer.error is not None:
-            self._finish(error=answer.error)
-            raise rebuild(answer.error)
-        self._finish(output=answer.output, types=answer.types)
         self.answered = True
-        self.deferred = AWAITED in (answer.types or ())
-        self.result = restore(plain(answer.output), declared(), answer.types)
+        self.shape = next((shape for shape in get_args(Shape) if [[], shape] in (answer.types or ())), None)
+        if answer.error is None:
+            self._finish(output=answer.output, types=answer.types)
+            self.result = restore(plain(answer.output), declared(), answer.types)
+            return
+        self._finish(error=answer.error, types=answer.types)
+        if not (isinstance(answer.error, dict) and CANCELLED_AFTER in answer.error):
+            raise rebuild(answer.error)
+        self._patience = answer.error[CANCELLED_AFTER] + GRACE_SECONDS
 
     def _finish(self, types: Json = None, **result: Json) -> None:
         if types:
             annotate(self._step, types=types)
         self._step.update(result, duration_ms=milliseconds_since(self._began))
         self._step.pop("unanswered", None)
-        self._end()
-
-    def _end(self) -> None:
-        if self._run and self._replayed:
-            self._run.groups.end()
+        if self._strand:
+            self._strand.extend()
 
 
 def _step(call: Call, outer: Place) -> Document:

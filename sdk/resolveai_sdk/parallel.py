@@ -1,5 +1,11 @@
-"""Telling which tool calls ran side by side. Their order is chance, so a replay must not insist on it."""
+"""Telling which tool calls ran side by side. Their order is chance, so a replay must not insist on it.
 
+A run's tasks and threads form a tree of strands, with its calls as the leaves. Where strands of one parent overlap in
+time, all of their calls are one group.
+"""
+
+import itertools
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +15,11 @@ from resolveai_sdk.values import Json
 
 Step = dict[str, Json]
 
+_now = itertools.count(1).__next__
 _wave: ContextVar[object] = ContextVar("resolveai_wave", default=None)
+_of_task: ContextVar["Strand | None"] = ContextVar("resolveai_strand", default=None)
+_of_thread = threading.local()
+"""Not a context variable, since work in a pool often runs in a copy of its submitter's context."""
 
 
 @contextmanager
@@ -26,26 +36,91 @@ def annotate(step: Step, **attributes: Json) -> None:
     step.setdefault("attributes", {}).update(attributes)
 
 
+class Strand:
+    """A call, an asyncio task, or work that was handed to a thread."""
+
+    def __init__(self, parent: "Strand | None", task: object = None) -> None:
+        self.ancestors: tuple[Strand, ...] = (parent, *parent.ancestors) if parent else ()
+        self.task = task
+        self.began = self.ended = _now()
+        self.calls = range(0)
+        """Positions among the run's calls, from its first to its last."""
+        self.children: list[Strand] = []
+
+    def extend(self) -> None:
+        """It has lasted until now."""
+        now = _now()
+        for strand in (self, *self.ancestors):
+            strand.ended = now
+
+    def overlaps(self) -> Iterator[range]:
+        """The calls of each two children that overlap."""
+        longest = None
+        for child in sorted(self.children, key=lambda child: child.began):
+            if longest and child.began < longest.ended:
+                both = longest.calls, child.calls
+                yield range(min(each.start for each in both), max(each.stop for each in both))
+            if not longest or child.ended > longest.ended:
+                longest = child
+
+
+def work_as(strand: Strand | None) -> Strand | None:
+    """Give this thread its strand, and return the one that it had."""
+    before: Strand | None = getattr(_of_thread, "strand", None)
+    _of_thread.strand = strand
+    return before
+
+
 class Groups:
-    """Gives the steps of each such group one number, as `attributes.together`."""
+    """Gives the steps of each group one number, as `attributes.together`."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        """Held while a call is added, so that the members of a group follow one another."""
-        self._first: Step = {}
+        """Held while a call is added, so that calls are in the same order here as in the run."""
+        self._root = Strand(None)
+        self._parents = {self._root}
+        self._steps: list[Step] = []
         self._wave: object = None
-        self._all_running = False
-        self._count = 0
+        self._waves: list[range] = []
 
-    def begin(self, step: Step) -> None:
-        started_by = _wave.get()
-        if self._all_running or (started_by is not None and started_by == self._wave):
-            self._count += "together" not in self._first.get("attributes", ())
-            annotate(self._first, together=self._count)
-            annotate(step, together=self._count)
-        else:
-            self._first, self._wave, self._all_running = step, started_by, True
+    def branch(self) -> Strand:
+        """A new strand, under that of the task or thread which asks."""
+        known = (_of_task.get(), getattr(_of_thread, "strand", None))
+        own = [each for each in known if each and each.ancestors[-1] is self._root]
+        parent = max(own, key=lambda each: len(each.ancestors), default=self._root)
+        if (task := _current_task()) and task is not parent.task:
+            _of_task.set(parent := Strand(parent, task))
+        return Strand(parent)
 
-    def end(self) -> None:
-        """What begins from now on may depend on this call's result."""
-        self._all_running = False
+    def begin(self, step: Step) -> Strand:
+        call, position = self.branch(), len(self._steps)
+        self._steps.append(step)
+        for strand, parent in itertools.pairwise((call, *call.ancestors)):
+            if not strand.calls:
+                parent.children.append(strand)
+                self._parents.add(parent)
+                if strand.task:  # When it was made is not known.
+                    strand.began = call.began
+            strand.calls = range(strand.calls.start if strand.calls else position, position + 1)
+        call.extend()
+        if _wave.get() is not None and _wave.get() == self._wave:
+            self._waves.append(range(position - 1, position + 1))
+        self._wave = _wave.get()
+        return call
+
+    def mark(self) -> None:
+        with self.lock:
+            found = [*self._waves, *(calls for parent in self._parents for calls in parent.overlaps())]
+        number = marked = 0
+        for calls in sorted(found, key=lambda calls: calls.start):
+            number += calls.start >= marked
+            for step in self._steps[max(calls.start, marked) : calls.stop]:
+                annotate(step, together=number)
+            marked = max(marked, calls.stop)
+
+
+def _current_task() -> object:
+    try:
+        return sys.modules["asyncio"].current_task()
+    except (KeyError, AttributeError, RuntimeError):  # No event loop runs here.
+        return None

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from datetime import datetime, timezone
 from typing import Literal, NamedTuple, TypeAlias
 
-from resolveai_sdk.parallel import Groups
+from resolveai_sdk.parallel import Groups, Strand
 from resolveai_sdk.values import Json
 
 Layer: TypeAlias = Literal["context", "provider", "decision", "policy", "guard", "tool", "workflow", "outcome"]
@@ -42,10 +42,10 @@ class Run:
         else:
             self.fields["partial"] = True
 
-    def add_call(self, step: Document) -> None:
+    def add_call(self, step: Document) -> Strand:
         with self.groups.lock:
-            self.groups.begin(step)
             self.add(step)
+            return self.groups.begin(step)
 
     def lacks(self, what: str) -> None:
         """Say why the run cannot be replayed."""
@@ -59,6 +59,7 @@ class Run:
     def close(self) -> Document:
         self.closed = True
         _open.discard(self)
+        self.groups.mark()
         # Copied, since a thread that the agent left behind may still be filling in its step.
         steps = [_detached(step) for step in self.steps[:MAX_STEPS]]
         outcome = {"outcome": self.outcome.copy()} if self.outcome else {}

@@ -3,13 +3,13 @@
 import functools
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeAlias
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from typing import Any, Literal, TypeAlias
 
 from resolveai_sdk.recording import Place, place
 
 Function: TypeAlias = Callable[..., Any]
+Shape: TypeAlias = Literal["await", "yield", "async yield"]
 
 
 class Span(ABC):
@@ -19,8 +19,8 @@ class Span(ABC):
     answered = False
     """The function must not run: `result` stands in for it."""
     result: Any = None
-    deferred = False
-    """The function is a plain one that returns a coroutine."""
+    shape: Shape | None = None
+    """How a plain function hands its result over, if it returns a coroutine or a generator."""
 
     @abstractmethod
     def returned(self, value: object) -> None: ...
@@ -31,38 +31,45 @@ class Span(ABC):
     def yielded(self, items: list[Any]) -> None:
         self.returned(items)
 
+    async def stand_in(self) -> Any:
+        """`result`, for a caller that can be kept waiting."""
+        return self.result
+
     def call(self, body: Callable[[], Any]) -> Any:
-        if self.answered:
-            return self.call_async(body) if self.deferred else self.result
-        with self._entered():
-            value = body()
-        # A decorator in between can hide that a function is a coroutine or a generator.
-        if inspect.iscoroutine(value):
-            self.deferred = True
+        value = self.result
+        if not self.answered:
+            with _Inside(self):
+                value = body()
+            # A decorator in between can hide that a function is a coroutine or a generator.
+            self.shape = _shape_of(value)
+        if self.shape == "await":
             return self.call_async(lambda: value)
-        if inspect.isgenerator(value):
-            return self.iterate(value)
-        if inspect.isasyncgen(value):
-            return self.iterate_async(value)
-        self.returned(value)
+        if self.shape == "yield":
+            return self.iterate(lambda: value)
+        if self.shape == "async yield":
+            return _async_generator(lambda: value, lambda *_: self)()
+        if not self.answered:
+            self.returned(value)
         return value
 
     async def call_async(self, body: Callable[[], Awaitable[Any]]) -> Any:
         if self.answered:
-            return self.result
-        with self._entered():
+            return await self.stand_in()
+        with _Inside(self):
             value = await body()
         self.returned(value)
         return value
 
-    def iterate(self, source: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+    def iterate(self, body: Callable[[], Generator[Any, Any, Any]]) -> Generator[Any, Any, Any]:
         if self.answered:
             return (yield from self.result or ())
+        with _Inside(self):
+            source = body()
         items: list[Any] = []
         resume: Callable[[], Any] = source.__next__
         while True:
             try:
-                with self._entered(ends=(StopIteration, GeneratorExit)):
+                with _Inside(self, ends=(StopIteration, GeneratorExit)):
                     items.append(resume())
             except (StopIteration, GeneratorExit) as end:
                 self.yielded(items)
@@ -72,40 +79,11 @@ class Span(ABC):
             except BaseException as thrown:
                 resume = functools.partial(source.throw, thrown)
 
-    async def iterate_async(self, source: AsyncGenerator[Any, Any]) -> AsyncGenerator[Any, Any]:
-        if self.answered:
-            for item in self.result or ():
-                yield item
-            return
-        items: list[Any] = []
-        resume: Callable[[], Awaitable[Any]] = source.__anext__
-        while True:
-            try:
-                with self._entered(ends=(StopAsyncIteration, GeneratorExit)):
-                    items.append(await resume())
-            except (StopAsyncIteration, GeneratorExit):
-                self.yielded(items)
-                return
-            try:
-                resume = functools.partial(source.asend, (yield items[-1]))
-            except BaseException as thrown:
-                resume = functools.partial(source.athrow, thrown)
 
-    @contextmanager
-    def _entered(self, ends: tuple[type[BaseException], ...] = ()) -> Iterator[None]:
-        outside = place.get()
-        place.set(self.inside)
-        try:
-            yield
-        except BaseException as error:
-            if not isinstance(error, ends):
-                self.raised(error)
-            raise
-        finally:
-            place.set(outside)
+Begin: TypeAlias = Callable[[tuple[Any, ...], dict[str, Any]], Span]
 
 
-def followed(function: Function, begin: Callable[[tuple[Any, ...], dict[str, Any]], Span]) -> Function:
+def followed(function: Function, begin: Begin) -> Function:
     """`function` with a span around each call. It stays the kind of function it was, which frameworks go by."""
 
     def plain(*args: Any, **kwargs: Any) -> Any:
@@ -115,15 +93,7 @@ def followed(function: Function, begin: Callable[[tuple[Any, ...], dict[str, Any
         return await begin(args, kwargs).call_async(lambda: function(*args, **kwargs))
 
     def generator(*args: Any, **kwargs: Any) -> Any:
-        return (yield from begin(args, kwargs).iterate(function(*args, **kwargs)))
-
-    async def async_generator(*args: Any, **kwargs: Any) -> AsyncGenerator[Any, Any]:
-        items = begin(args, kwargs).iterate_async(function(*args, **kwargs))
-        try:
-            async for item in items:
-                yield item
-        finally:
-            await items.aclose()
+        return (yield from begin(args, kwargs).iterate(lambda: function(*args, **kwargs)))
 
     wrapper: Function = plain
     if inspect.iscoroutinefunction(function):
@@ -131,5 +101,55 @@ def followed(function: Function, begin: Callable[[tuple[Any, ...], dict[str, Any
     elif inspect.isgeneratorfunction(function):
         wrapper = generator
     elif inspect.isasyncgenfunction(function):
-        wrapper = async_generator
+        wrapper = _async_generator(function, begin)
     return functools.wraps(function)(wrapper)
+
+
+def _async_generator(function: Function, begin: Begin) -> Function:
+    """Not a method beside `Span.iterate`, since no `yield from` would pass on what the reader sends or throws."""
+
+    async def iterate(*args: Any, **kwargs: Any) -> AsyncGenerator[Any, Any]:
+        span = begin(args, kwargs)
+        if span.answered:
+            for item in await span.stand_in() or ():
+                yield item
+            return
+        with _Inside(span):
+            source = function(*args, **kwargs)
+        items: list[Any] = []
+        resume: Callable[[], Awaitable[Any]] = source.__anext__
+        while True:
+            try:
+                with _Inside(span, ends=(StopAsyncIteration, GeneratorExit)):
+                    items.append(await resume())
+            except (StopAsyncIteration, GeneratorExit):
+                span.yielded(items)
+                return
+            try:
+                resume = functools.partial(source.asend, (yield items[-1]))
+            except BaseException as thrown:
+                resume = functools.partial(source.athrow, thrown)
+
+    return iterate
+
+
+def _shape_of(value: object) -> Shape | None:
+    if inspect.iscoroutine(value):
+        return "await"
+    return "yield" if inspect.isgenerator(value) else "async yield" if inspect.isasyncgen(value) else None
+
+
+class _Inside:
+    """Not a `contextmanager`, which assigns to the exception that passes it, and so trips over a frozen one."""
+
+    def __init__(self, span: Span, ends: tuple[type[BaseException], ...] = ()) -> None:
+        self._span, self._ends = span, ends
+
+    def __enter__(self) -> None:
+        self._outside = place.get()
+        place.set(self._span.inside)
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        place.set(self._outside)
+        if error is not None and not isinstance(error, self._ends):
+            self._span.raised(error)

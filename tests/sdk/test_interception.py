@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 
 import httpx
+import pydantic
 import pytest
 
 import resolveai_sdk as resolveai
+from resolveai_sdk import interception
+from resolveai_sdk.errors import describe, rebuild
 from tests.sdk.steps import calls, reply
 
 
@@ -22,6 +25,18 @@ class Declined(Exception):
 
     def __str__(self):
         return f"Declined with {self.args[0]}"
+
+
+@dataclass(frozen=True)
+class TooLate(Exception):
+    due: date
+
+
+def invalid_refund():
+    try:
+        pydantic.TypeAdapter(Refund).validate_python({"due": "soon"})
+    except pydantic.ValidationError as error:
+        return error
 
 
 def stated(name, input=None, **result):
@@ -60,7 +75,14 @@ def test_an_input_that_names_no_parameter_is_the_first_argument(input, replay):
         (KeyError("A-1"), lambda error: error.args),
         (FileNotFoundError(2, "No such file"), lambda error: error.errno),
         (Declined(51, retry=True), lambda error: error.retry),
-        (httpx.HTTPStatusError("Gone", request=None, response=httpx.Response(410)), lambda e: e.response.status_code),
+        (TooLate(date(2027, 1, 2)), lambda error: error.due.year),
+        (ExceptionGroup("Both", [KeyError("A-1")]), lambda error: repr(error.exceptions)),
+        (
+            httpx.HTTPStatusError(
+                "Busy", request=None, response=httpx.Response(429, json={"code": 7}, headers={"retry-after": "3"})
+            ),
+            lambda error: [error.response.status_code, error.response.json(), error.response.headers["Retry-After"]],
+        ),
     ],
 )
 def test_a_recorded_error_is_raised_again_as_its_own_class(error, read, runs, replay):
@@ -77,6 +99,44 @@ def test_a_recorded_error_is_raised_again_as_its_own_class(error, read, runs, re
 
     handle()
     assert reply(replay(handle, runs[0])) == reply(runs[0])
+
+
+def test_a_validation_error_is_raised_again_with_what_was_invalid():
+    raised = rebuild(describe(invalid_refund()))
+    assert isinstance(raised, pydantic.ValidationError)
+    assert [(each["loc"], each["input"]) for each in raised.errors()] == [(("due",), "soon")]
+
+
+def test_a_call_that_its_caller_gave_up_on_is_given_up_on_again(runs, replay, monkeypatch):
+    @resolveai.tool
+    async def refund():
+        await asyncio.Event().wait()
+
+    async def handle():
+        try:
+            await asyncio.wait_for(refund(), 0.01)
+        except TimeoutError:
+            return "Too slow"
+
+    async def patient():
+        return await refund()
+
+    asyncio.run(resolveai.agent("support")(handle)())
+    assert reply(replay(handle, runs[0])) == "Too slow"
+    monkeypatch.setattr(interception, "GRACE_SECONDS", 0)
+    assert replay(patient, runs[0])["error"]["type"] == "ReplayMiss"
+
+
+def test_a_method_is_an_entry_point(runs, replay):
+    class Desk:
+        greeting = "Hello"
+
+        @resolveai.agent("support")
+        def handle(self, name):
+            return f"{self.greeting}, {name}"
+
+    Desk().handle("Ada")
+    assert reply(replay(Desk().handle, runs[0])) == "Hello, Ada"
 
 
 @pytest.mark.parametrize("error", ["Boom", {"type": "SystemExit", "message": "Boom"}, {"message": "Boom"}])
@@ -119,15 +179,18 @@ def test_generators_and_disguised_coroutines_replay_in_their_own_shape(runs, rep
     async def count():
         return len(shelf)
 
-    disguised = resolveai.tool(functools.wraps(count)(lambda: count()))
+    def disguised(function):
+        return resolveai.tool(name=f"hidden_{function.__name__}")(functools.wraps(function)(lambda: function()))
 
     @resolveai.agent("support")
     async def handle():
-        return [list(pages()), [page async for page in more_pages()], await disguised()]
+        hidden, more_hidden = disguised(pages.__wrapped__)(), disguised(more_pages.__wrapped__)()
+        unmasked = [next(hidden), *hidden], [page async for page in more_hidden], await disguised(count)()
+        return [list(pages()), [page async for page in more_pages()], *unmasked]
 
     asyncio.run(handle())
     shelf.clear()
-    assert reply(replay(handle, runs[0])) == [[1, 2], [1, 2], 2]
+    assert reply(replay(handle, runs[0])) == [[1, 2], [1, 2], [1, 2], [1, 2], 2]
 
 
 def test_a_prompt_fetch_is_a_context_step_that_replays(runs, replay):

@@ -2,9 +2,11 @@ import asyncio
 import inspect
 import subprocess
 import sys
+from contextlib import asynccontextmanager
 from decimal import Decimal
 
 import pytest
+from starlette.responses import StreamingResponse
 
 import resolveai_sdk as resolveai
 from tests.sdk.steps import calls, in_layer, reply
@@ -151,17 +153,27 @@ def test_a_stream_that_its_reader_drops_is_cleaned_up_and_recorded(runs):
     assert (reply(runs[0]), len(calls(runs[0]))) == ("On ", 1)
 
 
-def test_a_cancelled_call_is_unanswered(runs):
-    @resolveai.tool
-    async def refund():
-        await asyncio.Event().wait()
-
+def test_what_a_reader_throws_reaches_the_streaming_agent(runs):
+    @asynccontextmanager
+    @resolveai.agent("support")
     async def handle():
-        await asyncio.wait_for(refund(), 0.01)
+        try:
+            yield "On its way"
+        except ConnectionError:
+            look_up("roll back")
 
-    with pytest.raises(TimeoutError):
-        asyncio.run(in_a_run(handle))
-    assert runs[0]["steps"][0]["unanswered"]
+    async def read():
+        async with handle():
+            raise ConnectionError
+
+    asyncio.run(read())
+    assert calls(runs[0]) == [("look_up", {"order": "roll back"}, "read")]
+
+
+def test_a_run_whose_work_comes_after_it_is_partial(runs):
+    in_a_run(lambda: StreamingResponse(map(look_up, "AB")))
+    assert (runs[0]["partial"], "outcome" in runs[0]) == (True, False)
+    assert "returned a StreamingResponse" in runs[0]["not_captured"][0]
 
 
 def test_importing_the_sdk_loads_nothing_heavy_and_nothing_outside_the_standard_library():

@@ -17,6 +17,10 @@ def write(key):
     written.append(key)
 
 
+def groups(run):
+    return [step.get("attributes", {}).get("together") for step in run["steps"]]
+
+
 def on_a_thread(work, *args):
     thread = threading.Thread(target=work, args=args)
     thread.start()
@@ -124,8 +128,36 @@ def test_calls_are_marked_as_together_only_if_they_overlap(runs):
         await asyncio.gather(wait("g"), wait("h"))
 
     asyncio.run(handle())
-    groups = [step.get("attributes", {}).get("together") for step in runs[0]["steps"]]
-    assert groups == [None, 1, 1, 1, None, None, 2, 2]
+    assert groups(runs[0]) == [None, 1, 1, 1, None, None, 2, 2]
+
+
+def test_all_the_calls_of_tasks_that_overlap_are_together(runs):
+    async def twice(key):
+        write(key)
+        await asyncio.sleep(0)
+        await asyncio.to_thread(write, key)
+
+    @resolveai.agent("support")
+    async def handle():
+        write("before")
+        await asyncio.gather(twice("a"), twice("b"))
+        await asyncio.create_task(twice("alone"))
+        write("after")
+
+    asyncio.run(handle())
+    assert groups(runs[0]) == [None, 1, 1, 1, 1, None, None, None]
+
+
+def test_work_in_a_pool_is_together_unless_it_was_submitted_after_the_others_result(runs):
+    @resolveai.agent("support")
+    def handle():
+        with ThreadPoolExecutor(1) as pool:
+            list(pool.map(write, "abc"))
+            pool.submit(write, "d").result()
+            pool.submit(write, "e").result()
+
+    handle()
+    assert groups(runs[0]) == [1, 1, 1, None, None]
 
 
 def test_a_strangers_thread_joins_a_run_only_when_the_work_is_carried(worker, runs):

@@ -7,6 +7,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from resolveai_sdk.arguments import signature
 from resolveai_sdk.values import Json
 
 
@@ -39,14 +40,14 @@ def load(entry: str, source: str, original: str) -> Any:
 
 
 def takes_history(entry: Any) -> bool:
-    return not {"history", "messages"}.isdisjoint(inspect.signature(entry).parameters)
+    return not {"history", "messages"}.isdisjoint(signature(entry).parameters)
 
 
 def turn_input(entry: Any, input: Json, history: list[Json]) -> Json:
     """Fit the customer's words, and the conversation before them, to the parameters that the entry point has."""
     if not isinstance(input, dict):
         return input
-    parameters = inspect.signature(entry).parameters
+    parameters = signature(entry).parameters
     if "history" in parameters and (history or input.keys() == {"message"}):
         input = input | {"history": [*(input.get("history") or ()), *history]}
     if "message" in parameters or "message" not in input or not input.keys() <= {"message", "history"}:
