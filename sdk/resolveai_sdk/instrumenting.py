@@ -27,6 +27,7 @@ FITTINGS = {
     "langchain_core.tools.base": Fitting("BaseTool", "adapters.langchain_tools"),
     "langgraph.prebuilt.tool_node": Fitting("ToolNode", "adapters.langgraph_tool_node", vital=False),
     "langgraph.pregel": Fitting("Pregel", "adapters.langgraph"),
+    "langgraph.store.base": Fitting("BaseStore", "adapters.langgraph_store"),
     "mcp.client.session": Fitting("ClientSession", "adapters.mcp"),
     "mcp.client.streamable_http": Fitting("StreamableHTTPTransport", "adapters.mcp_handshake", vital=False),
     "pydantic_ai": Fitting("Agent", "adapters.pydantic_ai"),

@@ -1,12 +1,14 @@
 import asyncio
 import operator
+import subprocess
+import sys
 from typing import Annotated, TypedDict
 from uuid import uuid4
 
 import pytest
 from langchain.agents import create_agent
 from langchain_core.documents import Document
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.tools import ToolException, tool
 from langchain_openai import ChatOpenAI
@@ -15,7 +17,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.prebuilt import ToolRuntime
 from langgraph.store.memory import InMemoryStore
-from langgraph.types import Command, Send, interrupt
+from langgraph.types import Command, Interrupt, Send, interrupt
 
 import resolveai_sdk as resolveai
 from tests.sdk.steps import calls, in_layer, reply
@@ -209,3 +211,29 @@ def test_a_retrieval_is_answered_from_the_recording(runs, replay):
     handle("Refunds?")
     shelf.clear()
     assert reply(replay(handle, runs[0])) == "Refunds take five days."
+
+
+def test_a_store_is_intercepted_before_any_graph_has_run():
+    script = """
+import resolveai_sdk as resolveai
+from langgraph.store.memory import InMemoryStore
+
+with resolveai.capture() as runs:
+    resolveai.agent("support")(lambda: InMemoryStore().put(("customers",), "c", {}))()
+print(runs[0]["steps"][0]["name"])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "store.put\n"
+
+
+@pytest.mark.parametrize(
+    ("rest", "said"),
+    [
+        ({}, "I cannot say."),
+        ({"__interrupt__": [Interrupt("Sure?")]}, "Sure?"),
+        ({"order": "A"}, {"order": "A", "messages": ["I cannot say."]}),
+    ],
+)
+def test_the_reply_of_a_graph_leaves_out_what_the_tools_said(rest, said, runs):
+    messages = [ToolMessage("Refunded", tool_call_id="1"), AIMessage("I cannot say.")]
+    resolveai.agent("support")(lambda: {"messages": messages} | rest)()
+    assert reply(runs[0]) == said

@@ -136,6 +136,26 @@ def test_a_stream_that_is_cut_anywhere_gives_the_start_of_its_text(speak, cut):
     assert "Hi there".startswith("".join(read_reply(stream[:cut]).text))
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"choices": [{"message": {"content": {"parts": []}}}]},
+        {"content": [{"type": "text", "text": {"value": "Hi"}}]},
+        {"type": "response.output_text.delta", "delta": None},
+    ],
+)
+def test_an_answer_in_a_gateways_own_shape_still_reaches_the_agent(body, runs):
+    client = httpx.Client(transport=httpx.MockTransport(lambda _: httpx.Response(200, json=body)))
+    handle = resolveai.agent("asker")(lambda: client.post("http://model/messages", json={"model": "m"}).json())
+    assert handle() == body
+
+
+@every_api
+def test_a_clients_answer_that_the_agent_returns_is_recorded_as_its_text(api, model, runs):
+    ask(api, model.url)
+    assert runs[0]["outcome"]["reply"] == "Hi there"
+
+
 def test_another_services_messages_are_not_model_calls(model, runs):
     resolveai.agent("asker")(lambda: httpx.post(f"{model.url}/messages", json={"messages": USER}).status_code)()
     assert (runs[0]["steps"], runs[0]["outcome"]) == ([], {"reply": 200})

@@ -137,3 +137,12 @@ def test_a_native_tool_is_refused_in_a_replay(model, runs, replay):
     handle("News?")
     assert "web_search" in replay(handle, runs[0])["error"]["message"]
     assert len(model.requests) == 1
+
+
+def test_a_revision_that_drops_the_history_it_is_given_does_not_get_it_back(model, runs, replay):
+    agent = build(model)
+    model.script |= {"One": ["First"], "Two": ["Second"]}
+    handle = resolveai.agent("support")(lambda message, history: agent.run_sync(message, message_history=history))
+    handle("Two", handle("One", []).all_messages())
+    replay(lambda message, history: agent.run_sync(message), runs[1])
+    assert [len(request["messages"]) for request in model.requests] == [1, 3, 1]

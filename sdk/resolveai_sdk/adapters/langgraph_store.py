@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from langgraph.store.base import Item, SearchItem
+from langgraph.store.base import BaseStore, Item, SearchItem
+from langgraph.store.base.batch import AsyncBatchedBaseStore
 
 from resolveai_sdk.arguments import Parameters
 from resolveai_sdk.interception import ToolCall
@@ -24,7 +25,13 @@ RECORD_FIELDS[Item] = list(Item.__slots__)
 RECORD_FIELDS[SearchItem] = [*Item.__slots__, *SearchItem.__slots__]
 
 
+def fit(_: object) -> None:
+    intercept(BaseStore)
+    intercept(AsyncBatchedBaseStore)
+
+
 def intercept(store: type) -> None:
+    """Also called for each graph's store, whose class may have methods of its own."""
     for operation in EFFECTS:
         _intercept(store, operation)
 

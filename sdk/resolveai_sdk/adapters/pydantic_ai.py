@@ -8,16 +8,19 @@ from types import SimpleNamespace
 from typing import Any
 
 from pydantic_ai import Agent, _output
-from pydantic_ai.messages import ModelMessagesTypeAdapter
+from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelRequest
 from pydantic_ai.models import Model
 from pydantic_ai.tool_manager import ToolManager
 
 from resolveai_sdk import snapshots
+from resolveai_sdk.agents import INPUT_TYPES
 from resolveai_sdk.interception import ToolCall, current, unreplayable
 from resolveai_sdk.patching import around
 from resolveai_sdk.providers.requests import hosted
+from resolveai_sdk.recording import Run
 from resolveai_sdk.spans import Function
 from resolveai_sdk.tools import declared_call
+from resolveai_sdk.values import class_name
 
 KIND = "pydantic-ai"
 BOOKKEEPING = ("tool-search", "capability-load")
@@ -63,12 +66,20 @@ def _prepare_request(original: Function, *args: Any, **options: Any) -> Any:
 
 def _iterate(original: Function, *args: Any, **options: Any) -> Any:
     """An agent that keeps its history in memory has none when a replay starts it afresh."""
-    if not current().covered and not options.get("conversation"):
+    here = current()
+    if here.run and not here.covered and not options.get("conversation") and not _is_given_history(here.run):
         recorded = snapshots.take(KIND, "first").get("messages")
         if recorded and not options.get("message_history"):
             options["message_history"] = ModelMessagesTypeAdapter.validate_python(recorded)
         snapshots.keep(KIND, "first", "messages", _as_json(options.get("message_history")))
     return original(*args, **options)
+
+
+def _is_given_history(run: Run) -> bool:
+    """As an argument or a tool's result. Then a revision that fails to pass it on must fail in a replay too."""
+    types = [step.get("attributes", {}).get("types") for step in tuple(run.steps)]
+    types.append(run.snapshot().get(INPUT_TYPES))
+    return class_name(ModelRequest) in str(types)
 
 
 def _as_json(history: Any) -> object:

@@ -33,7 +33,7 @@ class Reply:
             self.error = event.get("error") or event
             return
         if event.get("type") == "response.output_text.delta":
-            self.text.append(event["delta"])
+            self.text.append(text_of(event["delta"]))
             return
         body = event.get("response") or event.get("message") or event
         if body.get("output"):
@@ -60,7 +60,7 @@ class Reply:
         if block.get("type") in ("tool_use", "function_call"):
             self.tool_calls.append(block["name"])
         elif block.get("type") in ("text", "text_delta", "message"):
-            self.text.append(block.get("text") or text_of(block.get("content")))
+            self.text.append(text_of(block.get("text") or block.get("content")))
         self.stop = block.get("stop_reason") or self.stop
 
 

@@ -54,5 +54,5 @@ def hosted(tool: str) -> str:
 
 def text_of(content: Json) -> str:
     if isinstance(content, list):
-        return "".join(part.get("text") or "" for part in content)
-    return content or ""
+        return "".join(text_of(part.get("text")) for part in content)
+    return content if isinstance(content, str) else ""
