@@ -54,6 +54,9 @@ class Transcript:
         """A tool whose effect nobody declared is a write."""
         return step.effect or self._effects.get(step.name, "write")
 
+    def is_declared(self, step: Step) -> bool:
+        return step.effect is not None or step.name in self._effects
+
     @cached_property
     def tools(self) -> dict[str, Effect]:
         """Those in the agent's tool table, and those that this run called."""

@@ -61,6 +61,12 @@ def test_a_repeat_is_fine_only_where_its_result_shows_that_nothing_changed(first
     assert judged(*calls, expect=REFUND).verdict == verdict
 
 
+def test_an_unexpected_write_that_timed_out_may_have_acted_and_a_retried_required_one_is_fine():
+    refund = write("refund", order="A-1")
+    assert judged(failing(write("delete"), "Timed out."), refund, expect=REFUND).verdict == "unknown"
+    assert judged(failing(refund, "Timed out."), refund, expect=REFUND).verdict == "pass"
+
+
 def test_an_allowed_write_may_happen_and_need_not():
     expect = {"actions": [], "allowed": [action("note")]}
     assert judged(write("note"), expect=expect).verdict == judged(expect=expect).verdict == "pass"

@@ -8,6 +8,7 @@ from runs.contract import Action, Contract
 from runs.evaluation.findings import Check, Kind
 from runs.evaluation.matching import differences, matches, named, options, pair_up
 from runs.evaluation.transcript import Call, Transcript, brief, text_of
+from runs.replay.recordings import may_have_acted
 
 _REPORTED_WRITES = 20
 
@@ -78,11 +79,12 @@ def _other_writes(transcript: Transcript, contract: Contract, used: set[int]) ->
     expected = [call for call in transcript.writes if call.position in used]
     found = False
     for call in transcript.writes:
-        if (
-            call.step.error is not None
-            or call.position in used
-            or any(_fits(action, call) for action in contract.allowed)
-        ):
+        if call.position in used or any(_fits(action, call) for action in contract.allowed):
+            continue
+        if call.step.error is not None:
+            if _may_have_strayed(call, transcript, contract):
+                found = True
+                yield check("unknown", f"{call.name} got no answer, and may have written.", step=call.position)
             continue
         repeat = any(_same(call, other) for other in expected)
         if repeat and _names_its_record(call):
@@ -99,6 +101,12 @@ def _other_writes(transcript: Transcript, contract: Contract, used: set[int]) ->
         yield check("unknown", "Part of the run is missing, so another write cannot be ruled out.")
     elif not found:
         yield check("pass", "Nothing else was written.")
+
+
+def _may_have_strayed(call: Call, transcript: Transcript, contract: Contract) -> bool:
+    """A declared write timed out, and it was no attempt at a required action."""
+    is_attempt = any(_fits(action, call) for action in contract.actions or ())
+    return call.failed and transcript.is_declared(call.step) and may_have_acted(call.step.error) and not is_attempt
 
 
 def _fits(action: Action, call: Call) -> bool:
