@@ -7,18 +7,17 @@ from resolveai.kernel.documents import dumps
 from resolveai.kernel.models import User
 from runs.replay.models import Batch, Trial
 from runs.replay.revisions import settings_of
-from runs.replay.runner.stand_ins import read_staging
+from runs.replay.runner.stand_ins import read_staging, staging_answers
 
 
 def fill_from_staging(batch: Batch, by: User, as_json: bool) -> None:
-    """Only reads that came before any write: staging has not seen the trial's writes. An error is not kept."""
+    """An error from staging is shown, and not kept."""
     settings = settings_of(batch.agent)
-    listed = settings.staging.reads if settings.staging else ()
     misses = {
         (trial.item_id, miss.tool, dumps(miss.arguments)): miss
         for trial in batch.trials.filter(verdict=Trial.Verdict.INCONCLUSIVE).iterator()
         for miss in trial.misses
-        if miss.kind == "recording" and miss.tool in listed and not miss.writes
+        if staging_answers(settings, miss)
     }
     filled = []
     for (frozen, tool, arguments), miss in misses.items():

@@ -9,6 +9,7 @@ from runs.replay.config import AgentSettings
 from runs.replay.item import ToolError
 from runs.replay.runner.host import CannotStart, Host, Program
 from runs.replay.runner.line import CutOff, Gone, Line
+from runs.replay.transcript import Miss
 
 
 class StandIn:
@@ -44,6 +45,12 @@ def simulator_host(settings: AgentSettings) -> Host | None:
 def stand_in(host: Host, state: dict[str, Json] | None) -> Iterator[StandIn]:
     with host.fork() as child:
         yield StandIn(child.line, state)
+
+
+def staging_answers(settings: AgentSettings, miss: Miss) -> bool:
+    """Only listed reads that came before any write: staging has not seen the trial's writes."""
+    listed = settings.staging.reads if settings.staging else ()
+    return miss.kind == "recording" and miss.tool in listed and not miss.writes
 
 
 def read_staging(settings: AgentSettings, tool: str, arguments: Json) -> tuple[Json, ToolError | None]:
