@@ -1,13 +1,16 @@
 """Standard Webhooks, with the ledger as the outbox."""
 
 import hmac
+import time
 from base64 import b64encode
 from datetime import timedelta
 from fnmatch import fnmatchcase
+from random import uniform
 
 import httpx
 from django.db import transaction
 from django.utils import timezone
+from django.utils.http import parse_http_date_safe
 from standardwebhooks import Webhook as Signer
 
 from releases.webhooks.addresses import allowed_address, parse_url
@@ -20,7 +23,7 @@ from resolveai.kernel.models import LedgerEntry
 
 RETRY_AFTER = [timedelta(seconds=seconds) for seconds in (5, 300, 1800, 7200, 18000, 36000, 50400, 72000, 86400)]
 
-_TIMEOUT = 10
+_TIMEOUT = 15
 _TURN = timedelta(seconds=2)
 """After this long, a receiver's further deliveries wait for the next turn."""
 _CLAIM = timedelta(minutes=2)
@@ -37,18 +40,20 @@ def serve(webhook: Webhook) -> None:
     started, row = timezone.now(), Webhook.objects.filter(pk=webhook.pk, removed_at=None)
     if not row.filter(claimed_until__lte=started).update(claimed_until=started + _CLAIM):
         return
+    asked_wait = timedelta()
     try:
         webhook.refresh_from_db()
         _queue(webhook)
         due = webhook.deliveries.filter(state=Delivery.State.PENDING, due_at__lte=timezone.now())
         with httpx.Client(timeout=_TIMEOUT, trust_env=False) as client:
             for delivery in due.select_related("entry").order_by("entry")[:_ENTRIES_AT_ONCE]:
-                if not _attempt(delivery, client) or timezone.now() - started > _TURN:
+                asked_wait = _attempt(delivery, client)
+                if delivery.state != Delivery.State.DELIVERED or timezone.now() - started > _TURN:
                     break
     finally:
         # A slow receiver rests, so that it cannot keep a worker from the gates.
         overrun = max(timezone.now() - started - _TURN, timedelta())
-        row.update(claimed_until=timezone.now() + 4 * overrun)
+        row.update(claimed_until=timezone.now() + max(4 * overrun, asked_wait))
 
 
 def _queue(webhook: Webhook) -> None:
@@ -66,28 +71,35 @@ def _queue(webhook: Webhook) -> None:
         Webhook.objects.filter(pk=webhook.pk).update(cursor=new[-1][0])
 
 
-def _attempt(delivery: Delivery, client: httpx.Client) -> bool:
+def _attempt(delivery: Delivery, client: httpx.Client) -> timedelta:
+    """Return how long the receiver asks to be left alone."""
     try:
-        status = _post(delivery.webhook, delivery.entry, client)
-        result = f"HTTP {status}"
+        response = _post(delivery.webhook, delivery.entry, client)
+        status, result, asked_wait = response.status_code, f"HTTP {response.status_code}", _retry_after(response)
     except (httpx.HTTPError, Invalid) as error:
-        status, result = 0, f"{type(error).__name__}: {error}"
-    delivered = httpx.codes.is_success(status)
+        status, result, asked_wait = 0, f"{type(error).__name__}: {error}", timedelta()
     delivery.attempted_at, delivery.result = timezone.now(), printable(result)[:300]
-    if delivered:
+    if httpx.codes.is_success(status):
         delivery.state = Delivery.State.DELIVERED
     elif delivery.attempts < len(RETRY_AFTER):
-        delivery.due_at = delivery.attempted_at + RETRY_AFTER[delivery.attempts]
+        delivery.due_at = delivery.attempted_at + RETRY_AFTER[delivery.attempts] * uniform(1, 1.1)
     else:
         delivery.state = Delivery.State.FAILED
     delivery.attempts += 1
     delivery.save()
     if status == httpx.codes.GONE:
         unsubscribe(delivery.webhook)
-    return delivered
+    return asked_wait
 
 
-def _post(webhook: Webhook, entry: LedgerEntry, client: httpx.Client) -> int:
+def _retry_after(response: httpx.Response) -> timedelta:
+    """The header holds seconds or a date. A day at most, so that a slip cannot silence a webhook for good."""
+    asked, now = response.headers.get("retry-after", "") if response.is_error else "", time.time()
+    seconds = float(asked) if asked.isdecimal() else (parse_http_date_safe(asked) or now) - now
+    return timedelta(seconds=min(seconds, RETRY_AFTER[-1].total_seconds()))
+
+
+def _post(webhook: Webhook, entry: LedgerEntry, client: httpx.Client) -> httpx.Response:
     """Follows no redirect, and reads no body."""
     url, now, message_id = parse_url(webhook.url), timezone.now(), f"msg_{entry.hash[:32]}"
     data = {
@@ -104,4 +116,4 @@ def _post(webhook: Webhook, entry: LedgerEntry, client: httpx.Client) -> int:
     }
     pinned, name = url.copy_with(host=allowed_address(url)), {"sni_hostname": url.raw_host.decode()}
     with client.stream("POST", pinned, content=body, headers=headers, extensions=name) as response:
-        return response.status_code
+        return response

@@ -1,8 +1,10 @@
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from django.utils import timezone
+from django.utils.http import http_date
 from standardwebhooks import Webhook as Verifier
 
 from releases.webhooks.addresses import is_public
@@ -18,6 +20,7 @@ class Receiver(BaseHTTPRequestHandler):
         self.server.received.append((dict(self.headers), self.rfile.read(int(self.headers["content-length"]))))
         self.send_response(self.server.status)
         self.send_header("location", "/elsewhere")
+        self.send_header("retry-after", getattr(self.server, "retry_after", ""))
         self.end_headers()
 
     def log_message(self, *_):
@@ -113,3 +116,13 @@ def test_a_receiver_that_answers_gone_is_sent_nothing_more(operator, receiver):
         serve_now(webhook)
     assert (len(receiver.received), Delivery.objects.get().state) == (1, "failed")
     assert Webhook.objects.get().removed_at
+
+
+@pytest.mark.parametrize(
+    ("header", "minutes"),
+    [(lambda: "600", 10), (lambda: http_date(time.time() + 600), 10), (lambda: "9" * 400, 1440), (lambda: "soon", 0)],
+)
+def test_a_receiver_is_left_alone_as_long_as_it_asks_up_to_a_day(operator, receiver, header, minutes):
+    receiver.status, receiver.retry_after = 429, header()
+    serve(add_webhook(receiver.url, by=operator))
+    assert round((Webhook.objects.get().claimed_until - timezone.now()).total_seconds() / 60) == minutes
