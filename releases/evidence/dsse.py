@@ -3,11 +3,13 @@
 import hashlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
+from contextlib import suppress
 
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat, load_pem_public_key
 from msgspec import field
+from msgspec.structs import replace
 
 from resolveai.kernel.documents import Document
 from resolveai.kernel.errors import Invalid, Refused
@@ -25,24 +27,27 @@ class Envelope(Document, forbid_unknown_fields=False):
     payload_type: str = field(name="payloadType")
     signatures: tuple[Signature, ...]
 
+    @property
+    def body(self) -> bytes:
+        return _decode(self.payload)
+
 
 def seal(payload: bytes, payload_type: str, key: Ed25519PrivateKey) -> Envelope:
     signature = Signature(b64encode(key.sign(_signed(payload_type, payload))).decode(), key_id(key.public_key()))
     return Envelope(b64encode(payload).decode(), payload_type, (signature,))
 
 
-def unseal(envelope: Envelope, trusted: Iterable[Ed25519PublicKey]) -> bytes:
-    """The payload, if one of the trusted keys signed it."""
+def authenticate(envelope: Envelope, trusted: Iterable[Ed25519PublicKey]) -> Envelope:
+    """The envelope with one signature, that of a trusted key. Anyone can add others, so they are dropped."""
     keys = {key_id(key): key for key in trusted}
-    signature = next((each for each in envelope.signatures if each.keyid in keys), None)
-    if signature is None:
+    signatures = [each for each in envelope.signatures if each.keyid in keys]
+    if not signatures:
         raise Refused("untrusted_key", "The package was not signed with this key.")
-    try:
-        payload = _decode(envelope.payload)
-        keys[signature.keyid].verify(_decode(signature.sig), _signed(envelope.payload_type, payload))
-    except (InvalidSignature, ValueError):
-        raise Refused("bad_signature", "The signature does not match: the package was changed.") from None
-    return payload
+    for signature in signatures:
+        with suppress(InvalidSignature, ValueError):
+            keys[signature.keyid].verify(_decode(signature.sig), _signed(envelope.payload_type, envelope.body))
+            return replace(envelope, signatures=(signature,))
+    raise Refused("bad_signature", "The signature does not match: the package was changed.")
 
 
 def key_id(key: Ed25519PublicKey) -> str:

@@ -1,13 +1,12 @@
 """Signing a gate's record, and checking a package offline."""
 
 import hashlib
-from base64 import b64decode
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from releases.evidence.dsse import Envelope, seal, unseal
+from releases.evidence.dsse import Envelope, authenticate, seal
 from releases.evidence.statement import PAYLOAD_TYPE, GateRecord, Statement, statement_of
 from releases.gate.verdict import GateVerdict, decide
 from resolveai.kernel.documents import dumps, loads, parse
@@ -22,7 +21,7 @@ class Package(NamedTuple):
     @property
     def digest(self) -> str:
         """SHA-256 of the signed payload. A write-back names it."""
-        return hashlib.sha256(b64decode(self.envelope.payload, altchars=b"-_")).hexdigest()
+        return hashlib.sha256(self.envelope.body).hexdigest()
 
 
 def sign(record: GateRecord, key: Ed25519PrivateKey) -> Package:
@@ -31,20 +30,21 @@ def sign(record: GateRecord, key: Ed25519PrivateKey) -> Package:
 
 def read(envelope: Envelope) -> Package:
     """Open a package on trust. For one that we made ourselves."""
-    return Package(envelope, parse(loads(b64decode(envelope.payload)), Statement).predicate)
+    return Package(envelope, parse(loads(envelope.body), Statement).predicate)
 
 
 def verify(raw: bytes, trusted: Iterable[Ed25519PublicKey]) -> Package:
     """Check the signature, then decide again from the trials. Raises `Refused` unless all of it holds."""
     try:
-        envelope = parse(loads(raw), Envelope)
-        statement = parse(loads(unseal(envelope, trusted)), Statement)
+        envelope = authenticate(parse(loads(raw), Envelope), trusted)
+        statement = parse(signed := loads(envelope.body), Statement)
     except Invalid as error:
         raise Refused("not_evidence", f"This is not an evidence package. {error}") from None
     record = statement.predicate
     if envelope.payload_type != PAYLOAD_TYPE or statement != statement_of(record):
-        raise Refused("wrong_subject", "The statement is not about the revision that was gated.")
-    if digest(record.facts.policy) != record.policy.digest:
+        raise Refused("wrong_subject", "This is not a statement of the gate about the revision that it ran.")
+    # As it was signed: parsing fills in any setting that a later version has added.
+    if digest(signed["predicate"]["facts"]["policy"]) != record.policy.digest:
         raise Refused("wrong_policy", "The trials were not judged by the policy that the package names.")
     again = decide(record.facts)
     if _substance(again) != _substance(record.verdict):
