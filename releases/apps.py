@@ -6,10 +6,11 @@ class ReleasesConfig(GovernedApp):
     name = "releases"
     grants = {
         "remediate": [Role.ENGINEER],
-        "gate_release": [Role.ENGINEER, Role.RELEASE_MANAGER],
+        "gate_release": [Role.ENGINEER, Role.RELEASE_MANAGER, Role.RUNNER],
         "manage_release": [Role.RELEASE_MANAGER],
         "write_back": [Role.INTEGRATION],
         "view_releasecandidate": [*PEOPLE, Role.INTEGRATION],
+        "view_baseline": [*PEOPLE, Role.RUNNER],
         "view_signingkey": [*PEOPLE, Role.INTEGRATION],
     }
 

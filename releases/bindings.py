@@ -5,6 +5,7 @@ from django.utils import timezone
 from datasets.models import DatasetVersion
 from investigations.models import Investigation, Review
 from releases.models import Comparison, ReleaseCandidate, Remediation, WriteBack
+from releases.records import dataset_record
 from releases.selectors import chosen_baseline, policy_of
 from runs.evaluation.selectors import evaluator_versions
 from runs.models import Scenario
@@ -28,6 +29,11 @@ def staleness(release: ReleaseCandidate) -> list[str]:
     if comparison := release.comparison:
         found += _overtaken(comparison) + standards_moved(comparison)
     return found
+
+
+def why_partial(release: ReleaseCandidate) -> str | None:
+    """Why its evidence cannot be approved, however good: it is of a tag, or of another dataset."""
+    return dataset_record(release).why_partial
 
 
 def _overtaken(comparison: Comparison) -> list[str]:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from investigations.evidence.package import Progress, ReleasePart, VerificationPart
 from investigations.evidence.projection import Parts
-from releases.bindings import staleness
+from releases.bindings import staleness, why_partial
 from releases.models import ReleaseCandidate, Remediation
 
 
@@ -62,6 +62,8 @@ def _progress(remediation: Remediation, release: ReleaseCandidate | None, *, res
 def _after_the_gate(release: ReleaseCandidate) -> tuple[Progress, str]:
     if release.production_release == ReleaseCandidate.Production.DEPLOYED:
         return "ready_for_external_approval", _("The fix is deployed. Nothing is left to do.")
+    if why_partial(release):
+        return "verifying", _("The fix is verified. Put its revision to the gate as a release candidate.")
     if staleness(release):
         return "verifying", _("The evidence has gone stale. Bring the release candidate up to date.")
     if release.external_approval == ReleaseCandidate.Approval.APPROVED:

@@ -9,6 +9,7 @@ from releases.gate.facts import GateFacts
 from releases.gate.verdict import GateVerdict
 from releases.history import describe, earlier_blocks
 from releases.models import Baseline, Comparison, ReleaseCandidate, Remediation
+from releases.selectors import deciding_dataset
 from resolveai.kernel.hashing import digest
 from resolveai.kernel.ledger import head
 from runs.models import Revision
@@ -28,7 +29,7 @@ def gate_record(
         branch=release.branch,
         revision=revision_record(release.revision),
         baseline=revision_record(comparison.baseline) if comparison.baseline else None,
-        dataset=_dataset(version, release.tag),
+        dataset=dataset_record(release),
         evaluators=comparison.evaluators,
         policy=PolicyRecord(comparison.policy_version, digest(facts.policy)),
         cases=cases,
@@ -52,11 +53,18 @@ def revision_record(revision: Revision) -> RevisionRecord:
     )
 
 
-def _dataset(version: DatasetVersion, tag: str) -> DatasetRecord:
-    published = version.agent.datasets.filter(versions__state=DatasetVersion.State.ACTIVE)
-    others = tuple(published.exclude(pk=version.dataset_id).order_by("name").values_list("name", flat=True))
-    publisher = version.published_by.username
-    return DatasetRecord(version.dataset.name, version.number, version.digest, tag or None, publisher, others)
+def dataset_record(release: ReleaseCandidate) -> DatasetRecord:
+    version, deciding = release.dataset_version, deciding_dataset(release.agent)
+    published = release.agent.datasets.filter(versions__state=DatasetVersion.State.ACTIVE)
+    return DatasetRecord(
+        name=version.dataset.name,
+        version=version.number,
+        digest=version.digest,
+        tag=release.tag or None,
+        published_by=version.published_by.username,
+        others=tuple(published.exclude(pk=version.dataset_id).order_by("name").values_list("name", flat=True)),
+        deciding=None if deciding == version.dataset.name else deciding,
+    )
 
 
 def _standard_setters(comparison: Comparison) -> set[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
+from investigations.models import DEFAULT_DATASET
 from releases.gate.policy import GatePolicy
 from releases.models import Baseline, Evidence, ReleaseCandidate, Remediation
 from resolveai.kernel.errors import Refused
@@ -32,7 +33,9 @@ def remediation_numbered(number: int, user: User) -> Remediation:
 
 
 def release_numbered(number: int, user: User) -> ReleaseCandidate:
-    return row_numbered(visible_releases(user), number)
+    """A runner sees no release but those that it asked for."""
+    own = user.within_reach(ReleaseCandidate.objects.filter(pk=number, created_by=user))
+    return row_numbered(own if user.has_perm("releases.gate_release") and own else visible_releases(user), number)
 
 
 def evidence_of(release: ReleaseCandidate) -> Evidence:
@@ -45,6 +48,12 @@ def evidence_of(release: ReleaseCandidate) -> Evidence:
 def policy_of(agent: Agent) -> tuple[int, GatePolicy]:
     """The version in force and its content. Version 0 is the default."""
     return agent.gate_policies.order_by("-number").values_list("number", "policy").first() or (0, GatePolicy())
+
+
+def deciding_dataset(agent: Agent) -> str | None:
+    """The dataset that releases are judged by: the policy's, else the default one, else the first to be published."""
+    published = agent.datasets.filter(versions__number=1).order_by("versions").values_list("name", flat=True)
+    return policy_of(agent)[1].dataset or published.filter(name=DEFAULT_DATASET).first() or published.first()
 
 
 def chosen_baseline(agent: Agent) -> Baseline | None:

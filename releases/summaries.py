@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec.structs import asdict
 
-from releases.bindings import staleness
+from releases.bindings import staleness, why_partial
 from releases.evidence.statement import EarlierBlock, RevisionRecord
 from releases.gate.verdict import GateVerdict
 from releases.history import describe, earlier_blocks
@@ -59,6 +59,8 @@ class ReleaseView(ReleaseSummary):
     rollback_plan: str
     evidence_digest: str | None
     stale: list[str]
+    partial: str | None
+    """Why it cannot be approved even when ready: it ran a tag, or another dataset than the deciding one."""
     earlier_blocks: list[EarlierBlock]
     write_backs: list[WriteBackView]
     trial_errors: list[str]
@@ -98,6 +100,7 @@ def summarize_release(release: ReleaseCandidate) -> ReleaseSummary:
 def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
     comparison, version = release.comparison, release.dataset_version
     baseline = comparison.baseline if comparison else None
+    may_see_runs = user.has_perm("runs.view_run") or release.created_by == user
     return ReleaseView(
         **asdict(summarize_release(release)),
         reasons=release.reasons,
@@ -108,9 +111,10 @@ def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
         rollback_plan=release.way_back,
         evidence_digest=Evidence.objects.filter(release=release).values_list("digest", flat=True).first(),
         stale=staleness(release) if release.state in ReleaseCandidate.LIVE else [],
+        partial=why_partial(release),
         earlier_blocks=[describe(block) for block in earlier_blocks(release)],
         write_backs=[show_write_back(fact) for fact in release.write_backs.order_by("pk")],
-        trial_errors=commonest_errors(comparison) if comparison and user.has_perm("runs.view_run") else [],
+        trial_errors=commonest_errors(comparison) if comparison and may_see_runs else [],
         verdict=release.verdict,
     )
 

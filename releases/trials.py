@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, cast
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -30,7 +30,7 @@ _Slot = tuple[str, str]
 _COLUMNS = (
     *("pk", "state", "verdict", "forbidden_write", "evaluator_error", "counts_in_gate", "misses", "hidden"),
     *("tokens", "cost", "duration_ms", "error", "runner", "run_id", "run__content_hash", "run__partial"),
-    *("batch_id", "batch__venue", "batch__created_by__username", "item__digest", "revision__fingerprint"),
+    *("batch_id", "batch__venue", "asked_by", "item__digest", "revision__fingerprint"),
 )
 
 
@@ -68,7 +68,7 @@ def reusable(comparison: Comparison) -> list[int]:
     afresh = dict(earlier.filter(fresh=True).values_list("batches", "pk"))
     runners = [*policy.trusted_runners, *([comparison.created_by.username] if comparison.remote else [])]
     trials = Trial.objects.filter(
-        ~Q(batch__venue=Batch.Venue.REMOTE) | Q(batch__created_by__username__in=runners),
+        ~Q(batch__venue=Batch.Venue.REMOTE) | Q(batch__comparisons__created_by__username__in=runners),
         batch__comparisons__in=earlier,
         revision__fingerprint__in=[each.fingerprint for each in (comparison.baseline, comparison.revision) if each],
         state=Trial.State.JUDGED,
@@ -107,6 +107,7 @@ def _says_anything(rows: Sequence[Any]) -> bool:
 
 
 def _rows(trials: QuerySet[Trial]) -> list[Any]:
+    trials = trials.annotate(asked_by=F("batch__comparisons__created_by__username"))
     return list(trials.order_by("batch_id", "number", "attempt").values_list(*_COLUMNS, named=True))
 
 
@@ -127,7 +128,7 @@ def _fact(row: Any, setup: dict[Aspect, tuple[str, ...]], *, reused: bool) -> Ga
         cost=row.cost,
         duration_ms=row.duration_ms,
         runner=row.runner,
-        remote_user=row.batch__created_by__username if row.batch__venue == Batch.Venue.REMOTE else "",
+        remote_user=row.asked_by if row.batch__venue == Batch.Venue.REMOTE else "",
         reused=reused,
     )
 

@@ -1,13 +1,12 @@
 """What is signed: an in-toto Statement v1, whose subject is the revision and whose predicate is the gate's record."""
 
 from datetime import datetime
-from typing import Literal
 
 from msgspec import field
 
 from releases.gate.facts import GateFacts
 from releases.gate.verdict import GateVerdict
-from resolveai.kernel.documents import Document, View
+from resolveai.kernel.documents import View
 
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 
@@ -29,6 +28,15 @@ class DatasetRecord(View):
     published_by: str
     others: tuple[str, ...] = ()
     """The agent's other published datasets, which were not run."""
+    deciding: str | None = None
+    """Set if releases are judged by another dataset than this one."""
+
+    @property
+    def why_partial(self) -> str | None:
+        """Whoever asks for a gate picks its dataset and tag, and must not pick what an approval rests on."""
+        if self.deciding:
+            return f"Releases are judged by the dataset “{self.deciding}”, so this evidence cannot be approved."
+        return self.tag and f"Only items tagged “{self.tag}” were run, so this evidence cannot be approved."
 
 
 class PolicyRecord(View):
@@ -90,14 +98,17 @@ class Subject(View):
     digest: dict[str, str]
 
 
-class Statement(Document, omit_defaults=False):
+class Statement(View):
+    """in-toto has readers ignore the fields that they do not know."""
+
+    type: str = field(name="_type")
     subject: tuple[Subject, ...]
+    predicate_type: str = field(name="predicateType")
     predicate: GateRecord
-    type: Literal["https://in-toto.io/Statement/v1"] = field(name="_type", default="https://in-toto.io/Statement/v1")
-    predicate_type: Literal["urn:resolveai:gate:v1"] = field(name="predicateType", default="urn:resolveai:gate:v1")
 
 
 def statement_of(record: GateRecord) -> Statement:
     revision = record.revision
     digest = {"sha256": revision.fingerprint} | ({"gitCommit": revision.commit} if revision.commit else {})
-    return Statement((Subject(f"{record.agent}@{revision.name}", digest),), record)
+    subject = Subject(f"{record.agent}@{revision.name}", digest)
+    return Statement("https://in-toto.io/Statement/v1", (subject,), "urn:resolveai:gate:v1", record)

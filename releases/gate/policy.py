@@ -18,6 +18,9 @@ Aspect: TypeAlias = Literal["model", "prompt", "sampling"]
 class GatePolicy(Document, omit_defaults=False):
     """Defaults are written out too, so that a stored policy keeps its meaning when they change."""
 
+    dataset: str = ""
+    """Only a gate on this dataset can be approved. Empty means `regressions`, or else the first one published."""
+
     trials: Trials = 3
     """Per item and side, in each of the suite's two stages."""
     block_below: Share = 0.005

@@ -13,7 +13,8 @@ _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 65534, 65535], " ")
 
 
 def headline(record: GateRecord) -> str:
-    state = "Blocked" if record.verdict.blocking else "Ready for approval"
+    passed = "Passed, but not for approval" if record.dataset.why_partial else "Ready for approval"
+    state = "Blocked" if record.verdict.blocking else passed
     return f"{state}: release {record.release} of {record.agent}"
 
 
@@ -44,9 +45,9 @@ def caveats(record: GateRecord) -> list[str]:
     for fix in record.verdict.fixes:
         if fix.remediation is None and fix.status != "fixed":
             found.append(f"“{', '.join(fix.titles)}” is `{fix.status}`, which resolves nothing.")
-    if record.dataset.tag:
-        found.append(f"Only items tagged “{record.dataset.tag}” were run, so this evidence cannot be approved.")
-    if others := record.dataset.others:
+    if partial := record.dataset.why_partial:
+        found.append(partial)
+    elif others := record.dataset.others:
         found.append(f"The agent's other datasets were not run: {listed(others)}.")
     for block in record.earlier_blocks[:_BLOCKS_TOLD]:
         what = f"release {block.release}" if block.release else "a verification"

@@ -57,7 +57,8 @@ def _start_round(comparison: Comparison, plan: Sequence[Wanted]) -> None:
     if comparison.remote and any(map(why_not_runnable, {each.revision for each in planned.values() if each.hidden})):
         message = "Held-out items run only on the server's workers, whose repository does not hold this commit."
         raise Refused("revision_not_runnable", f"{message} Commit every change, and let that repository fetch it.")
+    by = None if comparison.remote else comparison.created_by  # A runner has no right to start batches.
     for remote in (False, True):
         if part := [each for each in planned.values() if remote == (comparison.remote and not each.hidden)]:
-            batch = start_batch(comparison.agent, part, by=comparison.created_by, purpose="gate", remote=remote)
+            batch = start_batch(comparison.agent, part, by=by, purpose="gate", remote=remote)
             comparison.batches.add(batch)

@@ -2,23 +2,48 @@
 
 from typing import Any
 
+from investigations.drafting import scenario_version_for
 from investigations.models import Investigation
 from releases.models import Remediation
 from releases.services.comparing import abandon
+from resolveai.kernel.documents import printable
+from resolveai.kernel.errors import Refused
 from resolveai.kernel.governance import automatic
 from resolveai.kernel.ledger import Ledger
+from resolveai.kernel.models import User
+from runs.models import Revision
 
 
-def add_remediation(remediation: Remediation, ledger: Ledger) -> None:
-    _supersede(remediation.investigation, "A newer remediation was proposed.", ledger)
-    remediation.save()
+def claim(
+    case: Investigation, revision: Revision, ledger: Ledger, *, by: User, summary: str, trials: int | None = None
+) -> Remediation:
+    require_confirmed(case)
+    _supersede(case, "A newer remediation was proposed.", ledger)
+    remediation = case.remediations.create(
+        agent=case.agent,
+        revision=revision,
+        scenario_version=scenario_version_for(case.run),
+        summary=printable(summary),
+        trials=trials,
+        created_by=by,
+    )
     ledger.record(
         "remediation.proposed",
         remediation,
         reason=remediation.summary,
-        content_hash=remediation.revision.fingerprint,
-        investigation=remediation.investigation_id,
+        content_hash=revision.fingerprint,
+        investigation=case.pk,
     )
+    return remediation
+
+
+def require_confirmed(case: Investigation) -> None:
+    if case.state != Investigation.State.CONFIRMED:
+        raise Refused(
+            "not_confirmed", f"Investigation {case.pk} is `{case.state}`. Only a confirmed one is remediated."
+        )
+    if case.representative_id:
+        raise Refused("grouped", f"Remediate investigation {case.representative_id}, under which this one is grouped.")
 
 
 def withdraw_proof(investigation: Investigation, **_: Any) -> None:

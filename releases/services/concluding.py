@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.utils import timezone
 from django_fsm import can_proceed
 
-from investigations.drafting import scenario_version_for
 from investigations.models import Investigation
 from investigations.services.resolving import resolve, unresolve
 from releases.bindings import scenario_moved, staleness, standards_moved
@@ -14,7 +13,7 @@ from releases.gate.facts import GateFacts
 from releases.gate.verdict import GateVerdict
 from releases.models import Comparison, Evidence, ReleaseCandidate, Remediation
 from releases.records import gate_record
-from releases.services.claims import add_remediation
+from releases.services.claims import claim
 from releases.services.comparing import abandon
 from releases.services.exits import leave
 from releases.services.keys import current_key, private_half
@@ -79,6 +78,7 @@ def _conclude_release(
         revision=release.revision.fingerprint,
         commit=package.record.revision.commit,
         conditions=_blocking(verdict),
+        partial=bool(package.record.dataset.why_partial),
     )
     for remediation in release.remediations.exclude(state=Remediation.State.SUPERSEDED):
         if verdict.blocking:
@@ -91,16 +91,9 @@ def _conclude_release(
 def _adopt_fixes(release: ReleaseCandidate, verdict: GateVerdict, ledger: Ledger) -> None:
     """Give each fix that nobody claimed, and the gate proved, the remediation that it would have had."""
     cases = [fix.case for fix in verdict.fixes if fix.status == "fixed" and fix.remediation is None]
-    for investigation in Investigation.objects.filter(pk__in=cases, state=Investigation.State.CONFIRMED):
-        remediation = Remediation(
-            agent=release.agent,
-            investigation=investigation,
-            revision=release.revision,
-            scenario_version=scenario_version_for(investigation.run),
-            summary=f"Found by the gate of release {release.pk}.",
-            created_by=release.created_by,
-        )
-        add_remediation(remediation, ledger)
+    summary = f"Found by the gate of release {release.pk}."
+    for case in Investigation.objects.filter(pk__in=cases, state=Investigation.State.CONFIRMED, representative=None):
+        remediation = claim(case, release.revision, ledger, by=release.created_by, summary=summary)
         release.remediations.add(remediation)
         release.carried.add(remediation)
 

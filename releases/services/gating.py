@@ -1,46 +1,47 @@
 """`resolveai gate` in one step: resolve the revision, claim its fixes, create a release candidate and evaluate it."""
 
-from django.db import transaction
+from collections.abc import Collection
 
+from datasets.models import DatasetVersion
 from datasets.selectors import version_named
 from investigations.models import Investigation
-from investigations.selectors import investigation_numbered
 from releases.bindings import scenario_moved
 from releases.checkouts import checked_out_commit
 from releases.models import ReleaseCandidate
 from releases.requests import GateRequest
-from releases.services.comparing import sides_for
-from releases.services.releasing import PERMISSION, create_release, evaluate_release, unshipped_remediations
-from releases.services.remediating import propose_remediation
+from releases.selectors import deciding_dataset
+from releases.services.claims import claim
+from releases.services.comparing import Sides, sides_for
+from releases.services.releasing import (
+    PERMISSION,
+    USE_WORKERS,
+    create_release,
+    evaluate_release,
+    unshipped_remediations,
+)
 from releases.services.remote import remote_sides
 from resolveai.kernel.errors import Invalid, Refused
+from resolveai.kernel.governance import governed
+from resolveai.kernel.ledger import Ledger
+from resolveai.kernel.lookups import rows_numbered
 from resolveai.kernel.models import User
+from runs.models import Revision
 from runs.replay.revisions import resolve_revision, settings_of
 from runs.selectors import agent_named
 
 
 def gate(request: GateRequest, *, by: User) -> ReleaseCandidate:
     by.require(PERMISSION, agent=request.agent)
+    if not request.checkouts:
+        by.require(USE_WORKERS)
     if request.routine and request.fixes:
         raise Invalid("invalid_field", "A routine change claims no fix. Give `routine` or `fixes`, not both.")
     agent = agent_named(request.agent, by)
-    version = version_named(agent, request.dataset)
-    if request.checkouts:
-        sides = remote_sides(version, request.checkouts, by=by)
-    else:
-        name = request.revision or checked_out_commit(settings_of(agent))
-        sides = sides_for(resolve_revision(agent, by=by, name=name, config=request.config))
-    with transaction.atomic():
-        proposed = {
-            each.investigation_id for each in unshipped_remediations(sides.candidate) if not scenario_moved(each)
-        }
-        for number in sorted(set(request.fixes) - proposed):
-            case = investigation_numbered(number, by)
-            # An earlier commit may have resolved it. The floor for earlier fixes then holds this one to it.
-            if case.state != Investigation.State.RESOLVED or case.agent != agent:
-                propose_remediation(case, sides.candidate, by=by, summary=f"Claimed at the gate by {by}.")
-            elif not version.items.filter(investigation=case.representative_id or case.pk).exists():
-                raise Refused("not_published", f"{version} does not hold investigation {number}, so cannot test it.")
+    version = version_named(agent, request.dataset or deciding_dataset(agent))
+    sides = _sides(request, version, by)
+    with governed(by, PERMISSION) as ledger:
+        cases = rows_numbered(agent.investigations.all(), request.fixes)
+        _claim(cases, sides.candidate, version, by, ledger)
         release = create_release(
             sides.candidate,
             by=by,
@@ -52,6 +53,31 @@ def gate(request: GateRequest, *, by: User) -> ReleaseCandidate:
             changes=request.changes,
             rollback_plan=request.rollback_plan,
         )
-        evaluate_release(release, by=by, fresh=request.fresh, sides=sides)
+        evaluate_release(release, by=by, fresh=request.fresh, sides=sides, cases=map(_case_of, cases))
     release.refresh_from_db()
     return release
+
+
+def _sides(request: GateRequest, version: DatasetVersion, by: User) -> Sides:
+    if request.checkouts:
+        return remote_sides(version, request.checkouts, by=by)
+    name = request.revision or checked_out_commit(settings_of(version.agent))
+    return sides_for(resolve_revision(version.agent, by=by, name=name, config=request.config))
+
+
+def _claim(
+    cases: Collection[Investigation], revision: Revision, version: DatasetVersion, by: User, ledger: Ledger
+) -> None:
+    """A case that an earlier commit resolved needs no new claim: the floor for earlier fixes holds this one to it."""
+    proposed = {each.investigation_id for each in unshipped_remediations(revision) if not scenario_moved(each)}
+    for case in cases:
+        if case.pk in proposed:
+            continue
+        if case.state != Investigation.State.RESOLVED:
+            claim(case, revision, ledger, by=by, summary=f"Claimed at the gate by {by}.")
+        elif not version.items.filter(investigation=_case_of(case)).exists():
+            raise Refused("not_published", f"{version} does not hold investigation {case.pk}, so cannot test it.")
+
+
+def _case_of(investigation: Investigation) -> int:
+    return investigation.representative_id or investigation.pk

@@ -14,7 +14,7 @@ from releases.gate.facts import GateFacts
 from releases.gate.policy import Aspect
 from releases.history import earlier_blocks, regressed_items
 from releases.models import ReleaseCandidate, Remediation
-from releases.selectors import policy_of
+from releases.selectors import deciding_dataset, policy_of
 from releases.services.comparing import Sides, sides_for, start_comparison
 from releases.services.exits import supersede_earlier
 from releases.tasks import advance_comparison
@@ -27,6 +27,8 @@ from resolveai.kernel.tasks import enqueue
 from runs.models import Revision
 
 PERMISSION = "releases.gate_release"
+USE_WORKERS = "replay.run_batch"
+"""Needed too, unless the caller runs the trials itself."""
 
 
 def create_release(
@@ -41,10 +43,10 @@ def create_release(
     changes: Iterable[Aspect] = (),
     rollback_plan: str = "",
 ) -> ReleaseCandidate:
-    """By default it is judged on the agent's dataset, and claims what was proposed for this revision."""
+    """By default it is judged on the deciding dataset, and claims what was proposed for this revision."""
     agent = revision.agent
     with governed(by, PERMISSION, lock=revision) as ledger:
-        version = version or version_named(agent)
+        version = version or version_named(agent, deciding_dataset(agent))
         _check_version(version, revision, tag)
         claimed = unshipped_remediations(revision) if remediations is None else remediations
         for remediation in claimed:
@@ -68,15 +70,15 @@ def create_release(
 
 
 def evaluate_release(
-    release: ReleaseCandidate, *, by: User, fresh: bool = False, sides: Sides | None = None
+    release: ReleaseCandidate, *, by: User, fresh: bool = False, sides: Sides | None = None, cases: Iterable[int] = ()
 ) -> ReleaseCandidate:
-    """Start the gate. `fresh` reuses no trial; whatever blocked before is listed in the evidence all the same."""
+    """Start the gate. `fresh` reuses no trial. The items of `cases` are run even if the release's tag omits them."""
     by.require(PERMISSION, agent=release.agent.name)
     sides = sides or sides_for(release.revision)
     with governed(by, PERMISSION, lock=release) as ledger:
         claims = tuple(claim_of(remediation) for remediation in release.remediations.order_by("pk"))
         terms = GateFacts(
-            gate_items(release.agent, _items(release), regressed_items(earlier_blocks(release))),
+            gate_items(release.agent, _items(release, cases), regressed_items(earlier_blocks(release))),
             claims=claims,
             # A tag may leave out the variants that an unclaimed fix has to pass.
             discover_fixes=release.discover_fixes and not release.tag,
@@ -97,6 +99,7 @@ def evaluate_release(
 def update_release(release: ReleaseCandidate, *, by: User) -> ReleaseCandidate:
     """Gate the same revision on the terms as they are now. Only items without trials are run."""
     by.require(PERMISSION, agent=release.agent.name)
+    by.require(USE_WORKERS)
     sides = sides_for(release.revision)
     with transaction.atomic():
         successor = create_release(
@@ -126,9 +129,9 @@ def unshipped_remediations(revision: Revision) -> list[Remediation]:
     ]
 
 
-def _items(release: ReleaseCandidate) -> list[Item]:
+def _items(release: ReleaseCandidate, named: Iterable[int]) -> list[Item]:
     """A tag narrows the suite, but never past a claimed case or a critical item."""
-    cases = set(release.remediations.values_list("investigation", flat=True))
+    cases = {*named, *release.remediations.values_list("investigation", flat=True)}
     return [
         item
         for item in items_of(release.dataset_version)

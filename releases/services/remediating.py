@@ -2,16 +2,15 @@
 
 from datasets.models import DatasetVersion
 from datasets.selectors import items_of
-from investigations.drafting import scenario_version_for, standing_candidate
+from investigations.drafting import standing_candidate
 from investigations.models import Investigation
 from releases.bindings import scenario_moved
 from releases.gate.facts import GateFacts
 from releases.models import Remediation
-from releases.services.claims import add_remediation
+from releases.services.claims import claim, require_confirmed
 from releases.services.comparing import sides_for, start_comparison
 from releases.tasks import advance_comparison
 from releases.terms import claim_of, gate_items
-from resolveai.kernel.documents import printable
 from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.governance import governed, require_reason
 from resolveai.kernel.models import User
@@ -33,18 +32,7 @@ def propose_remediation(
             raise Invalid("invalid_field", f"`trials` must be from 1 to {MAX_TRIALS}.")
         if revision.agent_id != investigation.agent_id:
             raise Invalid("wrong_agent", f"{revision} is not a revision of {investigation.agent}.")
-        _require_confirmed(investigation)
-        remediation = Remediation(
-            agent=investigation.agent,
-            investigation=investigation,
-            revision=revision,
-            scenario_version=scenario_version_for(investigation.run),
-            summary=printable(summary),
-            trials=trials,
-            created_by=by,
-        )
-        add_remediation(remediation, ledger)
-    return remediation
+        return claim(investigation, revision, ledger, by=by, summary=summary, trials=trials)
 
 
 def verify_remediation(remediation: Remediation, *, by: User) -> Remediation:
@@ -55,7 +43,7 @@ def verify_remediation(remediation: Remediation, *, by: User) -> Remediation:
     sides = sides_for(remediation.revision)
     with governed(by, PERMISSION, lock=remediation) as ledger:
         investigation = remediation.investigation
-        _require_confirmed(investigation)
+        require_confirmed(investigation)
         if moved := scenario_moved(remediation):
             raise _target_changed(moved)
         version = _version_holding(investigation)
@@ -69,15 +57,6 @@ def verify_remediation(remediation: Remediation, *, by: User) -> Remediation:
         enqueue(advance_comparison, comparison.pk)
     remediation.refresh_from_db()
     return remediation
-
-
-def _require_confirmed(investigation: Investigation) -> None:
-    if investigation.state != Investigation.State.CONFIRMED:
-        message = f"Investigation {investigation.pk} is `{investigation.state}`. Only a confirmed one is remediated."
-        raise Refused("not_confirmed", message)
-    if investigation.representative_id:
-        message = f"Remediate investigation {investigation.representative_id}, under which this one is grouped."
-        raise Refused("grouped", message)
 
 
 def _version_holding(investigation: Investigation) -> DatasetVersion:

@@ -1,5 +1,6 @@
 """Setting what releases are measured against. An engineer can do neither."""
 
+from datasets.selectors import active_version, dataset_named
 from releases.gate.policy import GatePolicy
 from releases.models import Baseline, PolicyVersion
 from releases.selectors import policy_of
@@ -19,6 +20,8 @@ def set_policy(agent: Agent, policy: GatePolicy, *, by: User, reason: str) -> Po
         number, current = policy_of(agent)
         if policy == current:
             raise Refused("nothing_changed", "That is the policy in force already.")
+        if policy.dataset:
+            active_version(dataset_named(agent, policy.dataset))
         version = agent.gate_policies.create(number=number + 1, policy=policy, created_by=by)
         ledger.record("gate.policy_set", version, reason=reason, content_hash=digest(policy), number=version.number)
     return version

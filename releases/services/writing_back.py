@@ -4,7 +4,7 @@ from django_fsm import can_proceed
 
 from investigations.models import Investigation
 from investigations.services.resolving import unresolve
-from releases.bindings import staleness
+from releases.bindings import staleness, why_partial
 from releases.models import Baseline, Evidence, ReleaseCandidate, WriteBack
 from releases.selectors import chosen_baseline
 from releases.services.exits import leave
@@ -106,8 +106,8 @@ def _objection(release: ReleaseCandidate, fact: WriteBack) -> Refused | None:
         return Refused("not_ready", f"Release {release.pk} is `{release.state}`, not `ready_for_approval`.")
     if release.production_release == Production.ROLLED_BACK:
         return Refused("rolled_back", f"Release {release.pk} was rolled back. Put it to the gate again.")
-    if release.tag:
-        return Refused("partial_evidence", f"Only items tagged {release.tag!r} were run. Gate the whole dataset.")
+    if partial := why_partial(release):
+        return Refused("partial_evidence", f"{partial} Gate it again, with no dataset or tag.")
     if stale := staleness(release):
         return Refused("stale_evidence", f"{' '.join(stale)} Bring the release candidate up to date.")
     return _wrong_evidence(release, fact)

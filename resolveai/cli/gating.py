@@ -26,7 +26,7 @@ _EXIT_STATUS: dict[str, int] = {ReleaseCandidate.State.READY: 0, ReleaseCandidat
 
 @click.command()
 @click.option("--agent", required=True)
-@click.option("--dataset", help="Needed only if the agent has several.")
+@click.option("--dataset", help="Default: the one that releases are judged by. Evidence of another cannot be approved.")
 @click.option("--revision", help="A git ref or a name in resolveai.toml. Default: the source as it stands.")
 @click.option("--fixes", type=int, multiple=True, metavar="INVESTIGATION", help="Block unless this one is fixed.")
 @click.option("--routine", is_flag=True, help="Claim no fix and look for none: gate for regressions alone.")
@@ -84,7 +84,7 @@ def finish(release: ReleaseView, package: Package | None, files: ReportFiles, as
 def _token() -> str:
     if token := os.environ.get("RESOLVEAI_TOKEN"):
         return token
-    raise click.UsageError("With --server, set RESOLVEAI_TOKEN to an engineer's token.")
+    raise click.UsageError("With --server, set RESOLVEAI_TOKEN to the token of a runner or an engineer.")
 
 
 def _branch() -> str:

@@ -23,12 +23,19 @@ def verified(file: Path, keys: Sequence[Path]) -> packages.Package:
 @click.command()
 @click.argument("file", type=EXISTING_FILE)
 @click.option("--key", "keys", type=EXISTING_FILE, multiple=True, required=True, help="A trusted public key, in PEM.")
-@click.option("--ready", is_flag=True, help="Also require a verdict of ready, on the whole dataset, and not expired.")
+@click.option("--ready", is_flag=True, help="Also require evidence that can be approved: ready, whole and not expired.")
 @click.option("--revision", help="Also require that it is about this commit or fingerprint, in full.")
+@click.option("--agent", help="Also require that it is about this agent, since one commit may hold several.")
 @report_options
 @json_option
 def verify(
-    file: Path, keys: tuple[Path, ...], ready: bool, revision: str | None, as_json: bool, **files: Path | None
+    file: Path,
+    keys: tuple[Path, ...],
+    ready: bool,
+    revision: str | None,
+    agent: str | None,
+    as_json: bool,
+    **files: Path | None,
 ) -> None:
     """Check the signature of an evidence package, and work its verdict out again from the trials.
 
@@ -36,7 +43,7 @@ def verify(
     """
     try:
         package = verified(file, keys)
-        _require(package, ready, revision)
+        _require(package, ready, revision, agent)
     except Refused as refusal:
         if as_json:
             print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
@@ -54,13 +61,15 @@ def verify(
         out.print(as_text(line), soft_wrap=True)
 
 
-def _require(package: packages.Package, ready: bool, revision: str | None) -> None:
+def _require(package: packages.Package, ready: bool, revision: str | None, agent: str | None) -> None:
     record = package.record
+    if agent not in (None, record.agent):
+        raise Refused("other_agent", f"It is about the agent {record.agent!r}.")
     if revision is not None and revision not in (record.revision.commit, record.revision.fingerprint):
         raise Refused("other_revision", f"It is about {record.revision.commit or record.revision.fingerprint}.")
     if ready and record.verdict.blocking:
         raise Refused("not_ready", "It is genuine, and says that the release is blocked.")
-    if ready and record.dataset.tag:
-        raise Refused("partial_evidence", f"Only items tagged {record.dataset.tag!r} were run.")
+    if ready and (partial := record.dataset.why_partial):
+        raise Refused("partial_evidence", partial)
     if ready and record.expires_at <= datetime.now(UTC):
         raise Refused("expired", f"It expired on {record.expires_at:%Y-%m-%d}.")

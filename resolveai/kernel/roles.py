@@ -15,6 +15,7 @@ class Role(StrEnum):
     ENGINEER = "engineer"
     RELEASE_MANAGER = "release_manager"
     INTEGRATION = "integration"
+    RUNNER = "runner"
 
 
 PEOPLE = (Role.VIEWER, Role.QA_OWNER, Role.ENGINEER, Role.RELEASE_MANAGER)

@@ -76,7 +76,7 @@ READ_BY_PEOPLE = """
     investigations/ investigations/{open}/ investigations/{open}/contract/ investigations/{open}/evidence/
     investigations/{open}/diagnoses/ candidates/ datasets/ datasets/{dataset}/versions/ items/{item}/
     dataset-versions/{version}/items/ dataset-versions/{version}/diff/ experiments/{experiment}/
-    experiments/{experiment}/items/{item}/ remediations/ remediations/{remediation}/ gate/baseline/ gate/policy/
+    experiments/{experiment}/items/{item}/ remediations/ remediations/{remediation}/ gate/policy/
 """
 READ_BY_INTEGRATIONS_TOO = "releases/ releases/{release}/ releases/{release}/evidence/ gate/keys/"
 
@@ -84,6 +84,7 @@ TABLE = {
     **{("post", path): rule for path, rule in WRITES.items()},
     **{("get", path): (PEOPLE, SUPPORT) for path in READ_BY_PEOPLE.split()},
     **{("get", path): (PEOPLE | INTEGRATION, SUPPORT) for path in READ_BY_INTEGRATIONS_TOO.split()},
+    ("get", "gate/baseline/"): (PEOPLE | {"runner"}, SUPPORT),
 }
 
 

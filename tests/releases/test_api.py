@@ -2,19 +2,6 @@ import pytest
 
 from releases.evidence.dsse import read_public_key
 from releases.evidence.package import verify
-from resolveai.kernel.roles import Role
-
-ALLOWED = {
-    "remediations/": {"engineer"},
-    "remediations/{remediation}/verify/": {"engineer"},
-    "releases/": {"engineer", "release_manager"},
-    "releases/{release}/update/": {"engineer", "release_manager"},
-    "releases/{release}/reject/": {"release_manager"},
-    "releases/{release}/write-backs/": {"integration"},
-    "gate/baseline/": {"release_manager"},
-    "gate/policy/": {"release_manager"},
-}
-BODIES = {"releases/{release}/reject/": {"reason": "No."}, "releases/{release}/write-backs/": {"kind": "approval"}}
 
 
 def test_a_fix_goes_from_proposal_to_deployment_over_the_api(shop, api):
@@ -36,16 +23,6 @@ def test_a_fix_goes_from_proposal_to_deployment_over_the_api(shop, api):
         assert integration.post(f"{at}write-backs/", report).json()["flag"] is None
     [listed] = integration.get("/api/v1/releases/?state=ready_for_approval").json()["results"]
     assert (listed["external_approval"], listed["production_release"]) == ("approved", "deployed")
-
-
-def test_each_action_is_open_to_its_roles_alone(shop, ready, api):
-    ids = {"release": ready.pk, "remediation": ready.remediations.get().pk}
-    clients = {role.value: api(role.value) for role in Role}
-    for path, roles in ALLOWED.items():
-        answers = {
-            role: client.post(f"/api/v1/{path.format(**ids)}", BODIES.get(path)) for role, client in clients.items()
-        }
-        assert {role for role, answer in answers.items() if answer.status_code != 403} == roles, path
 
 
 def test_a_token_for_another_agent_sees_no_release(ready, api):

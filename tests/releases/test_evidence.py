@@ -9,16 +9,18 @@ from click.testing import CliRunner
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from securesystemslib.dsse import Envelope
 from securesystemslib.signer import SSlibKey
 
-from releases.evidence.dsse import key_id, public_pem
+from releases.evidence.dsse import key_id, public_pem, seal
 from releases.evidence.package import verify
-from releases.evidence.statement import PolicyRecord
+from releases.evidence.statement import PAYLOAD_TYPE, PolicyRecord
 from releases.gate.verdict import decide
 from resolveai.cli import main
 from resolveai.kernel.documents import dumps, plain
 from resolveai.kernel.errors import Refused
+from resolveai.kernel.hashing import digest
 from tests.releases.facts import CLAIM, facts_of, failure, item
 from tests.releases.packages import COMMIT, KEY, package_of
 
@@ -109,8 +111,10 @@ def command(tmp_path):
 @pytest.mark.parametrize(
     ("package", "options", "status"),
     [
-        (PACKAGE, ["--ready", "--revision", COMMIT], 0),
+        (PACKAGE, ["--ready", "--revision", COMMIT, "--agent", "support"], 0),
         (PACKAGE, ["--revision", "d" * 40], 1),
+        (PACKAGE, ["--agent", "billing"], 1),
+        (package_of(READY, dataset=replace(PACKAGE.record.dataset, deciding="hard")), ["--ready"], 1),
         (package_of(BLOCKED), [], 0),
         (package_of(BLOCKED), ["--ready"], 1),
         (package_of(READY, expires_at=datetime(2020, 1, 1, tzinfo=UTC)), ["--ready"], 1),
@@ -129,7 +133,28 @@ def test_verifying_needs_no_django_and_no_data_folder(command, tmp_path):
     assert not home.exists()
 
 
-def test_a_countersignature_without_a_key_id_is_passed_over_as_dsse_allows():
+@pytest.mark.parametrize("hint", [{}, {"keyid": "another party"}, {"keyid": key_id(KEY.public_key())}])
+def test_a_signature_that_does_not_hold_is_passed_over_and_reaches_no_report(hint):
     envelope = json.loads(RAW)
-    envelope["signatures"].insert(0, {"sig": b64encode(b"another party's").decode()})
-    assert verify(dumps(envelope).encode(), [KEY.public_key()]).digest == PACKAGE.digest
+    envelope["signatures"].insert(0, {"sig": b64encode(b"another party's").decode()} | hint)
+    assert verify(dumps(envelope).encode(), [KEY.public_key()]) == PACKAGE
+
+
+def signed(statement):
+    return dumps(seal(dumps(statement).encode(), PAYLOAD_TYPE, KEY)).encode()
+
+
+def test_an_extension_field_is_ignored_and_a_missing_or_other_type_is_not():
+    statement = json.loads(PACKAGE.envelope.body)
+    assert verify(signed(statement | {"x-build": 7}), [KEY.public_key()]).record == PACKAGE.record
+    assert refusal(signed(statement | {"predicateType": "urn:other"})) == "wrong_subject"
+    del statement["_type"]
+    assert refusal(signed(statement)) == "not_evidence"
+
+
+def test_a_package_still_holds_after_the_policy_gains_a_setting():
+    statement = json.loads(PACKAGE.envelope.body)
+    policy = statement["predicate"]["facts"]["policy"]
+    del policy["max_p95_ms"]
+    statement["predicate"]["policy"]["digest"] = digest(policy)
+    assert verify(signed(statement), [KEY.public_key()]).record.verdict == PACKAGE.record.verdict

@@ -8,12 +8,14 @@ from datasets.services.publishing import publish_dataset
 from investigations.evidence.projection import case_evidence
 from investigations.services.candidates import approve_candidates
 from investigations.services.reviewing import Decision, correct_review
-from releases.reports.wording import caveats
+from releases.gate.policy import GatePolicy
+from releases.reports.wording import caveats, headline
 from releases.selectors import evidence_of
 from releases.services.releasing import update_release
 from releases.services.remediating import verify_remediation
+from releases.services.standards import set_policy
 from resolveai.kernel.documents import dumps
-from resolveai.kernel.errors import Refused
+from resolveai.kernel.errors import NotFound, Refused
 from runs.evaluation.services.evaluating import try_again
 from runs.evaluation.services.evaluators import activate, load_functions
 from runs.services.scenarios import apply_scenarios
@@ -131,12 +133,26 @@ def test_evidence_for_other_settings_than_a_commits_own_does_not_vouch_for_the_c
     assert "MODEL" in " ".join(caveats(record))
 
 
-def test_choosing_an_easier_dataset_is_told_to_the_approver_and_proves_no_claim(shop, ready):
+def test_an_easier_dataset_proves_no_claim_and_cannot_be_approved_unless_the_policy_names_it(shop, ready):
     drafts = add_runs(shop.agent, shop.desk.record(good_run()), by=shop.desk.qa, dataset="easy")
     approve_candidates(drafts, by=shop.desk.qa)
     publish_dataset(dataset_named(shop.agent, "easy"), by=shop.desk.qa)
     shop.edit("over-eager")
     with pytest.raises(Refused, match="does not hold"):
         shop.gate(dataset="easy", fixes=(shop.case.pk,))
-    record = evidence_of(shop.gate(dataset="easy")).package.record
-    assert "The agent's other datasets were not run: regressions." in caveats(record)
+    easy = shop.gate(dataset="easy")
+    assert headline(evidence_of(easy).package.record).startswith("Passed, but not for approval")
+    with pytest.raises(Refused, match="judged by the dataset “regressions”"):
+        shop.report(easy, "approval")
+
+    with pytest.raises(NotFound, match="no dataset 'esay'"):
+        set_policy(shop.agent, GatePolicy(dataset="esay"), by=shop.desk.operator, reason="A slip.")
+    set_policy(shop.agent, GatePolicy(dataset="easy"), by=shop.desk.operator, reason="It replaces the old one.")
+    shop.report(named := shop.gate(), "approval")
+    assert "The agent's other datasets were not run: regressions." in caveats(evidence_of(named).package.record)
+
+
+def test_a_tag_does_not_leave_out_a_resolved_case_that_the_change_names(shop, ready):
+    shop.add_guard(tags=["pr"])
+    shop.edit("buggy", note="reverted")
+    assert "earlier_fixes" in blocking(shop.gate(tag="pr", fixes=(shop.case.pk,)))

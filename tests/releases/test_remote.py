@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 from msgspec.structs import replace
+from rest_framework.test import APIClient
 
 from releases.ci import RemoteGate, Server
 from releases.gate.policy import GatePolicy
@@ -27,12 +28,12 @@ from tests.releases.workshop import blocking, git
 @pytest.fixture
 def job(shop, live_server, member, operator, settings, tmp_path):
     """`job()` starts a gate on a copy of the agent's folder as it is then."""
-    server = Server(live_server.url, create_token(member("engineer", "ci"), by=operator, agent="support"))
+    server = Server(live_server.url, create_token(member("runner", "ci"), by=operator, agent="support"))
 
-    def start(*, server_has_source=False):
+    def start(*, server_has_source=False, **request):
         checkout = shutil.copytree(shop.folder, tmp_path / "checkout", dirs_exist_ok=True)
         settings.REPLAY_FILE = shop.folder / ("resolveai.toml" if server_has_source else "absent.toml")
-        return RemoteGate(server, GateRequest("support"), checkout / "resolveai.toml")
+        return RemoteGate(server, GateRequest("support", **request), checkout / "resolveai.toml")
 
     return start
 
@@ -49,6 +50,22 @@ def test_the_job_runs_the_trials_and_they_make_a_release_ready_only_once_it_is_t
     assert (release.baseline.name, {trial.remote_user for trial in trials}) == ("v1 (from ci)", {"ci"})
     trust(shop)
     assert job().run()[0].state == "ready_for_approval"
+
+
+def test_a_runner_can_claim_a_fix_and_read_its_own_verdict_and_no_other(shop, job, api, member):
+    shop.edit("crashing")
+    release, _ = job(fixes=(shop.case.pk,)).run()
+    assert (blocking(release)["fix"], "ZeroDivisionError" in release.trial_errors[0]) == ("fail", True)
+    own, other = APIClient(), api("runner")
+    own.force_authenticate(member("runner", "ci"))
+    at = f"/api/v1/releases/{release.id}/"
+    assert [client.get(path).status_code for client in (own, other) for path in (at, f"{at}evidence/")] == [
+        200,
+        200,
+        403,
+        403,
+    ]
+    assert own.post(f"{at}update/").status_code == 403
 
 
 def test_a_gate_on_the_operators_machines_reuses_nothing_from_an_untrusted_job(shop, job):
@@ -94,7 +111,7 @@ def test_the_gate_step_of_each_documented_pipeline_works(shop, live_server, memb
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "RESOLVEAI_HOME": str(tmp_path / "job"),
         "RESOLVEAI_SERVER": live_server.url,
-        "RESOLVEAI_TOKEN": create_token(member("engineer", "ci"), by=operator, agent="support"),
+        "RESOLVEAI_TOKEN": create_token(member("runner", "ci"), by=operator, agent="support"),
         "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
         "CI_COMMIT_REF_NAME": "fix-tickets",
     }
