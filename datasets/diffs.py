@@ -26,7 +26,7 @@ def diff(before: Iterable[Item], after: Iterable[Item]) -> Changes:
     old, new = {item.key: item for item in before}, {item.key: item for item in after}
     return Changes(
         added=[item for key, item in new.items() if key not in old],
-        revised=[(old[key], item) for key, item in new.items() if key in old and old[key].digest != item.digest],
+        revised=[(old[key], item) for key, item in new.items() if key in old and _form(old[key]) != _form(item)],
         retired=[item for key, item in old.items() if key not in new],
     )
 
@@ -39,6 +39,11 @@ def changed_fields(before: Item, after: Item) -> dict[str, tuple[Json, Json]]:
         for name in old | new
         if canonical(old.get(name)) != canonical(new.get(name))
     }
+
+
+def _form(item: Item) -> tuple[str, int | None]:
+    """Following a scenario is a revision even where the contract stays, or the item would be stale for good."""
+    return item.digest, item.scenario_version_id
 
 
 def _fields(item: Item, with_content: bool) -> dict[str, Json]:

@@ -149,8 +149,9 @@ def _authored(agent: Agent, case: AuthoredCase, by: User) -> Proposal:
     if like and not (version or case.expect):
         version = scenario_version_for(like)
     base = content_of(like) if like else RunDocument("authored", agent.name, None)
-    steps, starting_state = case.steps or base.steps, case.starting_state or base.starting_state
-    document = replace(base, input=case.input, steps=steps, starting_state=starting_state)
+    document = replace(base, input=case.input, starting_state=case.starting_state or base.starting_state)
+    if case.steps:  # The state in which that run ended says nothing of other calls.
+        document = replace(document, steps=case.steps, outcome=None)
     contract = case.expect or (version.truth.expect if version else Contract())
     candidate = Candidate(
         key=case.key or slugify(case.title, allow_unicode=True) or case.title,

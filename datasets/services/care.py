@@ -9,11 +9,12 @@ from django.utils import timezone
 from msgspec import Meta
 
 from datasets.models import Dataset, DatasetVersion, Item
+from datasets.renaming import new_identifiers, renamed
 from datasets.services.publishing import publish
-from investigations.drafting import amend
+from investigations.drafting import amend, content_of, for_turn
 from investigations.models import Candidate, ItemRole
 from investigations.services import candidates
-from resolveai.kernel.documents import Document, Json
+from resolveai.kernel.documents import Document, Json, parse, plain
 from resolveai.kernel.errors import Invalid, Refused, located
 from resolveai.kernel.governance import governed, require_reason
 from resolveai.kernel.ledger import Ledger
@@ -155,5 +156,14 @@ def _change_contract(draft: Candidate, change: ItemChange) -> None:
         current = draft.scenario_version and draft.scenario_version.scenario.current
         if not current:
             raise Refused("no_scenario", "It has no scenario to follow. Change its contract instead.")
-        draft.scenario_version, contract = current, current.truth.expect
+        draft.scenario_version, contract = current, _fitted(current.truth.expect, draft, spec)
     _refreeze(draft, candidates.require_decidable(with_contract(spec, amend(contract, change.contract))))
+
+
+def _fitted(contract: Contract, draft: Candidate, spec: ItemSpec) -> Contract:
+    """A scenario speaks of the whole run, under its own identifiers. An item may be one turn, or have others."""
+    if spec.turn is None and not spec.salt:
+        return contract
+    run = draft.frozen.sources.filter(key=spec.origins[0]).latest("pk")
+    names = new_identifiers(content_of(run), seed=spec.salt) if spec.salt else {}
+    return parse(renamed(plain(for_turn(run, contract, spec.turn)), names), Contract)

@@ -41,6 +41,7 @@ def draft(
         kind="conversation" if customer or (turn is None and len(turns(run)) > 1) else "turn",
         input=run.input if turn is None else {"message": run.steps[span.start].output},
         history=(*_history(run), *chat_messages(earlier)),
+        turn=turn,
         clock=run.started_at,
         snapshot=None if turn else run.snapshot,
         effects=dict(effects) | {step.name: step.effect for step in calls if step.effect},

@@ -73,6 +73,8 @@ class ItemSpec(Document):
     input: Json = None
     history: tuple[dict[str, Json], ...] = ()
     """The chat messages before a turn that was cut from a conversation."""
+    turn: int | None = None
+    """Which turn of its run it is, if it was cut from one."""
     clock: datetime | None = None
     snapshot: Json = None
     starting_state: dict[str, Json] = {}
@@ -95,7 +97,7 @@ class ItemSpec(Document):
     origins: tuple[str, ...] = ()
     """The ids of the runs whose content this holds, its own run first."""
     salt: str = ""
-    """Keeps content that is secret, and easy to guess, from being found by its digest."""
+    """Keeps content that is secret, and easy to guess, from being found by its digest. It seeds other identifiers."""
 
     @property
     def state_at_start(self) -> dict[str, Json]:

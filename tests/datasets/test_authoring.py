@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from datasets.authored import AuthoredCase
-from datasets.renaming import renamed
+from datasets.renaming import new_identifiers, renamed
 from datasets.services.authoring import author_cases, from_run, propose, sample_traffic
 from datasets.services.proposing import propose_from_case
 from investigations.drafting import standing_candidate
@@ -9,9 +11,12 @@ from investigations.models import Candidate
 from resolveai.kernel.documents import dumps, parse, plain
 from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.hashing import digest
+from runs.contract import Contract
+from runs.format import Step
 from runs.ingest.services.erasure import Erasure, erase
 from runs.models import Agent
 from runs.replay.item import ItemSpec
+from tests.replay.items import read, run
 from tests.support import bad_run, good_run
 
 
@@ -81,3 +86,18 @@ def test_a_run_that_is_erased_while_its_item_is_drafted_leaves_no_copy(desk):
     with pytest.raises(Refused, match="erased"):
         propose(run.agent, "regressions", [proposal], desk.qa)
     assert not run.agent.frozen_items.exclude(spec=None).exists()
+
+
+@given(st.text())
+def test_other_identifiers_never_make_two_things_one(seed):
+    orders = [f"A-{number}" for number in range(1, 7)]
+    document = run(read(order="A-1", output=orders), read(order="A-2"), input={"message": "Merge A-1 and A-2"})
+    names = new_identifiers(document, seed)
+    assert len({*orders, *names.values()}) == len(orders) + 2
+
+
+def test_a_written_case_with_steps_of_its_own_does_not_end_in_the_state_of_the_run_that_it_is_like(desk):
+    desk.record(bad_run())
+    steps = (Step(name="add_note", effect="write", output="ok"),)
+    [draft] = author(desk, AuthoredCase("Note", "Hi", Contract(outcome="noted"), like="bad", steps=steps))
+    assert draft.frozen.spec.recordings[0].sets == {}

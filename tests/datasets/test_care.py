@@ -4,13 +4,18 @@ import pytest
 from django.utils import timezone
 
 from datasets.health import concerns
+from datasets.models import Dataset
 from datasets.selectors import items_of
 from datasets.services.care import ItemChange, Quarantine, retire_items, revise_items
+from datasets.services.proposing import propose_from_case
 from datasets.summaries import summarize_diff
 from investigations.models import Candidate
+from investigations.services.candidates import approve_candidates
+from investigations.services.reviewing import Decision, review
 from resolveai.kernel.errors import Invalid, Refused
 from runs.services.scenarios import apply_scenarios
-from tests.support import truth
+from tests.replay.items import assistant, user
+from tests.support import bad_run, truth
 
 
 @pytest.fixture
@@ -62,3 +67,27 @@ def test_a_quarantine_has_an_owner_and_ends(desk, version):
     assert quarantine(7).quarantined
     with pytest.raises(Invalid, match="has passed"):
         quarantine(-1)
+
+
+def follow_scenario(desk, **expect):
+    version = desk.publish()
+    apply_scenarios([truth(**expect)], by=desk.qa)
+    revise_items(items_of(version), ItemChange(follow_scenario=True), by=desk.qa, reason="New policy.")
+    return [item.frozen.spec for item in items_of(desk.publish())]
+
+
+def test_a_variant_follows_its_scenario_under_its_own_identifiers(desk):
+    approve_candidates(propose_from_case(desk.confirmed(order="A-1003"), by=desk.qa), by=desk.qa)
+    specs = follow_scenario(desk, actions=[{"name": "list_tickets", "arguments": {"order": "A-1003"}}])
+    asked = [spec.contract.actions[0].arguments for spec in specs]
+    assert asked == [spec.recordings[0].arguments for spec in specs]
+    assert len({each["order"] for each in asked}) == 3
+
+
+def test_one_turn_follows_only_its_share_of_the_scenario(desk):
+    look_up, duplicate = bad_run()["steps"]
+    steps = [user("Hello"), look_up, user("Well?"), duplicate, user("And?"), assistant("That is all.")]
+    review(desk.failure(steps=steps), Decision("regression_candidate"), by=desk.qa)
+    [spec] = follow_scenario(desk, outcome="escalated")
+    assert (spec.turn, spec.contract.actions, spec.contract.outcome) == (1, (), None)
+    assert list(concerns(Dataset.objects.get().active).values()) == [[]]
