@@ -14,7 +14,7 @@ from runs.models import Agent
 from runs.replay.batches import cancel_batch, resume_batch, start_batch
 from runs.replay.estimating import estimate
 from runs.replay.models import Batch
-from runs.replay.planning import latest_runs, plan_of_runs
+from runs.replay.planning import latest_runs, passed_over, plan_of_runs
 from runs.replay.revisions import resolve_revision, settings_of
 from runs.replay.selectors import visible_batches
 from runs.selectors import agent_named, run_keyed
@@ -55,6 +55,8 @@ def _start(request: Request, agent: Agent, by: User) -> Batch | None:
     else:
         runs = latest_runs(agent, by, request.last) if request.last else [run_keyed(key, by) for key in request.keys]
         plan = plan_of_runs(runs, revision, trials, request.turn)
+    if request.last and (note := passed_over(agent, by, request.last)):
+        notes.print(as_text(note))
     expected = estimate(plan, settings_of(agent).price)
     if request.estimate_only:
         print_json(expected) if request.as_json else out.print(expectation(expected))

@@ -24,17 +24,24 @@ def nearest(
     return tuple(heapq.nsmallest(SHOWN, candidates, key=lambda each: (len(each.differs), each.other_writes)))
 
 
-def explain(tool: str, near: tuple[NearRecording, ...], undeclared: Collection[str]) -> str:
+def explain(tool: str, arguments: Json, near: tuple[NearRecording, ...], undeclared: Collection[str]) -> str:
     """`undeclared` are the tools that count as writes only because no effect is stated."""
     if not near:
         return f"No call of {tool} was recorded."
     if near[0].differs:
-        return f"No recording of {tool} has these arguments. The nearest differs in {', '.join(near[0].differs)}."
+        reason = f"No recording of {tool} has these arguments. The nearest differs in {', '.join(near[0].differs)}."
+        if isinstance(arguments, dict) and all(_is_prose(arguments.get(name)) for name in near[0].differs):
+            reason += f" If the wording does not change the result, list it under `tools.{tool}.volatile`."
+        return reason
     reason = f"This call of {tool} was recorded, but not after the writes that this trial made."
     if undeclared:
         reason += f" With no declared effect, these count as writes: {', '.join(sorted(undeclared))}."
         reason += " Name any that only read in the agent's `resolveai.declare(read=[...])`."
     return reason
+
+
+def _is_prose(value: Json) -> bool:
+    return isinstance(value, str) and len(value.split()) > 3
 
 
 def _differs(asked: Json, recorded: Json, volatile: Collection[str]) -> tuple[str, ...]:

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from django.db.models import QuerySet
+
 from resolveai.kernel.errors import Invalid, NotFound
 from resolveai.kernel.lookups import rows_numbered
 from resolveai.kernel.models import User
+from runs.coverage import replay_obstacles
 from runs.models import Agent, Revision, Run
 from runs.replay.batches import Planned
 from runs.replay.freezing import draft_item, freeze_item, freeze_items, turn_contract
@@ -18,8 +21,8 @@ _AT_ONCE = 100
 
 def latest_runs(agent: Agent, user: User, count: int) -> Iterator[Run]:
     """The newest recorded runs that can be replayed."""
-    runs = current(visible_runs(user)).filter(agent=agent, origin=Run.Origin.RECORDED)
-    usable = runs.filter(replayable=True, payload__salt__isnull=False).order_by("-started_at", "-pk")
+    runs = _recorded(agent, user)
+    usable = runs.filter(replayable=True, payload__salt__isnull=False)
     chosen = list(usable.values_list("pk", flat=True)[:count])
     if not chosen:
         why = "none of its runs can be replayed; `export runs` says why" if runs.exists() else "it has no recorded runs"
@@ -27,6 +30,14 @@ def latest_runs(agent: Agent, user: User, count: int) -> Iterator[Run]:
     whole = Run.objects.select_related("payload", "scenario_version__scenario__current", "hidden")
     parts = (chosen[start : start + _AT_ONCE] for start in range(0, len(chosen), _AT_ONCE))
     return chain.from_iterable(rows_numbered(whole, part) for part in parts)
+
+
+def passed_over(agent: Agent, user: User, count: int) -> str | None:
+    """Why `latest_runs` left out one of the newest runs, if it did."""
+    newest = _recorded(agent, user).values("pk")[:count]
+    if run := Run.objects.filter(pk__in=newest, replayable=False).order_by("started_at").last():
+        return f"Runs that cannot be replayed were passed over, such as {run.key}. {replay_obstacles(run.document)[0]}"
+    return None
 
 
 def plan_of_runs(runs: Iterable[Run], revision: Revision, trials: int, turn: int | None = None) -> list[Planned]:
@@ -44,6 +55,10 @@ def plan_of_runs(runs: Iterable[Run], revision: Revision, trials: int, turn: int
 
 def item_of_run(agent: Agent, run: Run, turn: int | None = None) -> FrozenItem:
     return freeze_item(agent, _draft(agent, run, turn))
+
+
+def _recorded(agent: Agent, user: User) -> QuerySet[Run]:
+    return current(visible_runs(user)).filter(agent=agent, origin=Run.Origin.RECORDED).order_by("-started_at", "-pk")
 
 
 def _draft(agent: Agent, run: Run, turn: int | None) -> ItemSpec:

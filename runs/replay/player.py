@@ -75,7 +75,7 @@ class Player:
             return self.note(asked, served)
         near = nearest(asked.arguments, self._recordings_of(asked), self._history.nodes, self._question(asked).volatile)
         undeclared = {write.tool for write in self._script.writes} - self._script.effects.keys() - self._harmless
-        reason = explain(asked.tool, near, undeclared)
+        reason = explain(asked.tool, asked.arguments, near, undeclared)
         self.misses.append(Miss("recording", reason, asked.tool, asked.arguments, writes_among(self.calls), near))
         self.calls.append(ServedCall(asked.tool, asked.arguments, effect, "miss"))
         return self.calls[-1]

@@ -3,15 +3,15 @@
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
-from contextlib import suppress
+from contextlib import closing, suppress
 from statistics import fmean
 from typing import Protocol
 
 from msgspec.structs import replace
 
-from resolveai.kernel.errors import Problem
+from resolveai.kernel.errors import Problem, Refused
 from runs.replay.config import AgentSettings
-from runs.replay.loading import fingerprint
+from runs.replay.loading import fingerprint, load
 from runs.replay.runner.host import Host, program_of
 from runs.replay.runner.hosts import Hosts
 from runs.replay.runner.stand_ins import simulator_host
@@ -55,6 +55,13 @@ def run_trials(desk: Desk, settings: AgentSettings, stop: threading.Event | None
                 wanted = settings.concurrency + _ahead(transcripts, settings.concurrency)
     finally:
         crew.close(abort=not all(future.done() for future in playing))
+
+
+def try_agent(settings: AgentSettings) -> None:
+    """Import the agent as it stands, as a replay would. Raises a `Problem` that says what went wrong."""
+    with closing(Host(replace(settings, warm=True), program_of(settings, *load(settings)))) as host:
+        if failure := host.start():
+            raise Refused("agent_does_not_load", failure)
 
 
 def _gather(playing: set[Future[Transcript]], keep: int) -> set[Future[Transcript]]:

@@ -23,6 +23,8 @@ POOLS = {
     "all but the passing": lambda task, failing, passing: [run for run in task if run not in (failing, passing)],
     "none": lambda task, failing, passing: [],
 }
+FREE_TEXT = ("summary",)
+"""The note that goes with a hand-over to a person, which a team would declare volatile."""
 
 
 class Tally(NamedTuple):
@@ -51,14 +53,15 @@ class Corpus:
                 for passing in (run for run, verdict in zip(task, verdicts, strict=True) if verdict == "pass"):
                     yield task, failing, passing
 
-    def whole(self, pool):
-        return self._tally(
+    def whole(self, pool, volatile=()):
+        replays = (
             (
                 draft(failing, self.contracts[failing.id], self.effects, repeats=pool(task, failing, passing)),
                 passing.steps,
             )
             for task, failing, passing in self.pairs()
         )
+        return self._tally(replays, volatile)
 
     def one_turn(self, pool):
         """The turn in which the failing run's writes part from the passing run's, against that run's turn."""
@@ -104,12 +107,12 @@ class Corpus:
     def _wrote(self, step):
         return step.layer == "tool" and self.effects[step.name] == "write" and step.error is None
 
-    def _tally(self, replays):
+    def _tally(self, replays, volatile=()):
         counts = Counter()
         for item, steps in replays:
             player = Player(item)
             for step in _tools(steps):
-                served = player.answer(Asked(step.name, step.input))
+                served = player.answer(Asked(step.name, step.input, volatile=volatile))
                 if served.by == "miss":
                     break
                 if served.effect == "read" and served.by in ("run", "pooled"):
@@ -135,6 +138,7 @@ def main(folder):
     for name, corpus in corpora.items():
         rows = [("own run", "none", corpus.own()), ("plain", "none", corpus.plain())]
         rows += [("whole run", label, corpus.whole(pool)) for label, pool in POOLS.items()]
+        rows += [("no summary", label, corpus.whole(pool, FREE_TEXT)) for label, pool in POOLS.items()]
         rows += [("one turn", label, corpus.one_turn(pool)) for label, pool in POOLS.items()]
         for item, pool, (pairs, missed, reads, stale) in rows:
             share, differ = f"{missed}/{pairs} = {missed / pairs:.0%}", f"{stale}/{reads}"

@@ -49,10 +49,13 @@ def test_init_says_what_to_do_when_nothing_is_decorated(folder):
 
 def test_recorded_runs_replay_after_init_with_no_scenario(folder, cli):
     unrecorded = bad_run("newer", "B-2", started_at="2027-01-02T00:00:00Z") | {"steps": []}
-    (folder / "runs.json").write_text(json.dumps([bad_run(started_at="2027-01-01T00:00:00Z"), unrecorded]))
+    lacking = bad_run("lacking", started_at="2027-01-01T12:00:00Z", not_captured=["A tool was not seen."])
+    (folder / "runs.json").write_text(json.dumps([bad_run(started_at="2027-01-01T00:00:00Z"), unrecorded, lacking]))
     cli("import", "runs.json")
     CliRunner().invoke(init)
-    trials = json.loads(cli("replay", "--agent", "support", "--last", 5, "--trials", 2, "--json").stdout)["trials"]
+    printed = cli("replay", "--agent", "support", "--last", 5, "--trials", 2, "--json")
+    assert "lacking. A tool was not seen." in " ".join(printed.stderr.split())
+    trials = json.loads(printed.stdout)["trials"]
     assert [(trial["verdict"], len(trial["misses"])) for trial in trials] == [
         *[("inconclusive", 1)] * 2,
         *[("unknown", 0)] * 2,

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -148,3 +149,9 @@ def test_a_result_supplied_after_parallel_writes_holds_for_any_order_of_them():
     spec = item(*PARALLEL)
     filled = with_result(spec, play(spec, *PARALLEL, read()).misses[0], "supplied")
     assert answers(filled, *reversed(PARALLEL), read())[-1] == "supplied"
+
+
+@pytest.mark.parametrize(("asked", "suggested"), [("The customer wants a refund now", True), ("A-2", False)])
+def test_a_miss_that_differs_only_in_wording_suggests_declaring_it_volatile(asked, suggested):
+    [miss] = play(item(write("hand_over", summary="Wants money back")), write("hand_over", summary=asked)).misses
+    assert ("`tools.hand_over.volatile`" in miss.reason) == suggested

@@ -7,6 +7,7 @@ from resolveai.kernel.errors import Invalid, NotFound, Refused, TooLarge
 from runs.replay import trees
 from runs.replay.keeping import kept_tree
 from runs.replay.revisions import has_moved, runnable, settings_of
+from runs.replay.running import try_agent
 from runs.replay.source import RevisionSource
 
 
@@ -90,6 +91,8 @@ def test_an_agent_that_does_not_load_gets_no_verdict_and_the_cause(project, sour
     project.write(source, toml)
     trials = project.replay(trials=2)
     assert [(trial.state, trial.verdict, cause in trial.error) for trial in trials] == [("lost", "unknown", True)] * 2
+    with pytest.raises(Refused, match=cause):
+        try_agent(settings_of("support"))
 
 
 def test_an_entry_point_outside_the_source_is_refused_since_no_fingerprint_covers_it(project):

@@ -77,10 +77,12 @@ class Host:
     def usable(self) -> bool:
         return self._running is not None and self._failure is None
 
-    def start(self) -> None:
+    def start(self) -> str | None:
+        """Start it unless it runs, and return why that cannot be done."""
         with self._lock:
             if self._running is None and self._failure is None:
                 self._start()
+            return self._failure
 
     def source_changed(self) -> bool:
         """Whether anything has written to the copy of the source since the agent was imported."""
@@ -137,9 +139,8 @@ class Host:
     def _fork(self, line: Line) -> int:
         with self._lock:
             for _ in range(2):
-                self.start()
-                if self._failure:
-                    raise CannotStart(self._failure)
+                if failure := self.start():
+                    raise CannotStart(failure)
                 if pid := self._ask(line.far_ends):
                     return int(pid)
             raise CannotStart("The agent's process keeps dying.")
