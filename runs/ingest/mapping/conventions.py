@@ -26,11 +26,14 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("guardrail",), "guard"),
     **dict.fromkeys(("agent", "invoke_agent", "create_agent", "embedding", "embeddings", "doembed"), "other"),
     **dict.fromkeys(("chain", "workflow", "invoke_workflow", "task", "rerank", "reranker", "evaluator"), "other"),
+    **dict.fromkeys(("plan", "fetch_response"), "other"),
 }
+_NO_CALLS = ("execute_tool (merged)", "._prepare_chat_with_tools")
+"""Labelled as calls, though the ADK only joins results there and LlamaIndex only builds a request."""
 
 INPUT = (
     *("input.value", "mlflow.spanInputs", "traceloop.entity.input", "langfuse.observation.input"),
-    *("langfuse.trace.input", "gen_ai.task.input", "ai.prompt", "gen_ai.prompt"),
+    *("langfuse.trace.input", "gen_ai.task.input", "gen_ai.prompt"),
 )
 OUTPUT = (
     *("output.value", "mlflow.spanOutputs", "traceloop.entity.output", "langfuse.observation.output"),
@@ -46,9 +49,12 @@ TOOL_OUTPUT = (
     *("gen_ai.tool.call.result", "tool_response", "ai.toolCall.result", "ai.toolCall.output"),
     *("gcp.vertex.agent.tool_response", *OUTPUT),
 )
+TOOL_STATUS = ("gen_ai.tool.status", "tool.status")
+QUERY = ("gen_ai.retrieval.query.text", *INPUT)
+DOCUMENTS = ("gen_ai.retrieval.documents", *OUTPUT)
 MODEL = (
     *("gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "mlflow.llm.model"),
-    *("langfuse.observation.model.name", "ai.model.id"),
+    *("llm.response.model_name", "llm.request.model_name", "langfuse.observation.model.name", "ai.model.id"),
 )
 CASE = (
     *("resolveai.case", "session.id", "langfuse.session.id", "gen_ai.conversation.id", "mlflow.trace.session"),
@@ -64,11 +70,17 @@ _INPUT_TOKENS = ("gen_ai.usage.input_tokens", "llm.token_count.prompt", "gen_ai.
 _OUTPUT_TOKENS = ("gen_ai.usage.output_tokens", "llm.token_count.completion", "gen_ai.usage.completion_tokens")
 _USAGE = ("mlflow.chat.tokenUsage", "langfuse.observation.usage_details")
 _COST = ("operation.cost", "llm.cost.total", "gen_ai.usage.cost")
-_FINISH = ("gen_ai.response.finish_reasons", "llm.finish_reason", "gen_ai.completion.0.finish_reason")
-_WITHHELD = "__REDACTED__"
+_FINISH = (
+    *("gen_ai.response.finish_reasons", "gen_ai.response.finish_reason", "gen_ai.completion.0.finish_reason"),
+    *("llm.finish_reason", "ai.response.finishReason"),
+)
+WITHHELD = ("__REDACTED__", "<elided>")
+"""What senders write in place of content that they leave out."""
 
 
 def kind_of(span: Span) -> Kind:
+    if span.name.endswith(_NO_CALLS):
+        return "other"
     attributes = span.attributes
     for key in _KIND:
         if key in attributes and (kind := _KINDS.get(str(attributes[key]).strip('"').rpartition(".")[2].lower())):
@@ -86,7 +98,7 @@ def content(span: Span, keys: tuple[str, ...]) -> Json:
     """An input or output, decoded. None if the sender left it out."""
     for key in keys:
         value = span.attributes.get(key)
-        if value is not None and value != _WITHHELD:
+        if value is not None and value not in WITHHELD:
             is_json = key.startswith(("mlflow.", "traceloop.", "ai.toolCall.")) or _is_typed_json(span, key)
             return decoded(value) if is_json else unpacked(value)
     return None
@@ -107,14 +119,14 @@ def usage_of(span: Span) -> Usage | None:
 
 def hit_token_limit(span: Span) -> bool:
     reasons = as_list(first(span.attributes, *_FINISH))
-    return any(str(reason).lower() in ("length", "max_tokens") for reason in reasons)
+    return any(str(reason).lower().rpartition(".")[2] in ("length", "max_tokens") for reason in reasons)
 
 
 def error_of(span: Span) -> str | None:
     """A span fails by its status. An exception event alone may be one that was handled."""
     if span.error is None:
         return None
-    raised = next((event.attributes for event in reversed(span.events) if event.name == "exception"), {})
+    raised = next((event.attributes for event in reversed(span.events) if event.name.endswith("exception")), {})
     kind = raised.get("exception.type") or span.attributes.get("error.type")
     message = str(span.error or raised.get("exception.message") or "")
     message = message.partition("Traceback (most recent call last)")[0].strip() or message

@@ -10,6 +10,8 @@ _READS = {
     *("check", "count", "describe", "fetch", "find", "get", "inspect", "list", "look", "lookup"),
     *("read", "retrieve", "search", "show", "view"),
 }
+_ANSWERS = (["final", "answer"], ["final", "result"])
+"""Frameworks have the model give its reply through a tool of this name."""
 _SECOND_VERB = {"and", "or", "then"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
@@ -18,7 +20,7 @@ def guess_effect(tool: str) -> Effect:
     words = [word.lower() for word in _WORD.findall(re.split(r"\.|/|__", tool)[-1])]
     if not words or _SECOND_VERB.intersection(words) or words[:2] in (["check", "in"], ["check", "out"]):
         return "write"
-    if words[0] in _PURE:
+    if words[0] in _PURE or words in _ANSWERS:
         return "pure"
     # Handing the conversation over changes who answers, and no record.
     hands_over = words[:2] == ["transfer", "to"] and words[-1] in ("human", "agent", "agents")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from resolveai.kernel.documents import Json, dumps
 from runs.format import Usage
-from runs.ingest.mapping.values import as_list, as_object, dig, first, unpacked
+from runs.ingest.mapping.values import as_list, as_object, dig, first, structured, unpacked
 
 _ROLES = {
     **dict.fromkeys(("system", "developer"), "system"),
@@ -12,11 +12,28 @@ _ROLES = {
     **dict.fromkeys(("assistant", "ai", "model", "agent", "chatbot"), "assistant"),
     **dict.fromkeys(("tool", "function", "tool-response"), "tool"),
 }
-_CALL_PARTS = {"tool_call", "tool-call", "tool_use", "function_call", "custom_tool_call"}
-_RESULT_PARTS = {"tool_call_response", "tool-result", "tool_result", "function_call_output", "custom_tool_call_output"}
+_CALL_PARTS = {"tool_call", "tool-call", "tool_use", "function_call", "custom_tool_call", "server_tool_call"}
+_RESULT_PARTS = {
+    *("tool_call_response", "tool-result", "tool_result", "function_call_output", "custom_tool_call_output"),
+    "server_tool_call_response",
+}
 _BARE_PARTS = _CALL_PARTS | _RESULT_PARTS
 _TEXT_PARTS = {None, "text", "input_text", "output_text", "refusal"}
 _CALL_ID = ("tool_call_id", "call_id", "tool_use_id", "toolCallId", "toolUseId", "id")
+_TOOL_NAME = ("name", "toolName", "tool_name", "function")
+_CONTENT = ("parts", "content", "contents", "blocks", "refusal")
+_LISTED_UNDER = (
+    "messages",
+    "choices",
+    "generations",
+    "candidates",
+    "replies",
+    "contents",
+    "message",
+    "output",
+    "input",
+)
+_BLOCK_MEMBERS = {"type", "text", "annotations", "cache_control", "meta", "_meta"}
 
 
 @dataclass(slots=True)
@@ -59,7 +76,7 @@ def find_messages(value: Json, role: str) -> list[Message]:
     if is_message(value):
         return [read_message(value, role)]
     prompt = first(value, "system", "instructions", "system_instruction")
-    inner = first(value, "messages", "choices", "generations", "candidates", "contents", "message", "output", "input")
+    inner = first(value, *_LISTED_UNDER)
     spoken = find_messages(first(value, "content", "text", "prompt", "prompts") if inner is None else inner, role)
     return [*([read_message({"content": prompt}, "system")] if prompt and role == "user" else []), *spoken]
 
@@ -80,25 +97,48 @@ def read_message(raw: dict[str, Json], role: str = "user") -> Message:
         return read_message({"parts": [raw]}, "assistant" if raw["type"] in _CALL_PARTS else "tool")
     message = Message(_role(raw) or role)
     raw = as_object(first(raw, "kwargs", "data")) or raw  # LangChain's two serialised forms
-    content = first(raw, "parts", "content", "contents", "refusal")
+    content = first(raw, *_CONTENT)
     for part in content if isinstance(content, list) else [content]:
         _add_part(message, part)
     listed = first(raw, "tool_calls", "toolCalls", "function_call") or dig(raw, "additional_kwargs", "tool_calls")
     if listed:
         message.calls = [read_call(call) for call in as_list(listed) if isinstance(call, dict)]
     if message.role == "tool" and not message.results:
-        message.results, message.text = [_result(raw, message.text or content)], ""
+        message.results, message.text = [_result(raw, content)] if _states_result(raw) else [], ""
     return message
 
 
 def read_call(raw: dict[str, Json]) -> Call:
     function = raw.get("function")
     described = function if isinstance(function, dict) else raw
-    arguments = first(described, "arguments", "args", "input")
-    name = first(described, "name", "toolName", "function") or ""
+    arguments = first(described, "arguments", "args", "input", "server_tool_call")
+    name = first(described, *_TOOL_NAME) or ""
     # A chat-completions call always has arguments, so one without them was traced without its content.
     withheld = described is function and "arguments" not in described and arguments is None
     return Call(_text(first(raw, *_CALL_ID)), str(name), None if withheld else unpacked(arguments or {}))
+
+
+def result_value(value: Json) -> Json:
+    """A tool's result, out of the content blocks and the text in which a model gets it."""
+    if isinstance(value, list) and value:
+        if len(value) == 1 and isinstance(value[0], dict) and value[0].keys() == {"json"}:
+            return value[0]["json"]
+        if all(isinstance(text, str) for text in map(_block_text, value)):
+            value = "\n".join(map(_block_text, value))
+    return structured(value)
+
+
+def _block_text(part: Json) -> Json:
+    """None for a tool's own record that happens to have a `text`."""
+    if dig(part, "type") == "text":
+        return first(part, "text", "content")
+    return dig(part, "text") if isinstance(part, dict) and part.keys() <= _BLOCK_MEMBERS else None
+
+
+def _states_result(raw: dict[str, Json]) -> bool:
+    """Not if its content was left out, nor if it defines a tool, as Langfuse lists those among the messages."""
+    defines = dig(raw, "content", "function") and first(raw, *_CALL_ID) is None
+    return not defines and any(key in raw for key in (*_CONTENT, "error"))
 
 
 def _role(raw: dict[str, Json]) -> str | None:
@@ -112,14 +152,14 @@ def _role(raw: dict[str, Json]) -> str | None:
 def _add_part(message: Message, part: Json) -> None:
     if not isinstance(part, dict):
         _add_text(message, part)
-    elif call := first(part, "function_call", "functionCall", "toolUse"):
+    elif call := first(part, "function_call", "functionCall", "toolUse", "tool_call"):
         message.calls.append(read_call(as_object(call)))
-    elif result := first(part, "function_response", "functionResponse", "toolResult"):
-        _add_part(message, as_object(result) | {"type": "tool_result"})
+    elif result := first(part, "function_response", "functionResponse", "toolResult", "tool_call_result"):
+        _add_part(message, as_object(dig(result, "origin")) | as_object(result) | {"type": "tool_result"})
     elif (kind := _text(part.get("type"))) in _CALL_PARTS:
         message.calls.append(read_call(part))
     elif kind in _RESULT_PARTS:
-        message.results.append(_result(part, first(part, "response", "result", "output", "content")))
+        message.results.append(_result(part, first(part, "response", "result", "output", "content", kind)))
     elif kind in _TEXT_PARTS and not part.get("thought"):
         _add_text(message, first(part, "text", "content", "refusal"))
 
@@ -132,13 +172,11 @@ def _add_text(message: Message, text: Json) -> None:
 
 def _result(raw: dict[str, Json], value: Json) -> Result:
     error = first(raw, "is_error", "isError", "error")
-    if isinstance(value, list) and value and all(dig(part, "text") is not None for part in value):
-        value = "\n".join(str(part["text"]) for part in value)
     if error and not value:
         value = dig(error, "message") or error
-    name = _text(first(raw, "name", "toolName", "function"))
+    name = _text(first(raw, *_TOOL_NAME))
     failed = True if error or raw.get("status") == "error" else None if error is None else False
-    return Result(_text(first(raw, *_CALL_ID)), name, unpacked(value), failed)
+    return Result(_text(first(raw, *_CALL_ID)), name, result_value(value), failed)
 
 
 def _text(value: Json) -> str | None:

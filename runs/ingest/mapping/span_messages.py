@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping
 
 from resolveai.kernel.documents import Json
-from runs.ingest.mapping.conventions import INPUT, OUTPUT, content
+from runs.ingest.mapping.conventions import DOCUMENTS, INPUT, OUTPUT, WITHHELD, content
 from runs.ingest.mapping.messages import Message, find_messages, read_message
 from runs.ingest.mapping.spans import Span
-from runs.ingest.mapping.values import as_list, as_object, first, unpacked
+from runs.ingest.mapping.values import as_list, as_object, dig, first, unpacked
 
-_TAKEN = ("gen_ai.input.messages", "ai.prompt.messages", "mlflow.chat.messages")
+_TAKEN = ("gen_ai.input.messages", "ai.prompt.messages", "ai.prompt", "mlflow.chat.messages")
 _GIVEN = ("gen_ai.output.messages",)
 _MESSAGE_EVENTS = {f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")}
 _CHOICE = "gen_ai.choice"
-_WRAPPERS = frozenset({"message", "tool_call", "message_content"})
+_WRAPPERS = frozenset({"message", "tool_call", "message_content", "document"})
 """Levels that OpenInference's flattened keys have and a message does not."""
 _MAX_KEY_DEPTH = 12
 
@@ -46,6 +46,11 @@ def messages_given(span: Span) -> list[Message]:
     return [message for message in messages if message.role == "assistant" or message.results]
 
 
+def documents_found(span: Span) -> Json:
+    found = _unflattened(span.attributes, "retrieval.documents")
+    return content(span, DOCUMENTS) if found is None else found
+
+
 def _with_details(span: Span) -> Mapping[str, Json]:
     """Some events hold what would otherwise be attributes."""
     attributes = span.attributes
@@ -58,7 +63,10 @@ def _with_details(span: Span) -> Mapping[str, Json]:
 def _events(span: Span) -> Iterator[tuple[str, dict[str, Json]]]:
     for event in span.events:
         body = as_object(event.attributes.get("gen_ai.event.content")) or event.attributes
-        yield event.name, body | {"content": _parts(body.get("content"))}
+        if "content" not in body:
+            yield event.name, body
+        elif body["content"] not in WITHHELD:
+            yield event.name, body | {"content": _parts(dig(body, "content", "parts") or body["content"])}
     for listed in as_list(span.attributes.get("events")):  # for back ends that take no events
         if isinstance(listed, dict):
             yield str(listed.get("event.name")), listed
@@ -97,7 +105,7 @@ def _plant(node: dict[str, Json], path: list[str], value: Json) -> None:
         if not isinstance(node.get(part), dict):
             node[part] = {}
         node = node[part]
-    if value != "__REDACTED__":
+    if value not in WITHHELD:
         node[path[-1]] = _parts(value) if path[-1] == "content" else value
 
 

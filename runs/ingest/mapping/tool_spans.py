@@ -1,72 +1,83 @@
 """What a tool's span says of its call, without the wrapping that frameworks put around arguments and results."""
 
-import ast
-
-from resolveai.kernel.documents import Json, dumps, loads
-from resolveai.kernel.errors import Invalid
+from resolveai.kernel.documents import Json
 from runs.ingest.mapping import conventions
-from runs.ingest.mapping.messages import Call, Result, is_message, read_message
+from runs.ingest.mapping.messages import Call, Result, is_message, read_message, result_value
 from runs.ingest.mapping.span_messages import messages_given
 from runs.ingest.mapping.spans import Span
-from runs.ingest.mapping.values import as_object, decoded, dig, first, unpacked
+from runs.ingest.mapping.values import as_list, as_object, decoded, first, structured, unpacked
 
-_MAX_LITERAL = 100_000
+_SIGNATURE = {"args", "kwargs", "sanitize_inputs_outputs"}
+"""The parameters of the method through which a framework calls any tool."""
 
 
 def call_of(span: Span) -> Call:
     call_id = first(span.attributes, *conventions.TOOL_CALL_ID)
-    arguments = conventions.content(span, conventions.TOOL_INPUT)
+    arguments = None if _is_blanked(span) else conventions.content(span, conventions.TOOL_INPUT)
     if arguments is None:
         sent = (event.attributes.get("content") for event in span.events if event.name == "gen_ai.tool.message")
         arguments = unpacked(next(sent, None))
     if call_id is not None and str(call_id).startswith(('"', "null")):  # MLflow writes each attribute as JSON
         call_id = decoded(call_id)
-    return Call(str(call_id) if call_id else None, conventions.tool_name(span), _arguments(arguments))
+    return Call(str(call_id) if call_id else None, conventions.tool_name(span), _arguments(span, arguments))
 
 
 def result_of(span: Span) -> Result | None:
     """None if the span does not say how the call ended."""
-    value = conventions.content(span, conventions.TOOL_OUTPUT)
-    if isinstance(value, dict) and "output" in value and value.keys() <= {"output", "kwargs"}:
-        wrapped = "kwargs" in value or is_message(value["output"])
-        value = value["output"] if wrapped else value
+    attributes = span.attributes
+    value = None if _is_blanked(span) else _unwrapped(span, conventions.content(span, conventions.TOOL_OUTPUT))
     if value is None and span.events and (said := messages_given(span)):
-        value = unpacked(said[0].text)
+        value = structured(said[0].text)
     error = conventions.error_of(span)
-    if error is not None:
-        return Result(None, None, error or value, failed=True)
+    if error is not None or first(attributes, *conventions.TOOL_STATUS) == "error":
+        is_only_a_kind = error == attributes.get("error.type")
+        return Result(None, None, (value or error) if is_only_a_kind else (error or value), failed=True)
     if is_message(value) and "tool_call_id" in (as_object(first(value, "kwargs", "data")) or value):
         return next(iter(read_message(value).results), None)
-    if value is None and first(span.attributes, *conventions.TOOL_OUTPUT) != "null":
+    if value is None and first(attributes, *conventions.TOOL_OUTPUT) != "null":
         return None
     return Result(None, None, value, failed=isinstance(value, dict) and value.get("isError") is True)
 
 
 def named(span: Span, bare: Json) -> Json:
     """LangChain sends a tool's only argument without its name. The tool's schema may have it."""
-    names = as_object(dig(as_object(span.attributes.get("tool.parameters")), "properties"))
-    return {next(iter(names)): bare} if len(names) == 1 else bare
+    names = _parameters(span)
+    return {names[0]: bare} if len(names) == 1 else bare
 
 
-def _arguments(value: Json) -> Json:
-    if isinstance(value, str):
-        return _python_literal(value)
+def _arguments(span: Span, value: Json) -> Json:
     if not isinstance(value, dict):
-        return value
+        return structured(value)
     if "input_str" in value:
-        return value.get("inputs") or _arguments(unpacked(value["input_str"]))
-    if value.keys() == {"args", "kwargs"} and not value["args"]:
-        return value["kwargs"]
+        return value.get("inputs") or structured(value["input_str"])
+    if isinstance(value.get("kwargs"), dict) and value.keys() <= _SIGNATURE:
+        positional = as_list(value.get("args"))
+        names = _parameters(span) if positional else []
+        return dict(zip(names, positional, strict=False)) | value["kwargs"] if len(positional) <= len(names) else value
     if value.get("type") == "tool_call" and "args" in value:
         return value["args"]
     return value
 
 
-def _python_literal(text: str) -> Json:
-    """LangChain traces several arguments as the `repr` of their dictionary."""
-    if not text.startswith("{'") or len(text) > _MAX_LITERAL:
-        return text
-    try:
-        return loads(dumps(ast.literal_eval(text)))
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError, Invalid):
-        return text
+def _parameters(span: Span) -> list[str]:
+    """From a JSON Schema, or from just its properties."""
+    schema = as_object(span.attributes.get("tool.parameters"))
+    properties = as_object(schema.get("properties", schema))
+    return list(properties) if all(isinstance(each, dict) for each in properties.values()) else []
+
+
+def _unwrapped(span: Span, value: Json) -> Json:
+    if not isinstance(value, dict):
+        return result_value(value)
+    if "output" in value and value.keys() <= {"output", "kwargs"}:  # OpenLLMetry and LangSmith
+        return value["output"] if "kwargs" in value or is_message(value["output"]) else value
+    if "raw_output" in value and "tool_name" in value:  # LlamaIndex
+        return value["raw_output"]
+    if "response" in value and value.get("name") == conventions.tool_name(span):  # Gemini's function response
+        return value["response"]
+    return value
+
+
+def _is_blanked(span: Span) -> bool:
+    """Google's ADK writes `{}` where it leaves content out. A real result is never empty there."""
+    return span.attributes.get("gcp.vertex.agent.tool_response") == "{}"

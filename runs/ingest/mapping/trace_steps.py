@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from runs.format import Step
 from runs.ingest.mapping import conventions
 from runs.ingest.mapping.conversation import MODEL_CALL, answered, answers, call_step, text_step
 from runs.ingest.mapping.messages import Call, Message
-from runs.ingest.mapping.span_messages import messages_given, messages_taken
+from runs.ingest.mapping.span_messages import documents_found, messages_given, messages_taken
 from runs.ingest.mapping.spans import Span
 from runs.ingest.mapping.tool_spans import call_of, named, result_of
 from runs.ingest.mapping.tree import Node, Tree
@@ -40,18 +40,20 @@ class Walk:
         self._open: list[_Open] = []
         self._replied: dict[tuple[str | None, str], _Open] = {}
         """Calls that were answered before any span for them began, as one can when clocks disagree."""
-        self._answers_seen: list[bool] = []
+        self._answers: list[Literal["seen", "blank", "absent"]] = []
         work = tree.work()
         for node in work:
             if node.kind == "model":
                 self._model(node)
             elif node.kind == "tool":
-                self._tool(node.span)
+                self._tool(node)
             else:
                 self.steps.append(_other(node))
         traces_tools = any(node.kind == "tool" for node in work)
-        self.shows_calls = traces_tools or (bool(self._answers_seen) and all(self._answers_seen))
-        """Whether a tool call would show: as a span of its own, or in the answer of the model that asked for it."""
+        # After a blank answer an agent has no cause to go on. If it did, the answer held calls that were dropped.
+        self.hides_calls = not traces_tools and ("absent" in self._answers or "blank" in self._answers[:-1])
+        """A model may have asked for a call that shows neither in its answer nor as a span."""
+        self.shows_calls = traces_tools or (bool(self._answers) and not self.hides_calls)
         if traces_tools and not tree.partial:
             self._demote_untraced()
 
@@ -74,7 +76,8 @@ class Walk:
             )
         )
         given = _inherited(node, messages_given)
-        self._answers_seen.append(bool(given) or error is not None)
+        is_seen = error is not None or any(message.text or message.calls for message in given)
+        self._answers.append("seen" if is_seen else "blank" if given else "absent")
         for message in given:
             if said := text_step(message):
                 self.steps.append(said)
@@ -84,8 +87,12 @@ class Walk:
             self._take_results([message])
         del self._open[:-_MAX_OPEN]
 
-    def _tool(self, span: Span) -> None:
-        call, result = call_of(span), result_of(span)
+    def _tool(self, node: Node) -> None:
+        span, call, result = node.span, call_of(node.span), result_of(node.span)
+        if node.twin:
+            inner = result_of(node.twin)
+            result = inner if result is None or (inner and inner.failed and not result.failed) else result
+            call.arguments = call_of(node.twin).arguments if call.arguments is None else call.arguments
         asked = self._request_for(call)
         if asked is None:
             asked = _Open(call, len(self.steps))
@@ -95,6 +102,8 @@ class Walk:
         asked.traced, arguments = True, call.arguments
         if not isinstance(arguments, dict) or _is_only_argument(call, asked.call):
             arguments = asked.call.arguments if asked.call is not call else arguments and named(span, arguments)
+        if arguments is None and asked.call is not call and any(message.text for message in self.prompt):
+            arguments = {}  # inputs are being traced, and OpenInference leaves empty ones out
         step = replace(self.steps[asked.position], input=arguments, duration_ms=duration_ms(span))
         step = self.steps[asked.position] = answered(step, result) if result else step
         if not step.unanswered:
@@ -140,10 +149,12 @@ def duration_ms(span: Span) -> float | None:
 
 def _other(node: Node) -> Step:
     span = node.span
+    step = Step("guard", span.name, error=conventions.error_of(span) or None, duration_ms=duration_ms(span))
+    if node.kind == "retrieval":
+        query = conventions.content(span, conventions.QUERY)
+        return replace(step, layer="context", effect="read", input=query, output=documents_found(span))
     given, got = conventions.content(span, conventions.INPUT), conventions.content(span, conventions.OUTPUT)
-    error = conventions.error_of(span)
-    step = Step("guard", span.name, given, got, error or None, duration_ms=duration_ms(span))
-    return replace(step, layer="context", effect="read") if node.kind == "retrieval" else step
+    return replace(step, input=given, output=got)
 
 
 def _inherited(node: Node, read: Callable[[Span], T]) -> T:

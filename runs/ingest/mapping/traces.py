@@ -1,19 +1,19 @@
 """One trace as one run."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from resolveai.kernel.documents import Json, dumps
-from runs.format import ASSISTANT_MESSAGE, MAX_STEPS, Outcome, RunDocument, Step, Usage
-from runs.ingest.mapping import conventions
+from runs.format import MAX_STEPS, Outcome, RunDocument, Step, Usage
+from runs.ingest.mapping import conventions, haystack
 from runs.ingest.mapping.conversation import text_step
 from runs.ingest.mapping.gaps import replay_gaps
-from runs.ingest.mapping.messages import Message, find_messages, is_message, is_pair
-from runs.ingest.mapping.span_messages import messages_given, messages_taken
+from runs.ingest.mapping.messages import Message
 from runs.ingest.mapping.spans import Fragment, Span, whole_spans
 from runs.ingest.mapping.trace_steps import Walk, duration_ms
 from runs.ingest.mapping.tree import Node, Tree
-from runs.ingest.mapping.values import as_name, as_object, dig, first, moment
+from runs.ingest.mapping.turn import input_of, last_said, reply_of
+from runs.ingest.mapping.values import as_name, as_object, decoded, first, moment
 
 SERVICE = "service.name"
 
@@ -25,18 +25,20 @@ _NOT_LABELS = (
     *("input.", "output.", "llm.", "ai.prompt", "ai.response", "gen_ai.prompt", "gen_ai.completion", "gen_ai.input"),
     *("gen_ai.output", "gen_ai.system_", "gen_ai.usage", "gen_ai.aggregated", "mlflow.span", "traceloop.entity"),
     *("telemetry.", "logfire.", "pydantic_ai.", "process.", "openinference.", "metadata", "final_result"),
-    *("gen_ai.task.", "gen_ai.tool.", "gen_ai.workflow."),
+    *("gen_ai.task.", "gen_ai.tool.", "gen_ai.workflow.", "haystack.", "langfuse.observation."),
+    *("langfuse.trace.input", "langfuse.trace.output", "langfuse.trace.metadata"),
 )
+_METADATA_PREFIX = "langfuse.trace.metadata."
 _MAX_LABEL = 300
 
 
 def trace_run(fragments: Sequence[Fragment], run_id: str, agent: str | None = None) -> RunDocument:
-    tree = Tree(whole_spans(fragments))
+    tree = Tree([haystack.translated(span) for span in whole_spans(fragments)])
     walk, frame = Walk(tree), tree.frame()
     resource = _resource(fragments, tree)
     labels = _labels(resource, frame, tree)
-    asked = _last_said(walk.prompt, "user")
-    given, reply = _input(frame, asked), _reply(frame, walk.steps)
+    asked = last_said(walk.prompt, "user")
+    given, reply = input_of(frame, asked), reply_of(tree.frame(at_end=True), walk.steps)
     error = tree.crash(replied=reply is not None)
     steps = [*_opening_steps(walk.prompt, asked), *walk.steps, *_uncounted_usage(tree, walk.steps)]
     started = min((node.span.start for node in tree.nodes if node.span.start), default=0)
@@ -57,15 +59,17 @@ def trace_run(fragments: Sequence[Fragment], run_id: str, agent: str | None = No
         partial=tree.partial or len(steps) > MAX_STEPS,
         layers=() if walk.shows_calls else ("tool",),
         snapshot=_history(walk.prompt, asked),
-        not_captured=replay_gaps(fragments[0].format, tree, given, steps),
+        not_captured=replay_gaps(fragments[0].format, tree, given, steps, walk.hides_calls),
         source={"format": fragments[0].format, "trace_id": fragments[0].trace},
         attributes=labels,
     )
 
 
-def only_builds_an_agent(fragments: Sequence[Fragment]) -> bool:
-    """OpenLLMetry traces that apart, each time a process starts. Unless it failed, nothing ran."""
+def only_sets_up(fragments: Sequence[Fragment]) -> bool:
+    """As a process starts, some frameworks trace building an agent or probing for a tracer. No agent ran."""
     spans = [span for fragment in fragments for span in fragment.spans]
+    if spans and all(span.name == "haystack.tracing.auto_enable" for span in spans):
+        return True
     builds = any(span.is_root and span.attributes.get("gen_ai.operation.name") == "create_agent" for span in spans)
     return builds and all(span.error is None and conventions.kind_of(span) == "other" for span in spans)
 
@@ -73,7 +77,7 @@ def only_builds_an_agent(fragments: Sequence[Fragment]) -> bool:
 def names_in(fragments: Sequence[Fragment]) -> set[str | None]:
     """The cases and customers that some spans of a trace name."""
     places = [attributes for each in fragments for attributes in (each.resource, *(s.attributes for s in each.spans))]
-    places += [as_object(attributes.get("metadata")) for attributes in places]
+    places += [_metadata(attributes) for attributes in places]
     return {as_name(attributes.get(key)) for attributes in places for key in (*_CASE, *_CUSTOMER)}
 
 
@@ -91,53 +95,16 @@ def _labels(resource: Mapping[str, Json], frame: Sequence[Node], tree: Tree) -> 
         for key in _IDENTIFYING.intersection(node.span.attributes):
             labels[key] = node.span.attributes[key]
     for attributes in (resource, *(node.span.attributes for node in reversed(frame))):
-        labels |= as_object(attributes.get("metadata"))
+        labels |= _metadata(attributes)
         labels |= {key: value for key, value in attributes.items() if not key.startswith(_NOT_LABELS)}
     return {key: labels[key] for key in sorted(labels) if len(str(labels[key])) <= _MAX_LABEL}
 
 
-def _input(frame: Sequence[Node], asked: Message | None) -> Json:
-    for node in frame:
-        value = conventions.content(node.span, conventions.INPUT)
-        value = first(value, "inputs", "kwargs") or value if _is_call(value) else value
-        if value is None or _holds_messages(value):
-            if said := _last_said(find_messages(value, "user") or messages_taken(node.span), "user"):
-                return {"message": said.text}
-        elif value or value == 0:
-            return {"message": value} if isinstance(value, str) else value
-    return {"message": asked.text} if asked else None
-
-
-def _reply(frame: Sequence[Node], steps: Sequence[Step]) -> Json:
-    for node in frame:
-        value = conventions.content(node.span, conventions.OUTPUT)
-        value = value["outputs"] if _is_call(value) and "outputs" in value else value
-        if value is not None and not _holds_messages(value):
-            return value
-        if said := _last_said(find_messages(value, "assistant") or messages_given(node.span), "assistant"):
-            return said.text
-    last = next((step for step in reversed(steps) if step.layer in ("decision", "tool", "provider")), None)
-    if last is None or last.layer != "decision":
-        return None
-    return last.output if last.name == ASSISTANT_MESSAGE else last.input
-
-
-def _is_call(value: Json) -> bool:
-    """OpenLLMetry wraps a function's arguments and its result."""
-    return isinstance(value, dict) and "kwargs" in value and not is_message(value)
-
-
-def _holds_messages(value: Json) -> bool:
-    listed = dig(value, "messages") or dig(value, "choices") or value
-    return any(is_message(each) or is_pair(each) or is_message(dig(each, "message")) for each in _items(listed))
-
-
-def _items(value: Json) -> Iterable[Json]:
-    return value[:3] if isinstance(value, list) else [value]
-
-
-def _last_said(messages: Sequence[Message], role: str) -> Message | None:
-    return next((message for message in reversed(messages) if message.role == role and message.text), None)
+def _metadata(attributes: Mapping[str, Json]) -> dict[str, Json]:
+    """The application's own labels: one object or, from Langfuse, an attribute each."""
+    keys = (key for key in attributes if key.startswith(_METADATA_PREFIX))
+    apart = {key.removeprefix(_METADATA_PREFIX): decoded(attributes[key]) for key in keys}
+    return as_object(attributes.get("metadata")) | apart
 
 
 def _opening_steps(prompt: Sequence[Message], asked: Message | None) -> list[Step]:

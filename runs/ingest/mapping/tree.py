@@ -21,6 +21,8 @@ class Node:
     within: "Node | None" = None
     """The nearest model or tool call that this is part of."""
     inner_models: list["Node"] = field(default_factory=list)
+    twin: Span | None = None
+    """The same tool call, as another instrumentation traced it inside this span."""
 
     def ancestors(self) -> Iterator["Node"]:
         node = self.parent
@@ -45,6 +47,8 @@ class Tree:
                 node.parent = node.within = None
             if node.kind == "model" and node.within and node.within.kind == "model":
                 node.within.inner_models.append(node)
+            elif node.within and _repeats(node):
+                node.within.twin = node.span
         self.tops = [node for node in self.nodes if node.parent is None]
         self.root = next((node for node in self.tops if node.span.is_root), self.tops[0] if self.tops else None)
 
@@ -59,10 +63,17 @@ class Tree:
         """Each call once, though several instrumentations may have traced it, one inside the other."""
         return [node for node in self.nodes if node.kind != "other" and not node.inner_models and not _repeats(node)]
 
-    def frame(self) -> list[Node]:
-        """The spans around the agent's work, outermost first. They hold its input and its reply."""
-        start = next((node for node in self.nodes if node.kind in ("model", "tool")), None)
-        around = [node for node in start.ancestors() if node.kind == "other"][::-1] if start else self.nodes[:20]
+    def frame(self, *, at_end: bool = False) -> list[Node]:
+        """The spans around the agent's first call, or its last, outermost first. They hold its input and its reply."""
+        calls = [node for node in self.nodes if node.kind in ("model", "tool")]
+        if not calls:
+            around = self.nodes[:20]
+        elif not at_end:
+            around = [*calls[0].ancestors()][::-1]
+        else:
+            last = max(calls, key=lambda node: node.span.end)
+            # What a span around the last tool alone gives is that tool's result, and no reply.
+            around = [node for node in last.ancestors() if last.kind == "model" or node in calls[0].ancestors()][::-1]
         root = [self.root] if self.root and self.root.span.is_root and self.root not in around else []
         return [node for node in (*root, *around) if node.kind == "other"]
 

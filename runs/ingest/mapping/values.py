@@ -1,11 +1,13 @@
 """Reading loosely typed values, as other tools write them."""
 
+import ast
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from resolveai.kernel.documents import MAX_DEPTH, Json, loads, printable
+from resolveai.kernel.documents import MAX_DEPTH, Json, dumps, loads, printable
 from resolveai.kernel.errors import Invalid
 from resolveai.kernel.hashing import digest
 
@@ -14,6 +16,8 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _decode = msgspec.json.Decoder().decode
 _NAME_LENGTH = 200
 _CONTROLS = dict.fromkeys(range(32), " ")
+_REPR = re.compile(r"\[?\{'|\['")
+_MAX_REPR = 100_000
 
 
 def first(mapping: Mapping[str, Json], *keys: str) -> Json:
@@ -33,6 +37,16 @@ def dig(value: Json, *path: str) -> Json:
 def unpacked(value: Json) -> Json:
     """The object or list that a text spells out. Anything else is left as it is."""
     return decoded(value) if isinstance(value, str) and value.lstrip()[:1] in ("{", "[") else value
+
+
+def structured(value: Json) -> Json:
+    """Like `unpacked`, also for the `repr` that many Python frameworks make of a dictionary or a list."""
+    if not isinstance(value, str) or not _REPR.match(value) or len(value) > _MAX_REPR:
+        return unpacked(value)
+    try:
+        return loads(dumps(ast.literal_eval(value)))
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError, Invalid):
+        return value
 
 
 def decoded(value: Json) -> Json:

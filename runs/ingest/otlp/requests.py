@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from resolveai.kernel.documents import Json
 from runs.ingest.mapping.spans import Event, Fragment, Span
+from runs.ingest.mapping.values import as_object
 
 STATUS_ERROR = 2
 PARENT_IS_REMOTE = 0x200
@@ -35,12 +36,8 @@ class Export:
         """A GenAI log event is a piece of its span. Other logs are none of our business."""
         name = name or str(attributes.get("event.name", ""))
         if name.startswith("gen_ai.") and trace and span:
-            self.add(trace, Span(span, end=time, events=[Event(name, attributes | _members(body))]))
+            self.add(trace, Span(span, end=time, events=[Event(name, attributes | as_object(body))]))
 
     def reject(self, spans: int, reason: str) -> None:
         self.rejected += spans
         self.reason = self.reason or reason
-
-
-def _members(body: Json) -> dict[str, Json]:
-    return body if isinstance(body, dict) else {}

@@ -1,0 +1,96 @@
+"""What the agent was asked in a trace, and what it replied."""
+
+import re
+from collections.abc import Sequence
+
+from resolveai.kernel.documents import Json
+from runs.format import ASSISTANT_MESSAGE, Step
+from runs.ingest.mapping import conventions
+from runs.ingest.mapping.messages import Message, find_messages, is_message, is_pair
+from runs.ingest.mapping.span_messages import messages_given, messages_taken
+from runs.ingest.mapping.tree import Node
+from runs.ingest.mapping.values import as_list, dig, first
+
+_OBJECT = re.compile(r"<[\w.]+ object\b|[A-Z]\w+\((?:\w+=|\))")
+"""How a Python object starts that could not be written as JSON."""
+
+
+def input_of(frame: Sequence[Node], asked: Message | None) -> Json:
+    """The agent's arguments. Where a span shows a framework's inner workings instead, the user's message."""
+    for node in frame:
+        value = _arguments(conventions.content(node.span, conventions.INPUT))
+        if value is None or _holds_messages(value):
+            if said := last_said(find_messages(value, "user") or messages_taken(node.span), "user"):
+                return {"message": said.text}
+        elif asked and (_holds_objects(value) or _passes_on(value, asked)):
+            break
+        elif value or value == 0:
+            return {"message": value} if isinstance(value, str) else value
+    return {"message": asked.text} if asked else None
+
+
+def reply_of(frame: Sequence[Node], steps: Sequence[Step]) -> Json:
+    last = next((step for step in reversed(steps) if step.layer in ("decision", "tool", "provider")), None)
+    answer = last if last and last.layer == "decision" else None
+    for node in frame:
+        value = _returned(conventions.content(node.span, conventions.OUTPUT))
+        if value is None or _holds_messages(value):
+            if said := last_said(find_messages(value, "assistant") or messages_given(node.span), "assistant"):
+                return said.text
+        elif answer and value != answer.output and _holds_objects(value):
+            break
+        else:
+            return value
+    return answer and (answer.output if answer.name == ASSISTANT_MESSAGE else answer.input)
+
+
+def last_said(messages: Sequence[Message], role: str) -> Message | None:
+    return next((message for message in reversed(messages) if message.role == role and message.text), None)
+
+
+def _arguments(value: Json) -> Json:
+    if _is_call(value):
+        positional = as_list(value.get("args"))
+        if len(positional) == 1 and not value["kwargs"]:
+            return positional[0]
+        return value if positional else first(value, "inputs", "kwargs")
+    if isinstance(value, dict) and value.keys() >= {"task", "reset", "additional_args"}:  # smolagents
+        return value["task"]
+    return dig(value, "input_args") or value  # DSPy
+
+
+def _returned(value: Json) -> Json:
+    if _is_call(value):
+        return value.get("outputs", value)
+    if isinstance(value, dict) and "tasks_output" in value:  # CrewAI
+        return first(value, "json_dict", "pydantic", "raw")
+    return value
+
+
+def _is_call(value: Json) -> bool:
+    """OpenLLMetry wraps a function's arguments and its result."""
+    return isinstance(value, dict) and "kwargs" in value and not value.keys().isdisjoint(("args", "inputs", "outputs"))
+
+
+def _holds_messages(value: Json) -> bool:
+    listed = dig(value, "messages") or dig(value, "choices") or value
+    return any(
+        is_message(each) or is_pair(each) or is_message(dig(each, "message")) or is_message(dig(each, "content"))
+        for each in _some(listed)
+    )
+
+
+def _holds_objects(value: Json) -> bool:
+    members = value.values() if isinstance(value, dict) else [value]
+    return any(isinstance(each, str) and _OBJECT.match(each) for member in members for each in _some(member))
+
+
+def _passes_on(value: Json, asked: Message) -> bool:
+    """Whether one of the arguments is the user's message, already in a model's terms."""
+    members = value.values() if isinstance(value, dict) else ()
+    messages = (each for member in members for each in as_list(member)[-1:] if is_message(each))
+    return any(message.text == asked.text for each in messages for message in find_messages(each, "user"))
+
+
+def _some(value: Json) -> list[Json]:
+    return value[:3] if isinstance(value, list) else [value]
