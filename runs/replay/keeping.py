@@ -10,7 +10,7 @@ from django.db.models.functions import Left, Right
 
 from resolveai.kernel.errors import Problem
 from resolveai_sdk.revisions import DIRTY
-from resolveai_sdk.stamps import LENGTH, stamps
+from resolveai_sdk.stamps import LENGTH, PROJECT_FILES, stamps
 from runs.models import Agent, Revision
 from runs.replay.config import AgentSettings, agent_settings
 from runs.replay.loading import load
@@ -47,12 +47,11 @@ def unkept_revisions() -> QuerySet[Revision]:
 
 
 def keep_recorded_sources() -> None:
-    """Copy each folder in resolveai.toml that holds the uncommitted source of a recorded run, before it is edited."""
+    """Copy each agent's folder that holds the uncommitted source of a recorded run, before it is edited."""
     wanted = list(unkept_revisions().order_by("-pk").values_list("agent__name", "name")[:_NEWEST])
     for agent in {agent for agent, _ in wanted}:
         with suppress(Problem):  # Whoever replays this agent is told what is wrong.
-            settings = agent_settings(agent, django_settings.REPLAY_FILE)
-            keep_folder(agent, settings, {_stamp_in(name) for owner, name in wanted if owner == agent})
+            keep_folder(agent, _settings(agent), {_stamp_in(name) for owner, name in wanted if owner == agent})
 
 
 def keep_folder(agent: str, settings: AgentSettings, wanted: Collection[str] | None = None) -> None:
@@ -62,6 +61,14 @@ def keep_folder(agent: str, settings: AgentSettings, wanted: Collection[str] | N
     for project in {source, configured if source.is_relative_to(configured) else source}:
         with suppress(OSError):  # A file went away while it was read.
             _keep(agent, settings, project, wanted)
+
+
+def _settings(agent: str) -> AgentSettings:
+    """Before `resolveai init`, a folder of Python code is read as that command would have it."""
+    file = Path(django_settings.REPLAY_FILE).resolve()
+    if not file.exists() and any(any(file.parent.glob(sign)) for sign in ("*.py", *PROJECT_FILES)):
+        return AgentSettings(entry="", file=str(file))
+    return agent_settings(agent, file)
 
 
 def _keep(agent: str, settings: AgentSettings, project: Path, wanted: Collection[str] | None) -> None:

@@ -3,10 +3,14 @@ import runpy
 
 import pytest
 
+from investigations.services.reviewing import Decision, review
+from releases.requests import GateRequest
+from releases.services.gating import gate
 from resolveai_sdk.revisions import _name, revision_of
 from runs.replay.keeping import keep_folder, keep_recorded_sources, kept_tree
 from runs.replay.revisions import kept_folders, runnable, settings_of, why_not_runnable
 from runs.replay.source import RevisionSource
+from tests.support import good_run
 
 AGENT = "def handle(message): return open(os.path.join(os.path.dirname(__file__), 'prompt.txt')).read()"
 
@@ -35,6 +39,31 @@ def test_uncommitted_source_is_kept_as_its_first_run_arrives(project, record):
         recorded = record()
     prompt(project, "new")
     assert project.replies(revision=runnable(recorded)) + project.replies() == ["old", "new"]
+
+
+def test_a_folder_is_kept_even_before_it_has_a_resolveai_toml(project, record):
+    (project.folder / "resolveai.toml").unlink()
+    recorded = record()
+    keep_recorded_sources()
+    project.write("def handle(message): return 'new'")
+    assert project.replies(revision=runnable(recorded)) == ["old"]
+
+
+def test_the_gate_proves_a_fix_made_in_place_against_the_code_that_failed(project, record, desk):
+    faulty = "def handle(message):\n list_tickets(message[-4:-1])\n create_ticket(message[-4:-1])"
+    project.write(faulty)
+    with project.on_commit(execute=True):
+        case = desk.failure(revision=record().name)
+        review(case, Decision("regression_candidate", contract={"outcome": None}), by=desk.qa)
+    desk.publish()
+    for attempt in ("# Tried by hand", ""):
+        project.write(faulty.rpartition("\n")[0] + attempt)
+        with project.on_commit(execute=True):
+            desk.record(good_run(attempt or "last", revision=record().name))
+    with project.on_commit(execute=True):
+        release = gate(GateRequest("support", fixes=(case.pk,)), by=desk.operator)
+    release.refresh_from_db()
+    assert (release.state, release.comparison.baseline.name) == ("ready_for_approval", case.run.revision.name)
 
 
 def test_a_folder_that_was_edited_first_is_never_taken_for_what_ran(project, record):
