@@ -30,6 +30,7 @@ from resolveai.operations.workers import live_slots
 from resolveai_sdk.replay import landlock
 from runs.replay.config import agent_settings
 from runs.replay.loading import load
+from runs.replay.running import try_agent
 
 Status = Literal["ok", "warning", "fault", "skipped"]
 Answer = tuple[Status, str]
@@ -108,7 +109,7 @@ def _workers() -> Answer:
     if not idle:
         return "ok", ", ".join(f"{queue} × {slots[queue]}" for queue in QUEUES) + "."
     if broker.is_shared():
-        return "fault", f"No worker takes from {', '.join(idle)}. Start `resolveai worker`."
+        return "fault", f"No worker takes from {', '.join(idle)}. Start `resolveai worker`, or read its log."
     return "warning", "No server is running. Commands do their own work; the console needs `resolveai serve`."
 
 
@@ -140,10 +141,9 @@ def _agents(file: Path) -> Iterator[Examination]:
 
 def _agent(name: str, file: Path) -> Answer:
     agent = agent_settings(name, file)
-    if agent.python and not (shutil.which(agent.path(agent.python)) or shutil.which(agent.python)):
-        return "fault", f"Its interpreter, {agent.python}, is missing."
-    for revision in (None, *agent.revisions):
+    for revision in agent.revisions:
         load(agent, revision)
+    try_agent(agent)
     if unset := [variable for variable in agent.env if variable not in os.environ]:
         return "warning", f"`env` lists {', '.join(unset)}, which this process does not have."
     if not landlock.version():

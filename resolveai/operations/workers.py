@@ -15,6 +15,7 @@ from django.db import Error, close_old_connections, connections
 from django.utils import timezone
 
 from resolveai.kernel.tasks import Queue, app, run_tasks_in_place, send_due
+from resolveai.operations import broker
 from resolveai.operations.models import WorkerProcess
 from resolveai.operations.slots import Slot
 from runs.replay.tasks import stopping
@@ -22,6 +23,7 @@ from runs.replay.tasks import stopping
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.5
+_RETRY_SECONDS = 2
 _IDLE_EXIT_SECONDS = 3  # an idle slot looks up every 2 s, unless it is waiting for the broker to return
 
 
@@ -63,6 +65,7 @@ def _keep_time(name: str, slots: Mapping[Queue, int], running: list[Slot], stop:
             send_due()
         except Exception:
             log.warning("Periodic tasks could not be sent.", exc_info=True)
+            stop.wait(_RETRY_SECONDS)
         if not stop.wait(_TICK_SECONDS) and not all(slot.is_alive() for slot in running):
             log.critical("A slot has died, so this process stops.")
             stop.set()
@@ -72,6 +75,8 @@ def _keep_time(name: str, slots: Mapping[Queue, int], running: list[Slot], stop:
 
 
 def _report(name: str, slots: Mapping[Queue, int]) -> None:
+    """Raises if the broker is out of reach: such a worker must not count as alive, or claim the periodic tasks."""
+    broker.backlog(next(iter(slots)))
     now = timezone.now()
     WorkerProcess.objects.filter(seen_at__lt=now - WorkerProcess.PRESUMED_DEAD_AFTER).delete()
     WorkerProcess(name, dict(slots), now).save()

@@ -73,6 +73,14 @@ def test_runs_are_taken_while_redis_is_away_and_workers_find_it_again(company, r
     assert worker.stop() == 0
 
 
+def test_a_worker_that_redis_turns_away_is_not_counted_and_claims_no_periodic_task(company, redis):
+    worker = company.start("worker", REDIS_URL=redis.url().replace("//", "//nobody:wrong@"))
+
+    wait_for(lambda: "Periodic tasks could not be sent" in worker.log.read_text(), worker.log.read_text)
+
+    assert company.sql("SELECT name FROM operations_workerprocess UNION SELECT task FROM kernel_schedule") == []
+
+
 def test_another_program_s_celery_settings_are_not_followed(laptop, redis):
     laptop.serve(CELERY_BROKER_URL=redis.url(), CELERY_RESULT_BACKEND="django-db")
 

@@ -45,6 +45,12 @@ def test_a_wrong_agent_is_named(agents, line, cause):
     assert cause in faults()["agent support"]
 
 
+def test_an_agent_that_cannot_be_imported_is_named(agents):
+    agents.write_text('[agents.support]\nentry = "agnet:handle"')
+
+    assert "agnet" in faults()["agent support"]
+
+
 def test_a_file_that_is_not_toml_is_named(agents):
     agents.write_text("[agents")
 
