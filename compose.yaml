@@ -1,5 +1,6 @@
-# POSTGRES_PASSWORD=$(openssl rand -hex 24) AGENTS=/path/to/agents docker compose up
-# Keep both in .env. AGENTS is the folder that holds resolveai.toml. See docs/operations.md.
+# Once:  printf 'POSTGRES_PASSWORD=%s\nAGENTS=%s\n' "$(openssl rand -hex 24)" /path/to/agents > .env
+# Then:  docker compose up
+# AGENTS is the folder that holds resolveai.toml. Other settings go in .env too; see docs/operations.md.
 
 x-resolveai: &resolveai
   build: .
@@ -12,6 +13,8 @@ x-resolveai: &resolveai
   environment:
     DATABASE_URL: postgres://resolveai:${POSTGRES_PASSWORD:?choose a password}@postgres/resolveai
     REDIS_URL: redis://redis
+    # The port is published on loopback alone, and a proxy there arrives from an address that Docker chooses.
+    RESOLVEAI_TRUSTED_PROXY: ${RESOLVEAI_TRUSTED_PROXY:-*}
   volumes:
     - keys:/data
     - ${AGENTS:?name the folder that holds resolveai.toml}:/agents:ro
