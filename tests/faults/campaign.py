@@ -81,6 +81,15 @@ def campaign(folder, at_least, seed, *, sqlite=False, report=lambda line: None):
     return totals | {"releases": releases, "verdicts": Counter(verdicts)}
 
 
+def summary(result):
+    runs, reviews, gates = (result["acknowledged"][name] for name in ("runs", "reviews", "gates"))
+    bad = sum(count for (revision, _), count in result["verdicts"].items() if revision != "right-fix")
+    return (
+        f"{result['faults'].total()} faults over {runs:,} runs, {reviews:,} reviews and {gates} gates, {bad} of them "
+        f"on bad revisions. {result['trials'].get('lost', 0)} trials ran out of retries and stayed `unknown`"
+    )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--faults", type=int, default=200)
@@ -89,6 +98,8 @@ if __name__ == "__main__":
     options = parser.parse_args()
     logs = Path(tempfile.mkdtemp(prefix="resolveai-faults-"))
     print(f"Logs are in {logs}", flush=True)
+    began = time.monotonic()
     result = campaign(logs, options.faults, options.seed, sqlite=options.sqlite, report=lambda x: print(x, flush=True))
     for name, counts in result.items():
         print(f"{name}: {dict(counts)}")
+    print(f"Passed in {(time.monotonic() - began) / 60:.0f} minutes. For docs/operations.md:\n{summary(result)}")

@@ -1,8 +1,9 @@
 """Schemathesis against our own server, holding the example's chain: no 500, and no reply off the schema.
 
-    python -m tests.faults.conformance --examples 200 [--seed N]
+    python -m tests.faults.conformance [--requests 10000] [--examples 20] [--seed N]
 
-With DATABASE_URL set, the server uses that database, which must be empty.
+It goes round, with the next seed each time, until the server has answered that many requests. `--examples` is for
+each endpoint in a round. With DATABASE_URL set, the server uses that database, which must be empty.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from tests.faults.chain import Chain
@@ -19,23 +21,32 @@ from tests.faults.deployment import Deployment
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
-def conformance(deployment, *, examples, seed, phases="coverage,fuzzing"):
-    """Returns Schemathesis's report if it found something, and the server's count of each status."""
+def conformance(deployment, *, requests, examples, seed, phases="coverage,fuzzing", report=lambda line: None):
+    """Returns Schemathesis's reports of what it found, and the server's count of each status."""
     chain = Chain(deployment, concurrency=2)
     server = deployment.serve(RESOLVEAI_LOG_LEVEL="info")
     chain.connect(server).publish()
     chain.gate("right-fix", fixes=[chain.case])
-    before = len(server.logged())
+    before, statuses, findings = len(server.logged()), Counter(), ""
+    while statuses.total() < requests and not findings:
+        findings = _round(chain, examples, seed, phases)
+        statuses = Counter(line["status"] for line in server.logged()[before:] if "status" in line)
+        report(f"seed {seed}: {statuses.total()} requests so far")
+        seed, phases = seed + 1, "fuzzing"  # the coverage phase would send the same requests again
+    return findings, statuses
+
+
+def _round(chain, examples, seed, phases):
     arguments = [
-        *("-m", "schemathesis.cli", "run", f"{server.url}/api/v1/schema/", "--no-color", "--no-shrink"),
+        *("-m", "schemathesis.cli", "run", f"{chain.server.url}/api/v1/schema/", "--no-color", "--no-shrink"),
         *("--header", f"Authorization: Bearer {chain.tokens['admin']}", "--checks", CHECKS, "--phases", phases),
         *("--max-examples", examples, "--seed", seed, "--generation-database", "none", "--continue-on-failure"),
         *("--suppress-health-check", "all", "--request-timeout", 90),
     ]
-    process = deployment.popen(arguments, {"SCHEMATHESIS_HOOKS": "tests.faults.known_names"}, stdout=subprocess.PIPE)
-    report, _ = process.communicate()
-    statuses = Counter(line["status"] for line in server.logged()[before:] if "status" in line)
-    return report if process.returncode else "", statuses
+    hooks = {"SCHEMATHESIS_HOOKS": "tests.faults.known_names"}
+    process = chain.deployment.popen(arguments, hooks, stdout=subprocess.PIPE)
+    output, _ = process.communicate()
+    return output if process.returncode else ""
 
 
 def _place(line):
@@ -45,12 +56,13 @@ def _place(line):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--examples", type=int, default=200)
+    parser.add_argument("--requests", type=int, default=10_000)
+    parser.add_argument("--examples", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     database = {name: os.environ[name] for name in {"DATABASE_URL"} & os.environ.keys()}
     with Deployment(Path(tempfile.mkdtemp(prefix="resolveai-conformance-")), **database) as own:
-        findings, counts = conformance(own, examples=options.examples, seed=options.seed)
+        findings, counts = conformance(own, **vars(options), report=partial(print, flush=True))
         faults = {_place(line) for line in own.errors()}
     print(findings, *faults, f"{counts.total()} requests: {dict(counts)}. Logs are in {own.folder}", sep="\n")
     sys.exit(bool(findings or faults))

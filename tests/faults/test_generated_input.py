@@ -13,7 +13,7 @@ def test_damaged_files_are_stored_or_refused_and_nothing_else(laptop, shared):
 
 
 def test_generated_requests_meet_no_server_error_and_no_reply_off_the_schema(laptop):
-    findings, statuses = conformance(laptop, examples=4, seed=0, phases="fuzzing")
+    findings, statuses = conformance(laptop, requests=1, examples=4, seed=0, phases="fuzzing")
 
     assert not findings, findings
     assert statuses.keys() >= {200, 201, 400}
