@@ -38,6 +38,8 @@ T = TypeVar("T")
 
 _PAUSES = (0.5, 1, 2, 4, 8)
 _WORTH_RETRYING = {429, 502, 503, 504}
+_BODY_BYTES = 2**20
+"""Transcripts hold tool results, and many at once could pass the limit of the server or of a proxy."""
 
 
 class Server:
@@ -80,6 +82,7 @@ class RemoteGate:
     def __init__(self, server: Server, request: GateRequest, replay_file: Path | str) -> None:
         self._server, self._settings = server, agent_settings(request.agent, replay_file)
         self._trees: dict[str | None, Tree] = {}
+        self._in_hand: set[str] = set()
         self._runner = f"{socket.gethostname()}:{os.getpid()}"
         candidate = self._load(request.revision or checked_out_commit(self._settings), request.config)
         names = " ".join(names_of(candidate.fingerprint, candidate.source))
@@ -93,11 +96,18 @@ class RemoteGate:
         return release, read(self._server.call(f"{self._path}evidence/", Envelope)) if release.evidence_digest else None
 
     def lease(self, limit: int) -> Sequence[Assignment] | None:
-        leased = self._server.call(f"{self._path}lease/", LeasedTrials, LeaseRequest(self._runner, limit))
+        request = LeaseRequest(self._runner, limit, list(self._in_hand))
+        leased = self._server.call(f"{self._path}lease/", LeasedTrials, request)
+        self._in_hand.update(assignment.token for assignment in leased.assignments)
         return None if leased.finished else leased.assignments
 
     def submit(self, transcripts: Sequence[Transcript]) -> None:
-        self._server.call(f"{self._path}transcripts/", object, Transcripts(list(transcripts)))
+        if (half := len(transcripts) // 2) and len(dumps(transcripts)) > _BODY_BYTES:
+            self.submit(transcripts[:half])
+            self.submit(transcripts[half:])
+        else:
+            self._server.call(f"{self._path}transcripts/", object, Transcripts(list(transcripts)))
+            self._in_hand.difference_update(transcript.token for transcript in transcripts)
 
     def tree(self, source: RevisionSource) -> Tree:
         if source.tree not in self._trees:

@@ -69,7 +69,9 @@ class BaselineAnswer(View):
 
 class LeaseRequest(Document):
     runner: Name
-    limit: Annotated[int, Meta(ge=0, le=256)]
+    limit: Annotated[int, Meta(ge=0, le=1000)]
+    holding: Annotated[list[Name], Meta(max_length=1000)] | None = None
+    """The tokens of the trials that it has in hand. Any other that it leased is replaced."""
 
 
 class LeasedTrials(View):
@@ -78,4 +80,4 @@ class LeasedTrials(View):
 
 
 class Transcripts(Document):
-    transcripts: Annotated[list[Transcript], Meta(max_length=256)]
+    transcripts: Annotated[list[Transcript], Meta(max_length=1000)]

@@ -14,8 +14,7 @@ class LeaseEndpoint(Endpoint):
     @operation({200: LeasedTrials}, body=LeaseRequest)
     def post(self, request: Request, id: int) -> Response:
         """Renew this runner's leases and take more trials. They come without their contracts."""
-        release, body = release_numbered(id, self.user), self.body(LeaseRequest)
-        return Response(lease_trials(release, body.runner, body.limit, by=self.user))
+        return Response(lease_trials(release_numbered(id, self.user), self.body(LeaseRequest), by=self.user))
 
 
 class TranscriptsEndpoint(Endpoint):

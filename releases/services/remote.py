@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from datasets.models import DatasetVersion
 from investigations.models import ItemRole
 from releases.models import Comparison, ReleaseCandidate
-from releases.requests import Checkout, Checkouts, LeasedTrials
+from releases.requests import Checkout, Checkouts, LeasedTrials, LeaseRequest
 from releases.selectors import baseline_for, names_of, policy_of
 from releases.services.comparing import Sides, with_source
 from releases.services.releasing import PERMISSION
 from resolveai.kernel.errors import Forbidden, Invalid
-from resolveai.kernel.governance import governed
+from resolveai.kernel.governance import automatic, governed
 from resolveai.kernel.models import User
 from runs.models import Agent, Revision
-from runs.replay.leasing import lease
+from runs.replay.leasing import held_by, lease, lose, settle
 from runs.replay.models import Batch
-from runs.replay.revisions import CURRENT
+from runs.replay.revisions import CURRENT, register_revision
 from runs.replay.submitting import submit
 from runs.replay.transcript import Transcript
 
@@ -30,21 +30,35 @@ def remote_sides(version: DatasetVersion, checkouts: Checkouts, *, by: User) -> 
         # Held-out items run on the operator's workers, from the operator's own repository.
         for revision in filter(None, (candidate, loaded)):
             with_source(revision)
-    return Sides(candidate, named, loaded, "the job's checkout does not hold it", remote=True)
+    return Sides(candidate, named, loaded, "The job's checkout does not hold it.", remote=True)
 
 
-def lease_trials(release: ReleaseCandidate, runner: str, limit: int, *, by: User) -> LeasedTrials:
+def lease_trials(release: ReleaseCandidate, request: LeaseRequest, *, by: User) -> LeasedTrials:
     """Between rounds there is nothing to lease, and the gate is not finished."""
     comparison = _own_comparison(release, by)
     batch = comparison.batches.filter(venue=Batch.Venue.REMOTE, state=Batch.State.RUNNING).first()
     if batch is None:
         return LeasedTrials([], finished=comparison.finished_at is not None)
-    return LeasedTrials(lease(batch, f"{by}: {runner}", limit), finished=False)
+    runner = f"{by}: {request.runner}"
+    if request.holding is not None:
+        _replace_undelivered(batch, runner, request.holding)
+    return LeasedTrials(lease(batch, runner, request.limit), finished=False)
 
 
 def submit_transcripts(release: ReleaseCandidate, transcripts: Sequence[Transcript], *, by: User) -> None:
     if batch := _own_comparison(release, by).batches.filter(venue=Batch.Venue.REMOTE).order_by("pk").last():
         submit(batch, transcripts)
+
+
+def _replace_undelivered(batch: Batch, runner: str, holding: Sequence[str]) -> None:
+    """Each call renews the runner's leases, so those of an answer that got lost would never run out."""
+    undelivered = held_by(batch, runner).exclude(token__in=holding)
+    if undelivered.exists():
+        with automatic(lock=batch) as ledger:
+            for trial in undelivered:
+                lose(batch, trial, "It never reached its runner.")
+            if batch.state == Batch.State.RUNNING:
+                settle(batch, ledger)
 
 
 def _own_comparison(release: ReleaseCandidate, by: User) -> Comparison:
@@ -71,11 +85,6 @@ def _register(agent: Agent, checkout: Checkout, by: User) -> Revision:
     """What an untrusted job says of a source gets a name of its own, so that no other gate signs it as a fact."""
     source = checkout.source
     hearsay = "" if by.username in policy_of(agent)[1].trusted_runners else f" (from {by})"
-    name = (source.ref or CURRENT)[: 200 - len(hearsay)] + hearsay
+    name = (source.ref or CURRENT)[: max(180 - len(hearsay), 0)] + hearsay
     with governed(by, PERMISSION, agent=agent.name) as ledger:
-        revision, new = agent.revisions.get_or_create(
-            name=name, fingerprint=checkout.fingerprint, defaults={"source": source}
-        )
-        if new:
-            ledger.record("revision.registered", revision, content_hash=revision.fingerprint, commit=source.commit)
-    return revision
+        return register_revision(agent, name, checkout.fingerprint, source, ledger)

@@ -6,8 +6,10 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
+import httpx
 import pytest
 import yaml
 from msgspec.structs import replace
@@ -22,6 +24,7 @@ from resolveai.kernel.errors import Problem
 from runs.replay.loading import fingerprint, load
 from runs.replay.models import Trial
 from runs.replay.revisions import settings_of
+from runs.replay.transcript import Transcript
 from tests.releases.workshop import blocking, git
 
 
@@ -136,3 +139,25 @@ def test_a_checkout_with_a_malformed_digest_or_name_is_refused(shop, api, source
     candidate = {"fingerprint": "f" * 64, "source": {"tree": "e" * 64} | source}
     body = json.dumps({"agent": "support", "checkouts": {"candidate": candidate}})
     assert api("engineer").post("/api/v1/releases/", body, content_type="application/json").status_code == 400
+
+
+def test_trials_whose_lease_never_reached_the_job_are_handed_out_again(shop, job, monkeypatch):
+    gate, send, lost = job(), httpx.Client.request, []
+
+    def lose_the_first_answer(*arguments, **options):
+        response = send(*arguments, **options)
+        if not lost:
+            lost.extend(response.json()["assignments"])
+            raise httpx.ReadError("reset")
+        return response
+
+    monkeypatch.setattr(httpx.Client, "request", lose_the_first_answer)
+    gate.lease(2)
+    gate.lease(0)
+    assert Counter(Trial.objects.values_list("state", flat=True)) == {"replaced": 2, "pending": 2, "leased": 1}
+
+
+def test_transcripts_that_together_pass_the_servers_limit_still_go_in(shop, job, settings):
+    gate, settings.DATA_UPLOAD_MAX_MEMORY_SIZE = job(), 2**20
+    gate.submit([Transcript(each.token, "not_started", error="x" * 2**19) for each in gate.lease(3)])
+    assert Trial.objects.filter(state="lost").count() == 3
