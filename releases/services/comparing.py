@@ -19,7 +19,14 @@ from runs.evaluation.selectors import evaluator_versions
 from runs.models import Revision
 from runs.replay.batches import cancel_batch, local_venue
 from runs.replay.models import Batch
-from runs.replay.revisions import resolve_revision, runnable, settings_of, why_not_runnable
+from runs.replay.revisions import (
+    how_to_get_source,
+    kept_folders,
+    resolve_revision,
+    runnable,
+    settings_of,
+    why_not_runnable,
+)
 
 
 class Sides(NamedTuple):
@@ -38,8 +45,12 @@ class Sides(NamedTuple):
     @property
     def obstacle(self) -> str | None:
         if self.named is None:
-            return "There is no baseline: none is pinned or deployed, and no recorded run names a revision."
-        return None if self.loaded else f"The baseline {self.named} cannot be run, because {self.why_not}."
+            cause = "There is no baseline: none is pinned or deployed, and no recorded run names a revision."
+        elif self.loaded is None:
+            cause = f"The baseline {self.named} cannot be run. {self.why_not}"
+        else:
+            return None
+        return f"{cause} {kept_folders(self.candidate.agent)}".strip()
 
 
 def sides_for(revision: Revision) -> Sides:
@@ -49,10 +60,10 @@ def sides_for(revision: Revision) -> Sides:
     named = baseline_for(revision.agent, names_of(revision.fingerprint, revision.source))
     loaded = named and (with_source(named) if named.source.tree else runnable(named))
     if named is None or loaded is None:
-        return Sides(revision, named, why_not="its source was not kept")
+        return Sides(revision, named, why_not=how_to_get_source(named) if named else "")
     caught_up = loaded != named and loaded.fingerprint == revision.fingerprint
     if caught_up and follows_the_source(settings_of(revision.agent), named.name):
-        return Sides(revision, named, why_not="that name now means the candidate")
+        return Sides(revision, named, why_not="That name now means the candidate.")
     return Sides(revision, named, loaded)
 
 
