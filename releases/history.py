@@ -1,6 +1,8 @@
 """Earlier blocks. They go into later evidence, so neither a second try nor a trivial commit hides one."""
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from datetime import timedelta
+
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from releases.evidence.statement import EarlierBlock
 from releases.gate.conditions.result import count
@@ -8,26 +10,31 @@ from releases.models import Comparison, ReleaseCandidate
 from runs.replay.models import Trial
 
 _LISTED = 50
+_NEAREST_FIRST = ("elsewhere", "-blocked", "-pk")
+_LATELY = timedelta(days=14)
 
 
 def earlier_blocks(release: ReleaseCandidate) -> list[Comparison]:
     """Blocks of the same source, of a fix for the same case, or on the same branch since its last approval.
 
+    Recent blocks on other branches follow, since nothing shows that a new branch is not the same change again.
     A try that was stopped after trials had failed counts too, or stopping in time would leave no trace.
     """
     before = ReleaseCandidate.objects.filter(agent=release.agent_id, pk__lt=release.pk)
-    settled = before.filter(Q(external_approval="approved") | Q(production_release="deployed"), branch=release.branch)
+    shipped = before.filter(Q(external_approval="approved") | Q(production_release="deployed"))
+    unsettled = ~Exists(shipped.filter(branch=OuterRef("branch"), pk__gte=OuterRef("pk")))
     cases = release.carried.values("investigation")
     same_source = Q(revision__fingerprint=release.revision.fingerprint)
     releases = before.filter(
-        Q(branch=release.branch, pk__gt=settled.aggregate(last=Max("pk"))["last"] or 0)
-        | same_source
-        | Q(remediations__investigation__in=cases)
+        Q(unsettled, branch=release.branch) | same_source | Q(remediations__investigation__in=cases)
     )
     verifications = release.agent.remediations.filter(Q(investigation__in=cases) | same_source).values("verifications")
+    related = Q(release__in=releases) | Q(pk__in=verifications)
+    recent = Q(release__in=before.filter(unsettled, created_at__gte=release.created_at - _LATELY))
     stopped = Q(Exists(_failed_trials(OuterRef("pk"), OuterRef("revision"))), verdict=None, finished_at__isnull=False)
-    tries = Comparison.objects.filter(Q(release__in=releases) | Q(pk__in=verifications), Q(blocked=True) | stopped)
-    return list(tries.select_related("revision", "release").defer("terms").order_by("-blocked", "-pk")[:_LISTED])
+    tries = release.agent.comparisons.filter(related | recent, Q(blocked=True) | stopped)
+    ranked = tries.annotate(elsewhere=Case(When(related, then=False), default=True))
+    return list(ranked.select_related("revision", "release").defer("terms").order_by(*_NEAREST_FIRST)[:_LISTED])
 
 
 def describe(block: Comparison) -> EarlierBlock:
@@ -37,7 +44,10 @@ def describe(block: Comparison) -> EarlierBlock:
     else:
         failed = count(_failed_trials(block.pk, block.revision_id).count(), "trial")
         reasons = (f"It ended without a verdict, after the candidate had failed {failed}.",)
-    return EarlierBlock(release.pk if release else None, str(block.revision), block.created_at, reasons)
+    number, branch = (release.pk, release.branch) if release else (None, "")
+    return EarlierBlock(
+        number, str(block.revision), block.created_at, reasons, branch, getattr(block, "elsewhere", False)
+    )
 
 
 def regressed_items(blocks: list[Comparison]) -> set[str]:

@@ -3,19 +3,22 @@
 from collections.abc import Collection, Sequence
 from typing import cast
 
+from django.db.models import F
+
 from datasets.models import Item
 from investigations.diagnosis.selectors import consistency
 from investigations.models import Candidate, Investigation
 from releases.gate.facts import Claim, GateItem, ItemRole
 from releases.gate.policy import Aspect
 from releases.models import Remediation
-from runs.models import Agent, Revision
+from runs.models import Agent, Revision, ScenarioVersion
 
 
 def gate_items(agent: Agent, items: Sequence[Item], blocked_before: Collection[str] = ()) -> tuple[GateItem, ...]:
     resolved = set(agent.investigations.filter(state=Investigation.State.RESOLVED).values_list("pk", flat=True))
     withdrawn = set(agent.candidates.filter(state=Candidate.State.WITHDRAWN).values_list("pk", flat=True))
     erased = set(agent.frozen_items.filter(spec=None).values_list("pk", flat=True))
+    outdated = _outdated_versions(agent)
 
     def gate_item(item: Item) -> GateItem:
         # A withdrawn item stays in its version, but no longer speaks for its case.
@@ -31,10 +34,18 @@ def gate_items(agent: Agent, items: Sequence[Item], blocked_before: Collection[s
             critical=item.critical,
             exempt="capability" if item.capability else "quarantined" if item.quarantined else None,
             erased=item.frozen_id in erased,
+            outdated=item.scenario_version_id in outdated,
             blocked_before=item_key(item) in blocked_before,
         )
 
     return tuple(map(gate_item, items))
+
+
+def _outdated_versions(agent: Agent) -> set[int]:
+    """A new owner or goal makes a new scenario version too, and changes nothing that a trial is judged by."""
+    earlier = ScenarioVersion.objects.filter(scenario__agent=agent).exclude(scenario__current=F("pk"))
+    truths = earlier.values_list("pk", "truth", "scenario__current__truth")
+    return {version for version, then, now in truths if then.expect != now.expect}
 
 
 def item_key(item: Item) -> str:

@@ -62,6 +62,9 @@ class EarlierBlock(View):
     revision: str
     at: datetime
     reasons: tuple[str, ...]
+    branch: str = ""
+    elsewhere: bool = False
+    """It shares no source, case or branch with this release, and may be someone else's change."""
 
 
 class LedgerHead(View):

@@ -46,6 +46,8 @@ class GateItem(Document):
     critical: bool = False
     exempt: Literal["capability", "quarantined"] | None = None
     erased: bool = False
+    outdated: bool = False
+    """Its scenario has come to expect something else since it was frozen."""
     blocked_before: bool = False
     baseline: tuple[GateTrial, ...] = ()
     candidate: tuple[GateTrial, ...] = ()

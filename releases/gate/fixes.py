@@ -39,7 +39,7 @@ def judge_fix(claim: Claim, items: Sequence[GateItem], window: range, facts: Gat
 
 def _status(reading: Reading, facts: GateFacts, alpha: float) -> FixStatus:
     before, now = reading.baseline, reading.candidate
-    if not reading.complete:
+    if not reading.complete or reading.item.outdated:
         return "inconclusive"
     if not now.meets(facts.policy.fix_floor):
         if now.unknown > now.failed:

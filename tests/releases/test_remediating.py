@@ -1,7 +1,11 @@
 import pytest
+from msgspec.structs import replace
 
+from datasets.models import Item
+from datasets.services.care import ItemChange, revise_items
 from investigations.evidence.projection import case_evidence
 from investigations.services.reviewing import Decision, correct_review
+from releases.reports.wording import caveats
 from releases.services.remediating import propose_remediation, verify_remediation
 from resolveai.kernel.errors import Problem
 from runs.services.scenarios import apply_scenarios
@@ -72,3 +76,17 @@ def test_a_newer_proposal_or_a_corrected_review_supersedes_a_remediation(shop):
     correct_review(shop.case, Decision("regression_candidate", "Stricter."), by=shop.desk.qa)
     assert set(shop.case.remediations.values_list("state", flat=True)) == {"superseded"}
     assert progress(shop) == "awaiting_dataset"
+
+
+def test_proposing_again_does_not_prove_a_fix_by_the_contract_that_the_scenario_has_left(shop):
+    shop.edit("right")
+    apply_scenarios([truth(reply_facts=["on it"])], by=shop.desk.qa)
+    remediation = verify_remediation(shop.propose(), by=shop.engineer)
+    assert (remediation.state, shop.case_state) == ("inconclusive", "confirmed")
+    assert "follow_scenario" in remediation.verdict.reasons[0]
+    assert "scenario has since changed: “Duplicate ticket”" in " ".join(caveats(shop.gate().evidence.package.record))
+
+    revise_items([Item.objects.get()], ItemChange(follow_scenario=True), by=shop.desk.qa, reason="The new rule.")
+    shop.desk.publish()
+    apply_scenarios([replace(truth(reply_facts=["on it"]), business_owner="another team")], by=shop.desk.qa)
+    assert verify_remediation(shop.propose(), by=shop.engineer).state == "verified"

@@ -1,7 +1,10 @@
+from datetime import timedelta
 from unittest.mock import patch
 
+from releases.history import earlier_blocks
+from releases.reports.wording import caveats
 from releases.selectors import evidence_of
-from releases.services.releasing import update_release
+from releases.services.releasing import create_release, update_release
 from releases.services.remediating import verify_remediation
 from runs.replay.models import Trial
 from tests.releases.workshop import state_of
@@ -57,3 +60,20 @@ def test_stopping_a_gate_that_is_going_badly_and_running_it_afresh_is_on_record(
     [block] = evidence_of(shop.gate(fresh=True)).package.record.earlier_blocks
     assert (block.release, state_of(stopped)) == (stopped.pk, "superseded")
     assert "3 trials" in block.reasons[0]
+
+
+def test_a_trivial_commit_on_a_new_branch_lists_the_block_and_retries_the_item_that_it_named(shop):
+    shop.add_guard()
+    shop.edit("over-eager")
+    blocked = shop.gate(branch="first", routine=True)
+    shop.edit("right")
+    record = evidence_of(shop.gate(branch="second", routine=True)).package.record
+    assert f"Did not pass lately, on other branches: release {blocked.pk} (first)." in caveats(record)
+    assert [len(item.candidate) for item in record.facts.items if item.role == "guard"] == [11]
+
+    later = create_release(shop.revision(), by=shop.engineer, branch="third")
+    assert earlier_blocks(later) == [blocked.comparison]
+    later.created_at += timedelta(days=15)
+    assert earlier_blocks(later) == []
+    shop.report(shop.gate(branch="first"), "approval")
+    assert earlier_blocks(create_release(shop.revision(), by=shop.engineer, branch="third")) == []

@@ -18,13 +18,21 @@ def check(analysis: Analysis) -> Result:
     if not short:
         return Result("pass", f"Fixed: {listed([_describe(fix) for fix in analysis.fixes])}.")
     items = [reading.item for fix in short for reading in fix.of("original")]
-    unjudged = fill_misses(items) if items else "Publish the dataset, so that it holds the confirmed case."
     return Result(
         "fail" if any(fix.status in ("not_fixed", "improved") for fix in short) else "inconclusive",
         f"Not shown to be fixed: {listed([f'{_describe(fix)} is `{fix.status}`' for fix in short])}.",
-        " ".join(dict.fromkeys(_NEXT_STEPS.get(fix.status, unjudged) for fix in short)),
+        " ".join(dict.fromkeys(_next_step(fix) for fix in short)),
         tuple(item.key for item in items),
     )
+
+
+def _next_step(fix: Fix) -> str:
+    items = [reading.item for reading in fix.of("original")]
+    if not items:
+        return "Publish the dataset, so that it holds the confirmed case."
+    if any(item.outdated for item in items):
+        return "The scenario has changed: have a QA owner revise the item with `follow_scenario`, and publish."
+    return _NEXT_STEPS.get(fix.status) or fill_misses(items)
 
 
 def _describe(fix: Fix) -> str:

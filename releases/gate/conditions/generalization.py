@@ -7,6 +7,11 @@ from releases.gate.conditions.result import NO_FIX, Result, about
 from releases.gate.policy import Generalization
 
 _RANK = get_args(Generalization).index
+SHOWN_ON: dict[Generalization, str] = {
+    "original_only": "the reported input only",
+    "same_pattern": "the reported input and its variants",
+    "held_out": "held-out items too",
+}
 
 
 def check(analysis: Analysis) -> Result:
@@ -18,7 +23,7 @@ def check(analysis: Analysis) -> Result:
         return about(
             (reading.item for fix in short for reading in fix.of("original")),
             "inconclusive",
-            f"The policy asks for `{policy.generalization}`, which was not shown for",
+            f"The policy asks that a fix be shown on {SHOWN_ON[policy.generalization]}, which is not so for",
             "Have a QA owner add variants or held-out items to these cases.",
         )
-    return Result("pass", f"Shown to reach `{min((reach for _, reach in reached), key=_RANK)}`.")
+    return Result("pass", f"The fix was shown on {SHOWN_ON[min((reach for _, reach in reached), key=_RANK)]}.")
