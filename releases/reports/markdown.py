@@ -1,47 +1,35 @@
-"""A summary for a pull request or a CI job's page."""
+"""The report, for a pull request or a CI job's page."""
 
 import re
-from collections.abc import Iterable, Sequence
 
 from releases.evidence.package import Package
-from releases.reports.wording import (
-    ITEM_HEADINGS,
-    bindings,
-    caveats,
-    headline,
-    item_row,
-    items_by_concern,
-    one_line,
-    spaced,
-)
+from releases.reports.outline import Bullets, Content, Pairs, Section, Table, sections
+from releases.reports.wording import headline, one_line
 
-_ITEMS_SHOWN = 100
+_ROWS_SHOWN = 100
 
 
 def render(package: Package) -> str:
-    record = package.record
-    items = items_by_concern(record)
-    conditions = [(spaced(each.name), spaced(each.status), each.reason) for each in record.verdict.conditions]
-    blocks = [
-        f"## {_text(headline(record))}",
-        "\n".join(
-            f"- **{spaced(each.name)}**: {_text(f'{each.reason} {each.next_step}')}" for each in record.verdict.blocking
-        ),
-        "\n>\n".join(f"> {_text(caveat)}" for caveat in caveats(record)),
-        "\n".join(f"- {name}: {_text(value)}" for name, value in bindings(record)),
-        _table(ITEM_HEADINGS, map(item_row, items[:_ITEMS_SHOWN])),
-        f"{len(items) - _ITEMS_SHOWN} more items are in the evidence." if len(items) > _ITEMS_SHOWN else "",
-        "<details><summary>All conditions</summary>",
-        _table(("Condition", "Status", "Reason"), conditions),
-        "</details>",
-        f"Evidence: `{package.digest}`",
-    ]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return "\n\n".join([f"## {_text(headline(package.record))}", *map(_section, sections(package))]) + "\n"
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *([_text(cell) for cell in row] for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def _section(section: Section) -> str:
+    body = "\n".join(_lines(section.content))
+    if section.folded:
+        return f"<details><summary>{section.heading}</summary>\n\n{body}\n\n</details>"
+    return f"### {section.heading}\n\n{body}"
+
+
+def _lines(content: Content) -> list[str]:
+    match content:
+        case Bullets(lines):
+            return [f"- {_text(line)}" for line in lines]
+        case Pairs(pairs):
+            return [f"- {_text(name)}: {_text(value)}" for name, value in pairs]
+        case Table(columns, rows):
+            shown = [columns, ["---"] * len(columns), *rows[:_ROWS_SHOWN]]
+            rest = [f"\n{len(rows) - _ROWS_SHOWN} more are in the evidence."] if len(rows) > _ROWS_SHOWN else []
+            return [*(f"| {' | '.join(map(_text, row))} |" for row in shown), *rest]
 
 
 def _text(text: str) -> str:

@@ -1,14 +1,12 @@
 """What every report says, in the same words."""
 
-from releases.evidence.statement import GateRecord, RevisionRecord
+from collections.abc import Iterator, Sequence
+
+from releases.evidence.statement import EarlierBlock, GateRecord, RevisionRecord
 from releases.gate.conditions.result import count, listed
-from releases.gate.verdict import ItemResult
 from resolveai.kernel.documents import printable
 
-ITEM_HEADINGS = ("Item", "Role", "Baseline", "Candidate", "Result")
-
 _BLOCKS_TOLD = 3
-_ORDER = ("blocking", "still_failing", "failing", "unknown", "fixed", "flaky", "passing")
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 65534, 65535], " ")
 
 
@@ -49,31 +47,24 @@ def caveats(record: GateRecord) -> list[str]:
         found.append(partial)
     elif others := record.dataset.others:
         found.append(f"The agent's other datasets were not run: {listed(others)}.")
-    for block in record.earlier_blocks[:_BLOCKS_TOLD]:
+    if outdated := [f"“{item.title}”" for item in record.facts.items if item.outdated]:
+        found.append(f"Judged by a contract that its scenario has since changed: {listed(outdated)}.")
+    return [*found, *_earlier(record.earlier_blocks)]
+
+
+def _earlier(blocks: Sequence[EarlierBlock]) -> Iterator[str]:
+    related = [block for block in blocks if not block.elsewhere]
+    for block in related[:_BLOCKS_TOLD]:
         what = f"release {block.release}" if block.release else "a verification"
-        found.append(f"Did not pass earlier, as {what} of {block.revision}: {' '.join(block.reasons[:1])}")
-    if (untold := len(record.earlier_blocks) - _BLOCKS_TOLD) > 0:
-        found.append(f"The evidence lists {count(untold, 'more block')}.")
-    return found
+        yield f"Did not pass earlier, as {what} of {block.revision}: {' '.join(block.reasons[:1])}"
+    if (untold := len(related) - _BLOCKS_TOLD) > 0:
+        yield f"The evidence lists {count(untold, 'more block')}."
+    if others := [f"release {block.release} ({block.branch or 'no branch'})" for block in blocks if block.elsewhere]:
+        yield f"Did not pass lately, on other branches: {listed(others)}."
 
 
 def revision(record: RevisionRecord) -> str:
     return f"{record.name} ({record.fingerprint[:8]})" if record.fingerprint else record.name
-
-
-def items_by_concern(record: GateRecord) -> list[ItemResult]:
-    return sorted(record.verdict.items, key=lambda item: _ORDER.index(item.status))
-
-
-def item_row(item: ItemResult) -> tuple[str, ...]:
-    traits = [item.role, *(["conversation"] if item.kind == "conversation" else []), *filter(None, [item.exempt])]
-    return (
-        item.title,
-        spaced(", ".join(traits)),
-        f"{item.baseline_passes}/{item.baseline_trials}" if item.baseline_trials else "-",
-        f"{item.candidate_passes}/{item.candidate_trials}",
-        spaced(item.status),
-    )
 
 
 def spaced(name: str) -> str:

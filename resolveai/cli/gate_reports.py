@@ -9,7 +9,8 @@ import click
 from releases.evidence.package import Package
 from releases.gate.conditions.result import Condition
 from releases.reports import html, junit, markdown
-from releases.reports.wording import ITEM_HEADINGS, bindings, caveats, headline, item_row, items_by_concern, spaced
+from releases.reports.outline import item_table
+from releases.reports.wording import bindings, caveats, headline, spaced
 from resolveai.cli.output import as_text, out, print_table
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Invalid
@@ -52,8 +53,9 @@ def report_options(command: Command) -> Command:
 
 def print_package(package: Package) -> None:
     """Details first, so that the verdict and its reasons are what stays on the screen."""
-    record, items = package.record, items_by_concern(package.record)
-    print_table(ITEM_HEADINGS, [item_row(item) for item in items[:_ITEMS_SHOWN]])
+    record = package.record
+    columns, items = item_table(record)
+    print_table(columns, items[:_ITEMS_SHOWN])
     if len(items) > _ITEMS_SHOWN:
         out.print(f"{len(items) - _ITEMS_SHOWN} more items are in --json and the reports.")
     print_conditions(record.verdict.conditions)

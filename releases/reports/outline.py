@@ -1,0 +1,124 @@
+"""The sections of an approver's report. Each format only decides how they look."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from msgspec.structs import asdict
+
+from releases.evidence.package import Package
+from releases.evidence.statement import GateRecord
+from releases.gate.conditions.generalization import SHOWN_ON
+from releases.gate.verdict import ItemResult
+from releases.reports.wording import bindings, caveats, spaced
+
+_MOST_CONCERNING_FIRST = ("blocking", "still_failing", "failing", "unknown", "fixed", "flaky", "passing")
+
+
+class Bullets(NamedTuple):
+    rows: Sequence[str]
+
+
+class Pairs(NamedTuple):
+    rows: Sequence[tuple[str, str]]
+
+
+class Table(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+Content: TypeAlias = Bullets | Pairs | Table
+
+
+class Section(NamedTuple):
+    heading: str
+    content: Content
+    folded: bool = False
+
+
+class Status(str):
+    """A cell that a format may colour."""
+
+
+def sections(package: Package) -> list[Section]:
+    record = package.record
+    conditions = [(spaced(each.name), Status(spaced(each.status)), each.reason) for each in record.verdict.conditions]
+    policy = [(name, _setting(value)) for name, value in asdict(record.facts.policy).items()]
+    found = [
+        Section("Why it is blocked", Bullets(record.verdict.reasons)),
+        Section("Before you decide", Bullets(_notes(record))),
+        Section("What was gated", Pairs(_overview(package))),
+        Section("Fixes", _fix_table(record)),
+        Section("Items, with trials passed", item_table(record)),
+        Section("Conditions", Table(("Condition", "Status", "Reason"), conditions), folded=True),
+        Section("What the evidence is bound to", Pairs(_provenance(package)), folded=True),
+        Section("Gate policy", Pairs(policy), folded=True),
+    ]
+    return [section for section in found if section.content.rows]
+
+
+def item_table(record: GateRecord) -> Table:
+    items = sorted(record.verdict.items, key=lambda item: _MOST_CONCERNING_FIRST.index(item.status))
+    return Table(("Item", "Role", "Baseline", "Candidate", "Result"), [_item_row(item) for item in items])
+
+
+def _item_row(item: ItemResult) -> tuple[str, ...]:
+    traits = [item.role, *(["conversation"] if item.kind == "conversation" else []), *filter(None, [item.exempt])]
+    return (
+        item.title,
+        spaced(", ".join(traits)),
+        f"{item.baseline_passes}/{item.baseline_trials}" if item.baseline_trials else "-",
+        f"{item.candidate_passes}/{item.candidate_trials}",
+        Status(spaced(item.status)),
+    )
+
+
+def _notes(record: GateRecord) -> list[str]:
+    both = (f"{name} both put this change forward and had a say in what judges it." for name in record.in_both_roles)
+    return [*caveats(record), *both]
+
+
+def _overview(package: Package) -> list[tuple[str, str]]:
+    record = package.record
+    return [
+        *bindings(record),
+        ("Rollback plan", record.rollback_plan),
+        ("Decided", f"{record.decided_at:%Y-%m-%d %H:%M} UTC, and good until {record.expires_at:%Y-%m-%d}"),
+        ("Evidence digest", package.digest),
+    ]
+
+
+def _fix_table(record: GateRecord) -> Table:
+    reviewers = {case.investigation: case.reviewed_by for case in record.cases}
+    rows = [
+        (
+            f"Case {fix.case}: {', '.join(fix.titles)}",
+            Status(spaced(fix.status)),
+            SHOWN_ON[fix.generalization] if fix.generalization else "-",
+            reviewers.get(fix.case, "-"),
+        )
+        for fix in record.verdict.fixes
+    ]
+    return Table(("Case", "Result", "Shown on", "Confirmed by"), rows)
+
+
+def _provenance(package: Package) -> list[tuple[str, str]]:
+    record = package.record
+    trials = (trial for item in record.facts.items for trial in item.baseline + item.candidate)
+    return [
+        ("Signing key", package.envelope.signatures[0].keyid),
+        ("Revision", record.revision.fingerprint),
+        ("Commit", record.revision.commit or "none"),
+        ("Dataset", record.dataset.digest),
+        ("Policy", f"v{record.policy.version}, {record.policy.digest}"),
+        ("Evaluators", ", ".join(f"{name} {version}" for name, version in record.evaluators.items())),
+        ("Ledger head", f"entry {record.ledger_head.sequence}, {record.ledger_head.hash}"),
+        ("Put forward by", record.created_by),
+        ("Reviewers", ", ".join(record.reviewers)),
+        ("Trials run by", ", ".join(sorted({trial.remote_user or "the operator" for trial in trials}))),
+    ]
+
+
+def _setting(value: object) -> str:
+    text = ", ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
+    return text or "not set"
