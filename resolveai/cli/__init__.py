@@ -39,7 +39,7 @@ COMMANDS = {
     "dataset": Entry("datasets:dataset", "Add to, publish and compare datasets."),
     "replay": Entry("replaying:replay", "Run the agent again, against recorded tools.", needs_django=False),
     "experiment": Entry("experiments:experiment", "Compare two revisions on a dataset."),
-    "gate": Entry("gating:gate", "Decide whether a revision is ready for approval."),
+    "gate": Entry("gating:gate", "Decide whether a revision is ready for approval.", needs_django=False),
     "release": Entry("releases:release", "Remediations, baselines, gate policy and signing keys."),
     "verify": Entry("verifying:verify", "Check an evidence package offline.", needs_django=False),
     "ledger": Entry("ledger:ledger", "Check the ledger's hash chain."),

@@ -17,7 +17,7 @@ from releases.selectors import (
 from releases.services import exits, keys, releasing, remediating, standards, writing_back
 from releases.summaries import show_remediation, show_write_back, summarize_release
 from resolveai.cli.gate_reports import ReportFiles, print_conditions, report_options
-from resolveai.cli.gating import finish, local_outcome, report
+from resolveai.cli.gate_runs import finish, local_outcome, report
 from resolveai.cli.local import open_data
 from resolveai.cli.output import as_text, json_option, out, print_json, print_table
 from resolveai.cli.progress import batch_progress

@@ -10,10 +10,14 @@ from tempfile import NamedTemporaryFile
 import platformdirs
 
 
+def home_path() -> Path:
+    """`RESOLVEAI_HOME`, or the platform's user data folder."""
+    return Path(os.environ.get("RESOLVEAI_HOME") or platformdirs.user_data_dir("resolveai")).expanduser().resolve()
+
+
 def home() -> Path:
-    """`RESOLVEAI_HOME`, or the platform's user data folder. Made on first use, private to the user."""
-    folder = Path(os.environ.get("RESOLVEAI_HOME") or platformdirs.user_data_dir("resolveai"))
-    folder = folder.expanduser().resolve()
+    """The data folder, made on first use and private to the user."""
+    folder = home_path()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

@@ -61,7 +61,7 @@ def test_the_gate_writes_each_report_and_its_evidence_verifies(shop, tmp_path):
 
 def test_a_gate_that_cannot_start_exits_with_2_and_leaves_nothing(shop):
     for options in (["--agent", "nobody"], ["--agent=support", "--revision=gone"], ["--agent=support", "--fixes=99"]):
-        assert run("gate", "--json", *options, expect=2) == ""
+        assert list(json.loads(run("gate", "--json", *options, expect=2))) == ["error"]
     assert not shop.agent.releases.exists()
 
 

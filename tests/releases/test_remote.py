@@ -110,9 +110,12 @@ def test_the_gate_step_of_each_documented_pipeline_works(shop, live_server, memb
     shop.edit("right")
     manual = (Path(__file__).parents[2] / "docs" / "ci.md").read_text()
     github, gitlab = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL))
+    (scratch := tmp_path / "scratch").mkdir()
     environment = {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "RESOLVEAI_HOME": str(tmp_path / "job"),
+        "TMPDIR": str(scratch),
+        "DATABASE_URL": "mysql://the-projects-own/tests",
         "RESOLVEAI_SERVER": live_server.url,
         "RESOLVEAI_TOKEN": create_token(member("runner", "ci"), by=operator, agent="support"),
         "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
@@ -123,7 +126,8 @@ def test_the_gate_step_of_each_documented_pipeline_works(shop, live_server, memb
     assert "Ready for approval" in (tmp_path / "summary.md").read_text()
     assert (shop.folder / gitlab["gate"]["artifacts"]["reports"]["junit"]).exists()
     assert set(shop.agent.releases.values_list("branch", flat=True)) == {"fix-tickets"}
-    assert not any(database.stat().st_size for database in (tmp_path / "job").glob("*.sqlite3"))
+    assert not (tmp_path / "job").exists()
+    assert list(scratch.iterdir()) == []
 
 
 def test_an_untrusted_job_cannot_attach_a_commit_to_source_that_the_server_gates_later(shop):
