@@ -1,6 +1,7 @@
 from runs.models.agents import Agent, Revision, Tool
 from runs.models.runs import Assessment, Case, HiddenRun, Payload, Run
 from runs.models.scenarios import Scenario, ScenarioVersion
+from runs.models.tallies import Tally
 
 __all__ = [
     "Agent",
@@ -12,5 +13,6 @@ __all__ = [
     "Run",
     "Scenario",
     "ScenarioVersion",
+    "Tally",
     "Tool",
 ]
