@@ -4,6 +4,8 @@ from collections import Counter
 
 import click
 
+from datasets.models import Item
+from investigations.models import ItemRole
 from resolveai.cli.output import as_text, out, print_table
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Refused
@@ -46,8 +48,12 @@ def print_batch(batch: Batch) -> None:
 
 
 def _subject(trial: Trial) -> str:
+    """A dataset item's key, or else the run that was replayed."""
+    if trial.hidden:
+        return str(trial.item)
+    item = Item.objects.filter(frozen=trial.item).exclude(role=ItemRole.HELD_OUT).order_by("pk").last()
     spec = trial.item.spec
-    return spec.origins[0] if spec and spec.origins and not trial.hidden else str(trial.item)
+    return item.key if item else next(iter(spec.origins if spec else ()), str(trial.item))
 
 
 def _why(trial: Trial) -> str:

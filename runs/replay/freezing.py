@@ -90,7 +90,7 @@ def _rows(agent: Agent, specs: Mapping[str, ItemSpec]) -> dict[str, FrozenItem]:
 
 def _link(agent: Agent, items: Sequence[tuple[FrozenItem, Sequence[str], Sequence[int]]]) -> None:
     """Each item comes with the ids of its origins, and the primary keys of its other sources."""
-    keyed = defaultdict(list)
+    keyed: dict[str, list[int]] = defaultdict(list)
     # Given the agent too, SQLite would walk all its runs rather than look the keys up.
     origins = Run.objects.filter(key__in={key for _, keys, _ in items for key in keys})
     for pk, key, owner in origins.values_list("pk", "key", "agent"):

@@ -92,8 +92,9 @@ def how_to_get_source(revision: Revision) -> str:
         section = f"[agents.{revision.agent}.revisions.{revision.name}]"
         return f"It is no git ref here. Fetch it, or give its `ref` or `source` under {section} in resolveai.toml."
     return (
-        "It was never committed, and its folder changed before a copy was kept. Put the files back as they were, run "
-        f"`resolveai replay --agent {shlex.quote(revision.agent.name)} --last 1` there, and make your change again."
+        "Its runs name no commit, and no folder with just its files was seen here. If you edited them, put them back, "
+        f"run `resolveai replay --agent {shlex.quote(revision.agent.name)} --last 1` there, and edit again. "
+        "Where the agent is deployed without git, set RESOLVEAI_REVISION to its commit."
     )
 
 

@@ -102,7 +102,8 @@ class _Crew:
         return self._pool.submit(hosts.play, trial)
 
     def close(self, *, abort: bool) -> None:
-        in_use = [*(hosts for hosts, _ in self._revisions.values()), *filter(None, [self._simulator])]
+        in_use: list[Hosts | Host] = [hosts for hosts, _ in self._revisions.values()]
+        in_use += [self._simulator] if self._simulator else []
         for each in in_use if abort else ():
             each.abort()
         self._pool.shutdown(cancel_futures=True)

@@ -4,7 +4,12 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
+from datasets.models import Dataset
+from datasets.selectors import items_of
+from datasets.services.batches import start_regression_batch
+from resolveai.cli.batch_reports import print_batch
 from resolveai.cli.init import init
+from runs.replay.revisions import resolve_revision
 from tests.support import bad_run
 
 AGENT = """
@@ -62,3 +67,10 @@ def test_recorded_runs_replay_after_init_with_no_scenario(folder, cli):
     ]
     (folder / "src/shop/agent.py").write_text("import missing")
     assert "No module named 'missing'" in cli("replay", "--agent", "support", "--run", "bad", expect=2).stderr
+
+
+def test_a_dataset_trial_that_did_not_pass_is_listed_under_its_items_key(example, capsys):
+    version = Dataset.objects.get().active
+    revision = resolve_revision(version.agent, by=None, name="duplicate-ticket")
+    print_batch(start_regression_batch(version, revision, by=version.published_by).batch)
+    assert items_of(version)[0].key in capsys.readouterr().out

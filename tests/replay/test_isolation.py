@@ -96,8 +96,8 @@ def test_a_child_process_is_held_by_the_kernel(project, server):
     billing = server()
     project.write(IN_A_CHILD)
     connect = f"import socket; socket.create_connection(('127.0.0.1', {billing.server_port}))"
-    replies = project.replies(*asking(project, connect, f"open({str(home() / 'keys' / 'django')!r})"))
-    assert all("PermissionError" in reply for reply in replies)
+    trials = project.replay(*asking(project, connect, f"open({str(home() / 'keys' / 'django')!r})"))
+    assert all("PermissionError" in trial.run.document.outcome.reply for trial in trials)
 
 
 def test_an_agent_that_hangs_exits_floods_or_swells_costs_one_trial(project):

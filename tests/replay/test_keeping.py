@@ -72,7 +72,7 @@ def test_a_folder_that_was_edited_first_is_never_taken_for_what_ran(project, rec
     keep_recorded_sources()
     project.revision()
     assert runnable(recorded) is None
-    assert "Put the files back" in why_not_runnable(recorded)
+    assert "put them back" in why_not_runnable(recorded)
     prompt(project, "old")
     keep_recorded_sources()
     assert project.replies(revision=runnable(recorded)) == ["old"]
