@@ -1,22 +1,19 @@
 """Edge cases that a person writes, and the JSON Lines and CSV files that hold them."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice, zip_longest
 from typing import Literal
 
 from resolveai.kernel.documents import Document, Json, loads, parse
 from resolveai.kernel.errors import Invalid, TooLarge, located
+from resolveai.kernel.tables import read_table
 from runs.contract import Contract
 from runs.format import Name, Step
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_CASES = 20_000
 
-_SEPARATORS = ",;\t|"
-_HEADER_WITHIN = 50
 _TEXT = ("title", "key", "scenario", "like")
 _LISTS = ("actions", "forbidden", "reply_facts", "tags")
 _FLAGS = ("critical", "capability")
@@ -70,28 +67,23 @@ def _json_lines(text: str) -> Iterator[AuthoredCase]:
 
 
 def _table(text: str) -> Iterator[AuthoredCase]:
-    csv.field_size_limit(MAX_FILE_BYTES)
-    separator, header_at, columns = _find_header(text)
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for position, row in enumerate(rows):
-            if position > header_at and any(cell.strip() for cell in row) and _columns(row) != columns:
-                with located(f"Line {rows.line_num}"):
-                    yield _case(_cells(columns, row))
-    except csv.Error as error:
-        raise Invalid("invalid_csv", f"Line {rows.line_num}: {error}. Check its quotes.") from None
+    table = read_table(io.StringIO(text, newline=""), _is_header)
+    if table is None:
+        message = "No row names the columns `title` and `input` (or `input.NAME`). Send UTF-8 CSV or JSON Lines."
+        raise Invalid("no_header", message)
+    _check(_columns(table.columns))
+    for line, cells in table.rows:
+        with located(f"Line {line}"):
+            if isinstance(cells, Invalid):
+                raise cells
+            if "" in cells:
+                raise Invalid("invalid_csv", "A cell has no column. Name it in the header.")
+            yield _case(dict(zip(_columns(list(cells)), map(str.strip, cells.values()), strict=True)))
 
 
-def _find_header(text: str) -> tuple[str, int, list[str]]:
-    """The separator under which an early row names a title and an input, that row's position and its columns."""
-    for separator in _SEPARATORS:
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        for position, columns in enumerate(map(_columns, islice(rows, _HEADER_WITHIN))):
-            if "title" in columns and any(column.partition(".")[0] == "input" for column in columns):
-                _check(columns)
-                return separator, position, columns
-    message = "No row names the columns `title` and `input` (or `input.NAME`). Send UTF-8 CSV or JSON Lines."
-    raise Invalid("no_header", message)
+def _is_header(row: list[str]) -> bool:
+    columns = _columns(row)
+    return "title" in columns and any(column.partition(".")[0] == "input" for column in columns)
 
 
 def _columns(row: list[str]) -> list[str]:
@@ -106,13 +98,6 @@ def _check(columns: list[str]) -> None:
             raise Invalid("invalid_field", f"Unknown column {column!r}. Known: {', '.join(_COLUMNS)}, input.NAME.")
         if columns.count(column) > 1:
             raise Invalid("invalid_field", f"The column {column!r} is there twice.")
-
-
-def _cells(columns: list[str], row: list[str]) -> dict[str, str]:
-    cells = [(column, cell.strip()) for column, cell in zip_longest(columns, row, fillvalue="") if cell.strip()]
-    if any(not column for column, _ in cells):
-        raise Invalid("invalid_csv", "A cell has no column. Quote any text that holds the separator.")
-    return dict(cells)
 
 
 def _case(cells: dict[str, str]) -> AuthoredCase:

@@ -16,7 +16,7 @@ from runs.ingest.services import remapping
 from runs.ingest.services.importing import Import, Tally
 from runs.selectors import agent_named
 
-_SUFFIXES = {".json", ".jsonl", ".ndjson", ".gz", ".eval", ".pb"}
+_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".gz", ".eval", ".pb"}
 _SHOWN = 20
 
 

@@ -68,7 +68,9 @@ def _inflated(body: bytes, encoding: str) -> bytes:
         if encoding == "gzip":
             inflated = GzipFile(fileobj=BytesIO(body)).read(limit + 1)
         elif encoding == "deflate":
-            inflated = zlib.decompressobj().decompress(body, limit + 1)
+            inflated = (stream := zlib.decompressobj()).decompress(body, limit + 1)
+            if len(inflated) <= limit and not stream.eof:
+                raise EOFError("it is cut off")
         else:
             raise Unsupported("unsupported_encoding", f"`Content-Encoding` is {encoding!r}. Use gzip or none.")
     except (OSError, EOFError, zlib.error) as error:

@@ -1,10 +1,12 @@
 """A file, whatever it holds and however it is packed, as runs and spans. Pure."""
 
 import gzip
+import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from io import BufferedReader, BytesIO
+from io import BufferedReader, BytesIO, StringIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, NamedTuple, cast
@@ -13,16 +15,18 @@ import zstandard
 
 from resolveai.kernel.documents import Json, loads
 from resolveai.kernel.errors import Invalid, Problem, TooLarge
-from runs.ingest.formats import KNOWN, UNKNOWN_FORMAT, read_record
+from resolveai.kernel.tables import read_table
+from runs.ingest.formats import KNOWN, UNKNOWN_FORMAT, is_header, read_record
 from runs.ingest.formats.base import Imported, ImportedRun
 from runs.ingest.otlp import binary
-from runs.ingest.records import MAX_RECORD, Record, Rejected, buffered, read_records
+from runs.ingest.records import MAX_RECORD, Record, Rejected, as_text, buffered, read_records, read_rows
 
 START = "the start"
 
 _ZSTANDARD = 93
 """The ZIP method that Inspect uses and `zipfile` lacks before Python 3.14."""
 _PEEK = 4096
+_JSON_LINE = re.compile(r"(?:^|(?<=[\r\n]))[ \t\ufeff]*[{\[]")
 _UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, zstandard.ZstdError, RuntimeError, UnicodeError)
 _STRANGERS = 100
 """A file that starts with this many records of no known format is given up on."""
@@ -84,11 +88,20 @@ def _records(stream: BufferedReader) -> Iterator[Record | Rejected | Found]:
     elif head.startswith(b"\n") and b"service.name\x12" in head:
         export = binary.read_traces(stream.read(MAX_RECORD))
         yield from (Found("the request", fragment) for fragment in export.fragments)
-    elif not any(line.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t").startswith((b"{", b"[")) for line in head.splitlines()):
-        what = "is not JSON" if head.strip() else "is empty"
-        raise Invalid(UNKNOWN_FORMAT, f"This file {what}. {KNOWN}")
-    else:
+    elif _is_json(head):
         yield from read_records(stream)
+    elif table := read_table(as_text(stream, newline=""), is_header):
+        yield from read_rows(table)
+    else:
+        what = "is neither JSON nor a table with the columns of an export" if head.strip() else "is empty"
+        raise Invalid(UNKNOWN_FORMAT, f"This file {what}. {KNOWN}")
+
+
+def _is_json(head: bytes) -> bool:
+    """Its first lines may be damaged. But below a header, a line that looks like JSON is part of a cell."""
+    text = head.decode(json.detect_encoding(head), "replace")
+    start = _JSON_LINE.search(text)
+    return start is not None and read_table(StringIO(text[: start.start()], newline=""), is_header) is None
 
 
 def _archive(archive: zipfile.ZipFile) -> Iterator[Record | Rejected]:

@@ -4,16 +4,18 @@ import json
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from google.protobuf import json_format
 from google.protobuf.message import Message
+from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceResponse
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 from rest_framework.request import Request
 
 from resolveai.api.endpoint import Endpoint
-from resolveai.api.schema import operation
+from resolveai.api.problems import MEDIA_TYPE
+from resolveai.api.schema import Schema, operation
 from resolveai.kernel.documents import Json, loads, printable
 from runs.ingest.admission import Unsupported, admitted
 from runs.ingest.otlp import binary, textual
@@ -23,37 +25,31 @@ from runs.ingest.services.receiving import receive
 PROTOBUF, JSON = "application/x-protobuf", "application/json"
 
 
+class _Schema(Schema):
+    def get_response_serializers(self) -> Any:
+        responses = super().get_response_serializers()
+        del responses["default", MEDIA_TYPE]
+        return responses | {("default", JSON): {"type": "object", "description": "A `google.rpc.Status`."}}
+
+
 class _Receiver(Endpoint):
+    schema = _Schema()
     readers: ClassVar[dict[str, Callable[[bytes], Export]]]
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)
 
-    def handle_exception(self, exc: Exception) -> Any:
-        response = super().handle_exception(exc)
-        if self._media_type == PROTOBUF:
-            response.content = Status(message=printable(json.loads(response.content)["detail"])).SerializeToString()
-            response["Content-Type"] = PROTOBUF
-        elif self._media_type == JSON:
-            problem = json.loads(response.content)
-            response.content = json.dumps(problem | {"message": problem["detail"]})
-        return response
-
-    @property
-    def _media_type(self) -> str:
-        return str(self.request.content_type).partition(";")[0].strip().lower()
-
     def _receive(self, request: Request) -> Export:
-        if self._media_type not in self.readers:
+        read = self.readers.get(_media_type(request._request))
+        if read is None:
             raise Unsupported("unsupported_media_type", f"`Content-Type` must be {PROTOBUF} or {JSON}.")
         with admitted(request, self.user) as body:
-            export = self.readers[self._media_type](body)
+            export = read(body)
             receive(export, by=self.user)
         return export
 
     def _reply(self, message: Message) -> HttpResponse:
-        body = message.SerializeToString() if self._media_type == PROTOBUF else json_format.MessageToJson(message)
-        return HttpResponse(body, content_type=self._media_type)
+        return _fill(HttpResponse(), message, self.request._request)
 
 
 class TracesEndpoint(_Receiver):
@@ -80,3 +76,29 @@ class LogsEndpoint(_Receiver):
             reply.partial_success.rejected_log_records = export.rejected
             reply.partial_success.error_message = printable(export.reason)
         return self._reply(reply)
+
+
+def refusals_as_status(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware, because an outage is answered outside the view. A problem's `code` goes into the details."""
+
+    def answer(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not request.path_info.startswith("/v1/") or response.get("Content-Type") != MEDIA_TYPE:
+            return response
+        problem = json.loads(response.content)
+        status = Status(message=printable(f"{problem['detail']} [{problem['code']}]"))
+        status.details.add().Pack(ErrorInfo(reason=problem["code"].upper(), domain="resolveai"))
+        return _fill(response, status, request)
+
+    return answer
+
+
+def _fill(response: HttpResponse, message: Message, request: HttpRequest) -> HttpResponse:
+    is_binary = _media_type(request) == PROTOBUF
+    response.content = message.SerializeToString() if is_binary else json_format.MessageToJson(message)
+    response["Content-Type"] = PROTOBUF if is_binary else JSON
+    return response
+
+
+def _media_type(request: HttpRequest) -> str:
+    return str(request.content_type).lower()

@@ -31,6 +31,7 @@ class Format(NamedTuple):
     recognises: Callable[[Record], bool]
     read: Callable[[Record, str | None], Iterable[Imported]]
     """Takes a record, and the agent's name if the user gave one."""
+    comes_as_csv: bool = False
 
 
 def has(value: Json, *keys: str) -> bool:

@@ -63,4 +63,4 @@ def _fragment(raw: dict[str, Json], trace: Json) -> Fragment:
     return found
 
 
-FORMAT = Format("flat span lists", _recognises, _read)
+FORMAT = Format("flat span lists", _recognises, _read, comes_as_csv=True)

@@ -1,5 +1,6 @@
 """Langfuse: the API's traces with their observations, and the traces and observations that its pages export."""
 
+import re
 from collections.abc import Iterator
 
 from resolveai.kernel.documents import Json
@@ -11,6 +12,9 @@ from runs.ingest.mapping.values import as_count, as_list, as_object, decoded, di
 from runs.ingest.records import Record
 
 _TRACE_SPAN = "trace"
+_OWN_LISTS = re.compile(
+    r"input|output|metadata|comments|observations|scores|(trace_?)?tags|tool_?call.*", re.IGNORECASE
+)
 
 
 def _is_observation(value: Json) -> bool:
@@ -27,13 +31,13 @@ def _recognises(record: Record) -> bool:
 
 
 def _read(record: Record, agent: str | None) -> Iterator[Fragment]:
-    raw = record.value
+    raw = _unquoted(record.value)
     if _is_observation(raw):
         yield fragment(_get(raw, "traceId"), "langfuse", _service(raw), [_observation(raw)])
         return
-    trace = raw if _is_trace(raw) else raw["trace"]
+    trace = raw if _is_trace(raw) else _unquoted(raw["trace"])
     listed = raw.get("observations") or trace.get("observations") or ()
-    observations = [_observation(each) for each in listed if isinstance(each, dict)]
+    observations = [_observation(_unquoted(each)) for each in listed if isinstance(each, dict)]
     yield fragment(trace["id"], "langfuse", _service(trace), [_trace(trace, observations), *observations])
 
 
@@ -42,7 +46,7 @@ def _trace(raw: dict[str, Json], observations: list[Span]) -> Span:
     span = Span(_TRACE_SPAN, name=str(raw.get("name") or _TRACE_SPAN), events=_scores(raw))
     span.start = min([nanoseconds(raw["timestamp"]), *(each.start for each in observations)])
     span.end = max([span.start + int(float(raw.get("latency") or 0) * 1e9), *(each.end for each in observations)]) + 1
-    span.attributes = described("CHAIN", _content(raw, "input"), _content(raw, "output"), _labels(raw))
+    span.attributes = described("CHAIN", raw.get("input"), raw.get("output"), _labels(raw))
     return span
 
 
@@ -63,8 +67,9 @@ def _observation(raw: dict[str, Json]) -> Span:
         str(raw.get("name") or raw["type"]),
         nanoseconds(_get(raw, "startTime")),
         nanoseconds(_get(raw, "endTime") or _get(raw, "startTime")),
-        original | described(raw["type"], _content(raw, "input"), _content(raw, "output"), facts | _labels(raw)),
+        original | described(raw["type"], raw.get("input"), raw.get("output"), facts | _labels(raw)),
         str(_get(raw, "statusMessage") or "") if raw.get("level") == "ERROR" else None,
+        _scores(raw),
     )
 
 
@@ -81,8 +86,12 @@ def _labels(raw: dict[str, Json]) -> dict[str, Json]:
 
 
 def _scores(raw: dict[str, Json]) -> list[Event]:
-    scores = [each for each in as_list(raw.get("scores")) if isinstance(each, dict)]
-    return [score_event(each.get("name"), _score(each), each.get("comment")) for each in scores]
+    """The API lists them. The pages' exports have a column for each name, with a list of its values."""
+    listed = [each for each in as_list(raw.get("scores")) if isinstance(each, dict)]
+    columns = {name: each for name, each in raw.items() if isinstance(each, list) and not _OWN_LISTS.fullmatch(name)}
+    return [score_event(each.get("name"), _score(each), each.get("comment")) for each in listed] + [
+        score_event(name, value) for name, values in columns.items() for value in values if not isinstance(value, dict)
+    ]
 
 
 def _score(raw: dict[str, Json]) -> Json:
@@ -90,10 +99,10 @@ def _score(raw: dict[str, Json]) -> Json:
     return _get(raw, "stringValue") if _get(raw, "dataType") == "CATEGORICAL" else raw.get("value")
 
 
-def _content(raw: dict[str, Json], name: str) -> Json:
-    """The pages export JSON as text, where a plain answer is then in quotes."""
-    value = raw.get(name)
-    return decoded(value) if isinstance(value, str) and value.startswith('"') else value
+def _unquoted(raw: dict[str, Json]) -> dict[str, Json]:
+    """The pages export some values as JSON text, so a time or a plain answer is in quotes."""
+    quoted = {name: each for name, each in raw.items() if isinstance(each, str) and each.startswith('"')}
+    return raw | {name: decoded(each) or None for name, each in quoted.items()}
 
 
 def _service(raw: dict[str, Json]) -> Json:
@@ -106,4 +115,4 @@ def _get(raw: Json, name: str) -> Json:
     return first(raw, name, snake) if isinstance(raw, dict) else None
 
 
-FORMAT = Format("Langfuse", _recognises, _read)
+FORMAT = Format("Langfuse", _recognises, _read, comes_as_csv=True)

@@ -60,4 +60,4 @@ def _usage(raw: dict[str, Json]) -> dict[str, Json]:
     return raw if raw.get("prompt_tokens") else as_object(stated or dig(raw, "extra", "metadata", "usage_metadata"))
 
 
-FORMAT = Format("LangSmith", _recognises, _read)
+FORMAT = Format("LangSmith", _recognises, _read, comes_as_csv=True)

@@ -36,4 +36,4 @@ def _flattened(key: str, value: Json) -> Iterator[tuple[str, Json]]:
         yield key, value
 
 
-FORMAT = Format("Phoenix", _recognises, _read)
+FORMAT = Format("Phoenix", _recognises, _read, comes_as_csv=True)

@@ -17,6 +17,7 @@ _decode = msgspec.json.Decoder().decode
 _NAME_LENGTH = 200
 _CONTROLS = dict.fromkeys(range(32), " ")
 _REPR = re.compile(r"\[?\{'|\['")
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _MAX_REPR = 100_000
 
 
@@ -76,7 +77,7 @@ def as_list(value: Json) -> list[Json]:
 
 def as_count(value: Json) -> int:
     try:
-        return min(max(int(value or 0), 0), 10**12)
+        return min(max(int(float(value or 0)), 0), 10**12)
     except (TypeError, ValueError, OverflowError):
         return 0
 
@@ -91,12 +92,12 @@ def as_name(value: Json) -> str | None:
 
 def nanoseconds(time: Json) -> int:
     """Since 1970, from ISO 8601 text (UTC unless it says otherwise) or a number in any usual unit. 0 if absent."""
-    if not time:
+    if not time or time == "0":
         return 0
-    if isinstance(time, str) and not time.isdigit():
+    if isinstance(time, str) and not _NUMBER.fullmatch(time):
         moment = datetime.fromisoformat(time.strip().removesuffix(" UTC"))
         return max((moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1) * 1000, 0)
-    number = int(time) if isinstance(time, str) else time
+    number = decoded(time)
     if not isinstance(number, (int, float)) or not 0 < number < 10**20:
         raise ValueError(f"{str(time)[:40]} is not a time")
     return int(number * next(unit for unit in (10**9, 10**6, 10**3, 1) if number * unit < 10**20))

@@ -18,7 +18,7 @@ MALFORMED = (AttributeError, KeyError, TypeError, ValueError, OverflowError)
 def read_traces(request: Json) -> Export:
     export = Export()
     with _well_formed("resourceSpans"):
-        for group in first(request, *GROUPS) or ():
+        for group in request.get(GROUPS[0]) or request.get(GROUPS[1]) or ():
             export.begin(attributes(dig(group, "resource", "attributes")))
             for raw in (raw for scope in first(group, *SCOPES) or () for raw in scope.get("spans") or ()):
                 try:
