@@ -69,12 +69,12 @@ class WriteCase(Authoring, ContractAction[Dataset]):
 
     title = forms.CharField(label=_("Title"), max_length=200)
     role = _role_field()
-    input = PairsField(label=_("The agent's arguments"), help_text=_("name = value, one a line"))
+    input = PairsField(label=_("The agent's arguments"), help_text=_("name = value, one per line"))
     scenario = forms.CharField(
-        label=_("Scenario"), help_text=_("Its contract applies if you write none."), required=False
+        label=_("Scenario"), help_text=_("Its contract is used if you leave the one below empty."), required=False
     )
     like = forms.CharField(
-        label=_("Like the run"), help_text=_("The id of a run whose tool results it borrows."), required=False
+        label=_("Based on the run"), help_text=_("The id of a run whose tool results it borrows."), required=False
     )
 
     def prepare(self) -> None:
@@ -133,7 +133,8 @@ class ProposeVariants(Proposing[Investigation]):
     slug = "variants"
     label = _("Propose variants and guards")
     explanation = _(
-        "Variants repeat the failure on other input. Guards are good runs in which the same call was right."
+        "Variants repeat the failure on other input. "
+        "Guards are good runs in which the same call was right, which a fix must not break."
     )
 
     @classmethod

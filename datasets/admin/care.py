@@ -18,16 +18,18 @@ from resolveai.console.cells import excerpt
 from resolveai.console.fields import LinesField, MomentField, ReasonField, read_value
 from resolveai.console.panels import Panel
 from resolveai.console.vocabulary import label_of
-from resolveai.kernel.documents import parse
-from resolveai.kernel.errors import Refused
+from resolveai.kernel.documents import Json, parse
+from resolveai.kernel.errors import Problem, Refused
 from runs.admin.batches import miss_panel
 from runs.admin.editor import ContractAction
 from runs.contract import Contract
 from runs.replay.models import Trial
+from runs.replay.revisions import settings_of
+from runs.replay.runner.stand_ins import read_staging, staging_answers
 from runs.replay.transcript import Miss
 
 _WAITS = _("The change takes effect when you publish the next version.")
-_AS_IT_IS = ("", _("As it is"))
+_AS_IT_IS = ("", _("No change"))
 
 
 def _switch(label: Any) -> forms.Field:
@@ -83,8 +85,8 @@ class Revise(ItemAction):
     )
     critical = _switch(_("Critical: it must pass every trial"))
     capability = _switch(_("Capability: it is reported, and never blocks"))
-    add_tags = LinesField(label=_("Tags to add, one a line"))
-    remove_tags = LinesField(label=_("Tags to remove, one a line"))
+    add_tags = LinesField(label=_("Tags to add, one per line"))
+    remove_tags = LinesField(label=_("Tags to remove, one per line"))
 
     def perform(self) -> Dataset:
         given = {name: self.cleaned_data[name] for name in self.field_order}
@@ -152,8 +154,12 @@ class FillMiss(Action[Trial]):
     tone = "primary"
 
     miss = forms.TypedChoiceField(label=_("Call"), coerce=int)
+    from_staging = forms.BooleanField(label=_("Ask the staging system for the result"), required=False)
     result = forms.CharField(
-        label=_("Result"), help_text=_("Text, a number or JSON."), widget=forms.Textarea({"rows": 4, "class": "code"})
+        label=_("Result"),
+        help_text=_("Text, a number or JSON."),
+        required=False,
+        widget=forms.Textarea({"rows": 4, "class": "code"}),
     )
     is_error = forms.BooleanField(label=_("The tool raises this as an error"), required=False)
     reason = ReasonField()
@@ -163,9 +169,15 @@ class FillMiss(Action[Trial]):
         return bool(_fillable(row)) and row.item.items.exists()
 
     def prepare(self) -> None:
-        self.choose_from(
-            "miss", [(i, f"{miss.tool} {excerpt(miss.arguments, 80)}") for i, miss in enumerate(_fillable(self.row))]
-        )
+        misses = _fillable(self.row)
+        self.choose_from("miss", [(i, f"{miss.tool} {excerpt(miss.arguments, 80)}") for i, miss in enumerate(misses)])
+        if not any(map(self._staging_answers, misses)):
+            del self.fields["from_staging"]
+
+    def clean(self) -> None:
+        if bool(self.cleaned_data.get("result")) == self.cleaned_data.get("from_staging", False):
+            staged = "from_staging" in self.fields
+            self.add_error("result", _("Either write a result or ask staging.") if staged else _("Write a result."))
 
     def panels(self) -> Iterable[Panel]:
         return map(miss_panel, _fillable(self.row)[:3])
@@ -174,9 +186,27 @@ class FillMiss(Action[Trial]):
         given, item = self.cleaned_data, self.row.item.items.order_by("pk").last()
         if item is None:
             raise Refused("not_published", gettext("This trial's item is in no dataset, so there is nothing to fill."))
-        result, error = (None, given["result"]) if given["is_error"] else (read_value(given["result"]), None)
-        fill_miss(item, _fillable(self.row)[given["miss"]], result, by=self.user, reason=given["reason"], error=error)
+        miss = _fillable(self.row)[given["miss"]]
+        if given.get("from_staging"):
+            result, error = self._ask_staging(miss), None
+        else:
+            result, error = (None, given["result"]) if given["is_error"] else (read_value(given["result"]), None)
+        fill_miss(item, miss, result, by=self.user, reason=given["reason"], error=error)
         return _dataset_of(item)
+
+    def _staging_answers(self, miss: Miss) -> bool:
+        try:
+            return staging_answers(settings_of(self.row.agent), miss)
+        except Problem:  # this server's resolveai.toml need not list the agent
+            return False
+
+    def _ask_staging(self, miss: Miss) -> Json:
+        if not self._staging_answers(miss):
+            raise Refused("not_a_staging_read", gettext("Staging answers only its listed reads, before any write."))
+        result, error = read_staging(settings_of(self.row.agent), miss.tool, miss.arguments)
+        if error is not None:
+            raise Refused("staging_failed", gettext("Staging answered with an error: %s") % excerpt(error, 300))
+        return result
 
 
 def _fillable(trial: Trial) -> list[Miss]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from datasets.admin.items import item_link, items_table
-from datasets.models import Dataset, DatasetVersion
+from datasets.models import Dataset, DatasetVersion, Item
 from datasets.selectors import dataset_named, visible_datasets, visible_versions
 from datasets.services.publishing import PERMISSION, publish_dataset, schedule_dataset
 from datasets.summaries import summarize_diff
@@ -63,14 +63,14 @@ class DatasetPages(Pages[Dataset]):
             _("Active version"): counted["number"],
             _("Items"): counted["size"],
             _("Ready to publish"): counted["approved"],
-            _("Replayed every (hours)"): row.run_every_hours,
+            _("Schedule"): _schedule(row),
         }
 
     def panels(self, request: HttpRequest, row: Dataset) -> Iterable[Panel]:
         user, active = user_of(request), row.active
         yield unpublished(row, user)
         yield items_table(active, user) if active else Table(_("Items"), [], empty=_("Nothing is published yet."))
-        yield Facts(_("Dataset"), {_("Agent"): row.agent, _("Replayed every (hours)"): row.run_every_hours})
+        yield Facts(_("Dataset"), {_("Agent"): row.agent, _("Schedule"): _schedule(row)})
         versions = [
             {
                 _("Version"): Noted(Link(f"v{each.number}", url_of(each)), each.published_at),
@@ -115,12 +115,27 @@ class VersionPages(Pages[DatasetVersion]):
 
 def unpublished(dataset: Dataset, user: User) -> Table:
     waiting = visible_candidates(user).filter(agent=dataset.agent, dataset=dataset.name, state__in=_UNPUBLISHED)
+    retiring = visible_candidates(user).filter(pk__in=_retiring(dataset)).order_by("-pk")
     rows = [
         {_("Candidate"): each, _("State"): Badge(each.state), _("Role"): trait_badges(each)}
-        for each in waiting.order_by("state", "-pk")[:_SHOWN]
+        for each in [*retiring[:_SHOWN], *waiting.order_by("state", "-pk")[:_SHOWN]]
     ]
-    note = _("Publishing takes the approved ones.")
+    note = _("Publishing adds the approved ones and retires the withdrawn ones.")
     return Table(_("Not yet published"), rows, note=note, more=list_url(Candidate, agent=dataset.agent.name))
+
+
+def _retiring(dataset: Dataset) -> QuerySet[Candidate]:
+    """Withdrawn, with an item that is still in the active version."""
+    active = Item.objects.filter(versions__dataset=dataset, versions__state=DatasetVersion.State.ACTIVE)
+    return dataset.candidates.filter(state=Candidate.State.WITHDRAWN, pk__in=active.values("candidate"))
+
+
+def _to_publish(dataset: Dataset) -> QuerySet[Candidate]:
+    return dataset.candidates.filter(Q(state=Candidate.State.APPROVED) | Q(pk__in=_retiring(dataset)))
+
+
+def _schedule(dataset: Dataset) -> str | None:
+    return _("Replayed every %s h") % dataset.run_every_hours if dataset.run_every_hours else None
 
 
 def _changes(before: DatasetVersion, after: DatasetVersion, user: User) -> Iterable[Panel]:
@@ -152,10 +167,13 @@ class Publish(Action[Dataset]):
 
     note = ReasonField(label=gettext_lazy("Note"), required=False)
 
+    @classmethod
+    def offered(cls, row: Dataset) -> bool:
+        return _to_publish(row).exists()
+
     def subjects(self) -> Sequence[Model]:
-        """Nobody publishes a candidate that was approved after they looked."""
-        approved = self.row.candidates.filter(state=Candidate.State.APPROVED).order_by("-pk")
-        return [*approved.only("pk")[:1000], *self.row.versions.order_by("-number")[:1]]
+        """Nobody publishes a change that was made after they looked."""
+        return [*_to_publish(self.row).order_by("-pk").only("pk")[:1000], *self.row.versions.order_by("-number")[:1]]
 
     def panels(self) -> Iterable[Panel]:
         return [unpublished(self.row, self.user)]
@@ -169,15 +187,13 @@ class Schedule(Action[Dataset]):
     slug = "schedule"
     label = gettext_lazy("Schedule")
     explanation = gettext_lazy(
-        "Replays the active version on the agent as the workers have it. Leave it empty to stop."
+        "Regularly replays the active version on the agent's current source. Leave it empty to stop."
     )
     done = gettext_lazy("The schedule was saved.")
     permission = PERMISSION
     tone = "minor"
 
-    hours = forms.IntegerField(
-        label=gettext_lazy("Replayed every (hours)"), min_value=1, max_value=8760, required=False
-    )
+    hours = forms.IntegerField(label=gettext_lazy("Hours between replays"), min_value=1, max_value=8760, required=False)
 
     def prepare(self) -> None:
         self.initial["hours"] = self.row.run_every_hours

@@ -23,7 +23,7 @@ from resolveai.console.panels import Facts, Notice, Panel, Row, Table
 from resolveai.console.rendering import url_of, user_of
 from resolveai.console.vocabulary import label_of
 from resolveai.kernel.models import User
-from runs.admin.batches import batch_facts
+from runs.admin.batches import batch_facts, trial_links
 from runs.admin.conversation import side_by_side
 from runs.admin.revisions import RevisionField, TrialsField, revision_named, revision_names
 from runs.models import Revision
@@ -104,7 +104,7 @@ def _item_cells(experiment: Experiment, item: ItemComparison) -> Row:
 
 
 def _side(side: Side) -> Noted:
-    spent = [milliseconds(side.mean_ms), f"{side.tokens:,} tokens" if side.tokens else None]
+    spent = [milliseconds(side.mean_ms), _("%s tokens") % f"{side.tokens:,}" if side.tokens else None]
     return Noted(Share(side.passed, side.trials), " · ".join(filter(None, spent)))
 
 
@@ -113,9 +113,10 @@ def passes_by_item(batch: Batch, user: User) -> Iterable[Panel]:
     """The items that pass least come first."""
     pairs = batch.trials.standing().values_list("item", "revision")
     counts = pairs.annotate(passed=Count("pk", filter=Q(verdict="pass")), trials=Count("*"))
+    links = trial_links(batch.trials.all(), user)
     shares: dict[int, dict[int, Share]] = defaultdict(dict)
     for frozen, revision, passed, trials in counts:
-        shares[frozen][revision] = Share(passed, trials)
+        shares[frozen][revision] = Share(passed, trials, links.get((frozen, revision), ""))
     worst = sorted(shares, key=lambda frozen: min(each.part / each.whole for each in shares[frozen].values()))[:_SHOWN]
     items = {item.frozen_id: item for item in Item.objects.filter(frozen__in=worst).order_by("pk")}
     revisions = Revision.objects.filter(pk__in={number for each in shares.values() for number in each}).order_by("pk")

@@ -90,7 +90,8 @@ def items_table(version: DatasetVersion, user: User) -> Table:
         for item in items[:_SHOWN]
     ]
     more = list_url(Item, agent=version.agent.name, dataset=version.dataset.name) if version.state == "active" else ""
-    return Table(_("Items"), rows, note=f"v{version.number} · {len(items):,}", more=more, empty=_("None yet."))
+    note = _("%(count)s in v%(number)s") % {"count": f"{len(items):,}", "number": version.number}
+    return Table(_("Items"), rows, note=note, more=more, empty=_("None yet."))
 
 
 def item_link(item: ItemSummary) -> Link | str:

@@ -20,7 +20,7 @@ from resolveai.console.pages import Pages
 from resolveai.console.panels import Facts, Notice, Panel, Row, Table, Text
 from resolveai.console.rendering import user_of
 from resolveai.kernel.models import User
-from runs.admin.contracts import contract_facts
+from runs.admin.contracts import contract_facts, scenario_link
 
 _RECORDINGS_SHOWN = 100
 
@@ -53,7 +53,7 @@ class CandidatePages(Pages[Candidate]):
             _("Role"): trait_badges(row),
             _("Origin"): Badge(row.origin),
             _("Dataset"): Noted(row.dataset, row.agent.name),
-            _("Proposed"): row.created_at,
+            _("Created"): row.created_at,
         }
 
     def panels(self, request: HttpRequest, row: Candidate) -> Iterable[Panel]:
@@ -72,17 +72,15 @@ def trait_badges(item: Traits) -> list[Badge]:
 
 
 def trait_facts(item: Traits, user: User) -> Row:
-    facts = {
+    return {
         _("Role"): trait_badges(item),
         _("Origin"): Badge(item.origin),
         _("Tags"): item.tags,
-        _("Quarantined until"): item.quarantined and Noted(item.quarantined_until, item.quarantine_owner),
+        _("Quarantined until"): Noted(item.quarantined_until, item.quarantine_owner) if item.quarantined else None,
         _("Investigation"): visible_investigations(user).filter(pk=item.investigation_id or 0).first(),
-        _("Scenario"): item.scenario_version
-        and Noted(item.scenario_version.scenario, f"v{item.scenario_version.number}"),
+        _("Scenario"): item.scenario_version and scenario_link(item.scenario_version),
         _("Content hash"): Hash(item.frozen.digest),
     }
-    return {name: value for name, value in facts.items() if value}
 
 
 def content_panels(item: Traits) -> Iterable[Panel]:
@@ -97,7 +95,7 @@ def content_panels(item: Traits) -> Iterable[Panel]:
         {_("Tool"): Code(each.tool), _("Arguments"): Code(each.arguments), _("Result"): Code(each.error or each.output)}
         for each in spec.recordings[:_RECORDINGS_SHOWN]
     ]
-    yield Table(_("What a replay is served"), recordings)
+    yield Table(_("Recorded tool results"), recordings)
 
 
 @button_on(Candidate)

@@ -18,7 +18,7 @@ from investigations.selectors import visible_investigations
 from resolveai.console.actions import Action
 from resolveai.console.cells import Badge
 from resolveai.console.history import timeline_panel
-from resolveai.console.listing import Filter, page_of
+from resolveai.console.listing import Filter, lines_of, page_of
 from resolveai.console.navigation import Menu, Section
 from resolveai.console.pages import Pages
 from resolveai.console.panels import Row, arranged
@@ -56,11 +56,14 @@ class CasePages(Pages[Investigation]):
         found = page_of(queue.groups_of(rows), request.GET)
         groups = [queue.Group(*line) for line in found.rows]
         firsts = self.load([group.first for group in groups])
-        lines = [(first.pk, queue.cells(first, group)) for first, group in zip(firsts, groups, strict=True)]
+        lines = lines_of({first.pk: queue.cells(first, group) for first, group in zip(firsts, groups, strict=True)})
         return {"page": found, "lines": lines, "bulk": []}
 
+    def name_of(self, row: Investigation) -> str:
+        return f"#{row.pk} {queue.title(row)}"
+
     def heading(self, row: Investigation) -> str:
-        return row.summary
+        return queue.title(row)
 
     def badges(self, row: Investigation) -> Iterable[Badge]:
         return [*queue.badges(row), Badge(queue.word(row.severity))]

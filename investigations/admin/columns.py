@@ -9,10 +9,11 @@ from investigations.evidence.package import CaseEvidencePackage
 from investigations.models import Investigation
 from resolveai.console.actions import Button
 from resolveai.console.cells import Badge, Code, Hash, Link, Noted, clipped
-from resolveai.console.panels import Custom, Notice, Panel, Row
+from resolveai.console.panels import Custom, Notice, Panel, Row, filled
 from resolveai.console.rendering import url_of
 from resolveai.kernel.models import User
-from runs.admin.contracts import contract_facts, sorted_checks
+from runs.admin.checks import sorted_checks
+from runs.admin.contracts import contract_facts
 
 
 def context(case: CaseEvidencePackage, investigation: Investigation, user: User) -> dict[str, Any]:
@@ -65,7 +66,7 @@ def _owners(case: CaseEvidencePackage, investigation: Investigation) -> Row:
         _("Source"): truth.source,
         _("Evaluation owner"): truth.eval_owner,
     }
-    return {label: value for label, value in facts.items() if value}
+    return filled(facts)
 
 
 def _identities(case: CaseEvidencePackage) -> Row:
@@ -76,16 +77,16 @@ def _identities(case: CaseEvidencePackage) -> Row:
         _("Model"): pinned.models and Noted(pinned.models[:5], _("Provider attempts: %s") % pinned.provider_attempts),
         _("Prompt"): [Code(prompt, 60) for prompt in pinned.prompts[:5]],
         _("Input hash"): pinned.input_hash and Hash(pinned.input_hash),
-        _("Evidence"): execution.completeness != "complete" and Badge(execution.completeness),
+        _("Evidence"): None if execution.completeness == "complete" else Badge(execution.completeness),
         _("Replayable"): Noted(execution.replayable, " ".join(execution.not_replayable_because)),
     }
-    return {label: value for label, value in facts.items() if value}
+    return filled(facts)
 
 
 def _mending(investigation: Investigation, user: User) -> Iterable[Button]:
     """A false alarm will come again unless what raised it is mended."""
     run = investigation.run
     if run.scenario_version and user.has_perm("runs.apply_scenario"):
-        yield Button(_("Mend the scenario"), url_of(run.scenario_version.scenario, "edit"), "primary", dialog=False)
+        yield Button(_("Edit the scenario"), url_of(run.scenario_version.scenario, "edit"), "primary", dialog=False)
     if user.has_perm("runs.configure_agent"):
-        yield Button(_("Mend the agent's checks"), url_of(run.agent, "rules"), "")
+        yield Button(_("Edit the agent's rules"), url_of(run.agent, "rules"), "")

@@ -20,18 +20,17 @@ State = Investigation.State
 @on_home
 def reviews(focus: Focus) -> Iterable[Waiting | Figure | Stage]:
     user, investigations = focus.user, investigations_in(focus)
-    states = dict(investigations.values_list("state").annotate(count=Count("*")))
+    states = _by_state(investigations)
     waiting, dismissed = states.get(State.OPEN, 0), states.get(State.DISMISSED, 0)
     if user.has_perm("investigations.review_investigation"):
         yield Waiting(waiting, _("Failures to review"), list_url(Investigation, **focus.query))
-    mine = investigations.filter(assignee=user).values_list("state").annotate(count=Count("*"))
+    assigned = Investigation.objects.filter(assignee=user)
+    mine = _by_state(investigations.filter(pk__in=assigned))
     for state, label in (
         (State.OPEN, _("Open, and assigned to you")),
         (State.CONFIRMED, _("Confirmed, and assigned to you")),
     ):
-        yield Waiting(
-            dict(mine).get(state, 0), label, list_url(Investigation, assignee="me", state=state, **focus.query)
-        )
+        yield Waiting(mine.get(state, 0), label, list_url(Investigation, assignee="me", state=state, **focus.query))
     if user.has_perm("investigations.approve_candidate"):
         drafts = focus.narrow(visible_candidates(user)).filter(state=Candidate.State.DRAFT).count()
         yield Waiting(drafts, _("Candidates to approve"), list_url(Candidate, state="draft", **focus.query))
@@ -47,7 +46,12 @@ def investigations_in(focus: Focus) -> QuerySet[Investigation]:
 
 def count_with_members(focus: Focus, representatives: QuerySet[Any]) -> int:
     """A funnel counts failures, so those that were grouped go as far as their representative."""
-    return investigations_in(focus).filter(Q(pk__in=representatives) | Q(representative__in=representatives)).count()
+    groups = Investigation.objects.filter(Q(pk__in=representatives) | Q(representative__in=representatives))
+    return investigations_in(focus).filter(pk__in=groups).count()
+
+
+def _by_state(investigations: QuerySet[Investigation]) -> dict[str, int]:
+    return dict(investigations.values_list("state").annotate(count=Count("*")))
 
 
 def _time_to_review(focus: Focus) -> Figure:
@@ -56,6 +60,4 @@ def _time_to_review(focus: Focus) -> Figure:
     )
     times = firsts.order_by("-pk").values_list("investigation__opened_at", "reviewed_at")[:_NEWEST_REVIEWS]
     waits = [reviewed - opened for opened, reviewed in times]
-    return Figure(
-        _("Time to review"), duration(median_low(waits)) if waits else None, _("Median of the newest reviews")
-    )
+    return Figure(_("Time to review"), duration(median_low(waits)) if waits else None, _("Median of recent reviews"))

@@ -70,7 +70,7 @@ def cells(investigation: Investigation, group: Group | None = None) -> Row:
     about = " · ".join(filter(None, [f"#{investigation.pk}", investigation.agent.name, scenario or run.key]))
     alike = list_url(Investigation, view="each", state=investigation.state, q=investigation.signature)
     return {
-        _("Failure"): Noted(Link(investigation.summary, url_of(investigation)), about),
+        _("Failure"): Noted(Link(title(investigation), url_of(investigation)), about),
         **({_("Runs"): Link(f"{group.size:,}", alike)} if group else {_("Run"): run.key}),
         _("Severity"): Badge(word(group.severity if group else investigation.severity)),
         _("Layer"): investigation.layer and label_of(investigation.layer),
@@ -78,6 +78,12 @@ def cells(investigation: Investigation, group: Group | None = None) -> Row:
         _("Assignee"): investigation.assignee and str(investigation.assignee),
         _("Age"): Age(investigation.opened_at),
     }
+
+
+def title(investigation: Investigation) -> str:
+    """The stored summary, with the fault in the reader's language. The tool and argument stay as they are."""
+    fault, colon, where = investigation.summary.partition(": ")
+    return _(fault) + colon + where
 
 
 def badges(investigation: Investigation, *, alone: bool = True) -> list[Badge]:

@@ -28,7 +28,7 @@ from resolveai.console.actions import Action, button_on
 from resolveai.console.fields import PairsField, ReasonField
 from resolveai.console.listing import as_number
 from resolveai.kernel.documents import Json, parse, plain
-from runs.admin.contracts import sorted_checks
+from runs.admin.checks import sorted_checks
 from runs.admin.editor import ContractAction
 from runs.contract import Contract
 from runs.evaluation.transcript import Transcript, text_of
@@ -44,7 +44,7 @@ class Decide(ContractAction[Investigation]):
 
     verdict = forms.ChoiceField(choices=Review.Verdict)
     reason = forms.CharField(label=_("Reason"), required=False, max_length=10_000)
-    divergence_step = forms.IntegerField(label=_("First wrong step, if it is another"), min_value=0, required=False)
+    divergence_step = forms.IntegerField(label=_("First wrong step, if not the one shown"), min_value=0, required=False)
     title = forms.CharField(label=_("Title of the item"), required=False, max_length=200)
     dataset = forms.CharField(label=_("Dataset"), initial=DEFAULT_DATASET, required=False, max_length=200)
     critical = forms.BooleanField(label=_("Critical: it must pass every trial"), required=False)
@@ -52,7 +52,7 @@ class Decide(ContractAction[Investigation]):
     turn = forms.CharField(widget=forms.HiddenInput, required=False)
     customer_facts = PairsField(
         label=_("What a simulated customer knows"),
-        help_text=_("One fact a line, as: words of the agent's that call for it = what the customer says"),
+        help_text=_("One per line: keywords in the agent's question = the customer's answer"),
     )
 
     def prepare(self) -> None:

@@ -68,7 +68,7 @@ class RequestFacts(Action[Investigation]):
     slug = "facts"
     label = _("Ask for facts")
     explanation = _("There is too little evidence to decide. The investigation stays open.")
-    done = _("The request is on the case.")
+    done = _("The request now shows on the case page.")
     permission = _PERMISSION
     states = [Investigation.State.OPEN]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils.translation import gettext_noop
 from simple_history.utils import bulk_create_with_history
 
 from investigations.events import investigations_opened
@@ -46,7 +47,7 @@ def flag_run(run: Run, *, by: User, reason: str) -> Investigation:
             trigger=Trigger.FLAGGED,
             severity=Severity.MEDIUM,
             signature=digest([Trigger.FLAGGED, run.key]),
-            summary="Flagged by a reviewer",
+            summary=gettext_noop("Flagged by a reviewer"),
         )
         _insert([investigation], ledger, reason)
     return investigation

@@ -15,6 +15,7 @@ from datasets.selectors import active_version, visible_datasets
 from releases.bindings import staleness
 from releases.gate.policy import Aspect
 from releases.models import ReleaseCandidate, Remediation
+from releases.selectors import deciding_dataset
 from releases.services.comparing import sides_for
 from releases.services.exits import reject_release
 from releases.services.releasing import PERMISSION, create_release, evaluate_release, update_release
@@ -37,8 +38,11 @@ class DatasetField(forms.ModelChoiceField[Dataset]):
 @button_on(ReleaseCandidate)
 class Gate(Action[ReleaseCandidate]):
     slug = "gate"
-    label = _("Put a revision to the gate")
-    explanation = _("It claims the remediations that were proposed for this revision.")
+    label = _("Gate a revision")
+    explanation = _(
+        "Replays the dataset on this revision and on the baseline. "
+        "Any remediation proposed for the revision is verified too."
+    )
     done = _STARTED
     permission = PERMISSION
     scope = "list"
@@ -50,7 +54,7 @@ class Gate(Action[ReleaseCandidate]):
     revision = RevisionField()
     branch = forms.CharField(label=_("Branch"), required=False, max_length=200)
     changes = forms.MultipleChoiceField(
-        label=_("Meant to differ from the baseline in"),
+        label=_("Intended differences from the baseline"),
         choices=lambda: [(aspect, label_of(aspect)) for aspect in get_args(Aspect)],
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -63,7 +67,10 @@ class Gate(Action[ReleaseCandidate]):
         published = visible_datasets(self.user).filter(versions__state="active").select_related("agent").order_by("pk")
         self.choose_from("dataset", published)
         self.choose_from("revision", revision_names(dict.fromkeys(dataset.agent for dataset in published)))
-        self.initial.update({name: self.request.GET.get(name) for name in ("dataset", "revision")})
+        deciding = next((each.pk for each in published if each.name == deciding_dataset(each.agent)), None)
+        self.initial.update(
+            dataset=self.request.GET.get("dataset", deciding), revision=self.request.GET.get("revision")
+        )
 
     def perform(self) -> ReleaseCandidate:
         given = self.cleaned_data
@@ -79,11 +86,10 @@ class Gate(Action[ReleaseCandidate]):
 
 @links_on(Remediation)
 def gate_the_fix(remediation: Remediation, user: User) -> Iterable[Button]:
-    if remediation.state == Remediation.State.VERIFIED and remediation.comparison and user.has_perm(PERMISSION):
-        query = urlencode(
-            {"dataset": remediation.comparison.dataset_version.dataset_id, "revision": remediation.revision}
-        )
-        yield Button(gettext("Put it to the gate"), f"{list_url(ReleaseCandidate)}do/{Gate.slug}/?{query}", "primary")
+    if remediation.state == Remediation.State.VERIFIED and user.has_perm(PERMISSION):
+        deciding = remediation.agent.datasets.filter(name=deciding_dataset(remediation.agent)).first()
+        query = urlencode({"dataset": deciding.pk if deciding else "", "revision": remediation.revision})
+        yield Button(gettext("Gate this fix"), f"{list_url(ReleaseCandidate)}do/{Gate.slug}/?{query}", "primary")
 
 
 @button_on(ReleaseCandidate)

@@ -44,7 +44,7 @@ def shipping(focus: Focus) -> Iterable[Waiting | Figure | Stage | Panel]:
 
 def _came_back(focus: Focus) -> Iterable[Figure | Panel]:
     again = investigations_in(focus).filter(pk__in=Recurrence.objects.values("investigation"))
-    yield Figure(_("Came back"), again.count(), _("After a release had fixed them"))
+    yield Figure(_("Came back"), again.count(), _("Failures that a release had fixed"))
     rows = [{_("Failure"): Noted(each, each.opened_at)} for each in again.order_by("-pk")[:_SHOWN]]
     yield Table(_("Failures that came back"), rows, aside=True)
 
@@ -54,6 +54,6 @@ def recurrence(investigation: Investigation, user: User) -> Iterable[Panel]:
     cases = visible_investigations(user)
     for earlier in cases.filter(recurrences__investigation=investigation):
         release = investigation.recurrence.release
-        yield Facts(_("Came back"), {_("It repeats"): earlier, _("Fixed by"): Link(f"#{release.pk}", url_of(release))})
+        yield Facts(_("Came back"), {_("Repeat of"): earlier, _("Fixed by"): Link(f"#{release.pk}", url_of(release))})
     if later := list(cases.filter(recurrence__repeats=investigation).order_by("-pk")[:_SHOWN]):
         yield Table(_("Came back"), [{_("Failure"): Noted(each, each.opened_at)} for each in later], aside=True)

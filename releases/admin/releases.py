@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from investigations.selectors import visible_investigations
 from releases.admin.verdicts import comparison_facts, comparison_panels
-from releases.bindings import staleness
+from releases.bindings import staleness, why_partial
 from releases.history import describe, earlier_blocks
 from releases.models import Evidence, ReleaseCandidate, WriteBack
 from releases.reports import html
@@ -31,9 +31,7 @@ State = ReleaseCandidate.State
 @admin.register(ReleaseCandidate)
 class ReleasePages(Pages[ReleaseCandidate]):
     title = gettext_lazy("Releases")
-    empty = gettext_lazy(
-        "No revision has been put to the gate yet. Do that here once a dataset is published, or from CI."
-    )
+    empty = gettext_lazy("No revision has been gated yet. Once a dataset is published, gate one here or from CI.")
     empty_command = "resolveai gate --agent NAME"
     menu = Menu(Section.SHIP, 20, "rocket_launch")
     related = ["agent", "revision", "created_by"]
@@ -46,14 +44,12 @@ class ReleasePages(Pages[ReleaseCandidate]):
         yield one_of("external_approval", _("Approval"), ReleaseCandidate.Approval.values)
         yield one_of("production_release", _("Deployment"), ReleaseCandidate.Production.values)
 
-    def heading(self, row: ReleaseCandidate) -> str:
+    def name_of(self, row: ReleaseCandidate) -> str:
         return f"#{row.pk} {row.revision}"
 
     def cells(self, row: ReleaseCandidate) -> Row:
         return {
-            _("Release"): Noted(
-                Link(self.heading(row), url_of(row)), " · ".join(filter(None, [row.agent.name, row.branch]))
-            ),
+            _("Release"): Noted(row, " · ".join(filter(None, [row.agent.name, row.branch]))),
             _("Gate"): Badge(row.state),
             _("Approval"): Badge(row.external_approval),
             _("Deployment"): Badge(row.production_release),
@@ -81,7 +77,7 @@ class ReleasePages(Pages[ReleaseCandidate]):
             _("Rollback plan"): row.way_back,
             _("Expires"): row.expires_at,
         }
-        yield Facts(_("Release"), {name: value for name, value in facts.items() if value})
+        yield Facts(_("Release"), facts)
 
     def is_live(self, row: ReleaseCandidate) -> bool:
         return bool(row.state == State.EVALUATING)
@@ -99,6 +95,8 @@ def _notices(release: ReleaseCandidate, reported: list[WriteBack]) -> Iterable[P
         and (stale := staleness(release))
     ):
         yield Notice(_("The evidence has gone stale."), note=" ".join(stale))
+    if partial := why_partial(release):
+        yield Notice(partial)
     for fact in reported:
         if fact.flag:
             yield Notice(_("%s without good evidence.") % fact.get_kind_display(), "bad", note=fact.flag)
@@ -125,7 +123,7 @@ def _evidence(release: ReleaseCandidate, evidence: Evidence) -> Facts:
     facts = {
         _("Download"): [Link(name, url_of(release, view)) for view, name in files.items()],
         _("Digest"): Hash(evidence.digest),
-        _("To check it"): Code(f"resolveai verify release-{release.pk}.json --key public-key.pem"),
+        _("Verify with"): Code(f"resolveai verify release-{release.pk}.json --key public-key.pem"),
     }
     return Facts(_("Evidence"), facts)
 

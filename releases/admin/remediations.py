@@ -41,12 +41,15 @@ class RemediationPages(Pages[Remediation]):
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("state", _("State"), State.values)
 
+    def name_of(self, row: Remediation) -> str:
+        return _("%(revision)s for #%(case)s") % {"revision": row.revision, "case": row.investigation_id}
+
     def cells(self, row: Remediation) -> Row:
         return {
             _("Remediation"): Noted(row, clipped(row.summary, 140)),
             _("State"): Badge(row.state),
             _("Agent"): row.agent.name,
-            _("Proposed"): Noted(row.created_at, str(row.created_by)),
+            _("Created"): Noted(row.created_at, str(row.created_by)),
         }
 
     def panels(self, request: HttpRequest, row: Remediation) -> Iterable[Panel]:
@@ -71,8 +74,8 @@ class Propose(Action[Investigation]):
     revision = RevisionField()
     summary = ReasonField(label=gettext_lazy("What it changes"))
     trials = forms.IntegerField(
-        label=gettext_lazy("Trials a side"),
-        help_text=gettext_lazy("More than the policy's number, for a rare failure."),
+        label=gettext_lazy("Trials per revision"),
+        help_text=gettext_lazy("Leave it empty for the policy's number. A rare failure needs more."),
         min_value=1,
         max_value=MAX_TRIALS,
         required=False,

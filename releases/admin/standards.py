@@ -10,14 +10,13 @@ from releases.gate.policy import GatePolicy
 from releases.models import ReleaseCandidate
 from releases.selectors import chosen_baseline, policy_of
 from releases.services.keys import rotate_key
-from releases.services.standards import PERMISSION, pin_baseline, set_policy
+from releases.services.standards import PERMISSION, pin_baseline
 from resolveai.console.actions import Action, button_on
 from resolveai.console.cells import Code, Noted
-from resolveai.console.documents import fields_of
 from resolveai.console.fields import ReasonField
 from resolveai.console.pages import panels_on
 from resolveai.console.panels import Facts, Panel
-from resolveai.kernel.documents import parse, plain
+from resolveai.kernel.documents import plain
 from resolveai.kernel.models import User
 from runs.admin.revisions import RevisionField, revision_named, revision_names
 from runs.models import Agent
@@ -30,7 +29,7 @@ def standards(agent: Agent, user: User) -> Iterable[Panel]:
     facts = {
         _("Baseline"): chosen or _("The revision of the newest recorded run"),
         _("Gate policy"): f"v{number}" if number else _("Default"),
-        _("Departs from the default"): [
+        _("Changed settings"): [
             Code(f"{name} = {value}") for name, value in plain(policy).items() if value != default[name]
         ],
     }
@@ -59,29 +58,6 @@ class PinBaseline(Action[Agent]):
         pin_baseline(revision, by=self.user, reason=self.cleaned_data["reason"])
 
 
-@button_on(Agent)
-class SetPolicy(Action[Agent]):
-    slug = "policy"
-    label = gettext_lazy("Set the gate policy")
-    explanation = gettext_lazy("Evidence that an earlier version judged goes stale.")
-    done = gettext_lazy("The policy was saved as a new version.")
-    permission = PERMISSION
-    overwrites = True
-    template = "console/wide_action.html"
-
-    reason = ReasonField()
-
-    def prepare(self) -> None:
-        self.fields.update(fields_of(policy_of(self.row)[1]))
-
-    def subjects(self) -> Sequence[Model]:
-        return list(self.row.gate_policies.order_by("-number")[:1])
-
-    def perform(self) -> None:
-        policy = parse({name: self.cleaned_data[name] for name in GatePolicy.__struct_fields__}, GatePolicy)
-        set_policy(self.row, policy, by=self.user, reason=self.cleaned_data["reason"])
-
-
 @button_on(ReleaseCandidate)
 class RotateKey(Action[ReleaseCandidate]):
     slug = "rotate-key"
@@ -89,9 +65,10 @@ class RotateKey(Action[ReleaseCandidate]):
     explanation = gettext_lazy(
         "A new key signs from now on. Earlier evidence is still checked with the key that signed it."
     )
-    done = gettext_lazy("There is a new signing key. Give its public half to whoever checks evidence.")
+    done = gettext_lazy("There is a new signing key. Give the public key to whoever checks evidence.")
     permission = "releases.add_signingkey"
     scope = "list"
+    tone = "minor"
 
     reason = ReasonField(required=False)
 

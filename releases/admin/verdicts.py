@@ -1,22 +1,21 @@
 """What the gate found, for a verification or a release candidate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from investigations.models import Investigation
+from datasets.selectors import visible_items
 from releases.gate.verdict import GateVerdict, ItemResult
 from releases.models import Comparison
 from resolveai.console.cells import Badge, Link, Share
 from resolveai.console.panels import Custom, Panel, Row, Table
-from resolveai.console.rendering import row_url, url_of
+from resolveai.console.rendering import url_of
 from resolveai.kernel.models import User
-from runs.admin.batches import trials_table
+from runs.admin.batches import trial_links, trials_table
 from runs.replay.models import Trial
 
 _ITEMS_SHOWN = 200
-_BLOCKING_FIRST = ("fail", "inconclusive", "pass", "not_required")
 _CALM = ("passing", "fixed")
 
 
@@ -24,10 +23,16 @@ def comparison_panels(comparison: Comparison | None, user: User) -> Iterable[Pan
     if comparison is None:
         return
     if verdict := comparison.verdict:
-        conditions = sorted(verdict.conditions, key=lambda each: _BLOCKING_FIRST.index(each.status))
-        yield Custom(_("Gate conditions"), {"conditions": conditions}, template="releases/conditions.html")
+        conditions = sorted(verdict.conditions, key=lambda each: each.status != "fail")
+        groups = {
+            "blocking": [each for each in conditions if each.blocks],
+            "passed": [each for each in conditions if each.status == "pass"],
+            "waived": [each for each in conditions if each.status == "not_required"],
+        }
+        yield Custom(_("Gate conditions"), groups, template="releases/conditions.html")
         items = sorted(verdict.items, key=lambda item: (item.status != "blocking", item.status in _CALM))
-        yield Table(_("Items"), [_item_cells(item) for item in items[:_ITEMS_SHOWN]], note=_sensitivity(verdict))
+        rows = list(_item_rows(items[:_ITEMS_SHOWN], comparison, user))
+        yield Table(_("Items"), rows, note=" ".join([_sensitivity(verdict), _("Click a count to open a trial.")]))
     if comparison.blocked or not comparison.verdict:
         rounds = comparison.batches.order_by("pk")
         progress = [
@@ -47,21 +52,32 @@ def comparison_facts(comparison: Comparison | None) -> Row:
         _("Baseline"): comparison.baseline and str(comparison.baseline),
         _("Dataset"): comparison.dataset_version,
         _("Gate policy"): f"v{comparison.policy_version}" if comparison.policy_version else _("Default"),
-        _("Fix shown on"): reach and Badge(reach),
-        _("Trials"): [Link(f"#{batch.pk}", url_of(batch)) for batch in comparison.batches.order_by("pk")],
+        _("Fix holds on"): reach and Badge(reach),
+        _("Batches"): [Link(f"#{batch.pk}", url_of(batch)) for batch in comparison.batches.order_by("pk")],
     }
 
 
-def _item_cells(item: ItemResult) -> Row:
-    return {
-        _("Item"): Link(item.title, row_url(Investigation, item.case))
-        if item.case and item.role == "original"
-        else item.title,
-        _("Role"): [Badge(item.role), *([Badge(item.exempt)] if item.exempt else [])],
-        _("Baseline"): Share(item.baseline_passes, item.baseline_trials) if item.baseline_trials else None,
-        _("New revision"): Share(item.candidate_passes, item.candidate_trials),
-        _("Result"): Badge(item.status),
+def _item_rows(results: Sequence[ItemResult], comparison: Comparison, user: User) -> Iterable[Row]:
+    links = trial_links(comparison.trials, user)
+    keys = [result.key for result in results]
+    readable = {
+        item.key: item for item in visible_items(user).filter(versions=comparison.dataset_version, key__in=keys)
     }
+    for result in results:
+        item = readable.get(result.key)
+        before, after = (
+            links.get((item.frozen_id, revision), "") if item and revision else ""
+            for revision in (comparison.baseline_id, comparison.revision_id)
+        )
+        yield {
+            _("Item"): item or result.title,
+            _("Role"): [Badge(result.role), *([Badge(result.exempt)] if result.exempt else [])],
+            _("Baseline"): Share(result.baseline_passes, result.baseline_trials, before)
+            if result.baseline_trials
+            else None,
+            _("New revision"): Share(result.candidate_passes, result.candidate_trials, after),
+            _("Result"): Badge(result.status),
+        }
 
 
 def _sensitivity(verdict: GateVerdict) -> str:

@@ -95,7 +95,8 @@ class Add(Action[Webhook]):
 
     url = forms.CharField(label=gettext_lazy("Address"), max_length=2000)
     events = LinesField(
-        label=gettext_lazy("Events"), help_text=gettext_lazy("Patterns such as release.*, one a line. None means all.")
+        label=gettext_lazy("Events"),
+        help_text=gettext_lazy("Patterns such as release.*, one per line. Leave it empty for all."),
     )
     agent = forms.ChoiceField(label=gettext_lazy("Limited to the agent"), required=False)
 

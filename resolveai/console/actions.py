@@ -14,6 +14,7 @@ from django_stubs_ext import StrOrPromise
 
 from resolveai.console.panels import Panel
 from resolveai.console.rendering import list_url, url_of, user_of
+from resolveai.console.vocabulary import event_label
 from resolveai.kernel.errors import Problem, Refused
 from resolveai.kernel.ledger import take_turn, timeline
 from resolveai.kernel.models import LedgerEntry, User
@@ -107,8 +108,8 @@ class Action(forms.Form, Generic[M]):
             self.data["seen"] = now  # type: ignore[index]  # our own copy: having been told, the user may send again
             message = _("This changed after you opened the form, so nothing was saved. What you typed is kept below.")
             if latest := self._latest_entry():
-                last = _("The last action was %(event)s, by %(actor)s.")
-                message = f"{message} {last % {'event': latest.event, 'actor': latest.actor}}"
+                last = _("Last change: %(event)s, by %(actor)s.")
+                message = f"{message} {last % {'event': event_label(latest.event), 'actor': latest.actor}}"
             raise Refused("stale_form", message)
 
     def _latest_entry(self) -> LedgerEntry | None:
@@ -151,12 +152,17 @@ def links_on(model: type[Model]) -> Callable[[Links], Links]:
 def row_buttons(row: Model, user: User) -> list[Button]:
     actions = [*_allowed(type(row), user, "row"), *_allowed(type(row), user, "selection")]
     own = [_button(action, url_of(row, action.slug)) for action in actions if action.offered(row)]
-    buttons = [*(button for links in _LINKS[type(row)] for button in links(row, user)), *own]
-    return sorted(buttons, key=lambda button: button.tone == "primary")
+    return [*(button for links in _LINKS[type(row)] for button in links(row, user)), *own]
 
 
 def list_buttons(model: type[Model], user: User, scope: Scope) -> list[Button]:
     return [_button(action, f"{list_url(model)}do/{action.slug}/") for action in _allowed(model, user, scope)]
+
+
+def toolbar(buttons: Sequence[Button]) -> dict[str, list[Button]]:
+    """For `console/buttons.html`: the primary button last, and the minor ones in a menu."""
+    shown = sorted((each for each in buttons if each.tone != "minor"), key=lambda each: each.tone == "primary")
+    return {"buttons": shown, "minor": [each for each in buttons if each.tone == "minor"]}
 
 
 def _allowed(model: type[Model], user: User, scope: Scope) -> list[type[Action[Any]]]:

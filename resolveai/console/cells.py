@@ -4,6 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model
@@ -41,14 +42,11 @@ class Badge(Cell):
 class Link(Cell):
     text: object
     url: str
-    button: bool = False
 
     def __str__(self) -> str:
         return str(self.text)
 
     def html(self) -> SafeString:
-        if self.button:
-            return format_html('<a class="button small" data-dialog href="{}">{}</a>', self.url, self.text)
         return format_html('<a href="{}">{}</a>', self.url, clipped(str(self.text)))
 
 
@@ -93,13 +91,15 @@ class Noted(Cell):
 class Share(Cell):
     part: int
     whole: int
+    url: str = ""
 
     def __str__(self) -> str:
         return f"{self.part} of {self.whole}"
 
     def html(self) -> SafeString:
-        bar = '<span class="share"><progress aria-hidden="true" value="{0}" max="{1}"></progress>{0}/{2}</span>'
-        return format_html(bar, self.part, self.whole or 1, self.whole)
+        bar = '<span class="share"><progress aria-hidden="true" value="{}" max="{}"></progress>{}</span>'
+        count = f"{self.part}/{self.whole}"
+        return format_html(bar, self.part, self.whole or 1, Link(count, self.url).html() if self.url else count)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,8 @@ def show(value: object) -> SafeString:
         case datetime():
             return _time(value, f"{timezone.localtime(value):%Y-%m-%d %H:%M}")
         case Model() if admin.site.is_registered(type(value)):
-            return Link(value, url_of(value)).html()
+            pages: Any = admin.site.get_model_admin(type(value))
+            return Link(pages.name_of(value), url_of(value)).html()
         case list() | tuple():
             return format_html('<span class="several">{}</span>', _each(value))
     return format_html("{}", clipped(str(value)))
@@ -154,7 +155,10 @@ def clipped(text: str, limit: int = MAX_SHOWN) -> str:
 
 
 def percent(share: float | None) -> str | None:
-    return None if share is None else f"{share:.0%}"
+    """A share that is near none or all keeps a decimal, so that rare failures do not read as none."""
+    if share is None:
+        return None
+    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
 
 
 def milliseconds(count: float | None) -> str | None:

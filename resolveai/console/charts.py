@@ -3,10 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
+from resolveai.console.cells import percent
 from resolveai.console.panels import Custom
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 64, 690, 12, 172
+_LEFT, _RIGHT, _TOP, _BOTTOM = 44, 716, 12, 152
 _MAX_LABELS = 6
+_MAX_BAR = 28
+_SCALES = (0.04, 0.08, 0.2, 0.4, 0.6, 1)
+"""Tops of the axis whose quarters are whole percentages."""
 
 
 class Point(NamedTuple):
@@ -16,14 +22,21 @@ class Point(NamedTuple):
 
 
 def line_chart(
-    title: str, labels: Sequence[str], series: Mapping[str, Sequence[float | None]], *, note: str = ""
+    title: str,
+    labels: Sequence[str],
+    series: Mapping[str, Sequence[float | None]],
+    *,
+    runs: Sequence[int] = (),
+    note: str = "",
 ) -> Custom:
-    """Each series has a share from 0 to 1, or None, for each label."""
-    gap = (_RIGHT - _LEFT) / max(len(labels) - 1, 1)
-    xs = [round(_LEFT + gap * i) for i in range(len(labels))] if len(labels) > 1 else [(_LEFT + _RIGHT) // 2]
+    """Each series has a share from 0 to 1, or None, for each label. `runs` are drawn as bars behind the lines."""
+    slot = (_RIGHT - _LEFT) / len(labels)
+    xs = [round(_LEFT + slot * (i + 0.5)) for i in range(len(labels))]
+    highest = max((share for shares in series.values() for share in shares if share), default=0)
+    top, most = next(scale for scale in _SCALES if scale >= highest), max([1, *runs])
     lines = {
         name: [
-            Point(x, _height(share), f"{label} · {name}: {share:.0%}")
+            Point(x, _height(share / top), f"{label} · {name}: {percent(share)}")
             for x, label, share in zip(xs, labels, shares, strict=True)
             if share is not None
         ]
@@ -31,8 +44,16 @@ def line_chart(
     }
     values = {
         "lines": list(lines.items()),
+        "bars": [
+            Point(x, _height(count / most / 2), f"{label} · {_('Runs')}: {count:,}")
+            for x, label, count in zip(xs, labels, runs, strict=False)
+        ],
+        "bar_width": round(min(slot * 0.7, _MAX_BAR)),
         "ticks": list(zip(xs, labels, strict=True))[:: -(-len(labels) // _MAX_LABELS)],
-        "grid": [(_height(share), f"{share:.0%}") for share in (0, 0.25, 0.5, 0.75, 1)],
+        "grid": [(_height(quarter / 4), f"{top * quarter / 4:.0%}") for quarter in range(5)],
+        "left": _LEFT,
+        "right": _RIGHT,
+        "bottom": _BOTTOM,
     }
     return Custom(title, values, note=note, template="console/panels/chart.html")
 

@@ -1,19 +1,20 @@
-"""Form fields for a flat document, so that a new setting needs no change here."""
+"""Form fields for a flat document, with the types and bounds that it declares."""
 
 from django import forms
 from msgspec import Struct, inspect
 
 from resolveai.console.fields import LinesField
+from resolveai.console.vocabulary import label_of
 
 
 def fields_of(document: Struct) -> dict[str, forms.Field]:
-    """Each is labelled with the name that the API and the docs use, and starts with the document's value."""
+    """Each starts with the document's value."""
     info = inspect.type_info(type(document))
     assert isinstance(info, inspect.StructType)
     fields = {each.name: _field(each.type) for each in info.fields}
     for name, field in fields.items():
         value = getattr(document, name)
-        field.label, field.initial = name, "\n".join(value) if isinstance(value, tuple) else value
+        field.initial = "\n".join(value) if isinstance(value, tuple) else value
     return fields
 
 
@@ -27,8 +28,10 @@ def _field(kind: inspect.Type, *, required: bool = True) -> forms.Field:
             return forms.IntegerField(min_value=kind.ge, max_value=kind.le, required=required)
         case inspect.FloatType():
             return forms.FloatField(min_value=kind.ge, max_value=kind.le, required=required)
+        case inspect.StrType():
+            return forms.CharField(required=False)
         case inspect.LiteralType():
-            return forms.ChoiceField(choices=[(value, value) for value in kind.values], required=required)
+            return forms.ChoiceField(choices=[(each, label_of(str(each))) for each in kind.values], required=required)
         case inspect.VarTupleType(item_type=inspect.StrType()):
             return LinesField()
     raise TypeError(f"No form field is known for {kind}.")

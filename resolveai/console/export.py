@@ -8,6 +8,7 @@ from datetime import datetime, tzinfo
 from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 
 from resolveai.console.cells import Noted
 from resolveai.console.panels import Row
@@ -37,7 +38,7 @@ def _flat(row: Row) -> Row:
     """The quieter line of a cell gets a column of its own."""
     flat: dict[str, object] = {}
     for name, value in row.items():
-        flat |= {name: value.value, f"{name} (2)": value.note} if isinstance(value, Noted) else {name: value}
+        flat |= {name: value.value, _("%s (detail)") % name: value.note} if isinstance(value, Noted) else {name: value}
     return flat
 
 

@@ -1,27 +1,35 @@
 """The home page, put together from what each app supplies."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from django.apps import apps
 from django.db.models import QuerySet
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
+from resolveai.console.listing import number_in
 from resolveai.console.panels import Panel, arranged
 from resolveai.kernel.errors import NotFound
 from resolveai.kernel.models import User
 
+_RANGES = {1: _("24 hours"), 7: _("7 days"), 30: _("30 days"), 90: _("90 days")}
+_DEFAULT_DAYS = 30
+
 
 @dataclass(frozen=True)
 class Focus:
-    """Whose home page this is, and the agent that it is narrowed to."""
+    """Whose home page this is, and what it is narrowed to."""
 
     user: User
     agent: str | None
-    agent_id: int | None
+    agents: Collection[int]
+    """The keys of the chosen agent, or of all that the user may see."""
+    days: int
 
     def narrow(self, rows: QuerySet[Any], lookup: str = "agent") -> QuerySet[Any]:
-        return rows.filter(**{lookup: self.agent_id}) if self.agent_id else rows
+        return rows.filter(**{f"{lookup}__in": self.agents}) if self.agent else rows
 
     @property
     def query(self) -> dict[str, str]:
@@ -65,16 +73,18 @@ def agents_of(user: User) -> dict[str, int]:
     return dict(agents.order_by("name").values_list("name", "pk"))
 
 
-def context(user: User, agent: str | None) -> dict[str, Any]:
-    agents = agents_of(user)
+def context(user: User, query: QueryDict) -> dict[str, Any]:
+    agents, agent, asked = agents_of(user), query.get("agent"), number_in(query, "days")
     if agent and agent not in agents:
         raise NotFound("unknown_agent", f"There is no agent {agent!r}.")
-    focus = Focus(user, agent or None, agents.get(agent or ""))
+    days = asked if asked and asked in _RANGES else _DEFAULT_DAYS
+    focus = Focus(user, agent or None, {agents[agent]} if agent else set(agents.values()), days)
     parts = [part for widget in _WIDGETS for part in widget(focus)] if agents else []
     stages = [part for part in parts if isinstance(part, Stage)]
     return {
         "agents": agents,
-        "agent": agent,
+        "focus": focus,
+        "ranges": _RANGES,
         "waiting": [part for part in parts if isinstance(part, Waiting) and part.number],
         "figures": [part for part in parts if isinstance(part, Figure)],
         "stages": stages,

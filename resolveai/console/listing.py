@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from resolveai.console.panels import Row, without_blank_columns
 from resolveai.console.vocabulary import label_of
 from resolveai.kernel.errors import Invalid
 
@@ -52,6 +53,11 @@ def page_of(rows: QuerySet[Any], query: QueryDict, load: Callable[[list[Any]], l
     start = (number - 1) * PAGE_SIZE
     found = list(rows[start : start + PAGE_SIZE + 1])
     return Page(load(found[:PAGE_SIZE]), number, len(found) > PAGE_SIZE)
+
+
+def lines_of(cells: Mapping[int, Row]) -> list[tuple[int, Row]]:
+    """For `console/list.html`: each row's key and its cells."""
+    return list(zip(cells, without_blank_columns(list(cells.values())), strict=True))
 
 
 def number_in(query: QueryDict, name: str) -> int | None:

@@ -15,12 +15,12 @@ from django_stubs_ext import StrOrPromise
 from unfold.admin import ModelAdmin
 
 from resolveai.console import history, home
-from resolveai.console.actions import ACTIONS, Action, Button, list_buttons, row_buttons
+from resolveai.console.actions import ACTIONS, Action, Button, list_buttons, row_buttons, toolbar
 from resolveai.console.cells import Badge
 from resolveai.console.export import csv_response
-from resolveai.console.listing import Filter, as_number, page_of
+from resolveai.console.listing import Filter, as_number, lines_of, page_of
 from resolveai.console.navigation import Menu
-from resolveai.console.panels import Panel, Row, arranged, without_blank_columns
+from resolveai.console.panels import Panel, Row, arranged
 from resolveai.console.rendering import list_url, page, url_of, user_of
 from resolveai.kernel.documents import printable
 from resolveai.kernel.errors import Invalid
@@ -109,19 +109,21 @@ class Pages(ModelAdmin, Generic[M]):
         if request.GET.get("format") == "csv":
             exported = ({"id": row.pk, **self.cells(row)} for row in self.for_list(rows).iterator(1000))
             return csv_response(str(self.opts.model_name), exported)
+        chosen = [(each, each.chosen(request.GET)) for each in filters]
+        unfiltered = {"q": text} | {each.name: "" for each in filters}
         context: dict[str, Any] = {
             "pages": self,
-            "filters": [(each, each.chosen(request.GET)) for each in filters],
-            "narrowed": bool(text) or any(each.chosen(request.GET) not in {"", each.default} for each in filters),
-            "buttons": list_buttons(self.model, user, "list"),
+            "filters": [(each, value) for each, value in chosen if value or len(each.choices) > 1],
+            "narrowed": bool(text) or any(value not in {"", each.default} for each, value in chosen),
+            "wider_search": text and any(value for _each, value in chosen) and list_url(self.model, **unfiltered),
+            **toolbar(list_buttons(self.model, user, "list")),
             "bulk": list_buttons(self.model, user, "selection"),
         }
         return page(request, self.list_template, self.title, **context | self.list_context(request, rows))
 
     def list_context(self, request: HttpRequest, rows: QuerySet[M]) -> dict[str, Any]:
         found = page_of(rows.values_list("pk", flat=True), request.GET, self.load)
-        cells = without_blank_columns([self.cells(row) for row in found.rows])
-        return {"page": found, "lines": [(row.pk, line) for row, line in zip(found.rows, cells, strict=True)]}
+        return {"page": found, "lines": lines_of({row.pk: self.cells(row) for row in found.rows})}
 
     def row_page(self, request: HttpRequest, row: M) -> HttpResponse:
         panels = [*self.panels(request, row), *self.contributed(row, user_of(request))]
@@ -147,16 +149,14 @@ class Pages(ModelAdmin, Generic[M]):
         buttons = row_buttons(row, user_of(request))
         if hasattr(row, "history"):
             buttons.append(Button(_("Field history"), url_of(row, "history"), "minor", dialog=False))
-        return {
-            "trail": self._trail(),
-            "badges": self.badges(row),
-            "buttons": [button for button in buttons if button.tone != "minor"],
-            "minor": [button for button in buttons if button.tone == "minor"],
-            "live": self.is_live(row),
-        }
+        return {"trail": self._trail(), "badges": self.badges(row), "live": self.is_live(row), **toolbar(buttons)}
+
+    def name_of(self, row: M) -> str:
+        """The text of a link to the row, in the reader's language."""
+        return str(row)
 
     def heading(self, row: M) -> str:
-        return printable(str(row))
+        return printable(self.name_of(row))
 
     def form_page(self, request: HttpRequest, form: Action[M], status: int) -> HttpResponse:
         trail = self._trail(form.row if len(form.rows) == 1 else None)

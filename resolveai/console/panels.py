@@ -22,7 +22,12 @@ class Facts(Panel):
     facts: Row
     _: KW_ONLY
     aside: bool = True
+    empty: str = ""
+    """Said when no fact has a value."""
     template: str = "console/panels/facts.html"
+
+    def __post_init__(self) -> None:
+        self.facts = filled(self.facts)
 
 
 @dataclass
@@ -65,9 +70,13 @@ class Custom(Panel):
     values: Mapping[str, object] = field(default_factory=dict)
 
 
+def filled(row: Row) -> Row:
+    return {name: value for name, value in row.items() if value not in (None, "", [], ())}
+
+
 def without_blank_columns(rows: Sequence[Row]) -> list[Row]:
-    filled = {name for row in rows for name, value in row.items() if value not in (None, "", [])}
-    return [{name: value for name, value in row.items() if name in filled} for row in rows]
+    used = {name for row in rows for name in filled(row)}
+    return [{name: value for name, value in row.items() if name in used} for row in rows]
 
 
 def arranged(panels: Iterable[Panel]) -> dict[str, Any]:

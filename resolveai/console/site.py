@@ -46,7 +46,7 @@ class ConsoleSite(UnfoldAdminSite):
         }
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        return page(request, "console/home.html", _("Home"), **home.context(user_of(request), request.GET.get("agent")))
+        return page(request, "console/home.html", _("Home"), **home.context(user_of(request), request.GET))
 
     def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return OwnPassword.as_view(extra_context=self.each_context(request))(request)

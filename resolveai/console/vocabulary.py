@@ -1,6 +1,7 @@
 """The label and colour of each state, verdict and kind, so that one word looks the same on every page."""
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 _BY_TONE = {
     "good": {
@@ -148,6 +149,59 @@ _BY_TONE = {
         "suite": _("Whole suite"),
         "unknowns": _("Unknown trials"),
         "variants": _("Variants"),
+        # What ledger events are about
+        "batch": _("Batch"),
+        "candidate": _("Candidate"),
+        "evaluator": _("Evaluator"),
+        "gate": _("Gate"),
+        "investigation": _("Investigation"),
+        "release": _("Release"),
+        "remediation": _("Remediation"),
+        "revision": _("Revision"),
+        "run": _("Run"),
+        "scenario": _("Scenario"),
+        "token": _("Token"),
+        "traces": _("Traces"),
+        "user": _("User"),
+        "webhook": _("Webhook"),
+        # What happened to it
+        "activated": _("Activated"),
+        "applied": _("Saved"),
+        "approval_recorded": _("Approval recorded"),
+        "assigned": _("Assigned"),
+        "baseline_pinned": _("Baseline pinned"),
+        "budget_set": _("Budget set"),
+        "corrected": _("Corrected"),
+        "created": pgettext_lazy("event", "Created"),
+        "defined": _("Defined"),
+        "deployment_recorded": _("Deployment recorded"),
+        "labelled": _("Labelled"),
+        "opened": _("Opened"),
+        "password_changed": _("Password changed"),
+        "policy_set": _("Policy set"),
+        "published": pgettext_lazy("event", "Published"),
+        "recurred": _("Came back"),
+        "rejection_recorded": _("Rejection recorded"),
+        "remapped": _("Read again"),
+        "removed": _("Removed"),
+        "reopened": _("Reopened"),
+        "requested": _("Requested"),
+        "resent": _("Sent again"),
+        "resumed": _("Resumed"),
+        "roles_changed": _("Roles changed"),
+        "rollback_recorded": _("Rollback recorded"),
+        "rules_set": _("Rules set"),
+        "run_superseded": _("Run superseded"),
+        "scheduled": _("Scheduled"),
+        "severity_set": _("Severity set"),
+        "started": pgettext_lazy("event", "Started"),
+        "tools_guessed": _("Tool effects guessed"),
+        "tools_set": _("Tool effects set"),
+        "unresolved": _("No longer resolved"),
+        # Purposes of a batch
+        "experiment": _("Experiment"),
+        "faults": _("Fault injection"),
+        "regression": _("Regression"),
         # Roles
         "admin": _("Administrator"),
         "agent": _("Agent"),
@@ -155,6 +209,7 @@ _BY_TONE = {
         "integration": _("Integration"),
         "qa_owner": _("QA owner"),
         "release_manager": _("Release manager"),
+        "runner": _("Runner"),
         "viewer": _("Viewer"),
     },
 }
@@ -163,6 +218,16 @@ _WORDS = {word: (label, tone) for tone, words in _BY_TONE.items() for word, labe
 
 def label_of(word: str) -> str:
     return str(_WORDS[word][0]) if word in _WORDS else word.replace("_", " ").capitalize()
+
+
+def event_label(event: str) -> str:
+    """`regression.dataset.published` reads "Dataset published"."""
+    *_area, subject, change = event.split(".")
+    return _("%(subject)s %(change)s") % {"subject": label_of(subject), "change": label_of(change).lower()}
+
+
+def event_tone(event: str) -> str:
+    return tone_of(event.rpartition(".")[2])
 
 
 def tone_of(word: str) -> str:

@@ -19,6 +19,7 @@ from resolveai.console.rendering import list_url, url_of, user_of
 from resolveai.console.vocabulary import label_of
 from resolveai.kernel.models import User
 from runs.admin.calibration import agent_calibration
+from runs.admin.checks import check_label
 from runs.admin.contracts import calls
 from runs.format import Effect
 from runs.ingest.services.remapping import remap
@@ -54,9 +55,11 @@ class AgentPages(Pages[Agent]):
             _("Forbidden calls"): calls(rules.forbidden),
             _("Order of calls"): [Code(f"{each.before} → {each.never}") for each in rules.order],
             _("Scenarios by attribute"): [Code({each.scenario: each.when}) for each in rules.attach],
-            _("Checks switched off"): [Code(name) for name in rules.switched_off],
+            _("Checks switched off"): [check_label(name) for name in rules.switched_off],
         }
-        yield Facts(_("Rules for every run"), facts, aside=False)
+        yield Facts(
+            _("Rules for every run"), facts, aside=False, empty=_("None is set. The built-in checks always run.")
+        )
         tools = [{_("Tool"): Code(tool.name), _("Effect"): Badge(tool.effect)} for tool in row.tools.order_by("name")]
         yield Table(_("Tools"), tools, empty=_("None is listed. A tool that declares no effect counts as a write."))
         revisions = [
@@ -81,7 +84,9 @@ def to_calibration(agent: Agent, user: User) -> Iterable[Button]:
 class SetEffect(Action[Agent]):
     slug = "effect"
     label = gettext_lazy("Set a tool's effect")
-    explanation = gettext_lazy("It applies where a step declares none. Only writes can count as unexpected.")
+    explanation = gettext_lazy(
+        "Used when a step does not say whether its tool reads or writes. Only a write can be unexpected."
+    )
     done = gettext_lazy("The effect was saved.")
     permission = "runs.configure_agent"
     overwrites = True
@@ -104,7 +109,9 @@ class SetEffect(Action[Agent]):
 class Remap(Action[Agent]):
     slug = "remap"
     label = gettext_lazy("Read the traces again")
-    explanation = gettext_lazy("A kept trace that now reads differently gets a superseding run.")
+    explanation = gettext_lazy(
+        "Turns the stored OpenTelemetry traces into runs again. A run that comes out differently is superseded."
+    )
     permission = "ingest.remap_traces"
     tone = "minor"
 

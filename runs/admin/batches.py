@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Case, Count, QuerySet, When
+from django.db.models import Case, Count, Min, Q, QuerySet, When
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -17,10 +18,10 @@ from resolveai.console.listing import Filter, one_of
 from resolveai.console.navigation import Menu, Section
 from resolveai.console.pages import Pages
 from resolveai.console.panels import Facts, Notice, Panel, Row, Table
-from resolveai.console.rendering import url_of, user_of
+from resolveai.console.rendering import row_url, url_of, user_of
 from resolveai.console.vocabulary import label_of
 from resolveai.kernel.models import User
-from runs.admin.contracts import checks_panel
+from runs.admin.checks import checks_panel
 from runs.admin.conversation import Story, conversation
 from runs.replay.batches import cancel_batch, resume_batch
 from runs.replay.models import Batch, Trial
@@ -40,6 +41,9 @@ class BatchPages(Pages[Batch]):
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("state", _("State"), Batch.State.values)
+
+    def name_of(self, row: Batch) -> str:
+        return f"#{row.pk} {label_of(row.purpose)}"
 
     def cells(self, row: Batch) -> Row:
         return {_("Batch"): row, _("State"): Badge(row.state), _("Agent"): row.agent.name, **batch_facts(row)}
@@ -66,8 +70,10 @@ class TrialPages(Pages[Trial]):
     related = ["revision"]
 
     def visible(self, user: User) -> QuerySet[Trial]:
-        trials = super().visible(user)
-        return trials if user.has_perm("runs.see_held_out") else trials.filter(hidden=False, run__hidden=None)
+        return _readable(super().visible(user), user)
+
+    def name_of(self, row: Trial) -> str:
+        return _("Trial %s") % row.pk
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("verdict", _("Verdict"), Trial.Verdict.values)
@@ -111,10 +117,19 @@ def trials_table(trials: QuerySet[Trial], user: User) -> Table:
     """Those that did not pass come first. Of a held-out one, most people get only the verdict."""
     passed = Case(When(verdict=Trial.Verdict.PASS, then=1), default=0)
     shown = list(trials.select_related("revision").order_by(passed, "pk")[: TRIALS_SHOWN + 1])
-    sees_all = user.has_perm("runs.see_held_out")
-    rows = [_trial_cells(trial, readable=sees_all or not trial.hidden) for trial in shown[:TRIALS_SHOWN]]
+    readable = set(
+        _readable(Trial.objects.filter(pk__in=[each.pk for each in shown]), user).values_list("pk", flat=True)
+    )
+    rows = [_trial_cells(trial, readable=trial.pk in readable) for trial in shown[:TRIALS_SHOWN]]
     note = _("The first %s, with those that did not pass on top.") % TRIALS_SHOWN if len(shown) > TRIALS_SHOWN else ""
     return Table(_("Trials"), rows, note=note)
+
+
+def trial_links(trials: QuerySet[Trial], user: User) -> dict[tuple[int, int], str]:
+    """For each frozen item and revision, the page of one judged trial: one that did not pass, if there is any."""
+    judged = _readable(trials.filter(state=Trial.State.JUDGED), user).values_list("item", "revision")
+    firsts = judged.annotate(chosen=Coalesce(Min("pk", filter=~Q(verdict=Trial.Verdict.PASS)), Min("pk")))
+    return {(item, revision): row_url(Trial, number) for item, revision, number in firsts}
 
 
 def miss_panel(miss: Miss) -> Facts:
@@ -130,7 +145,11 @@ def miss_panel(miss: Miss) -> Facts:
             for near in miss.nearest
         ],
     }
-    return Facts(_("Replay miss"), {name: value for name, value in facts.items() if value}, aside=False)
+    return Facts(_("Replay miss"), facts, aside=False)
+
+
+def _readable(trials: QuerySet[Trial], user: User) -> QuerySet[Trial]:
+    return trials if user.has_perm("runs.see_held_out") else trials.filter(hidden=False, run__hidden=None)
 
 
 def _trial_cells(trial: Trial, *, readable: bool) -> Row:
@@ -173,8 +192,8 @@ class Resume(Action[Batch]):
     states = [Batch.State.STOPPED, Batch.State.CANCELLED]
     tone = "primary"
 
-    max_cost = forms.FloatField(label=gettext_lazy("Most that it may cost"), min_value=1e-6, required=False)
-    max_tokens = forms.IntegerField(label=gettext_lazy("Most tokens that it may use"), min_value=1, required=False)
+    max_cost = forms.FloatField(label=gettext_lazy("Cost limit"), min_value=1e-6, required=False)
+    max_tokens = forms.IntegerField(label=gettext_lazy("Token limit"), min_value=1, required=False)
 
     def prepare(self) -> None:
         self.initial.update(max_cost=self.row.limits.max_cost, max_tokens=self.row.limits.max_tokens)

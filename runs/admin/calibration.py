@@ -12,6 +12,7 @@ from resolveai.console.panels import Notice, Panel, Table
 from resolveai.console.rendering import list_url
 from resolveai.kernel.models import User
 from resolveai.kernel.tasks import enqueue
+from runs.admin.checks import check_label
 from runs.evaluation.agreement import Estimate
 from runs.evaluation.calibration import Calibration, added_calibrations, own_calibrations
 from runs.evaluation.events import Ruling
@@ -37,21 +38,21 @@ def agent_calibration(agent: Agent, user: User) -> Iterable[Panel]:
     truth, kept = rulings(agent), last_recheck(agent)
     if is_behind(kept, agent, truth):
         enqueue(recheck_labelled, agent.pk)
-        note = _("Until then, the figures for contract, built_in and screening are out of date or missing.")
+        note = _("Until then, the figures for contracts, built-in checks and screening are out of date or missing.")
         yield Notice(_("The labelled runs are being checked again. Reload this page in a moment."), note=note)
     own = own_calibrations(truth, kept.answers, user) if kept else ()
     later = [each for measure in _MEASURES for each in measure(truth, user)]
     yield from calibration_panels([*own, *added_calibrations(agent, user), *later], kept.checked_at if kept else None)
     unlabelled = runs_to_label(agent, user, _SAMPLE, ruled=truth)
     sample = [{_("Run"): run, _("Verdict"): Badge(run.verdict)} for run in unlabelled]
-    note = _("A random sample that nothing failed. Open each and label it, so that misses are seen too.")
+    note = _("Random runs that no check failed. Label them to find the failures that checks miss.")
     yield Table(_("Runs to label"), sample, note=note, empty=_("No unlabelled run is left."), aside=True)
 
 
 def calibration_panels(measured: Sequence[Calibration], checked_at: datetime | None = None) -> Iterable[Panel]:
     figures = [
         {
-            _("Evaluator"): Noted(each.name, f"v{each.version}" + (f" · {_('Active')}" if each.active else "")),
+            _("Evaluator"): Noted(_named(each), _("Active") if each.active else None),
             _("Labels"): each.figures.decided,
             _("Agreement"): _estimate(each.figures.agreement),
             _("Precision"): _estimate(each.figures.precision),
@@ -66,15 +67,19 @@ def calibration_panels(measured: Sequence[Calibration], checked_at: datetime | N
         notes.append(_("The checks last ran at %(time)s.") % {"time": f"{localtime(checked_at):%Y-%m-%d %H:%M}"})
     yield Table(_("Agreement with reviews and labels"), figures, note=" ".join(notes), empty=_("None yet."))
     flips = [
-        {_("Run"): _run(flip.run), _("Version"): f"{each.name} v{each.version}", _("People"): Badge(flip.people)}
+        {
+            _("Run"): _run(flip.run),
+            _("Version"): _named(each),
+            _("Human verdict"): Badge(flip.people),
+        }
         | {_("Before"): Badge(flip.before), _("After"): Badge(flip.after)}
         for each in measured
         for flip in each.flips[:_RUNS_SHOWN]
     ]
     yield Table(_("What would flip"), flips)
     disagreements = [
-        {_("Run"): _run(found.run), _("Evaluator"): f"{each.name} v{each.version}"}
-        | {_("It says"): Badge(found.evaluator), _("People"): Badge(found.people)}
+        {_("Run"): _run(found.run), _("Evaluator"): _named(each)}
+        | {_("Its verdict"): Badge(found.evaluator), _("Human verdict"): Badge(found.people)}
         for each in measured
         for found in each.disagreements[:_RUNS_SHOWN]
     ]
@@ -83,6 +88,10 @@ def calibration_panels(measured: Sequence[Calibration], checked_at: datetime | N
 
 def _estimate(estimate: Estimate | None) -> Noted | None:
     return Noted(f"{estimate.value:.2f}", f"{estimate.low:.2f} … {estimate.high:.2f}") if estimate else None
+
+
+def _named(measured: Calibration) -> str:
+    return f"{check_label(measured.name)} v{measured.version}"
 
 
 def _run(key: str) -> Link:

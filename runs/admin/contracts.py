@@ -1,19 +1,15 @@
-"""Showing a contract, and what checks made of a run."""
+"""Showing a contract."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from resolveai.console.cells import Code, clipped, excerpt, milliseconds
-from resolveai.console.panels import Custom, Row
+from resolveai.console.cells import Code, Link, excerpt, milliseconds
+from resolveai.console.panels import Row, filled
+from resolveai.console.rendering import url_of
 from runs.contract import Action, Contract
-from runs.evaluation.findings import Check
 from runs.evaluation.matching import options
-
-_WORST_FIRST = ("fail", "error", "unknown", "pass")
-_MAX_CHECKS = 30
+from runs.models import ScenarioVersion
 
 
 def contract_facts(contract: Contract) -> Row:
@@ -29,33 +25,15 @@ def contract_facts(contract: Contract) -> Row:
         _("Rubric"): contract.rubric,
         _("Must pass"): [Code(name) for name in contract.must_pass],
     }
-    return {name: value for name, value in facts.items() if value}
+    return filled(facts)
+
+
+def scenario_link(version: ScenarioVersion) -> Link:
+    return Link(f"{version.scenario.name} v{version.number}", url_of(version.scenario))
 
 
 def calls(actions: Sequence[Action]) -> list[Code]:
     return [Code(" | ".join(map(_call, options(action))), limit=600) for action in actions]
-
-
-class Told(NamedTuple):
-    status: str
-    sentence: str
-    step: int | None
-    times: int
-
-
-def sorted_checks(checks: Iterable[Check]) -> dict[str, list[Told]]:
-    """For `runs/checks.html`: the worst first, each sentence once, and those that passed apart."""
-    worst_first = sorted(checks, key=lambda check: _WORST_FIRST.index(check.status))
-    counts = Counter((check.status, clipped(check.explanation, 600), check.step) for check in worst_first)
-    told = [Told(*said, times) for said, times in counts.items()]
-    return {
-        "notable": [each for each in told if each.status != "pass"][:_MAX_CHECKS],
-        "passed": [each for each in told if each.status == "pass"][:_MAX_CHECKS],
-    }
-
-
-def checks_panel(checks: Iterable[Check]) -> Custom:
-    return Custom(_("Checks"), {"checks": sorted_checks(checks)}, aside=True, template="runs/checks_panel.html")
 
 
 def _call(action: Action) -> str:

@@ -17,7 +17,7 @@ from runs.evaluation.findings import Check, Suspect
 from runs.format import ASSISTANT_MESSAGE, SYSTEM_PROMPT, USER_MESSAGE, Outcome, Step
 from runs.models import Run
 
-WINDOW = 120
+WINDOW = 80
 _PREVIEW = 140
 _SPEAKERS = {USER_MESSAGE: "customer", ASSISTANT_MESSAGE: "agent"}
 
@@ -31,10 +31,17 @@ class Part(NamedTuple):
         return len(self.text) > MAX_SHOWN
 
 
+class Remark(NamedTuple):
+    """What is wrong at a step."""
+
+    sentence: str
+    parts: Sequence[Part] = ()
+
+
 class ShownStep(NamedTuple):
     position: int
     step: Step
-    remarks: Sequence[str] = ()
+    remarks: Sequence[Remark] = ()
     diverges: bool = False
 
     @property
@@ -50,8 +57,9 @@ class ShownStep(NamedTuple):
         return excerpt(self.step.name, _PREVIEW)
 
     @property
-    def arguments(self) -> str:
-        return _preview(self.step.input)
+    def glimpse(self) -> str:
+        arguments, result = _preview(self.step.input), self.result
+        return f"{arguments} → {result}" if result else arguments
 
     @property
     def result(self) -> str:
@@ -68,7 +76,7 @@ class ShownStep(NamedTuple):
     @property
     def measures(self) -> str:
         step = self.step
-        tokens = f"{step.usage.input_tokens:,} → {step.usage.output_tokens:,} tokens" if step.usage else None
+        tokens = step.usage and _("%s tokens") % f"{step.usage.input_tokens:,} → {step.usage.output_tokens:,}"
         return excerpt(" · ".join(filter(None, [step.model, step.prompt, tokens, milliseconds(step.duration_ms)])), 300)
 
     @property
@@ -91,13 +99,7 @@ class Story(NamedTuple):
 def conversation(
     request: HttpRequest, run: Run, story: Story, checks: Iterable[Check], divergence: Suspect | None
 ) -> Custom:
-    remarks = defaultdict(list)
-    for check in checks:
-        if check.status == "fail":
-            remarks[check.step].append(check.explanation)
-    diverging = divergence.step if divergence else None
-    if divergence and divergence.reason not in remarks[diverging]:
-        remarks[diverging].insert(0, divergence.reason)
+    remarks, diverging = _remarks(checks, divergence), divergence.step if divergence else None
     asked = number_in(request.GET, "step")
     shown = window(len(story.steps), diverging if asked is None else asked)
     said = {step.name for step in story.steps}
@@ -137,6 +139,27 @@ def side_by_side(title: str, sides: dict[str, Run], *, around: int | None = None
 def window(length: int, around: int | None) -> range:
     start = max(0, min((around or 0) - WINDOW // 2, length - WINDOW))
     return range(start, min(length, start + WINDOW))
+
+
+def _remarks(checks: Iterable[Check], divergence: Suspect | None) -> dict[int | None, list[Remark]]:
+    remarks: dict[int | None, list[Remark]] = defaultdict(list)
+    for check in checks:
+        if check.status == "fail":
+            remarks[check.step].append(Remark(check.explanation, _compared(check)))
+    if divergence:
+        # Its reason often quotes a check, which is then not said twice.
+        there = remarks[divergence.step]
+        quoted = [each for each in there if each.sentence in divergence.reason]
+        first = Remark(divergence.reason, [part for each in quoted for part in each.parts])
+        remarks[divergence.step] = [first, *(each for each in there if each not in quoted)]
+    return remarks
+
+
+def _compared(check: Check) -> list[Part]:
+    """An explanation has room only for the start of a list or an object, which may not be where they differ."""
+    if not (check.argument and isinstance(check.expected, (dict, list))):
+        return []
+    return _parts({_("Expected"): check.expected, _("Actual"): check.actual})
 
 
 def _parts(values: dict[str, Json]) -> list[Part]:

@@ -30,8 +30,8 @@ class ContractEditor(forms.Form):
 
     no_other_writes = forms.BooleanField(label=_("Any other write is a failure"), required=False)
     outcome = forms.CharField(label=_("Outcome code"), required=False)
-    state = PairsField(label=_("State at the end"), help_text=_("name = value, one a line"))
-    reply_facts = LinesField(label=_("The reply states"), help_text=_("One fact a line"))
+    state = PairsField(label=_("State at the end"), help_text=_("name = value, one per line"))
+    reply_facts = LinesField(label=_("The reply states"), help_text=_("One fact per line"))
     sla_ms = forms.FloatField(label=_("Time limit, in milliseconds"), min_value=0, required=False)
     rubric = forms.CharField(
         label=_("Rubric"),
@@ -53,7 +53,7 @@ class ContractEditor(forms.Form):
         }
         super().__init__(data, initial=initial, label_suffix="")
         known = ", ".join([*ALWAYS, *WITHOUT_CONTRACT])
-        self.fields["must_pass"].help_text = _("Evaluators or built-in checks, one a line: %s") % known
+        self.fields["must_pass"].help_text = _("Evaluators or built-in checks, one per line: %s") % known
         self.calls = _Calls(data, initial=None if data else drafted_calls(contract, list(made)), prefix="calls")
 
     def is_valid(self) -> bool:

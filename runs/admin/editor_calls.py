@@ -42,7 +42,7 @@ class CallForm(forms.Form):
     origin = forms.CharField(widget=forms.HiddenInput, required=False)
     name = forms.CharField(label=_("Tool"), required=False, max_length=200)
     rule = forms.ChoiceField(choices=_RULES, initial="required", widget=forms.RadioSelect)
-    more = PairsField(label=_("Arguments that matter"), help_text=_("name = value, one a line"))
+    more = PairsField(label=_("Arguments that matter"), help_text=_("name = value, one per line"))
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -49,7 +49,7 @@ class EvaluatorPages(Pages[Evaluator]):
             _("Agent"): row.agent.name,
             _("Active version"): row.active and row.active.number,
             _("Share of live runs"): percent(row.sample) if judge else None,
-            _("Runs a day"): row.daily_budget if judge else None,
+            _("Most runs per day"): row.daily_budget if judge else None,
         }
 
     def panels(self, request: HttpRequest, row: Evaluator) -> Iterable[Panel]:
@@ -89,7 +89,7 @@ class WriteJudge(EvaluatorAction):
     sample = forms.FloatField(
         label=gettext_lazy("Share of live runs, from 0 to 1"), min_value=0, max_value=1, required=False
     )
-    daily_budget = forms.IntegerField(label=gettext_lazy("Runs a day"), min_value=0, required=False)
+    daily_budget = forms.IntegerField(label=gettext_lazy("Most runs per day"), min_value=0, required=False)
 
     def define(self, agent: str, name: str) -> Evaluator:
         given = {field: value for field in _BUDGET if (value := self.cleaned_data[field]) not in (None, "")}
@@ -138,7 +138,7 @@ class EditJudge(WriteJudge):
 class Activate(EvaluatorAction):
     slug = "activate"
     label = gettext_lazy("Activate a version")
-    explanation = gettext_lazy("Evidence that an earlier version judged goes stale.")
+    explanation = gettext_lazy("Release evidence that relied on the present version goes stale.")
     done = gettext_lazy("The version is active.")
     tone = "primary"
 

@@ -27,7 +27,7 @@ class RevisionField(forms.CharField):
 
 class TrialsField(forms.IntegerField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(label=_("Trials of each item"), min_value=1, max_value=200, **options)
+        super().__init__(label=_("Trials per item"), min_value=1, max_value=200, **options)
 
 
 def revision_names(agents: Iterable[Agent]) -> list[str]:

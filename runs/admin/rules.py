@@ -12,6 +12,7 @@ from resolveai.console.actions import Action, button_on
 from resolveai.console.fields import LinesField, ReasonField, read_value, write_pairs, write_value
 from resolveai.kernel.documents import Json, parse, plain
 from resolveai.kernel.errors import Invalid
+from runs.admin.checks import check_label
 from runs.evaluation.rules import AgentRules, Switchable
 from runs.models import Agent
 from runs.services.agents import set_rules
@@ -29,11 +30,11 @@ class SetRules(Action[Agent]):
     token_budget = forms.IntegerField(label=_("Token budget"), min_value=0, required=False)
     switched_off = forms.MultipleChoiceField(
         label=_("Checks switched off"),
-        choices=[(name, name) for name in get_args(Switchable)],
+        choices=lambda: [(name, check_label(name)) for name in get_args(Switchable)],
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
-    forbidden = LinesField(label=_("Forbidden calls"), help_text=_("One tool a line"))
+    forbidden = LinesField(label=_("Forbidden calls"), help_text=_("One tool per line"))
     order = LinesField(label=_("Order of calls"), help_text="verify_identity -> issue_refund")
     attach = LinesField(label=_("Scenarios by attribute"), help_text="intent = refund -> refund-timeout")
     reason = ReasonField(required=False)

@@ -119,7 +119,7 @@ class EraseCustomer(Action[Run]):
     explanation = Erase.explanation
     permission = "ingest.erase_content"
     scope = "list"
-    tone = "danger"
+    tone = "minor"
 
     customer = forms.CharField(label=_("Customer id"), required=False)
     case = forms.CharField(label=_("Or a case id"), required=False)

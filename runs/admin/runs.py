@@ -17,7 +17,8 @@ from resolveai.console.panels import Facts, Notice, Panel, Row, Table
 from resolveai.console.rendering import list_url, user_of
 from resolveai.kernel.documents import printable
 from resolveai.kernel.models import User
-from runs.admin.contracts import checks_panel
+from runs.admin.checks import checks_panel
+from runs.admin.contracts import scenario_link
 from runs.admin.conversation import Story, conversation, side_by_side
 from runs.coverage import replay_obstacles
 from runs.evaluation.findings import Verdict
@@ -33,7 +34,7 @@ class RunPages(Pages[Run]):
     empty = gettext_lazy("No runs yet. Import a file, or let your agent send them with the SDK or OpenTelemetry.")
     empty_command = "resolveai import runs.jsonl"
     menu = Menu(Section.REVIEW, 20, "forum")
-    search_hint = gettext_lazy("The id of a run or a case, in full")
+    search_hint = gettext_lazy("Exact id of a run or case")
     related = ["agent", "revision", "case", "scenario_version__scenario"]
 
     def visible(self, user: User) -> QuerySet[Run]:
@@ -41,7 +42,7 @@ class RunPages(Pages[Run]):
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("verdict", _("Verdict"), get_args(Verdict))
-        yield one_of("origin", _("Origin"), Run.Origin.values)
+        yield one_of("origin", _("Origin"), Run.Origin.values, default=Run.Origin.RECORDED)
 
     def matching(self, text: str) -> Q:
         cases = Case.objects.filter(agent__in=list(Agent.objects.values_list("pk", flat=True)), key=text)
@@ -111,20 +112,19 @@ def _passing_run(run: Run, user: User) -> Run | None:
 
 def _identities(run: Run, user: User) -> Row:
     version, obstacles = run.scenario_version, replay_obstacles(run.document)
-    facts = {
+    return {
         _("Agent"): run.agent,
         _("Revision"): run.revision and str(run.revision),
-        _("Scenario"): version and Noted(version.scenario, f"v{version.number}"),
+        _("Scenario"): version and scenario_link(version),
         _("Case"): run.case and Link(run.case.key, list_url(Run, q=run.case.key)),
         _("Started"): run.started_at,
         _("Duration"): milliseconds(run.duration_ms),
-        _("Tokens used"): run.tokens,
+        _("Tokens used"): run.tokens or None,
         _("Replayable"): Noted(not obstacles, " ".join(obstacles)),
-        _("Source"): run.source and Code(run.source),
+        _("Source"): Code(run.source) if run.source else None,
         _("Content hash"): Hash(run.content_hash),
         _("Superseded by"): visible_runs(user).filter(supersedes=run).first(),
     }
-    return {name: value for name, value in facts.items() if value}
 
 
 def _document(request: HttpRequest, run: Run) -> HttpResponse:

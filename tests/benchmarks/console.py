@@ -33,7 +33,7 @@ def addresses():
 
     admin.site.get_urls()
     case = Investigation.objects.filter(agent__name="agent-0").last()
-    yield from ["/admin/", "/admin/?agent=agent-0", "/admin/?agent=support"]
+    yield from ["/admin/", "/admin/?days=90", "/admin/?agent=agent-0", "/admin/?agent=support"]
     for model in admin.site._registry:
         yield list_url(model)
         yield from (url_of(row) for row in model.objects.order_by("pk")[:1])
@@ -131,6 +131,7 @@ def report(folder, options):
     from resolveai.cli.walkthrough import Walkthrough
     from runs.evaluation.rechecking import keep_recheck
     from runs.models import Agent, Run
+    from runs.tallying import keep_next_block
     from tests.benchmarks.console_data import multiply
 
     operator = open_data()
@@ -138,8 +139,10 @@ def report(folder, options):
         Walkthrough(EXAMPLE, folder, Console(file=io.StringIO())).run()
         list(largest_runs(operator))  # before the copies, which take keys that a sequence does not know of
         multiply(options.runs)
-    for agent in Agent.objects.all():  # a worker's job, which this process would do inside a request
+    for agent in Agent.objects.all():  # a worker's jobs, which this process would do inside a request
         keep_recheck(agent)
+    while keep_next_block():
+        pass
     clients = list(visitors())
     pages = {url: url for url in addresses()} | dict(largest_runs(operator))
     rows = [

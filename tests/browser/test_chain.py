@@ -20,7 +20,7 @@ def gate_and_check(manager, deployment, folder):
     manager.open("")
     manager.follow("Verified fixes to gate")
     manager.follow(re.compile(r" for #\d"))
-    manager.act("Put it to the gate", submit="Put a revision to the gate")
+    manager.act("Gate this fix", submit="Gate a revision")
     manager.shows("Ready for approval", ".heading")
     assert manager.main.get_by_text("Waiting for an outside system").count() == 2
     manager.is_accessible()
@@ -46,7 +46,7 @@ def test_the_example_agents_failure_ends_in_a_release_that_is_ready(sign_in, tmp
         qa.page.keyboard.type("The bank is late, and the agent said so.")
         qa.press("Enter", leaves=True)
         qa.shows("Dismissed", ".heading")
-        qa.follow("Mend the scenario")
+        qa.follow("Edit the scenario")
         qa.is_accessible()
         qa.page.get_by_label("Outcome code").fill("")
         qa.submit("Write a new version")
@@ -108,7 +108,7 @@ def test_a_real_gpt_4o_failure_ends_in_a_release_that_is_ready(sign_in, shared, 
 
         qa = sign_in(server, "qa_owner", color_scheme="dark")
         qa.is_accessible()
-        qa.follow("116 Failures to review")
+        qa.follow(re.compile("Failures to review.*116"))
         qa.press("/")
         qa.page.keyboard.type(failing)
         qa.press("Enter", leaves=True)

@@ -51,14 +51,14 @@ def test_answers_that_are_behind_are_said_to_be_and_are_renewed(change, look, de
 
 def test_a_changed_ruling_shows_at_once(look, desk, agent):
     look()
-    assert "contract v1 Fail Pass" not in look()
+    assert "Contract v1 Fail Pass" not in look()
     label_run(agent.runs.get(), failed=False, by=desk.qa)
     text = look()
-    assert (BEHIND in text, "contract v1 Fail Pass" in text) == (False, True)
+    assert (BEHIND in text, "Contract v1 Fail Pass" in text) == (False, True)
 
 
 def test_the_page_opens_no_runs_content(look, qa, agent):
     look()
     with CaptureQueriesContext(connection) as made:
-        assert "built_in" in qa.open(url_of(agent, "calibration")).text
+        assert "Built-in checks" in qa.open(url_of(agent, "calibration")).text
     assert [query["sql"] for query in made if '"document"' in query["sql"]] == []

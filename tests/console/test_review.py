@@ -62,7 +62,7 @@ def test_the_preview_says_when_the_bad_run_would_pass_and_saves_nothing(qa, desk
 def test_a_refused_review_keeps_the_edited_contract(qa, desk):
     page = qa.send(qa.open(url_of(desk.failure())), **DISMISS, **{"calls-0-rule": "allowed", "title": "Mine"})
     assert (page.status, page.fields["calls-0-rule"], page.fields["title"]) == (400, ["allowed"], ["Mine"])
-    assert "reason_required" in page.text
+    assert ("p", {"class": "notice bad", "role": "alert", "data-code": "reason_required"}) in page.tags
 
 
 def test_a_review_opened_before_a_colleagues_is_refused_and_keeps_what_was_typed(qa, desk, member):
@@ -72,7 +72,7 @@ def test_a_review_opened_before_a_colleagues_is_refused_and_keeps_what_was_typed
     page = qa.send(opened, **DISMISS, reason="The ticket was needed.", **{"contract-outcome": "typed"})
     assert page.status == 409
     assert "changed after you opened the form" in page.text
-    assert "investigation.confirmed, by kim" in page.text
+    assert "Investigation confirmed, by kim" in page.text
     assert (page.fields["reason"], page.fields["contract-outcome"]) == (["The ticket was needed."], ["typed"])
     assert qa.send(page, **DISMISS).status == 409
     assert failure.reviews.count() == 1
@@ -82,7 +82,7 @@ def test_a_review_drafted_from_a_scenario_that_has_since_changed_is_refused(qa, 
     failure = desk.failure()
     opened = qa.open(url_of(failure))
     apply_scenarios([truth(outcome="other")], by=qa.user)
-    assert "scenario.applied" in qa.send(opened, **CONFIRM).text
+    assert "Scenario saved" in qa.send(opened, **CONFIRM).text
     assert not failure.reviews.exists()
 
 
@@ -127,7 +127,7 @@ def test_a_group_is_one_line_and_its_members_are_not_shown_as_read(qa, desk):
     queue = qa.open("/admin/investigations/investigation/")
     assert [link for link in queue.links if link.endswith("/change/")] == [url_of(first)]
     case = qa.open(url_of(first))
-    assert "And the 2 like it" in case.text
+    assert "Include 2 similar" in case.text
     qa.send(case, **CONFIRM, whole_group="on")
     assert "Nobody read this run" in qa.open(url_of(others[0])).text
     assert "The queue is clear" in qa.open(queue.url).text

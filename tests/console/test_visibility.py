@@ -63,8 +63,8 @@ def test_a_row_out_of_reach_can_be_neither_opened_nor_acted_on(visit, world):
 def test_the_home_page_counts_only_what_is_within_reach(visit, desk):
     desk.failure()
     desk.record(bad_run("theirs", agent="billing", scenario=None, error="Boom"))
-    assert "2 Failures to review" in visit("qa_owner").open("/admin/").text
-    assert "1 Failures to review" in visit("qa_owner", "biller", agents=["billing"]).open("/admin/").text
+    assert "Failures to review 2" in visit("qa_owner").open("/admin/").text
+    assert "Failures to review 1" in visit("qa_owner", "biller", agents=["billing"]).open("/admin/").text
     assert "Failures to review" not in visit("engineer").open("/admin/").text
 
 

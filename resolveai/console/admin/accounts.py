@@ -43,7 +43,7 @@ class UserPages(Pages[User]):
         return {
             _("Name"): row,
             _("Roles"): [Badge(role) for role in roles],
-            _("Agents within reach"): row.agents or _("All"),
+            _("Agents they may access"): row.agents or _("All"),
             _("State"): Badge("active" if row.is_active else "deactivated"),
             _("Last sign-in"): row.last_login,
         }
@@ -103,7 +103,7 @@ class AddUser(Action[User]):
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
     agents = LinesField(
-        label=gettext_lazy("Agents within reach"), help_text=gettext_lazy("One a line. None means all.")
+        label=gettext_lazy("Agents they may access"), help_text=gettext_lazy("One per line. Leave it empty for all.")
     )
 
     def perform(self) -> User:

@@ -25,7 +25,7 @@ class LedgerPages(Pages[LedgerEntry]):
     title = gettext_lazy("Ledger")
     empty = gettext_lazy("Every review, publication and release will be recorded here.")
     menu = Menu(Section.GOVERN, 10, "history_edu")
-    search_hint = gettext_lazy("An event or a subject, in full")
+    search_hint = gettext_lazy("Exact event or subject")
     agent_lookup = None
 
     def visible(self, user: User) -> QuerySet[LedgerEntry]:
@@ -49,16 +49,16 @@ class LedgerPages(Pages[LedgerEntry]):
         yield Facts(_("Entry"), {**self.cells(row), **_subject(request, row)}, aside=False)
         if row.details:
             yield Text(_("Details"), as_yaml(row.details))
-        hashes = {_("Content"): row.content_hash, _("This entry"): row.hash, _("The one before"): row.previous_hash}
+        hashes = {_("Content"): row.content_hash, _("This entry"): row.hash, _("Previous entry"): row.previous_hash}
         yield Facts(_("Hashes"), {name: Hash(digest) for name, digest in hashes.items()})
 
 
 @button_on(LedgerEntry)
 class Verify(Action[LedgerEntry]):
     slug = "verify"
-    label = gettext_lazy("Verify the chain")
+    label = gettext_lazy("Verify the ledger")
     explanation = gettext_lazy("Recomputes every hash, and names the first entry that was changed or removed.")
-    done = gettext_lazy("The chain holds.")
+    done = gettext_lazy("The ledger is intact.")
     permission = "kernel.view_ledgerentry"
     scope = "list"
 

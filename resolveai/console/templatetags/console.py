@@ -1,5 +1,7 @@
 """Filters through which templates show values."""
 
+import re
+
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -12,11 +14,20 @@ register = template.Library()
 register.filter("show", cells.show)
 register.filter("label", vocabulary.label_of)
 register.filter("tone", vocabulary.tone_of)
+register.filter("event_label", vocabulary.event_label)
+register.filter("event_tone", vocabulary.event_tone)
 
 
 @register.filter
 def badge(word: str) -> SafeString:
     return cells.Badge(word).html()
+
+
+@register.filter
+def prose(message: object) -> SafeString:
+    """A message that is also printed in terminals, with what it has in backticks as code."""
+    parts = re.split("`([^`]+)`", cells.clipped(str(message)))
+    return SafeString("".join(format_html("<code>{}</code>" if i % 2 else "{}", part) for i, part in enumerate(parts)))
 
 
 @register.filter

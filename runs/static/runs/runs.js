@@ -2,7 +2,10 @@
 
 function reveal(turn) {
   const conversation = turn.closest(".conversation");
-  conversation.scrollTop = turn.offsetTop - conversation.clientHeight / 5;
+  const before = turn.previousElementSibling ?? turn;
+  if (turn.offsetTop + turn.offsetHeight > conversation.clientHeight) {
+    conversation.scrollTop = Math.max(before.offsetTop, turn.offsetTop - conversation.clientHeight / 3);
+  }
 }
 
 function addCall(editor) {

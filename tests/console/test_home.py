@@ -1,0 +1,70 @@
+"""The home page's rates."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from resolveai.console.cells import percent
+from runs import tallying
+from runs.format import parse_run
+from runs.models import Tally
+from runs.services.recording import record_runs
+from tests.support import bad_run, good_run
+
+
+def ago(days):
+    return (timezone.now() - timedelta(days=days)).isoformat()
+
+
+def tally():
+    while tallying.keep_next_block():
+        pass
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(tallying, "BLOCK", 2)
+
+
+def test_the_failure_rate_is_the_same_before_and_after_runs_are_tallied(qa, desk):
+    desk.record(*(good_run(f"good-{n}", started_at=ago(n)) for n in range(4)), bad_run(started_at=ago(5)))
+    desk.record(bad_run("injected", fault_injected=True), bad_run("again", source={"format": "replay"}))
+    before = qa.open("/admin/").text
+    assert "Failure rate 20% Of 5 runs" in before
+    tally()
+    assert sum(Tally.objects.values_list("runs", flat=True)) == 4
+    assert qa.open("/admin/").text == before
+
+
+def test_a_run_that_is_superseded_after_it_was_tallied_counts_once(qa, desk, operator):
+    desk.record(bad_run("late"), good_run("a"))
+    tally()
+    record_runs([parse_run(good_run("late")), parse_run(good_run("b"))], by=operator, on_conflict="supersede")
+    assert "Failure rate 0% Of 3 runs" in qa.open("/admin/").text
+    tally()
+    assert "Failure rate 0% Of 3 runs" in qa.open("/admin/").text
+
+
+@pytest.mark.parametrize(("days", "rate"), [(7, "0% Of 1"), (30, "50% Of 2"), (90, "67% Of 3")])
+def test_the_period_ends_at_the_newest_run_that_is_not_in_the_future(days, rate, qa, desk):
+    desk.record(good_run(started_at=ago(400)), *(bad_run(f"bad-{n}", started_at=ago(n)) for n in (410, 450, -9)))
+    tally()
+    assert f"Failure rate {rate} runs" in qa.open(f"/admin/?days={days}").text
+
+
+def test_a_team_gets_the_rates_of_its_own_agents(visit, desk):
+    desk.record(good_run("a"), good_run("b"), *(bad_run(key, agent="billing", error="Boom") for key in "cde"))
+    tally()
+    assert "Failure rate 100% Of 3 runs" in visit("qa_owner", "biller", agents=["billing"]).open("/admin/").text
+
+
+def test_an_earlier_revision_keeps_its_reliability_beside_a_busier_one(qa, desk, monkeypatch):
+    monkeypatch.setattr("runs.admin.trends.SAMPLE", 4)
+    desk.record(good_run("a", revision="old"), bad_run("b", revision="old"))
+    desk.record(*(good_run(f"good-{n}", revision="new") for n in range(6)))
+    assert "new support 6 0% 100% 100% old support 2 50% 50% 0%" in qa.open("/admin/").text
+
+
+def test_a_rare_failure_is_not_rounded_to_none():
+    assert [percent(share) for share in (0, 0.002, 0.5, 0.998, 1)] == ["0%", "0.2%", "50%", "99.8%", "100%"]
