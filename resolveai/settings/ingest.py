@@ -1,6 +1,9 @@
 """Limits, redaction and retention."""
 
+from resolveai.settings.base import MIDDLEWARE
 from resolveai.settings.environment import number, text, words
+
+MIDDLEWARE.append("runs.ingest.receiver.refusals_as_status")
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = number("RESOLVEAI_MAX_BODY_MB", 64, least=1) * 2**20
 """The largest request body, before and after it is inflated."""

@@ -44,7 +44,7 @@ class Load:
         while True:
             with suppress(httpx.TransportError):
                 reply = self.chain.clients[role].request("GET" if body is None else "POST", path, json=body)
-                self.replies[reply.status_code if reply.status_code < 400 else reply.json()["code"]] += 1
+                self.replies[reply.status_code if reply.status_code < 400 else code_of(reply.json())] += 1
                 if reply.status_code != 503:
                     assert reply.status_code < 400 or reply.status_code == 409, f"{path}: {reply.text}"
                     return reply
@@ -92,3 +92,8 @@ class Load:
                 reply = self.send("engineer", "/api/v1/releases/", request)
                 if reply and reply.is_success:
                     self.releases.add(reply.json()["id"])
+
+
+def code_of(refusal):
+    """OTLP's refusals have it among their details."""
+    return refusal["details"][0]["reason"].lower() if "details" in refusal else refusal["code"]

@@ -1,11 +1,16 @@
+import errno
 import gzip
 import json
 import random
 import uuid
+import zlib
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.utils import timezone
+from google.protobuf import json_format
+from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 
 from investigations.models import Investigation
@@ -21,7 +26,7 @@ from tests.ingest.spans import TRACE, calls, chat, pairs, refund, request, root,
 from tests.ingest.test_redaction import KEY
 from tests.support import good_run
 
-PROTOBUF = "application/x-protobuf"
+PROTOBUF, JSON = "application/x-protobuf", "application/json"
 REFUND = [("refund", {"order": "A-1"}, {"ok": True})]
 
 
@@ -66,12 +71,38 @@ def test_json_with_hex_ids_and_numbers_as_text_is_answered_in_json(send, settle)
     assert run.document.attributes["ticket"] == 2**63 - 1
 
 
-def test_a_refusal_is_a_status_in_the_requests_encoding(sender):
-    broken = sender.post("/v1/traces", b"\xff\xff", content_type=PROTOBUF)
-    assert broken.status_code == 400
-    assert "not a protobuf" in Status.FromString(broken.content).message
-    assert "`resourceSpans`" in sender.post("/v1/traces", {"resourceSpans": [1]}).json()["message"]
-    assert sender.post("/v1/traces", b"", content_type="text/plain").status_code == 415
+def refusal(response):
+    """As a sender reads it: strictly, in the encoding that the response names."""
+    kind = response["Content-Type"]
+    status = Status.FromString(response.content) if kind == PROTOBUF else json_format.Parse(response.content, Status())
+    assert status.message
+    return response.status_code, kind, ErrorInfo.FromString(status.details[0].value).reason
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "expected"),
+    [
+        (b"\xff\xff", PROTOBUF, (400, PROTOBUF, "INVALID_PROTOBUF")),
+        (b'{"resourceSpans": [1]}', f"{JSON}; charset=utf-8", (400, JSON, "INVALID_FIELD")),
+        (b'[{"traceId": "a"}]', JSON, (400, JSON, "INVALID_FIELD")),
+        (b"x", "text/plain", (415, JSON, "UNSUPPORTED_MEDIA_TYPE")),
+    ],
+)
+def test_a_refusal_is_a_status_in_the_requests_encoding(sender, body, kind, expected):
+    assert refusal(sender.post("/v1/traces", body, content_type=kind)) == expected
+
+
+def test_a_fault_of_the_server_is_a_status_too(sender, monkeypatch):
+    monkeypatch.setattr("runs.ingest.receiver.receive", Mock(side_effect=OSError(errno.ENOSPC, "full")))
+    sender.raise_request_exception = False
+    response = sender.post("/v1/traces", traffic.protobuf([1]), content_type=PROTOBUF)
+    assert (refusal(response), response["Retry-After"]) == ((503, PROTOBUF, "STORAGE_FULL"), "5")
+
+
+def test_a_deflated_body_that_is_cut_off_is_refused(sender):
+    body = zlib.compress(traffic.protobuf([1]))[:-4]
+    response = sender.post("/v1/traces", body, content_type=PROTOBUF, headers={"Content-Encoding": "deflate"})
+    assert refusal(response) == (400, PROTOBUF, "INVALID_ENCODING")
 
 
 def test_a_span_without_ids_is_counted_and_the_rest_go_in(send, settle):
