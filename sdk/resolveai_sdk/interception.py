@@ -13,6 +13,8 @@ from resolveai_sdk.restoring import restore
 from resolveai_sdk.spans import Shape, Span
 from resolveai_sdk.values import Copy, Json, plain
 
+TRIAL_VARIABLE = "RESOLVEAI_TRIAL"
+"""Set for the processes that an agent starts in a replay."""
 CANCELLED_AFTER = "cancelled_after_seconds"
 GRACE_SECONDS = 1.0
 """How much longer than in the recording a replayed agent may take to give up on a call."""

@@ -9,20 +9,24 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from resolveai_sdk.replay.notes import Notes
+
 _WRITING = os.O_WRONLY | os.O_RDWR
 _ANOTHERS_MEMORY = re.compile(r"/proc/(\d+)/(task/\d+/)?(environ|mem)")
 
 
 class Guard:
-    def __init__(self, hosts: Iterable[Iterable[Any]], private: str, writable: Iterable[str], scratch: str) -> None:
+    def __init__(self, hosts: Iterable[Iterable[Any]], private: str, writable: Iterable[str], notes: Notes) -> None:
         self.report: Callable[[str], None] = lambda reason: None
         self._hosts: set[tuple[Any, ...]] = set()
-        self._private, self._writable, self._scratch = private, list(writable), scratch
+        self._private, self._writable, self.notes = private, list(writable), notes
         self.allow(hosts)
 
     def allow(self, hosts: Iterable[Iterable[Any]]) -> None:
         """Each is a name or address, and a port."""
-        self._hosts.update(map(tuple, hosts))
+        new = {(host, port) for host, port in hosts} - self._hosts
+        self.notes.open(new)
+        self._hosts |= new
 
     def install(self) -> None:
         checks: dict[str, Callable[..., None]] = {
@@ -56,38 +60,46 @@ class Guard:
     def _connect(self, _: socket.socket, address: Any) -> None:
         if isinstance(address, tuple):
             if (_name(address[0]), address[1]) not in self._hosts:
-                self._stop(f"a connection to {address[0]}:{address[1]}", "model_hosts")
-        elif address is not None and not Path(os.fsdecode(address)).is_relative_to(self._scratch):
-            self._stop(f"a connection to the socket {os.fsdecode(address)!r}", None)
+                self._stop(stopped_connection(address))
+        elif address is not None and not Path(os.fsdecode(address)).is_relative_to(self.notes.scratch):
+            self._stop(stopped_connection(os.fsdecode(address)))
 
     def _look_up(self, host: Any, port: Any = None, *_: Any) -> None:
         name = _name(host)
         local = name in ("", "localhost", socket.gethostname().lower()) or _is_address(name)
         if not local and all(name != listed for listed, _ in tuple(self._hosts)):
-            self._stop(f"a connection to {name}:{port}" if port else f"a look-up of {name}", "model_hosts")
+            self._stop(stopped_connection((name, port)) if port else _stopped(f"a look-up of {name}", "model_hosts"))
 
     def _read(self, path: Any) -> None:
         real = _real(path)
         other = real and _ANOTHERS_MEMORY.fullmatch(real)
         if real and (_within(real, self._private) or (other and int(other[1]) != os.getpid())):
-            self._stop("access to the server's own data", None)
+            self._stop(_stopped("access to the server's own data"))
 
     def _write(self, *paths: Any) -> None:
         for path in paths:
             self._read(path)
             real = _real(path)
             if real and not real.startswith("/proc/") and not any(_within(real, each) for each in self._writable):
-                self._stop(f"a write to {real}", "writable")
+                self._stop(_stopped(f"a write to {real}", "writable"))
 
     def _remove(self, path: Any, *_: Any) -> None:
         self._write(path)
 
-    def _stop(self, what: str, setting: str | None) -> None:
-        reason = f"The replay stopped {what}."
-        if setting:
-            reason += f" Make the call a tool, or list it under `{setting}` in resolveai.toml."
+    def _stop(self, reason: str) -> None:
         self.report(reason)
         raise PermissionError(reason)
+
+
+def stopped_connection(address: str | tuple[Any, ...]) -> str:
+    if isinstance(address, str):
+        return _stopped(f"a connection to the socket {address!r}")
+    return _stopped(f"a connection to {address[0]}:{address[1]}", "model_hosts")
+
+
+def _stopped(what: str, setting: str | None = None) -> str:
+    advice = f" Make the call a tool, or list it under `{setting}` in resolveai.toml." if setting else ""
+    return f"The replay stopped {what}.{advice}"
 
 
 def _name(host: Any) -> str:

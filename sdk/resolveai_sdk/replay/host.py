@@ -21,9 +21,10 @@ from typing import Any, NoReturn
 from resolveai_sdk import interception
 from resolveai_sdk.errors import ReplayMiss
 from resolveai_sdk.instrumenting import instrument
-from resolveai_sdk.replay import clock, entry, landlock, trial
+from resolveai_sdk.replay import clock, entry, landlock, offspring, trial, warden
 from resolveai_sdk.replay.channel import Channel
 from resolveai_sdk.replay.guard import Guard
+from resolveai_sdk.replay.notes import Notes
 from resolveai_sdk.values import Json
 
 
@@ -141,10 +142,9 @@ def main(descriptor: int) -> None:
     entry_point = functools.cache(lambda: entry.load(setup["entry"], setup["source"], setup["original"]))
     interception.install(player := NoTrialYet())
     instrument()
+    offspring.claim(guard.notes)
     if setup["warm"]:
-        with suppress(ReplayMiss):
-            entry_point()
-        _build_deferred()
+        _import(entry_point, guard.notes)
     control.send(forkable=not player.asked and threading.active_count() == 1)
     with Path(os.devnull).open("w") as nowhere:
         os.dup2(nowhere.fileno(), 1)
@@ -153,11 +153,26 @@ def main(descriptor: int) -> None:
     try:
         Host(control, guard, entry_point).serve()
     finally:
-        shutil.rmtree(setup["scratch"], ignore_errors=True)  # The worker may have been killed.
+        with suppress(OSError):  # The worker clears up too, unless it was killed.
+            os.chdir(setup["scratch"])  # The guard needs a working folder that outlasts the copy of the source.
+            shutil.rmtree(setup["scratch"], ignore_errors=True)
         os._exit(0)  # The agent's exit handlers belong to no trial.
 
 
+def _import(entry_point: Callable[[], Any], notes: Notes) -> None:
+    try:
+        with suppress(ReplayMiss):
+            entry_point()
+    except Exception:
+        traceback.print_exc()
+        # Last, where it is seen: native code says no more than "Permission denied".
+        sys.exit("\n".join(reason for message in notes.take_stops() for reason in message.values()) or 1)
+    _build_deferred()
+
+
 def _isolate(setup: Json) -> Guard:
+    notes = Notes(setup["scratch"])
+    warden.start(notes)
     limits = {resource.RLIMIT_DATA: setup["memory"], resource.RLIMIT_FSIZE: 1 << 30, resource.RLIMIT_CORE: 0}
     for kind, limit in limits.items():
         with suppress(ValueError, OSError):  # A lower limit is in force already.
@@ -166,7 +181,7 @@ def _isolate(setup: Json) -> Guard:
     landlock.confine(setup["private"], setup["writable"], setup["ports"])
     if setup["recorded_clock"]:
         clock.install()
-    guard = Guard(setup["hosts"], setup["private"], setup["writable"], setup["scratch"])
+    guard = Guard(setup["hosts"], setup["private"], setup["writable"], notes)
     guard.install()
     return guard
 

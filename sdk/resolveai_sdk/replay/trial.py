@@ -9,7 +9,7 @@ from resolveai_sdk import interception
 from resolveai_sdk.entry import run_once
 from resolveai_sdk.errors import ReplayMiss, describe
 from resolveai_sdk.interception import Answer, Call
-from resolveai_sdk.replay import clock
+from resolveai_sdk.replay import clock, offspring
 from resolveai_sdk.replay.channel import Channel
 from resolveai_sdk.replay.entry import takes_history, turn_input
 from resolveai_sdk.replay.guard import Guard
@@ -22,11 +22,9 @@ class RemotePlayer:
 
     def __init__(self, channel: Channel, guard: Guard, snapshot: Json) -> None:
         self.snapshot = snapshot
-        self._channel, self._guard, self._pid = channel, guard, os.getpid()
+        self._channel, self._guard = channel, guard
 
     def answer(self, call: Call) -> Answer | None:
-        if os.getpid() != self._pid:
-            self.refuse(f"{call.name} was called from a forked process, which a replay cannot answer.")
         reply = self._channel.ask(call=[call.name, call.arguments, call.effect, call.volatile])
         if reply is None or "miss" in reply:
             raise ReplayMiss(reply["miss"] if reply else "The trial is over.")
@@ -43,6 +41,9 @@ class RemotePlayer:
 def play(channel: Channel, guard: Guard, entry_point: Callable[[], Any], job: Json) -> None:
     player = RemotePlayer(channel, guard, job["snapshot"])
     interception.install(player)
+    guard.notes.take_stops(os.getpid())  # A process that is gone may have had this number.
+    offspring.claim(guard.notes)
+    os.register_at_fork(after_in_child=offspring.install)
     guard.report = lambda reason: channel.send(egress=reason)
     if job["clock"] is not None:
         clock.set_to(job["clock"])
@@ -53,12 +54,15 @@ def play(channel: Channel, guard: Guard, entry_point: Callable[[], Any], job: Js
     known = set(sys.modules)
     while turn := channel.receive():
         run = run_once(entry, turn_input(entry, turn["input"], turn["history"]), name=job["agent"])
+        for message in guard.notes.take_stops(os.getpid()):
+            channel.send(**message)
         channel.send(run=run, imported=[name for name in tuple(sys.modules) if name not in known])
 
 
 def stand_in(channel: Channel, entry_point: Callable[[], Any], job: Json) -> None:
     """Serve calls from the operator's own code: a simulator made from a starting state, or staging reads."""
     interception.install(None)
+    del os.environ[interception.TRIAL_VARIABLE]
     tools = entry_point() if job["state"] is None else entry_point()(job["state"])
     channel.send(started=True)
     while call := channel.receive():
