@@ -37,11 +37,13 @@ def why_partial(release: ReleaseCandidate) -> str | None:
 
 
 def _overtaken(comparison: Comparison) -> list[str]:
-    """What people have found out since about its items or its source."""
+    """What has happened since to its items or its source."""
     since, version = comparison.created_at, comparison.dataset_version_id
     corrected = Review.objects.filter(investigation__items__versions=version, reviewed_at__gt=since)
     cases = sorted(set(corrected.values_list("investigation", flat=True)))
     found = [f"The review of investigation {case} was corrected." for case in cases]
+    if comparison.dataset_version.items.filter(quarantined_until__range=(since, timezone.now())).exists():
+        found.append("The quarantine of an item has ended.")
     same_source = comparison.agent.releases.filter(revision__fingerprint=comparison.revision.fingerprint)
     if same_source.filter(write_backs__kind=WriteBack.Kind.ROLLBACK, write_backs__created_at__gt=since).exists():
         found.append("A release of this source was rolled back.")

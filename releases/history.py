@@ -1,6 +1,7 @@
 """Earlier blocks. They go into later evidence, so neither a second try nor a trivial commit hides one."""
 
 from datetime import timedelta
+from itertools import islice
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
@@ -11,6 +12,7 @@ from runs.replay.models import Trial
 
 _LISTED = 50
 _NEAREST_FIRST = ("elsewhere", "-blocked", "-pk")
+_RETRIED_FROM_ELSEWHERE = 10
 _LATELY = timedelta(days=14)
 
 
@@ -45,14 +47,23 @@ def describe(block: Comparison) -> EarlierBlock:
         failed = count(_failed_trials(block.pk, block.revision_id).count(), "trial")
         reasons = (f"It ended without a verdict, after the candidate had failed {failed}.",)
     number, branch = (release.pk, release.branch) if release else (None, "")
-    return EarlierBlock(
-        number, str(block.revision), block.created_at, reasons, branch, getattr(block, "elsewhere", False)
-    )
+    return EarlierBlock(number, str(block.revision), block.created_at, reasons, branch, _elsewhere(block))
 
 
 def regressed_items(blocks: list[Comparison]) -> set[str]:
-    conditions = (condition for block in blocks if block.verdict for condition in block.verdict.blocking)
-    return {key for condition in conditions if condition.name in ("guards", "items") for key in condition.items}
+    """The items to try afresh. One branch that broke everything must not make every other pay for that."""
+    own = (key for block in blocks if not _elsewhere(block) for key in _broken(block))
+    others = dict.fromkeys(key for block in blocks if _elsewhere(block) for key in _broken(block))
+    return {*own, *islice(others, _RETRIED_FROM_ELSEWHERE)}
+
+
+def _broken(block: Comparison) -> list[str]:
+    failed = (each for each in (block.verdict.blocking if block.verdict else ()) if each.status == "fail")
+    return [key for condition in failed if condition.name in ("guards", "items") for key in condition.items]
+
+
+def _elsewhere(block: Comparison) -> bool:
+    return getattr(block, "elsewhere", False)
 
 
 def _failed_trials(comparison: int | OuterRef, revision: int | OuterRef) -> QuerySet[Trial]:

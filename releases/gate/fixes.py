@@ -42,7 +42,7 @@ def _status(reading: Reading, facts: GateFacts, alpha: float) -> FixStatus:
     if not reading.complete or reading.item.outdated:
         return "inconclusive"
     if not now.meets(facts.policy.fix_floor):
-        if now.unknown > now.failed:
+        if reading.mostly_unknown:
             return "inconclusive"
         return "improved" if before.failed and now.passed > before.trials - before.failed else "not_fixed"
     if not before.failed:

@@ -57,6 +57,11 @@ class Reading(NamedTuple):
         return unjudged and self.candidate.failed > self.candidate.passed and not self.item.known_failure
 
     @property
+    def mostly_unknown(self) -> bool:
+        """Of the candidate's trials that did not pass, more are unjudged or missing than failed."""
+        return len(self.window) - self.candidate.passed > 2 * self.candidate.failed
+
+    @property
     def complete(self) -> bool:
         return self.candidate.trials == len(self.window)
 

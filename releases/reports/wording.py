@@ -20,7 +20,7 @@ def bindings(record: GateRecord) -> list[tuple[str, str]]:
     dataset, drop = record.dataset, record.verdict.detectable_drop
     trials = [trial for item in record.facts.items for trial in item.baseline + item.candidate]
     reused = len({trial.id for trial in trials if trial.reused})
-    sensitivity = f"shows a drop of {count(drop, 'point')} or more" if drop else "only per-item tests apply"
+    sensitivity = f"can detect a drop of {count(drop, 'point')} or more" if drop else "only per-item tests apply"
     return [
         ("Candidate", revision(record.revision)),
         ("Baseline", revision(record.baseline) if record.baseline else "none"),

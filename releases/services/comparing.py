@@ -50,7 +50,7 @@ class Sides(NamedTuple):
             cause = f"The baseline {self.named} cannot be run. {self.why_not}"
         else:
             return None
-        return f"{cause} {kept_folders(self.candidate.agent)}".strip()
+        return cause if self.remote else f"{cause} {kept_folders(self.candidate.agent)}".strip()
 
 
 def sides_for(revision: Revision) -> Sides:

@@ -100,7 +100,12 @@ def test_leaving_out_trials_that_the_tests_call_for_blocks():
     facts = facts_of(*steady(), item("broken", "P", "F"))
     cut = replace(facts.items[-1], baseline=facts.items[-1].baseline[:3], candidate=facts.items[-1].candidate[:3])
     verdict = decide(replace(facts, items=(*facts.items[:-1], cut)))
-    assert [each.name for each in verdict.blocking] == ["completeness"]
+    assert [each.name for each in verdict.blocking] == ["items", "completeness"]
+
+
+def test_fresh_trials_that_a_lost_trial_cut_off_are_neither_a_failure_nor_a_pass():
+    found = blocks(*steady(), item("slow", "P", "LLP"), failure(candidate="PLP", standing="resolved"))
+    assert found == dict.fromkeys(["items", "earlier_fixes", "completeness"], "inconclusive")
 
 
 def test_a_pass_with_a_declared_layer_missing_and_an_erased_item_are_incomplete():

@@ -1,12 +1,14 @@
 from datetime import timedelta
+from types import SimpleNamespace
 from unittest.mock import patch
 
-from releases.history import earlier_blocks
+from releases.history import earlier_blocks, regressed_items
 from releases.reports.wording import caveats
 from releases.selectors import evidence_of
 from releases.services.releasing import create_release, update_release
 from releases.services.remediating import verify_remediation
 from runs.replay.models import Trial
+from tests.releases.facts import item, verdict_of
 from tests.releases.workshop import state_of
 
 
@@ -77,3 +79,10 @@ def test_a_trivial_commit_on_a_new_branch_lists_the_block_and_retries_the_item_t
     assert earlier_blocks(later) == []
     shop.report(shop.gate(branch="first"), "approval")
     assert earlier_blocks(create_release(shop.revision(), by=shop.engineer, branch="third")) == []
+
+
+def test_a_branch_that_broke_everything_costs_the_others_few_trials():
+    block = SimpleNamespace(verdict=verdict_of(*[item(f"item {n}", "P", "F") for n in range(30)]), elsewhere=False)
+    assert len(regressed_items([block])) == 30
+    block.elsewhere = True
+    assert len(regressed_items([block])) == 10

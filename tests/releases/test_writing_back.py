@@ -1,11 +1,14 @@
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from datasets.services.care import ItemChange, Quarantine, revise_items
 from investigations.evidence.projection import case_evidence
 from investigations.services.reviewing import Decision, correct_review
+from releases.bindings import staleness
 from releases.gate.policy import GatePolicy
 from releases.models import Recurrence, ReleaseCandidate
 from releases.selectors import baseline_for
@@ -119,3 +122,14 @@ def test_a_rollback_voids_other_evidence_for_the_same_source(shop):
     shop.report(shipped, "deployment", "rollback")
     with pytest.raises(Refused, match="rolled back"):
         shop.report(twin, "approval")
+
+
+def test_evidence_that_a_quarantine_excused_cannot_be_approved_once_it_ends(shop):
+    guard, until = shop.add_guard().items.get(role="guard"), timezone.now() + timedelta(days=1)
+    revise_items([guard], ItemChange(quarantine=Quarantine("qa", until)), by=shop.desk.qa, reason="Flaky.")
+    shop.desk.publish()
+    shop.edit("over-eager")
+    release = shop.gate(routine=True)
+    assert (release.state, staleness(release)) == ("ready_for_approval", [])
+    with patch("django.utils.timezone.now", return_value=until), pytest.raises(Refused, match="quarantine"):
+        shop.report(release, "approval")

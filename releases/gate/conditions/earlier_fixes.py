@@ -10,5 +10,7 @@ def check(analysis: Analysis) -> Result:
         return Result("not_required", "No item belongs to a case that was resolved before.")
     retried = [reading for reading in analysis.stumbled if analysis.fixed_earlier(reading.item)]
     if short := [reading for reading in retried if not reading.candidate.meets(floor)]:
-        return shortfall(short, "A failure that was fixed is back", "Restore that fix, or merge the branch with it.")
+        return shortfall(
+            short, "An earlier fix was not shown to hold", "Restore that fix, or merge the branch with it."
+        )
     return Result("pass", f"Earlier fixes hold on {count(fixed, 'item')}.")

@@ -1,7 +1,7 @@
 """One broken item must not hide in the mean."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import NO_BASELINE, Result, count, shortfall
+from releases.gate.conditions.result import NO_BASELINE, Result, about, count, shortfall
 
 
 def check_guards(analysis: Analysis) -> Result:
@@ -20,6 +20,9 @@ def _check(analysis: Analysis, noun: str, next_step: str, *, guards: bool) -> Re
         return Result("not_required", NO_BASELINE)
     if broken := [reading for reading in analysis.broken if reading.item.key in keys]:
         return shortfall(broken, f"The change broke {count(len(broken), noun)}", next_step)
-    suspects = sum(reading.item.key in keys for reading in analysis.suspects)
-    retried = f"; {suspects} got fresh trials to make sure" if suspects else ""
+    suspects = [reading for reading in analysis.suspects if reading.item.key in keys]
+    if untested := [reading.item for reading in suspects if not reading.complete]:
+        reason = "The gate ended before fresh trials could clear"
+        return about(untested, "inconclusive", reason, "Deal with the other reasons, then run the gate again.")
+    retried = f"; {len(suspects)} got fresh trials to make sure" if suspects else ""
     return Result("pass", f"No regression was confirmed on {count(len(keys), noun)}{retried}.")

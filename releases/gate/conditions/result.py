@@ -41,16 +41,18 @@ def about(items: Iterable[GateItem], status: ConditionStatus, reason: str, next_
 
 
 def shortfall(readings: Sequence[Reading], reason: str, next_step: str) -> Result:
-    """Items that pass too little: a failure, unless each is short mostly of trials that could be judged."""
+    """Items that pass too little: a failure, unless most of what each lacks was not run or could not be judged."""
     items = [reading.item for reading in readings]
     reason = f"{reason}: {listed([counted(reading) for reading in readings])}."
     keys = tuple(item.key for item in items)
-    if all(reading.candidate.unknown > reading.candidate.failed for reading in readings):
+    if all(reading.mostly_unknown for reading in readings):
         return Result("inconclusive", reason, fill_misses(items), keys)
     return Result("fail", reason, next_step, keys)
 
 
 def counted(reading: Reading) -> str:
+    if not reading.candidate.trials:
+        return f"“{reading.item.title}” (its trials were not run)"
     before = f"; baseline {reading.baseline}" if reading.baseline.trials else ""
     fresh = "in fresh trials, " if reading.window.start else ""
     return f"“{reading.item.title}” ({fresh}passes {reading.candidate}{before})"
