@@ -31,7 +31,7 @@ def run(options: dict[str, Any], server: str | None) -> tuple[ReleaseView, Packa
     if server:
         return RemoteGate(Server(server, _token()), request, settings.REPLAY_FILE).run()
     operator = open_data()
-    with batch_progress():
+    with batch_progress(resumable=False):
         release = gate(request, by=operator)
     return local_outcome(release, operator)
 

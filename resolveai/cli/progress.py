@@ -14,7 +14,8 @@ from runs.replay.models import Batch
 
 
 @contextmanager
-def batch_progress() -> Iterator[None]:
+def batch_progress(*, resumable: bool = True) -> Iterator[None]:
+    """A gate ends with its batch, so it is run again and not resumed."""
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     progress = Progress(*columns, console=notes, transient=True, disable=not notes.is_terminal, redirect_stdout=False)
     bars: dict[int, TaskID] = {}
@@ -35,7 +36,7 @@ def batch_progress() -> Iterator[None]:
         with progress:
             yield
     except KeyboardInterrupt:
-        if ended and (last := ended[-1]).state == Batch.State.STOPPED:
+        if resumable and ended and (last := ended[-1]).state == Batch.State.STOPPED:
             again = f"resolveai replay --agent {shlex.quote(last.agent.name)} --resume {last.pk}"
             raise Refused(
                 "interrupted", f"Stopped after {last.done} of {last.size} trials. Go on with `{again}`."

@@ -61,7 +61,7 @@ def propose(investigation: int, revision: str | None, summary: str, trials: int 
 def verify(number: int, as_json: bool) -> None:
     """Replay the case of remediation NUMBER on both sides. Exits with 0 only if it is verified."""
     operator = open_data()
-    with batch_progress():
+    with batch_progress(resumable=False):
         shown = show_remediation(remediating.verify_remediation(remediation_numbered(number, operator), by=operator))
     if as_json:
         print_json(shown)
@@ -113,7 +113,7 @@ def show(number: int, as_json: bool, **files: Path | None) -> None:
 def update(number: int, as_json: bool, **files: Path | None) -> None:
     """Gate the revision of release NUMBER on today's terms, running only what is new. Exits as `gate` does."""
     operator = open_data()
-    with batch_progress():
+    with batch_progress(resumable=False):
         successor = releasing.update_release(release_numbered(number, operator), by=operator)
     finish(*local_outcome(successor, operator), ReportFiles(**files), as_json)
 
