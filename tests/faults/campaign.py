@@ -36,6 +36,8 @@ class Site(ExitStack):
         self.web = self.deployment.serve()
         self.workers = [self.web] if sqlite else [self.deployment.start("worker") for _ in range(2)]
         self.chain.connect(self.web).publish()
+        # Until a fix is proved, the revision with the fault is only the baseline again, and may rightly be ready.
+        assert self.chain.gate("right-fix", branch="before")["state"] == "ready_for_approval"
         self.load = Load(self.chain)
         possible = faults.ON_SQLITE if sqlite else faults.ON_POSTGRESQL
         self.faults = [each for each in possible if self.disk or each is not faults.fill_disk]
