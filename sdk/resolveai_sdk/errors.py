@@ -58,7 +58,8 @@ def _contents(error: BaseException) -> dict[str, Json]:
 
 def _members(error: Any) -> dict[str, Json]:
     """Two common kinds of exception are lists of others, and cannot be made without them."""
-    if class_name(type(error)) == VALIDATION_ERROR:
+    kind: type = type(error)
+    if class_name(kind) == VALIDATION_ERROR:
         return {"title": error.title, "invalid": plain(error.errors(include_url=False, include_context=False))}
     return {"title": error.message, "exceptions": [describe(each) for each in error.exceptions]}
 

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 from resolveai_sdk.values import Json
 
@@ -18,8 +19,15 @@ Step = dict[str, Json]
 _now = itertools.count(1).__next__
 _wave: ContextVar[object] = ContextVar("resolveai_wave", default=None)
 _of_task: ContextVar["Strand | None"] = ContextVar("resolveai_strand", default=None)
-_of_thread = threading.local()
-"""Not a context variable, since work in a pool often runs in a copy of its submitter's context."""
+
+
+class _OfThread(threading.local):
+    """Not a context variable, since work in a pool often runs in a copy of its submitter's context."""
+
+    strand: "Strand | None" = None
+
+
+_of_thread = _OfThread()
 
 
 @contextmanager
@@ -66,8 +74,7 @@ class Strand:
 
 def work_as(strand: Strand | None) -> Strand | None:
     """Give this thread its strand, and return the one that it had."""
-    before: Strand | None = getattr(_of_thread, "strand", None)
-    _of_thread.strand = strand
+    before, _of_thread.strand = _of_thread.strand, strand
     return before
 
 
@@ -85,9 +92,10 @@ class Groups:
 
     def branch(self) -> Strand:
         """A new strand, under that of the task or thread which asks."""
-        known = (_of_task.get(), getattr(_of_thread, "strand", None))
-        own = [each for each in known if each and each.ancestors[-1] is self._root]
-        parent = max(own, key=lambda each: len(each.ancestors), default=self._root)
+        parent = self._root
+        for known in (_of_task.get(), _of_thread.strand):
+            if known and known.ancestors[-1] is self._root and len(known.ancestors) > len(parent.ancestors):
+                parent = known
         if (task := _current_task()) and task is not parent.task:
             _of_task.set(parent := Strand(parent, task))
         return Strand(parent)
@@ -120,7 +128,6 @@ class Groups:
 
 
 def _current_task() -> object:
-    try:
-        return sys.modules["asyncio"].current_task()
-    except (KeyError, AttributeError, RuntimeError):  # No event loop runs here.
-        return None
+    """Without importing asyncio, and without the exception that it raises where no loop runs."""
+    asyncio: Any = sys.modules.get("asyncio")
+    return asyncio.current_task() if hasattr(asyncio, "current_task") and asyncio._get_running_loop() else None

@@ -51,7 +51,8 @@ class Copy:
             return self._lose(value)
         finally:
             self._enclosing.discard(id(value))
-        self.types += [[list(path), note] for note in notes]
+        for note in notes:
+            self.types.append([list(path), note])
         return copied
 
     def _parts(self, value: Json, path: Path) -> Json:
@@ -73,6 +74,7 @@ def plain(value: object) -> Json:
     return value if type(value) in _SCALARS else Copy(value).json
 
 
+@lru_cache(maxsize=1024)
 def class_name(kind: type) -> str:
     return f"{kind.__module__}:{kind.__qualname__}"
 
@@ -92,12 +94,18 @@ def field_names(kind: type) -> list[str] | None:
     return RECORD_FIELDS.get(kind)
 
 
+@lru_cache(maxsize=1024)
+def _is_model(kind: type) -> bool:
+    return hasattr(kind, "model_fields_set")
+
+
 def _notes(value: Any) -> list[str]:
     kind: type = type(value)
     notes = [] if kind in (dict, list) else [class_name(kind)]
-    if isinstance(value, dict) and len(keys := set(map(type, value))) == 1 and str not in keys:
-        return [KEYED_BY + class_name(*keys), *notes]
-    if notes and hasattr(kind, "model_fields_set"):
+    if isinstance(value, dict):
+        if type(next(iter(value), "")) is not str and len(keys := set(map(type, value))) == 1:
+            notes.insert(0, KEYED_BY + class_name(*keys))
+    elif notes and _is_model(kind):
         unset = [name for name in field_names(kind) or () if name not in value.model_fields_set]
         notes += [UNSET + " ".join(unset)] if unset else []
     return notes
