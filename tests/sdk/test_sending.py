@@ -136,6 +136,15 @@ def test_the_spool_is_private_and_redacted_with_stable_placeholders(receiver, sp
     assert all(path.stat().st_mode & 0o077 == 0 for path in [spool, *spool.rglob("*")])
 
 
+def test_a_credential_as_a_case_is_not_spooled_but_a_customer_can_still_be_erased(receiver, spool, monkeypatch):
+    receiver.status = 503
+    monkeypatch.setenv("RESOLVEAI_REDACT", "email")
+    monkeypatch.delenv("RESOLVEAI_REDACTION_KEY", raising=False)
+    resolveai.agent("support")(lambda: resolveai.annotate(case=KEY, customer="ada@example.com"))()
+    resolveai.flush()
+    assert (KEY in spooled(spool), json.loads(spooled(spool))["customer"]) == (False, "ada@example.com")
+
+
 def test_a_full_spool_drops_its_oldest_runs_and_says_so(receiver, spool, monkeypatch, caplog):
     monkeypatch.setenv("RESOLVEAI_SPOOL_MB", "0.01")
     receiver.status = 503

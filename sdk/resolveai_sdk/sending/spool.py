@@ -18,6 +18,7 @@ from resolveai_sdk.redaction import Redactor
 WAITING, REFUSED = ".jsonl", ".refused"
 DEFAULT_MEGABYTES = 256
 LABELS = ("id", "agent", "revision", "scenario", "started_at")
+OWNERS = ("case", "customer")
 
 log = logging.getLogger("resolveai")
 
@@ -50,16 +51,21 @@ class Spool:
 
     def _redacted(self, encoded: bytes) -> bytes:
         run = json.loads(encoded)
-        # Under a key that the server lacks, a redacted case or customer would no longer be found, or erased.
-        kept = LABELS if os.environ.get("RESOLVEAI_REDACTION_KEY") else (*LABELS, "case", "customer")
-        content = {name: value for name, value in run.items() if name not in kept}
-        return json.dumps(run | self._redactor.redact(content), separators=(",", ":")).encode()
+        redactor, for_owners = self._redactors
+        content = {name: value for name, value in run.items() if name not in (*LABELS, *OWNERS)}
+        owners = {name: run[name] for name in OWNERS if name in run}
+        return json.dumps(run | redactor.redact(content) | for_owners.redact(owners), separators=(",", ":")).encode()
 
     @functools.cached_property
-    def _redactor(self) -> Redactor:
+    def _redactors(self) -> tuple[Redactor, Redactor]:
+        """For a run's content, and for its case and customer."""
         personal = os.environ.get("RESOLVEAI_REDACT", "").replace(",", " ").lower().split()
         patterns = filter(None, os.environ.get("RESOLVEAI_REDACT_PATTERNS", "").splitlines())
-        return Redactor(os.environ.get("RESOLVEAI_REDACTION_KEY", "").encode() or self._own_key(), personal, patterns)
+        servers_key = os.environ.get("RESOLVEAI_REDACTION_KEY", "").encode()
+        key = servers_key or self._own_key()
+        redactor = Redactor(key, personal, patterns)
+        # Under a key that the server lacks, a customer's redacted address would no longer be found, or erased.
+        return redactor, redactor if servers_key else Redactor(key)
 
     def _own_key(self) -> bytes:
         path, draft = self.root / "key", self._draft(os.urandom(32))
