@@ -10,18 +10,20 @@ from resolveai_sdk.restoring import hints, restore
 from resolveai_sdk.spans import Function
 from resolveai_sdk.values import Json
 
-_SUPPLIED_BY_FRAMEWORKS = ("RunContext", "ToolContext", "ToolRuntime", "RunnableConfig", "Injected")
+CONTEXTS = ("RunContext", "ToolContext", "ToolRuntime", "Injected")
+"""How a framework's own arguments are annotated."""
 
 
 class Parameters:
     """What a function takes, less what is not data: `self`, a framework's context and the `ignore`d."""
 
-    def __init__(self, function: Function, ignore: Iterable[str] = ()) -> None:
+    def __init__(self, function: Function, ignore: Iterable[str] = (), contexts: Iterable[str] = CONTEXTS) -> None:
         self._function = function
         self._all = list(signature(function).parameters.values())
         self._positional = [each.name for each in self._all if each.kind <= Parameter.POSITIONAL_OR_KEYWORD]
         self._rest = next((each.name for each in self._all if each.kind is Parameter.VAR_POSITIONAL), "args")
-        self._ignored = {*ignore, "self", "cls"} | {each.name for each in self._all if _is_supplied(each)}
+        supplied = {each.name for each in self._all for name in contexts if name in str(each.annotation)}
+        self._ignored = {*ignore, "self", "cls", *supplied}
 
     def named(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         """The arguments as they were passed. Defaults belong to the code, not to the call."""
@@ -63,7 +65,3 @@ def signature(function: Function) -> inspect.Signature:
 
         return inspect.signature(function, annotation_format=Format.FORWARDREF)
     return inspect.signature(function)
-
-
-def _is_supplied(parameter: Parameter) -> bool:
-    return any(name in str(parameter.annotation) for name in _SUPPLIED_BY_FRAMEWORKS)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, cast, get_args, overload
 
-from resolveai_sdk.arguments import Parameters
+from resolveai_sdk.arguments import CONTEXTS, Parameters
 from resolveai_sdk.interception import Call, ToolCall
 from resolveai_sdk.recording import Effect, Layer
 from resolveai_sdk.restoring import hints
@@ -56,7 +56,8 @@ def tool(
             names(ignore),
         )
         declarations[declared.name] = declared
-        parameters = Parameters(function, declared.ignored)
+        # An agent's own `RunnableConfig` is data: it names the conversation.
+        parameters = Parameters(function, declared.ignored, (*CONTEXTS, "RunnableConfig"))
 
         def begin(args: tuple[Any, ...], kwargs: dict[str, Any]) -> ToolCall:
             call = declared._replace(arguments=plain(parameters.named(args, kwargs)))

@@ -10,6 +10,7 @@ from langchain.agents import create_agent
 from langchain_core.documents import Document
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.retrievers import BaseRetriever
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import ToolException, tool
 from langchain_openai import ChatOpenAI
 from langgraph.channels import DeltaChannel
@@ -237,3 +238,15 @@ def test_the_reply_of_a_graph_leaves_out_what_the_tools_said(rest, said, runs):
     messages = [ToolMessage("Refunded", tool_call_id="1"), AIMessage("I cannot say.")]
     resolveai.agent("support")(lambda: {"messages": messages} | rest)()
     assert reply(runs[0]) == said
+
+
+def test_a_config_is_part_of_an_agents_input_but_not_of_a_tools(runs):
+    @resolveai.tool
+    def look_up(order, config: RunnableConfig): ...
+
+    @resolveai.agent("support")
+    def handle(config: RunnableConfig):
+        look_up("A", config)
+
+    handle(THREAD)
+    assert (runs[0]["input"], calls(runs[0])) == ({"config": THREAD}, [("look_up", {"order": "A"}, None)])
