@@ -61,7 +61,7 @@ class Analysis:
     def stumbled(self) -> list[Reading]:
         """Fresh trials of each item that is held to a floor of its own and did not pass all its first ones."""
         return [
-            read(reading.item, after(self.first, self.policy.confirmation_trials))
+            self._retried(reading.item)
             for reading in self.screening
             if (not self.compared or self.fixed_earlier(reading.item)) and not reading.candidate.meets(1)
         ]
@@ -88,6 +88,15 @@ class Analysis:
 
     def fixed_earlier(self, item: GateItem) -> bool:
         return item.standing == "resolved" and item.role != "guard" and item.case not in self._claimed_cases
+
+    def _retried(self, item: GateItem) -> Reading:
+        """Among many earlier fixes, some fall short by chance. Those are held to their floor on twice the trials."""
+        trials, floor = self.policy.confirmation_trials, self.policy.earlier_fix_floor
+        reading = read(item, after(self.first, trials))
+        within_reach = reading.candidate.passed + trials >= floor * 2 * trials
+        if self.fixed_earlier(item) and reading.complete and within_reach and not reading.candidate.meets(floor):
+            return read(item, after(self.first, 2 * trials))
+        return reading
 
     def _stopped_failing(self, reading: Reading) -> bool:
         item = reading.item

@@ -83,7 +83,7 @@ def _overview(package: Package) -> list[tuple[str, str]]:
     return [
         *bindings(record),
         ("Rollback plan", record.rollback_plan),
-        ("Decided", f"{record.decided_at:%Y-%m-%d %H:%M} UTC, and good until {record.expires_at:%Y-%m-%d}"),
+        ("Decided", f"{record.decided_at:%Y-%m-%d %H:%M} UTC, and expires on {record.expires_at:%Y-%m-%d}"),
         ("Evidence digest", package.digest),
     ]
 

@@ -12,7 +12,7 @@ from releases.gate.facts import GateFacts, GateItem
 from releases.gate.verdict import decide
 from resolveai.cli.output import out, print_table
 from tests.releases import simulation
-from tests.releases.simulation import FAIL, PASS, dropped, fixed_to, one_broken, simulate, unchanged
+from tests.releases.simulation import FAIL, PASS, dropped, fixed_earlier, fixed_to, one_broken, simulate, unchanged
 
 DATA = Path(__file__).parents[3] / "shared" / "data" / simulation.TAU_BENCH
 
@@ -28,6 +28,9 @@ def accuracy(rates, gates):
         ("fix, 10% to 95%", fixed_to(rates, 0.95), 0, "at most 15%"),
         ("fix, 10% to 95%", fixed_to(rates, 0.95), 0.1, ""),
         ("fix, 10% to 50%", fixed_to(rates, 0.5), 0, "at least 90%"),
+        ("unchanged, all fixed earlier", fixed_earlier(rates), 0, ""),
+        ("unchanged, all fixed earlier", fixed_earlier(rates), 0.1, ""),
+        ("an earlier fix back at 10%", fixed_earlier(rates, 0.1), 0, ""),
     ]
     for seed, (name, change, misses, target) in enumerate(rows):
         found = simulate(change, gates=gates, misses=misses, seed=seed)

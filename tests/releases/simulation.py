@@ -39,6 +39,7 @@ class Change(NamedTuple):
     baseline: list[float]
     candidate: list[float]
     claims: tuple[Claim, ...] = ()
+    resolved: bool = False
 
 
 def unchanged(rates):
@@ -60,6 +61,12 @@ def fixed_to(rates, rate):
     return Change([0.1, *rates[1:]], [rate, *rates[1:]], (Claim(case=1),))
 
 
+def fixed_earlier(rates, first=0.95):
+    """Every item is a resolved case that passes 95%. The first passes at its own rate, on both sides."""
+    kept = [first, *[0.95] * (len(rates) - 1)]
+    return Change(kept, kept, resolved=True)
+
+
 class Shares(NamedTuple):
     blocked: float
     inconclusive: float
@@ -71,10 +78,11 @@ class Shares(NamedTuple):
 
 
 def simulate(change, *, gates, misses=0.0, seed=0):
-    """Each item that ever fails is an unresolved case, and the gate looks for fixes, as it does by default."""
+    """Each item that ever fails is a case, and the gate looks for fixes, as it does by default."""
     random, counts = Random(seed), Counter()
+    standing = "resolved" if change.resolved else "unresolved"
     items = tuple(
-        GateItem(str(n), f"Task {n}", case=n + 1, standing="unresolved" if rate < 1 else None)
+        GateItem(str(n), f"Task {n}", case=n + 1, standing=standing if rate < 1 else None)
         for n, rate in enumerate(change.baseline)
     )
 

@@ -1,6 +1,7 @@
 import pytest
 
 from releases.gate.facts import Claim
+from releases.gate.verdict import decide
 from tests.releases.facts import CLAIM, blocks, facts_of, failure, item, steady, verdict_of
 
 
@@ -83,6 +84,14 @@ def test_without_a_baseline_nothing_is_reproduced_and_so_nothing_is_fixed(terms,
 def test_an_earlier_fix_keeps_its_floor_against_a_baseline_that_never_had_it():
     assert blocks(*steady(), failure(candidate="F", standing="resolved")) == {"earlier_fixes": "fail"}
     assert blocks(*steady(), failure(candidate="FPPFP", standing="resolved")) == {}
+
+
+@pytest.mark.parametrize(
+    ("fresh", "trials", "blocked"), [("FFFFP", 16, False), ("FP" * 8, 16, True), ("PF", 8, True), ("FFFP", 8, False)]
+)
+def test_an_earlier_fix_under_its_floor_gets_twice_the_trials_if_they_could_lift_it(fresh, trials, blocked):
+    facts = facts_of(*steady(), failure(candidate=f"PPF{fresh}", standing="resolved"))
+    assert (len(facts.items[-1].candidate), bool(decide(facts).blocking)) == (3 + trials, blocked)
 
 
 @pytest.mark.parametrize(
