@@ -25,14 +25,14 @@ def canonical(value: object) -> bytes:
 
 
 def _ordered(value: Json) -> Json:
-    if isinstance(value, str):
-        return value if value.isascii() or _is_unicode(value) else {TAG: ["utf16", _utf16(value).hex()]}
     if isinstance(value, dict):
         return _ordered_object(value)
+    if isinstance(value, float):
+        return _number(value)
+    if isinstance(value, str):
+        return value if value.isascii() or _is_unicode(value) else {TAG: ["utf16", _utf16(value).hex()]}
     if isinstance(value, (list, tuple)):
         return [_ordered(item) for item in value]
-    if isinstance(value, float):
-        return msgspec.Raw(rfc8785.dumps(value)) if math.isfinite(value) else {TAG: ["float", repr(value)]}
     if isinstance(value, int) and abs(value) > _SAFE_INTEGER:
         return {TAG: ["integer", str(value)]}
     return value
@@ -40,10 +40,18 @@ def _ordered(value: Json) -> Json:
 
 def _ordered_object(value: dict[str, Json]) -> Json:
     joined = "".join(value)
-    keys = sorted(value) if joined.isascii() else sorted(value, key=_utf16)
-    if TAG in value or not _is_unicode(joined):
+    is_ascii = joined.isascii()
+    keys = sorted(value) if is_ascii else sorted(value, key=_utf16)
+    if TAG in value or not (is_ascii or _is_unicode(joined)):
         return {TAG: ["object", [[_ordered(key), _ordered(value[key])] for key in keys]]}
-    return {key: _ordered(value[key]) for key in keys}
+    # Most members are plain text, which is not worth a call.
+    return {key: item if type(item := value[key]) is str and item.isascii() else _ordered(item) for key in keys}
+
+
+def _number(value: float) -> Json:
+    if 1e-4 <= abs(value) < 1e15:  # where Python writes no exponent either
+        return msgspec.Raw(repr(value).removesuffix(".0"))
+    return msgspec.Raw(rfc8785.dumps(value)) if math.isfinite(value) else {TAG: ["float", repr(value)]}
 
 
 def _utf16(text: str) -> bytes:

@@ -24,7 +24,7 @@ class Packed(NamedTuple):
 
 def pack(fragments: Sequence[Fragment], dictionary: bytes = b"") -> Packed:
     text = _encode(fragments)
-    compressed = zstandard.ZstdCompressor(dict_data=_dictionary(dictionary)).compress(text)
+    compressed = zstandard.ZstdCompressor(level=1, dict_data=_dictionary(dictionary)).compress(text)
     return Packed(sum(len(fragment.spans) for fragment in fragments), len(text), compressed)
 
 

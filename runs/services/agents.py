@@ -11,15 +11,10 @@ from runs.selectors import tool_effects
 from runs.services.identities import register_agent
 
 
-def set_tool_effects(agent: str, effects: Mapping[str, Effect], *, by: User, keep_known: bool = False) -> None:
-    """Importers pass `keep_known`, so that they never undo a QA owner's edit."""
+def set_tool_effects(agent: str, effects: Mapping[str, Effect], *, by: User) -> None:
     with governed(by, "runs.configure_agent", agent=agent) as ledger:
         row, known = register_agent(agent), tool_effects(agent)
-        changed = {
-            name: effect
-            for name, effect in effects.items()
-            if name not in known or (known[name] != effect and not keep_known)
-        }
+        changed = {name: effect for name, effect in effects.items() if known.get(name) != effect}
         for name, effect in changed.items():
             row.tools.update_or_create(name=name, defaults={"effect": effect})
         if changed:

@@ -1,5 +1,6 @@
 """From the names in a run to rows, looked up once for a whole batch."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 
 from runs.evaluation.assessing import Criteria
@@ -17,18 +18,30 @@ class Identities:
     """`agent` and `revision` register a name on first sight. The others only read."""
 
     def __init__(self) -> None:
-        self.agent = cache(register_agent)
-        self._revision = cache(Revision.objects.get_or_create)
+        self._known_agent = cache(_known_agent)
+        self._known_revision = cache(_known_revision)
+        self._new_agent = cache(register_agent)
+        self._new_revision = cache(Revision.objects.get_or_create)
         self._scenario_version = cache(current_scenario_version)
         self._effects = cache(tool_effects)
-        self._rules = cache(_rules)
         self._habits = cache(_habits)
         self._passing = cache(_passing)
+
+    def look_up(self, runs: Iterable[RunDocument]) -> None:
+        """Read the known agents and revisions now, so that a writer need not while others wait for their turn."""
+        for run in runs:
+            if (agent := self._known_agent(run.agent)) and (name := run.revision or run.fingerprint):
+                self._known_revision(agent, name, run.fingerprint or "")
+
+    def agent(self, name: str) -> Agent:
+        return self._known_agent(name) or self._new_agent(name)
 
     def revision(self, run: RunDocument) -> Revision | None:
         if not (name := run.revision or run.fingerprint):
             return None
-        return self._revision(agent=self.agent(run.agent), name=name, fingerprint=run.fingerprint or "")[0]
+        agent, fingerprint = self.agent(run.agent), run.fingerprint or ""
+        known = self._known_revision(agent, name, fingerprint)
+        return known or self._new_revision(agent=agent, name=name, fingerprint=fingerprint)[0]
 
     def scenario_version(self, run: RunDocument) -> ScenarioVersion | None:
         name = self._rules(run.agent).scenario_of(run)
@@ -43,13 +56,21 @@ class Identities:
             habits=partial(self._habits, run.agent),
         )
 
+    def _rules(self, name: str) -> AgentRules:
+        agent = self._known_agent(name)
+        return agent.rules if agent else AgentRules()
+
 
 def register_agent(name: str) -> Agent:
     return Agent.objects.get_or_create(name=name, defaults={"rules": AgentRules()})[0]
 
 
-def _rules(agent: str) -> AgentRules:
-    return Agent.objects.filter(name=agent).values_list("rules", flat=True).first() or AgentRules()
+def _known_agent(name: str) -> Agent | None:
+    return next(iter(Agent.objects.filter(name=name)), None)
+
+
+def _known_revision(agent: Agent, name: str, fingerprint: str) -> Revision | None:
+    return next(iter(Revision.objects.filter(agent=agent, name=name, fingerprint=fingerprint)), None)
 
 
 def _habits(agent: str) -> Habits:

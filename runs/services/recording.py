@@ -45,12 +45,13 @@ def record_runs(documents: Sequence[RunDocument], *, by: User, on_conflict: OnCo
     """Redact, judge and store runs from outside. A conflict is a known id with other content."""
     for agent in {document.agent for document in documents}:
         by.require("runs.post_run", agent=agent)
-    return store(judge([redact_run(_as_posted(document)) for document in documents]), on_conflict=on_conflict)
-
-
-def judge(documents: Sequence[RunDocument]) -> list[Judged]:
-    """Check redacted runs against their scenarios and their agents' rules, as these are now."""
     identities = Identities()
+    judged = judge([redact_run(_as_posted(document)) for document in documents], identities)
+    return store(judged, identities, on_conflict=on_conflict)
+
+
+def judge(documents: Sequence[RunDocument], identities: Identities) -> list[Judged]:
+    """Check redacted runs against their scenarios and their agents' rules, as these are now."""
     judged = []
     for document in documents:
         version = identities.scenario_version(document)
@@ -59,14 +60,19 @@ def judge(documents: Sequence[RunDocument]) -> list[Judged]:
 
 
 def store(
-    judged: Sequence[Judged], *, origin: Run.Origin = Run.Origin.RECORDED, on_conflict: OnConflict = "refuse"
+    judged: Sequence[Judged],
+    identities: Identities | None = None,
+    *,
+    origin: Run.Origin = Run.Origin.RECORDED,
+    on_conflict: OnConflict = "refuse",
 ) -> list[Receipt]:
     """Store runs that are already redacted and judged, all or none."""
     salts = [os.urandom(16) for _ in judged]
     hashes = [digest(each.document, salt=salt) for each, salt in zip(judged, salts, strict=True)]
+    identities = identities or Identities()
+    identities.look_up(each.document for each in judged)
     with transaction.atomic():
         take_turn()
-        identities = Identities()
         newest = _newest([each.document.id for each in judged])
         receipts, created = [], []
         for each, salt, content_hash in zip(judged, salts, hashes, strict=True):
@@ -94,8 +100,11 @@ def _as_posted(document: RunDocument) -> RunDocument:
 
 
 def _newest(keys: Sequence[str]) -> dict[str, Run]:
-    known = Run.objects.filter(key__in=keys).select_related("agent", "payload").defer("payload__document")
-    return {run.key: run for run in known.order_by("generation")}
+    known = Run.objects.filter(key__in=keys)
+    if not known.exists():  # as is usual, and this query is several times cheaper to build than the next
+        return {}
+    rows = known.select_related("agent", "payload").defer("payload__document").order_by("generation")
+    return {run.key: run for run in rows}
 
 
 def _repeats(earlier: Run, document: RunDocument, on_conflict: OnConflict) -> Status | None:

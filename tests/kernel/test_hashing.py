@@ -24,6 +24,11 @@ def test_the_canonical_form_is_that_of_the_reference_library(value):
     assert canonical(value) == rfc8785.dumps(value)
 
 
+@pytest.mark.parametrize("number", [0.0, -0.0, 5.0, -0.1, 1e-4, 9.9e-5, 1e15 - 1, 1e15 - 0.5, 1e15, 1e21])
+def test_a_float_is_written_alike_on_both_sides_of_the_shortcut(number):
+    assert canonical(number) == rfc8785.dumps(number)
+
+
 def test_keys_sort_by_utf16_code_units():
     value = {"\ufb33": 1, "\U0001f600": 2, "\x7f\x1f\u2028": 3}
     assert canonical(value) == rfc8785.dumps(value)

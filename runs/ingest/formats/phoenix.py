@@ -11,7 +11,7 @@ from runs.ingest.otlp.textual import attributes
 from runs.ingest.records import Record
 
 _COLUMN = "attributes."
-_OWN_STRUCTURE = ("metadata", ".value", ".arguments", ".result", ".parameters", ".content", "gen_ai.input.messages")
+_OWN_STRUCTURE = ("metadata", ".value", ".arguments", ".result", ".parameters", ".content", ".messages")
 
 
 def _recognises(record: Record) -> bool:

@@ -83,7 +83,7 @@ def kind_of(span: Span) -> Kind:
         return "other"
     attributes = span.attributes
     for key in _KIND:
-        if key in attributes and (kind := _KINDS.get(str(attributes[key]).strip('"').rpartition(".")[2].lower())):
+        if key in attributes and (kind := _kind_named(str(attributes[key]))):
             return kind
     if "gen_ai.tool.name" in attributes or "tool.name" in attributes:
         return "tool"
@@ -134,8 +134,12 @@ def error_of(span: Span) -> str | None:
     return message if name in message else f"{name}: {message}".removesuffix(": ")
 
 
+def _kind_named(name: str) -> Kind | None:
+    return _KINDS.get(name) or _KINDS.get(name.strip('"').rpartition(".")[2].lower())
+
+
 def _is_typed_json(span: Span, key: str) -> bool:
-    return span.attributes.get(key.replace(".value", ".mime_type")) == "application/json"
+    return key.endswith(".value") and span.attributes.get(key.replace(".value", ".mime_type")) == "application/json"
 
 
 def _is_amount(value: Json) -> bool:

@@ -64,17 +64,14 @@ class Message:
 
 def find_messages(value: Json, role: str) -> list[Message]:
     """The messages in a model call's input or output, however it wraps them. Bare text is spoken by `role`."""
-    value = unpacked(value)
-    if isinstance(value, str):
-        return [Message(role, value)] if value else []
+    if is_message(value := unpacked(value)):
+        return [read_message(value, role)]
     if is_pair(value):
         return [read_message({"role": value[0], "content": value[1]})]
     if isinstance(value, list):
         return [message for item in value for message in find_messages(item, role)]
     if not isinstance(value, dict):
-        return []
-    if is_message(value):
-        return [read_message(value, role)]
+        return [Message(role, value)] if value and isinstance(value, str) else []
     prompt = first(value, "system", "instructions", "system_instruction")
     inner = first(value, *_LISTED_UNDER)
     spoken = find_messages(first(value, "content", "text", "prompt", "prompts") if inner is None else inner, role)

@@ -84,7 +84,8 @@ class Walk:
             for call in message.calls:
                 self._open.append(_Open(call, len(self.steps)))
                 self.steps.append(call_step(call))
-            self._take_results([message])
+            if message.results:
+                self._take_results([message])
         del self._open[:-_MAX_OPEN]
 
     def _tool(self, node: Node) -> None:
@@ -144,7 +145,7 @@ class Walk:
 
 
 def duration_ms(span: Span) -> float | None:
-    return min(round((span.end - span.start) / 1e6, 3), 1e12) if span.end >= span.start > 0 else None
+    return min((span.end - span.start + 500) // 1000 / 1000, 1e12) if span.end >= span.start > 0 else None
 
 
 def _other(node: Node) -> Step:
@@ -167,7 +168,7 @@ def _inherited(node: Node, read: Callable[[Span], T]) -> T:
 
 def _is_only_argument(traced: Call, asked: Call) -> bool:
     """LangChain traces a tool's only argument bare, or under the name `input`."""
-    if traced is asked or not isinstance(asked.arguments, dict):
+    if traced.arguments == asked.arguments or not isinstance(asked.arguments, dict):
         return False
     bare = traced.arguments
     if isinstance(bare, dict) and bare.keys() == {"input"}:

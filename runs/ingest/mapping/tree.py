@@ -32,6 +32,12 @@ class Node:
             yield node
             node = node.parent
 
+    def enclosing_call(self) -> "Node | None":
+        for node in self.ancestors():
+            if node.kind in ("model", "tool"):
+                return node
+        return None
+
 
 class Tree:
     def __init__(self, spans: Sequence[Span]) -> None:
@@ -42,7 +48,7 @@ class Tree:
             if (parent := by_id.get(node.span.parent)) is not node:
                 node.parent = parent
         for node in self.nodes:
-            node.within = next((each for each in node.ancestors() if each.kind in ("model", "tool")), None)
+            node.within = node.enclosing_call()
             if node.within is node:  # its ancestors go round in a circle
                 node.parent = node.within = None
             if node.kind == "model" and node.within and node.within.kind == "model":

@@ -24,8 +24,8 @@ _MAX_REPR = 100_000
 def first(mapping: Mapping[str, Json], *keys: str) -> Json:
     """The value of the first key that has one."""
     for key in keys:
-        if key in mapping and mapping[key] is not None:
-            return mapping[key]
+        if key in mapping and (value := mapping[key]) is not None:
+            return value
     return None
 
 
@@ -76,6 +76,8 @@ def as_list(value: Json) -> list[Json]:
 
 
 def as_count(value: Json) -> int:
+    if type(value) is int and 0 <= value <= 10**12:
+        return value
     try:
         return min(max(int(float(value or 0)), 0), 10**12)
     except (TypeError, ValueError, OverflowError):

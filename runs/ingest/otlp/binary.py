@@ -61,7 +61,7 @@ def _span(span: trace_pb2.Span) -> Span:
 
 
 def _identifier(raw: bytes) -> str:
-    return raw[:64].hex() if raw.strip(b"\0") else ""
+    return raw[:64].hex() if any(raw) else ""
 
 
 def _attributes(pairs: Iterable[KeyValue]) -> dict[str, Json]:

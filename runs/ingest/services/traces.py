@@ -20,6 +20,7 @@ from runs.ingest.packing import pack, unpack
 from runs.ingest.services.feedback import add_scores
 from runs.ingest.services.tools import learn_tools
 from runs.models import Payload, Run
+from runs.services.identities import Identities
 from runs.services.recording import Receipt, judge, store
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,8 @@ def store_traces(
             key = earlier.key if earlier else _other_key(trace) if trace in taken else trace
             documents.append(_mapped(sources[-1], key, earlier.agent if earlier else agent))
         learn_tools(documents)
-        judged = judge(documents)
+        identities = Identities()
+        judged = judge(documents, identities)
         with transaction.atomic():
             take_turn()
             if known_traces(traces) != (known, taken):
@@ -67,7 +69,7 @@ def store_traces(
             if not claim():
                 transaction.set_rollback(True)
                 return []
-            receipts = store(judged, on_conflict="supersede")
+            receipts = store(judged, identities, on_conflict="supersede")
             Source.objects.filter(run__in=list(kept)).delete()
             _keep(receipts, sources)
         return receipts
