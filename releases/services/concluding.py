@@ -63,7 +63,9 @@ def _conclude_remediation(remediation: Remediation, verdict: GateVerdict | None,
 def _conclude_release(
     release: ReleaseCandidate, comparison: Comparison, facts: GateFacts, verdict: GateVerdict, ledger: Ledger
 ) -> None:
-    _adopt_fixes(release, verdict, ledger)
+    trusted = "runners" not in _blocking(verdict)  # An untrusted job's word changes no case, either way.
+    if trusted:
+        _adopt_fixes(release, verdict, ledger)
     if not verdict.blocking:
         _carry_earlier_fixes(release, verdict)
     release.conclude(verdict, timezone.now() + timedelta(days=facts.policy.expiry_days))
@@ -80,6 +82,11 @@ def _conclude_release(
         conditions=_blocking(verdict),
         partial=bool(package.record.dataset.why_partial),
     )
+    if trusted:
+        _settle_claims(release, comparison, verdict, ledger)
+
+
+def _settle_claims(release: ReleaseCandidate, comparison: Comparison, verdict: GateVerdict, ledger: Ledger) -> None:
     for remediation in release.remediations.exclude(state=Remediation.State.SUPERSEDED):
         if verdict.blocking:
             _reopen(remediation, release, ledger)

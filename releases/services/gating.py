@@ -15,6 +15,7 @@ from releases.services.comparing import Sides, sides_for
 from releases.services.releasing import (
     PERMISSION,
     USE_WORKERS,
+    belongs_in,
     create_release,
     evaluate_release,
     unshipped_remediations,
@@ -71,12 +72,11 @@ def _claim(
     """A case that an earlier commit resolved needs no new claim: the floor for earlier fixes holds this one to it."""
     proposed = {each.investigation_id for each in unshipped_remediations(revision) if not scenario_moved(each)}
     for case in cases:
-        if case.pk in proposed:
-            continue
-        if case.state != Investigation.State.RESOLVED:
-            claim(case, revision, ledger, by=by, summary=f"Claimed at the gate by {by}.")
-        elif not version.items.filter(investigation=_case_of(case)).exists():
+        resolved = case.state == Investigation.State.RESOLVED
+        if not (version.items.filter(investigation=_case_of(case)).exists() if resolved else belongs_in(version, case)):
             raise Refused("not_published", f"{version} does not hold investigation {case.pk}, so cannot test it.")
+        if not resolved and case.pk not in proposed:
+            claim(case, revision, ledger, by=by, summary=f"Claimed at the gate by {by}.")
 
 
 def _case_of(investigation: Investigation) -> int:

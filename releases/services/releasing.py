@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from datasets.models import DatasetVersion, Item
 from datasets.selectors import active_version, items_of, version_named
+from investigations.drafting import standing_candidate
 from investigations.models import Investigation
 from releases.bindings import scenario_moved, staleness
 from releases.gate.facts import GateFacts
@@ -48,7 +49,8 @@ def create_release(
     with governed(by, PERMISSION, lock=revision) as ledger:
         version = version or version_named(agent, deciding_dataset(agent))
         _check_version(version, revision, tag)
-        claimed = unshipped_remediations(revision) if remediations is None else remediations
+        proposed = (each for each in unshipped_remediations(revision) if belongs_in(version, each.investigation))
+        claimed = list(proposed if remediations is None else remediations)
         for remediation in claimed:
             _check_claim(remediation, revision)
         release = agent.releases.create(
@@ -127,6 +129,12 @@ def unshipped_remediations(revision: Revision) -> list[Remediation]:
         for each in unshipped.select_related("investigation").order_by("pk")
         if each.investigation.state != Investigation.State.RESOLVED or not scenario_moved(each)
     ]
+
+
+def belongs_in(version: DatasetVersion, case: Investigation) -> bool:
+    """False for a case that was confirmed into another dataset, which this one will never hold."""
+    candidate = standing_candidate(case)
+    return candidate is None or candidate.dataset == version.dataset.name
 
 
 def _items(release: ReleaseCandidate, named: Iterable[int]) -> list[Item]:

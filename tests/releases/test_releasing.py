@@ -137,6 +137,7 @@ def test_an_easier_dataset_proves_no_claim_and_cannot_be_approved_unless_the_pol
     drafts = add_runs(shop.agent, shop.desk.record(good_run()), by=shop.desk.qa, dataset="easy")
     approve_candidates(drafts, by=shop.desk.qa)
     publish_dataset(dataset_named(shop.agent, "easy"), by=shop.desk.qa)
+    assert (shop.gate(dataset="easy").state, shop.case_state) == ("ready_for_approval", "resolved")
     shop.edit("over-eager")
     with pytest.raises(Refused, match="does not hold"):
         shop.gate(dataset="easy", fixes=(shop.case.pk,))

@@ -15,6 +15,7 @@ import yaml
 from msgspec.structs import replace
 from rest_framework.test import APIClient
 
+from releases.bindings import staleness
 from releases.ci import RemoteGate, Server
 from releases.gate.policy import GatePolicy
 from releases.requests import Checkout, Checkouts, GateRequest
@@ -165,3 +166,8 @@ def test_transcripts_that_together_pass_the_servers_limit_still_go_in(shop, job,
     gate, settings.DATA_UPLOAD_MAX_MEMORY_SIZE = job(), 2**20
     gate.submit([Transcript(each.token, "not_started", error="x" * 2**19) for each in gate.lease(3)])
     assert Trial.objects.filter(state="lost").count() == 3
+
+
+def test_an_untrusted_jobs_block_does_not_reopen_a_resolved_case(shop, ready, job):
+    release, _ = job(fresh=True, branch="pr").run()
+    assert (blocking(release), shop.case_state, staleness(ready)) == ({"runners": "inconclusive"}, "resolved", [])
