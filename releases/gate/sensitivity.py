@@ -12,7 +12,7 @@ _POWER = 0.9
 
 
 def detectable_drop(baseline: Sequence[Tally], policy: GatePolicy) -> int | None:
-    """The least drop in pass rate, in points over all items, that the suite catches at least 4 times in 5.
+    """The least drop in pass rate, in points over all items, that the suite catches about 4 times in 5.
 
     A normal approximation of the pooled stage. None if even the loss of every pass would go unseen.
     """
