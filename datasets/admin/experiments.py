@@ -45,6 +45,9 @@ class ExperimentPages(Pages[Experiment]):
     def visible(self, user: User) -> QuerySet[Experiment]:
         return visible_experiments(user)
 
+    def name_of(self, row: Experiment) -> str:
+        return _("%(new)s against %(baseline)s") % {"new": row.candidate, "baseline": row.baseline}
+
     def cells(self, row: Experiment) -> Row:
         return {
             _("Experiment"): row,

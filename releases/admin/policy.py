@@ -39,8 +39,8 @@ _LABELS = {
     _("Budgets"): {
         "max_unknown_share": _("Largest share of unknown trials"),
         "max_degraded_share": _("Largest share of degraded trials"),
-        "max_cost_ratio": _("Cost, as a multiple of the baseline's"),
-        "max_token_ratio": _("Tokens, as a multiple of the baseline's"),
+        "max_cost_ratio": _("Cost, times the baseline's"),
+        "max_token_ratio": _("Tokens, times the baseline's"),
         "max_cost_per_trial": _("Cost per trial"),
         "max_p95_ms": _("p95 duration, in milliseconds"),
     },
@@ -48,9 +48,11 @@ _LABELS = {
         "dataset": _("Dataset that decides"),
         "reuse_days": _("Days that a trial may be reused"),
         "expiry_days": _("Days until evidence expires"),
-        "trusted_runners": _("Trusted CI users, one per line"),
+    },
+    _("Requirements"): {
         "require_baseline": _("Require a baseline"),
         "require_written_rollback_plan": _("Require a written rollback plan"),
+        "trusted_runners": _("Trusted CI users, one per line"),
     },
 }
 

@@ -134,6 +134,7 @@ def _earlier(release: ReleaseCandidate) -> list[Row]:
             _("Revision"): Link(block.revision, row_url(ReleaseCandidate, block.release))
             if block.release
             else block.revision,
+            _("Branch"): block.branch,
             _("Why"): " ".join(block.reasons),
             _("When"): block.at,
         }

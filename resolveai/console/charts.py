@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from resolveai.console.cells import percent
 from resolveai.console.panels import Custom
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 44, 716, 12, 152
+_LEFT, _RIGHT, _TOP, _BOTTOM = 44, 700, 12, 152
 _MAX_LABELS = 6
 _MAX_BAR = 28
 _SCALES = (0.04, 0.08, 0.2, 0.4, 0.6, 1)

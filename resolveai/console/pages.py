@@ -123,7 +123,10 @@ class Pages(ModelAdmin, Generic[M]):
 
     def list_context(self, request: HttpRequest, rows: QuerySet[M]) -> dict[str, Any]:
         found = page_of(rows.values_list("pk", flat=True), request.GET, self.load)
-        return {"page": found, "lines": lines_of({row.pk: self.cells(row) for row in found.rows})}
+        return {"page": found, "lines": lines_of(self.lines(found.rows))}
+
+    def lines(self, rows: Sequence[M]) -> dict[int, Row]:
+        return {row.pk: self.cells(row) for row in rows}
 
     def row_page(self, request: HttpRequest, row: M) -> HttpResponse:
         panels = [*self.panels(request, row), *self.contributed(row, user_of(request))]

@@ -65,7 +65,8 @@ def calibration_panels(measured: Sequence[Calibration], checked_at: datetime | N
     notes = [_("Intervals are at 95%.")]
     if checked_at:
         notes.append(_("The checks last ran at %(time)s.") % {"time": f"{localtime(checked_at):%Y-%m-%d %H:%M}"})
-    yield Table(_("Agreement with reviews and labels"), figures, note=" ".join(notes), empty=_("None yet."))
+    empty = _("Review some failures or label some runs. Each evaluator is then measured against your verdicts.")
+    yield Table(_("Agreement with reviews and labels"), figures, note=" ".join(notes), empty=empty)
     flips = [
         {
             _("Run"): _run(flip.run),

@@ -14,7 +14,7 @@ from resolveai.console.rendering import url_of
 from resolveai.kernel.documents import Json
 from runs.evaluation.alignment import align
 from runs.evaluation.findings import Check, Suspect
-from runs.format import ASSISTANT_MESSAGE, SYSTEM_PROMPT, USER_MESSAGE, Outcome, Step
+from runs.format import ASSISTANT_MESSAGE, SYSTEM_PROMPT, USER_MESSAGE, Outcome, RunDocument, Step
 from runs.models import Run
 
 WINDOW = 80
@@ -117,6 +117,12 @@ def conversation(
     return Custom(_("Conversation"), values, template="runs/conversation.html")
 
 
+def opening(document: RunDocument) -> str:
+    """The start of what the customer asked."""
+    first = next((step.output for step in document.steps if step.name == USER_MESSAGE), document.input)
+    return _spoken(first, _PREVIEW, indent=None)
+
+
 def side_by_side(title: str, sides: dict[str, Run], *, around: int | None = None, note: str = "") -> Custom | None:
     """`sides` are two runs under their headings. None if either was erased."""
     left, right = (run.document for run in sides.values())
@@ -170,8 +176,8 @@ def _preview(value: Json) -> str:
     return "" if value is None else excerpt(value, _PREVIEW)
 
 
-def _spoken(value: Json) -> str:
+def _spoken(value: Json, limit: int = MAX_SHOWN, *, indent: int | None = 2) -> str:
     """A lone text argument is the message itself."""
     if isinstance(value, dict) and len(value) == 1 and isinstance(only := next(iter(value.values())), str):
         value = only
-    return "" if value is None else excerpt(value, indent=2)
+    return "" if value is None else excerpt(value, limit, indent=indent)

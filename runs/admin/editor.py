@@ -54,7 +54,9 @@ class ContractEditor(forms.Form):
         super().__init__(data, initial=initial, label_suffix="")
         known = ", ".join([*ALWAYS, *WITHOUT_CONTRACT])
         self.fields["must_pass"].help_text = _("Evaluators or built-in checks, one per line: %s") % known
-        self.calls = _Calls(data, initial=None if data else drafted_calls(contract, list(made)), prefix="calls")
+        run_calls = list(made)
+        self.has_calls = bool(run_calls)
+        self.calls = _Calls(data, initial=None if data else drafted_calls(contract, run_calls), prefix="calls")
 
     def is_valid(self) -> bool:
         return all([super().is_valid(), self.calls.is_valid()])

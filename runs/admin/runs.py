@@ -1,10 +1,11 @@
 """Runs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
 from django.contrib import admin
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Length
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -19,13 +20,16 @@ from resolveai.kernel.documents import printable
 from resolveai.kernel.models import User
 from runs.admin.checks import checks_panel
 from runs.admin.contracts import scenario_link
-from runs.admin.conversation import Story, conversation, side_by_side
+from runs.admin.conversation import Story, conversation, opening, side_by_side
 from runs.coverage import replay_obstacles
 from runs.evaluation.findings import Verdict
-from runs.models import Agent, Case, Run
+from runs.models import Agent, Case, Payload, Run
 from runs.selectors import current, findings_of, production, visible_runs
 
 _OTHERS_SHOWN = 20
+_OPENED_STEPS = 200
+_OPENED_BYTES = 16_000
+"""Compressed."""
 
 
 @admin.register(Run)
@@ -50,15 +54,22 @@ class RunPages(Pages[Run]):
 
     def cells(self, row: Run) -> Row:
         return {
-            _("Run"): Noted(row, row.scenario_version and row.scenario_version.scenario.name),
+            _("Run"): row,
             _("Verdict"): list(self.badges(row)),
-            _("Agent"): row.agent.name,
-            _("Revision"): row.revision and str(row.revision),
+            _("Scenario"): row.scenario_version and row.scenario_version.scenario.name,
+            _("Agent"): Noted(row.agent.name, row.revision and str(row.revision)),
             _("Steps"): row.step_count,
             _("Tokens used"): row.tokens or None,
             _("Duration"): milliseconds(row.duration_ms),
             _("Started"): row.started_at,
         }
+
+    def lines(self, rows: Sequence[Run]) -> dict[int, Row]:
+        """An id says nothing of a run, so the page adds its first words. Large runs are left unopened."""
+        short = Payload.objects.filter(run__in=[row.pk for row in rows if row.step_count <= _OPENED_STEPS])
+        small = short.alias(size=Length("document")).filter(size__lte=_OPENED_BYTES)
+        words = {number: opening(document) for number, document in small.values_list("run", "document")}
+        return {row.pk: {**self.cells(row), _("Run"): Noted(row, words.get(row.pk))} for row in rows}
 
     def badges(self, row: Run) -> Iterable[Badge]:
         flags = {

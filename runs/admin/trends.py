@@ -103,7 +103,7 @@ def trends(focus: Focus) -> Iterable[Figure | Panel]:
 def _samples(shown: Sequence[RevisionCounts], traffic: Traffic) -> dict[RevisionKey, list[Seen]]:
     """Of each revision's newest runs, those that have a scenario."""
     first, *others = (
-        Run.objects.filter(pk__in=_newest(each)[: SAMPLE // len(shown)]).values_list(
+        Run.objects.filter(pk__in=_newest(each)[: _quota(each, shown)]).values_list(
             "agent", "revision", "started_at", "verdict", "scenario_version__scenario"
         )
         for each in shown
@@ -113,6 +113,11 @@ def _samples(shown: Sequence[RevisionCounts], traffic: Traffic) -> dict[Revision
         if scenario and traffic.since <= started_at < traffic.until:
             samples[RevisionKey(agent, revision)].append(Seen(started_at, verdict, scenario))
     return samples
+
+
+def _quota(counts: RevisionCounts, shown: Sequence[RevisionCounts]) -> int:
+    """In proportion to its traffic, but a quiet revision is not left with too few runs to tell anything."""
+    return max(SAMPLE // 10, SAMPLE * counts.verdicts.total() // sum(each.verdicts.total() for each in shown))
 
 
 def _newest(counts: RevisionCounts) -> QuerySet[Run]:
@@ -129,13 +134,14 @@ def _failures_over_time(hours: Mapping[datetime, Verdicts]) -> Iterable[Panel]:
         periods[place].update(verdicts)
     if len(periods) > 1:
         series = {_("Failure rate"): [_share(each, "fail") for each in periods]}
-        yield line_chart(_("Failure rate"), labels, series, runs=[each.total() for each in periods])
+        dates = " – ".join(f"{timezone.localtime(each):%Y-%m-%d}" for each in (min(hours), max(hours)))
+        yield line_chart(_("Failure rate"), labels, series, runs=[each.total() for each in periods], note=dates)
 
 
 def _reliability(runs: Sequence[Seen]) -> Iterable[Panel]:
     if not runs:
         return
-    note = _("pass^k is the chance that k runs of one scenario all pass. From the newest %s runs.") % f"{len(runs):,}"
+    note = _("pass^k is the chance that k runs of one scenario all pass. From %s recent runs.") % f"{len(runs):,}"
     labels, places = _periods([run.started_at for run in runs])
     if len(labels) == 1:  # as with imported runs that carry no time
         labels = [f"pass^{k}" for k in range(1, _MAX_K + 1)]
@@ -171,7 +177,7 @@ def _periods(moments: Sequence[datetime]) -> tuple[list[str], list[int]]:
     midnight = timezone.localtime(first).replace(hour=0, minute=0, second=0, microsecond=0)
     start = midnight + (first - midnight) // length * length
     places = [(moment - start) // length for moment in moments]
-    pattern = "%m-%d %H:%M" if length < timedelta(days=1) else "%Y-%m-%d"
+    pattern = "%m-%d %H:%M" if length < timedelta(days=1) else "%m-%d"
     return [(start + length * place).strftime(pattern) for place in range(max(places) + 1)], places
 
 

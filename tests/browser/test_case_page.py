@@ -46,7 +46,7 @@ def test_the_contract_is_tried_as_it_is_edited(open_case):
     qa.page.get_by_role("group", name="create_ticket").get_by_label("Allowed").check()
     qa.page.get_by_label("Outcome code").fill("")
     qa.page.get_by_label("State at the end").fill("")
-    qa.shows("This run passes the contract", "#preview")
+    qa.shows("The contract lets this run pass", "#preview")
     qa.page.get_by_role("button", name="Add a call").click()
     qa.page.keyboard.type("escalate")
     qa.press("Enter")

@@ -54,7 +54,7 @@ def test_the_example_agents_failure_ends_in_a_release_that_is_ready(sign_in, tmp
 
         qa.open(QUEUE)
         qa.press("c", leaves=True)  # confirming takes two keys
-        qa.shows("This run fails the contract")
+        qa.shows("The contract catches this failure")
         qa.is_accessible()
         qa.press("Enter", leaves=True)
         qa.shows("Confirmed", ".heading")
@@ -116,7 +116,7 @@ def test_a_real_gpt_4o_failure_ends_in_a_release_that_is_ready(sign_in, shared, 
         qa.press("Enter", leaves=True)
         case = qa.page.url
         qa.follow(re.compile("^All$"))
-        qa.shows("This run fails the contract")
+        qa.shows("The contract catches this failure")
         qa.is_accessible()
         qa.submit("Confirm")
         qa.act("Publish the dataset")

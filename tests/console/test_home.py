@@ -60,10 +60,10 @@ def test_a_team_gets_the_rates_of_its_own_agents(visit, desk):
 
 
 def test_an_earlier_revision_keeps_its_reliability_beside_a_busier_one(qa, desk, monkeypatch):
-    monkeypatch.setattr("runs.admin.trends.SAMPLE", 4)
+    monkeypatch.setattr("runs.admin.trends.SAMPLE", 20)
     desk.record(good_run("a", revision="old"), bad_run("b", revision="old"))
-    desk.record(*(good_run(f"good-{n}", revision="new") for n in range(6)))
-    assert "new support 6 0% 100% 100% old support 2 50% 50% 0%" in qa.open("/admin/").text
+    desk.record(*(good_run(f"good-{n}", revision="new") for n in range(30)))
+    assert "new support 30 0% 100% 100% 100% 100% old support 2 50% 50% 0%" in qa.open("/admin/").text
 
 
 def test_a_rare_failure_is_not_rounded_to_none():

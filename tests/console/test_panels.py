@@ -78,3 +78,17 @@ def test_replays_do_not_crowd_out_real_runs(query, listed, qa, desk):
 def test_the_policy_form_shows_every_setting(visit, desk):
     page = visit("release_manager").open(url_of(desk.failure().agent, "policy"))
     assert {attributes.get("name") for _tag, attributes in page.tags} >= set(GatePolicy.__struct_fields__)
+
+
+def test_the_list_of_runs_shows_the_first_words_of_all_but_large_and_erased_ones(qa, desk):
+    look = bad_run()["steps"][0]
+    shapes = {"short": [look], "long": [look] * 201, "erased": [look]}
+    *_, erased = desk.record(
+        *(
+            bad_run(f"r{n}", input={"message": f"I am {key}"}, steps=steps)
+            for n, (key, steps) in enumerate(shapes.items())
+        )
+    )
+    qa.act(url_of(erased, "erase"), reason="Asked to.")
+    text = qa.open(list_url(Run)).text
+    assert [key for key in shapes if f"I am {key}" in text] == ["short"]

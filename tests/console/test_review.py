@@ -52,9 +52,9 @@ def test_a_call_that_never_happened_is_added_without_json(qa, desk):
 def test_the_preview_says_when_the_bad_run_would_pass_and_saves_nothing(qa, desk):
     failure = desk.failure()
     page = qa.open(url_of(failure))
-    assert "This run fails the contract" in page.text
+    assert "The contract catches this failure" in page.text
     lax = {"calls-1-rule": "allowed", "contract-outcome": "", "contract-state": ""}
-    assert "This run passes the contract" in qa.send(page, "../preview/", **lax).text
+    assert "The contract lets this run pass" in qa.send(page, "../preview/", **lax).text
     assert "name = value" in qa.send(page, "../preview/", **{"contract-state": "open_tickets"}).text
     assert not failure.reviews.exists()
 

@@ -34,7 +34,7 @@ addEventListener("click", (event) => {
 
 // Changing an argument's value means that it matters.
 addEventListener("input", ({ target }) => {
-  if (target.matches(".pins > input")) target.previousElementSibling.control.checked = true;
+  if (target.matches(".pins > .tick + textarea")) target.previousElementSibling.control.checked = true;
 });
 
 const diverging = document.querySelector(".turn.diverges");
