@@ -1,5 +1,10 @@
 """Every process on one database must share one data folder, or each would redact and sign with keys of its own."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from filelock import ReadWriteLock, Timeout
+
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.governance import governed
 from resolveai.kernel.home import home, secret
@@ -16,6 +21,19 @@ def require_own_keys() -> None:
             f"{home()} does not hold the keys of this database. Give every process the same RESOLVEAI_HOME. "
             "If the old keys are lost for good, run `resolveai doctor --adopt-keys`.",
         )
+
+
+@contextmanager
+def holding_keys(*, to_replace: bool = False) -> Iterator[None]:
+    """A server or worker reads the keys once, so a restore must not replace them while one runs."""
+    lock = ReadWriteLock(home() / "keys.lock", blocking=False)
+    with ExitStack() as held:
+        try:
+            held.enter_context(lock.write_lock() if to_replace else lock.read_lock())
+        except Timeout:
+            other = "A server or worker is" if to_replace else "A restore is"
+            raise Refused("keys_in_use", f"{other} running on {home()}. Try again once it has ended.") from None
+        yield
 
 
 def adopt_keys(*, by: User) -> None:

@@ -13,7 +13,7 @@ from resolveai.kernel.errors import Refused
 from resolveai.kernel.setup import ensure_database
 from resolveai.kernel.tasks import Queue, run_tasks_in_place
 from resolveai.operations import broker, web
-from resolveai.operations.installation import require_own_keys
+from resolveai.operations.installation import holding_keys, require_own_keys
 from resolveai.operations.sign_in.grants import read_grants
 from resolveai.operations.workers import working
 from runs.ingest.redaction import redact
@@ -23,9 +23,9 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 def serve(listener: socket, *, ready: Callable[[str], None]) -> None:
     """Serve until told to stop, and call `ready` with the address. Without Redis, this is the worker too."""
-    _prepare()
     run_tasks_in_place(False)
     with (
+        _installed(),
         _stoppable() as stop,
         nullcontext() if broker.is_shared() else working(settings.WORKER_SLOTS, stop),
         web.answering(listener),
@@ -38,8 +38,7 @@ def work(slots: Mapping[Queue, int], *, ready: Callable[[], None]) -> None:
     """Take tasks from Redis until told to stop."""
     if not broker.is_shared():
         raise Refused("no_broker", "A worker needs REDIS_URL. Without Redis, `resolveai serve` does the work itself.")
-    _prepare()
-    with _stoppable() as stop, working(slots, stop):
+    with _installed(), _stoppable() as stop, working(slots, stop):
         ready()
         _wait(stop)
 
@@ -50,10 +49,13 @@ def check_settings() -> None:
     read_grants(settings.OIDC_GROUPS)
 
 
-def _prepare() -> None:
-    ensure_database()
-    require_own_keys()
-    check_settings()
+@contextmanager
+def _installed() -> Iterator[None]:
+    with holding_keys():
+        ensure_database()
+        require_own_keys()
+        check_settings()
+        yield
 
 
 class _Stop(Event):

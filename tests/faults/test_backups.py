@@ -94,3 +94,11 @@ def test_a_changed_or_cut_backup_restores_nothing(taken, laptop, tmp_path):
 
     laptop.run("restore", backup)
     assert laptop.sql("SELECT count(*) FROM runs_run") != [(0,)]
+
+
+def test_a_restore_does_not_replace_the_keys_under_a_running_server(taken, laptop):
+    server = laptop.serve().ready()
+    assert "A server or worker is running" in laptop.run("restore", taken[0], expect=2)
+
+    server.kill()
+    laptop.run("restore", taken[0])

@@ -18,6 +18,7 @@ from resolveai.kernel.home import home, private_file
 from resolveai.kernel.setup import alone, connect, ensure_database, foreign_tables, known_migrations, refuse_newer
 from resolveai.operations.backups import tables
 from resolveai.operations.backups.manifest import MANIFEST, BackupManifest
+from resolveai.operations.installation import holding_keys
 
 _FILLED_BY_SET_UP = {
     "auth_group",
@@ -34,7 +35,7 @@ def restore(path: Path) -> BackupManifest:
     manifest = _read_manifest(path)
     refuse_newer(set(manifest.migrations), known_migrations())
     connect()
-    with ZipFile(path) as archive, alone():
+    with holding_keys(to_replace=True), ZipFile(path) as archive, alone():
         _require_empty()
         schema = _rebuild_schema(manifest)
         with transaction.atomic():
