@@ -5,16 +5,23 @@ from django.utils import timezone
 
 from resolveai.cli.local import open_data
 from resolveai.cli.output import json_option, out, print_json
+from resolveai.kernel.home import home
 from resolveai.operations.backups import restoring, writing
 from resolveai.operations.backups.manifest import BackupManifest
 
 
 @click.command()
-@click.argument("path", default=".", type=click.Path(path_type=Path))
+@click.argument("path", required=False, type=click.Path(path_type=Path))
 @json_option
-def backup(path: Path, as_json: bool) -> None:
-    """Write the database and keys to the file PATH, or to a new file in that folder. The server may be running."""
+def backup(path: Path | None, as_json: bool) -> None:
+    """Write the database and keys to the file PATH, or to a new file in that folder. The server may be running.
+
+    Without PATH it goes to `backups` in the data folder, where its private keys cannot end up in a repository.
+    """
     open_data()
+    if path is None:
+        path = home() / "backups"
+        path.mkdir(exist_ok=True)
     if path.is_dir():
         path /= f"resolveai-{timezone.now():%Y%m%dT%H%M%SZ}.zip"
     _report("Wrote", path, writing.back_up(path), as_json)

@@ -43,9 +43,11 @@ def address(listener: socket.socket) -> str:
 @contextmanager
 def answering(listener: socket.socket) -> Iterator[None]:
     """Answer requests in the background. On the way out, refuse new ones and finish those in hand."""
-    if not settings.PUBLIC_URL:
-        # Whoever opens the server to a network reaches it by names that we cannot know.
-        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.getsockname()[0] if is_private(listener) else "*"]
+    if is_private(listener):
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.getsockname()[0]]
+    else:
+        # A network reaches the server by names that we cannot know, and can try passwords on it.
+        settings.ALLOWED_HOSTS, settings.AUTH_PASSWORD_VALIDATORS = ["*"], settings.SHARED_PASSWORD_VALIDATORS
     get_resolver().check()  # imports every view now, not during the first request
     sockets: dict[int, Any] = {}
     server: Any = create_server(_application(), map=sockets, sockets=[listener], **settings.WAITRESS)

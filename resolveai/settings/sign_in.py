@@ -10,12 +10,12 @@ from resolveai.settings.environment import address, text
 from resolveai.settings.web import PUBLIC_URL
 
 AUTHENTICATION_BACKENDS = ["resolveai.operations.sign_in.passwords.ThrottledBackend"]
-if PUBLIC_URL:
-    AUTH_PASSWORD_VALIDATORS = [
-        {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
-        {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-        {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
-    ]
+SHARED_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+AUTH_PASSWORD_VALIDATORS = SHARED_PASSWORD_VALIDATORS if PUBLIC_URL else []
 
 OIDC_ISSUER = address("RESOLVEAI_OIDC_ISSUER", "https", "http").rstrip("/")
 OIDC_NAME = text("RESOLVEAI_OIDC_NAME", "single sign-on")

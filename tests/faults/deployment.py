@@ -95,9 +95,9 @@ class Deployment:
         self.processes.append(Process(self, arguments, env))
         return self.processes[-1]
 
-    def serve(self, **env):
+    def serve(self, *arguments, **env):
         port = free_port()
-        server = self.start("serve", "--port", port, **env)
+        server = self.start("serve", "--port", port, *arguments, **env)
         server.url = f"http://127.0.0.1:{port}"
         return server
 

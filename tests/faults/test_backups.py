@@ -102,3 +102,10 @@ def test_a_restore_does_not_replace_the_keys_under_a_running_server(taken, lapto
 
     server.kill()
     laptop.run("restore", taken[0])
+
+
+def test_a_backup_with_no_path_leaves_no_keys_in_the_working_folder(laptop):
+    written = json.loads(laptop.run("backup", "--json"))["path"]
+
+    assert [str(path) for path in laptop.folder.rglob("*.zip")] == [written]
+    assert written.startswith(str(laptop.home))

@@ -130,3 +130,12 @@ def test_a_folder_with_other_keys_can_audit_the_database_but_not_work_on_it(comp
     assert "wrong_keys" in company.run("erase", "--customer", "c-1", "--reason", "Asked.", expect=2, **other)
     assert "wrong_keys" in company.run("worker", expect=2, **other)
     assert "holds" in company.run("ledger", "verify", **other)
+
+
+def test_a_laptop_s_weak_password_does_not_open_a_server_on_a_network(laptop):
+    laptop.run("user", "add", "ada", "--admin", RESOLVEAI_PASSWORD="short")
+
+    with client(laptop.serve("--host", "0.0.0.0").ready()) as http:
+        http.get("/admin/login/")
+        form = {"username": "ada", "password": "short", "csrfmiddlewaretoken": http.cookies["csrftoken"]}
+        assert "too weak" in http.post("/admin/login/", data=form).text
