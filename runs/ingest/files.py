@@ -16,10 +16,12 @@ import zstandard
 from resolveai.kernel.documents import Json, loads
 from resolveai.kernel.errors import Invalid, Problem, TooLarge
 from resolveai.kernel.tables import read_table
-from runs.ingest.formats import KNOWN, UNKNOWN_FORMAT, is_header, read_record
+from runs.ingest.formats import KNOWN, UNKNOWN_FORMAT, read_record
 from runs.ingest.formats.base import Imported, ImportedRun
+from runs.ingest.formats.tau_bench import Crashes
 from runs.ingest.otlp import binary
-from runs.ingest.records import MAX_RECORD, Record, Rejected, as_text, buffered, read_records, read_rows
+from runs.ingest.records import MAX_RECORD, Record, Rejected, as_text, buffered, read_records
+from runs.ingest.rows import is_header, read_rows
 
 START = "the start"
 
@@ -39,7 +41,7 @@ class Found(NamedTuple):
 
 def read_file(stream: IO[bytes], agent: str | None = None) -> Iterator[Found | Rejected]:
     """A record that cannot be read is rejected, and the rest go on."""
-    results = _results(stream, agent)
+    results = _with_crashes_placed(_results(stream, agent))
     strangers: list[Rejected] = []
     for result in islice(results, _STRANGERS):
         if isinstance(result, Found) or result.problem.code != UNKNOWN_FORMAT:
@@ -57,6 +59,20 @@ def read_runs(path: Path, agent: str | None = None) -> Iterator[ImportedRun]:
                 raise found.problem
             if isinstance(found.imported, ImportedRun):
                 yield found.imported
+
+
+def _with_crashes_placed(results: Iterator[Found | Rejected]) -> Iterator[Found | Rejected]:
+    crashes, waiting = Crashes(), []
+    for result in results:
+        if (
+            isinstance(result, Found)
+            and isinstance(result.imported, ImportedRun)
+            and crashes.holds_back(result.imported)
+        ):
+            waiting.append((result.position, result.imported.run))
+        else:
+            yield result
+    yield from (Found(position, crashes.placed(run)) for position, run in waiting)
 
 
 def _results(stream: IO[bytes], agent: str | None) -> Iterator[Found | Rejected]:

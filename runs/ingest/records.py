@@ -1,4 +1,4 @@
-"""A file as a stream of records: JSON lines, the items of a list (also inside an object), or the rows of a table.
+"""A file as a stream of JSON records: one a line, the items of a list, or the items of a list inside an object.
 
 The standard library's decoder runs over a sliding window. Unlike streaming parsers it keeps NaN, lone
 surrogates and long integers, and after a broken record it can go on with the next.
@@ -12,8 +12,6 @@ from typing import IO, NamedTuple, cast
 
 from resolveai.kernel.documents import Json
 from resolveai.kernel.errors import Invalid, Problem, TooLarge
-from resolveai.kernel.tables import Table
-from runs.ingest.mapping.values import structured
 
 MAX_RECORD = 64 * 2**20
 WRAPPERS = ("simulations", "samples", "resourceSpans", "batches", "data", "traces", "runs", "results")
@@ -45,30 +43,20 @@ def read_records(stream: IO[bytes]) -> Iterator[Record | Rejected]:
         yield from _items(window, {}) if start == "[" else _value(window, f"line {window.line}", {})
 
 
-def read_rows(table: Table) -> Iterator[Record | Rejected]:
-    """A cell that spells out an object or a list is one. A blank cell is null."""
-    for line, cells in table.rows:
-        if isinstance(cells, Invalid):
-            yield Rejected(f"line {line}", cells)
-        elif any(map(_UNDECODABLE.search, cells.values())):
-            yield Rejected(f"line {line}", _not_utf8())
-        else:
-            yield Record(f"line {line}", {column: structured(cells.get(column)) for column in table.columns})
-
-
 def as_text(stream: IO[bytes], newline: str | None = None) -> IO[str]:
     """Bytes that do not decode are kept, so that they cost only their own record."""
     source = buffered(stream)
     return io.TextIOWrapper(source, json.detect_encoding(source.peek(4)[:4]), "surrogateescape", newline)
 
 
+def check_decoded(text: str) -> None:
+    if not text.isascii() and _UNDECODABLE.search(text):
+        raise Invalid("invalid_encoding", "This record is not UTF-8. Save the file as UTF-8.")
+
+
 def buffered(stream: IO[bytes] | io.BufferedIOBase) -> io.BufferedReader:
     """So that its first bytes can be looked at, even in a pipe."""
     return io.BufferedReader(cast(io.RawIOBase, stream))
-
-
-def _not_utf8() -> Invalid:
-    return Invalid("invalid_encoding", "This record is not UTF-8. Save the file as UTF-8.")
 
 
 def _unwrap(record: Record) -> Iterator[Record]:
@@ -164,8 +152,7 @@ class _Window:
                 raise Invalid("too_deep", "This record nests too deeply. Flatten it.") from None
             except ValueError as error:
                 raise Invalid("invalid_json", f"This is not valid JSON: {error}.") from None
-        if not self._text.isascii() and _UNDECODABLE.search(self._text, self._at, end):
-            raise _not_utf8()
+        check_decoded(self._text[self._at : end])
         self._advance(end)
         return value
 

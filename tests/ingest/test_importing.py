@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from investigations.models import Investigation
 from runs.contract import Contract
+from runs.evaluation.selectors import reliability_of
 from runs.ingest.selectors import export
 from runs.ingest.services import importing
 from runs.models import Run, Scenario
@@ -76,6 +77,14 @@ def test_real_exports_give_their_runs_once(shared, imported, folder, pattern, ru
 def test_the_files_reward_decides_nothing(imported):
     imported([task(reward=0), task(made="book", reward=1)])
     assert [run.verdict for run in Run.objects.order_by("pk")] == ["pass", "fail"]
+
+
+def test_a_trial_that_crashed_stays_in_the_denominator(imported, operator):
+    crashed = {"traj": [], "info": {"error": "RateLimitError"}}
+    trials = [task(**crashed), task(trial=1), task(task_id=1, **crashed)]
+    assert (imported(trials).runs, imported(trials).duplicates) == (3, 3)
+    tallies = [(each.agent, each.runs, each.passed) for each in reliability_of(operator).scenarios]
+    assert tallies == [("tau-bench-airline", 2, 1), ("tau-bench-airline", 1, 0)]
 
 
 def test_tasks_of_two_domains_with_one_number_stay_apart(imported):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from investigations.models import Investigation
 from resolveai.kernel.tables import read_table
+from runs.format import Usage
 from runs.models import Run
 from tests.ingest.spans import TRACE, calls
 
@@ -62,6 +63,25 @@ def test_a_phoenix_data_frame_is_read_as_pandas_writes_it(imported):
     row |= {"attributes.llm.input_messages": asked, "attributes.llm.token_count.prompt": 7.0}
     imported(table([row], cell=str).encode())
     assert Run.objects.get(tokens=7).document.input == {"message": "Refund A-1"}
+
+
+@pytest.mark.parametrize(
+    ("tokens", "cost", "read"),
+    [
+        ("1200,0", '"0,25"', Usage(1200, 0, 0.25)),
+        ("1.200", "1", "`inputUsage` is '1.200'"),
+        ("1", "1,250", "`totalCost`"),
+    ],
+)
+def test_a_number_that_could_be_read_in_two_ways_is_refused(imported, tokens, cost, read):
+    tally = imported(table([OBSERVATION | {"type": "GENERATION", "inputUsage": tokens, "totalCost": cost}]).encode())
+    usages = [run.document.steps[0].usage for run in Run.objects.all()]
+    assert usages == [read] if isinstance(read, Usage) else tally.rejected[0].message.startswith(read)
+
+
+def test_a_row_without_a_cell_that_it_needs_is_told_which(imported):
+    [rejected] = imported(table([OBSERVATION | {"traceId": None}]).encode()).rejected
+    assert rejected.message == "This row has no `traceId`."
 
 
 def test_a_bad_row_is_reported_by_its_first_line_and_the_rest_go_in(imported):

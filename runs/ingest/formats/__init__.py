@@ -28,17 +28,10 @@ FORMATS = [module.FORMAT for module in _MODULES]
 """The first that recognises a record reads it, so the loosest come last."""
 
 UNKNOWN_FORMAT = "unknown_format"
-_TABLES = [each for each in FORMATS if each.comes_as_csv]
 KNOWN = (
     f"Known formats, as JSON or JSON Lines: {', '.join(each.title for each in FORMATS)}. "
-    f"As CSV: {', '.join(each.title for each in _TABLES)}."
+    f"As CSV, with their own column names: {', '.join(each.title for each in FORMATS if each.comes_as_csv)}."
 )
-
-
-def is_header(columns: list[str]) -> bool:
-    """Whether a row with these columns filled in would be a record of some format."""
-    filled = Record("", dict.fromkeys(columns, "…"))
-    return len(columns) > 1 and any(each.recognises(filled) for each in _TABLES)
 
 
 def read_record(record: Record, agent: str | None = None) -> Iterator[Imported]:

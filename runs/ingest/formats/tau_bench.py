@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from resolveai.kernel.documents import Json, parse
 from runs.contract import Action, Contract, Truth
@@ -14,6 +15,7 @@ from runs.ingest.mapping.messages import Message, read_message
 from runs.ingest.mapping.values import as_name
 from runs.ingest.records import Record
 
+_FORMAT = "tau-bench"
 _STOP = "###STOP###"
 _HAND_OVER = "transfer_to_human_agents"
 
@@ -50,7 +52,7 @@ def _read(record: Record, agent: str | None) -> Iterator[ImportedRun]:
     name = f"{domain or 'task'}-{result.task_id}"
     truth = _truth(name, agent, task) if task else None
     run = RunDocument(
-        id=content_id(f"{name}-{result.trial}", agent, result.traj),
+        id=content_id(f"{name}-{result.trial}", agent, result.traj or result.info.error),
         agent=agent,
         input=opening(messages),
         customer=as_name(task.user_id) if task else None,
@@ -59,9 +61,33 @@ def _read(record: Record, agent: str | None) -> Iterator[ImportedRun]:
         outcome=closing(messages),
         error=result.info.error,
         cut_off=bool(messages) and not _ended(messages),
-        source={"format": "tau-bench", "domain": domain, "task_id": result.task_id, "trial": result.trial},
+        source={"format": _FORMAT, "domain": domain, "task_id": result.task_id, "trial": result.trial},
     )
     yield ImportedRun(run, truth)
+
+
+class Crashes:
+    """A trial that crashed holds neither its task nor its domain. The other trials of its file tell them."""
+
+    def __init__(self) -> None:
+        self._truths: dict[str, Truth] = {}
+
+    def holds_back(self, imported: ImportedRun) -> bool:
+        """Call it for everything in the file. Whatever it holds back is for `placed`, once the file is read."""
+        if imported.run.source.get("format") != _FORMAT:
+            return False
+        if imported.truth:
+            self._truths[str(imported.run.source["task_id"])] = imported.truth
+        return imported.run.error is not None and not (imported.run.scenario or imported.run.steps)
+
+    def placed(self, run: RunDocument) -> ImportedRun:
+        """Under a scenario, so that it counts in pass^k. If no trial states the task, all it asks is not to crash."""
+        agent, task = next((each.agent for each in self._truths.values()), run.agent), str(run.source.get("task_id"))
+        truth = self._truths.get(task) or task_truth(
+            f"task-{as_name(task)}", agent, Contract(must_pass=("crash",)), "", _FORMAT
+        )
+        run = replace(run, id=content_id(run.id, truth.agent, truth.name), agent=truth.agent, scenario=truth.name)
+        return ImportedRun(run, truth)
 
 
 def _domain(messages: Sequence[Message]) -> str | None:
@@ -73,7 +99,7 @@ def _domain(messages: Sequence[Message]) -> str | None:
 def _truth(name: str, agent: str, task: _Task) -> Truth:
     writes, others = writes_and_others([Action(action.name, action.kwargs) for action in task.actions])
     expect = Contract(actions=writes, allowed=others, reply_facts=tuple(task.outputs))
-    return task_truth(name, agent, expect, task.instruction, "tau-bench")
+    return task_truth(name, agent, expect, task.instruction, _FORMAT)
 
 
 def _ended(messages: Sequence[Message]) -> bool:

@@ -79,7 +79,7 @@ def as_count(value: Json) -> int:
     if type(value) is int and 0 <= value <= 10**12:
         return value
     try:
-        return min(max(int(float(value or 0)), 0), 10**12)
+        return min(max(int(value or 0), 0), 10**12)
     except (TypeError, ValueError, OverflowError):
         return 0
 
