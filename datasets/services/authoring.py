@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from msgspec.structs import replace
 
 from datasets.authored import AuthoredCase
+from datasets.services.hiding import hide_runs
 from investigations.drafting import as_it_went, content_of, contract_for, for_turn, scenario_version_for
 from investigations.models import DEFAULT_DATASET, Candidate, ItemRole, Origin
 from investigations.services import candidates
@@ -21,7 +22,7 @@ from resolveai.kernel.models import User
 from runs.contract import Contract
 from runs.format import RunDocument
 from runs.ingest.redaction import redact_fields
-from runs.models import Agent, HiddenRun, Run
+from runs.models import Agent, Run
 from runs.replay.freezing import draft_from, draft_item, freeze_items
 from runs.replay.item import ItemSpec
 from runs.selectors import current_scenario_version, production, run_keyed, tool_effects
@@ -101,8 +102,7 @@ def propose(agent: Agent, dataset: str, proposals: Sequence[Proposal], by: User)
         for each in unseen:
             _require_unread(each)
         sampled = [each for each in unseen if each.candidate.origin == Origin.SAMPLED]
-        hidden = [HiddenRun(run=run) for each in sampled for run in each.sources]
-        HiddenRun.objects.bulk_create(hidden, ignore_conflicts=True)
+        hide_runs({run.key for each in sampled for run in each.sources})
         return candidates.add([each.candidate for each in new], by, ledger)
 
 

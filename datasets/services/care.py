@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from datasets.models import Dataset, DatasetVersion, Item
 from datasets.renaming import new_identifiers, renamed
+from datasets.services.hiding import unhide_runs
 from datasets.services.publishing import publish
 from investigations.drafting import amend, content_of, for_turn
 from investigations.models import Candidate, ItemRole
@@ -92,7 +93,7 @@ def reveal_item(item: Item, *, by: User, reason: str) -> DatasetVersion:
             raise Refused("not_held_out", f"{item.key} is not held out.")
         dataset = Dataset.objects.get(agent=draft.agent, name=draft.dataset)
         HiddenRun.objects.filter(run__trial__item__candidates__in=dataset.candidates.filter(key=item.key)).delete()
-        HiddenRun.objects.filter(run__key__in=_content(draft).origins[:1]).delete()
+        unhide_runs(_content(draft).origins[:1])
         draft.role = ItemRole.VARIANT
         return publish(dataset, _approve([draft], by, reason, ledger), by, reason, ledger)
 

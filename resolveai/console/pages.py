@@ -59,7 +59,7 @@ class Pages(ModelAdmin, Generic[M]):
 
     def visible(self, user: User) -> QuerySet[M]:
         """Every list, page, export and action starts from here."""
-        user.require(f"{self.opts.app_label}.view_{self.opts.model_name}")
+        user.require(self._view_permission)
         rows = self.model._default_manager.all()
         return rows if self.agent_lookup is None else user.within_reach(rows, self.agent_lookup)
 
@@ -87,6 +87,13 @@ class Pages(ModelAdmin, Generic[M]):
 
     def row_views(self) -> dict[str, Callable[[HttpRequest, M], HttpResponseBase]]:
         return {"change": self.row_page, "history": self.history_page}
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return request.user.has_perm(self._view_permission)
+
+    @property
+    def _view_permission(self) -> str:
+        return f"{self.opts.app_label}.view_{self.opts.model_name}"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
         return self.visible(user_of(request))

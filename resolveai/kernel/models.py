@@ -12,6 +12,9 @@ from resolveai.kernel.errors import Forbidden
 from resolveai.kernel.fields import DocumentField
 from resolveai.kernel.immutability import Immutable
 
+_OVER_ACCOUNTS = {f"kernel.{name}" for name in ("add_user", "change_user", "view_user", "manage_token", "view_token")}
+"""Whoever is limited to some agents has none of these, or could make an account with no limit."""
+
 _PERMISSIONS_OF_ROLES = """
 SELECT kind.app_label, permission.codename
 FROM kernel_user_groups membership
@@ -40,6 +43,8 @@ class User(AbstractUser):
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         """Permissions come from roles alone. Every request asks, so this is one query where Django's is two."""
+        if perm in _OVER_ACCOUNTS and self.reach is not None:
+            return False
         return self.is_active and (self.is_superuser or perm in self._permissions)
 
     @cached_property
@@ -53,7 +58,7 @@ class User(AbstractUser):
             label, _, codename = permission.partition(".")
             holders = Group.objects.filter(permissions__content_type__app_label=label, permissions__codename=codename)
             roles = " or ".join(holders.order_by("name").values_list("name", flat=True))
-            needed = f"the role {roles}" if roles else "an admin"
+            needed = f"the role {roles}" if roles else "an admin of all agents"
             raise Forbidden("permission_denied", f"{self} lacks {permission}. This needs {needed}.")
         if agent is not None and self.reach is not None and agent not in self.reach:
             raise Forbidden("agent_out_of_reach", f"{self} may not act on the agent {agent!r}.")

@@ -19,7 +19,7 @@ from runs.evaluation.findings import Findings
 from runs.events import Assessed, runs_assessed
 from runs.format import RunDocument
 from runs.ingest.redaction import redact_run
-from runs.models import Assessment, Case, Payload, Run, ScenarioVersion
+from runs.models import Assessment, Case, HiddenRun, Payload, Run, ScenarioVersion
 from runs.services.identities import Identities
 
 OnConflict: TypeAlias = Literal["refuse", "skip", "supersede"]
@@ -155,6 +155,7 @@ def _insert(created: Sequence[Assessed]) -> None:
     for run, _ in created:
         if run.supersedes_id:
             _carry_feedback(run)
+            _stay_hidden(run)
     runs_assessed.send(Run, assessed=created)
 
 
@@ -164,6 +165,11 @@ def _carry_feedback(run: Run) -> None:
     Assessment.objects.bulk_create(
         Assessment(run=run, **fields) for fields in given.values("occasion", "findings", "created_by_id", "created_at")
     )
+
+
+def _stay_hidden(run: Run) -> None:
+    if HiddenRun.objects.filter(run=run.supersedes_id).exists():
+        HiddenRun.objects.create(run=run)
 
 
 def _join_cases(runs: Sequence[Run]) -> None:

@@ -3,15 +3,22 @@
 import pytest
 from django.contrib import admin
 
+from datasets.services.authoring import add_runs
 from datasets.services.batches import start_experiment
-from investigations.services.candidates import withdraw_candidates
+from datasets.services.care import reveal_item
+from datasets.services.publishing import publish_dataset
+from investigations.services.candidates import approve_candidates, withdraw_candidates
 from releases.services.releasing import create_release, evaluate_release
 from resolveai.console.rendering import list_url, url_of
 from resolveai.kernel.accounts import authenticate
-from resolveai.kernel.documents import dumps
+from resolveai.kernel.documents import dumps, plain
 from resolveai.kernel.ledger import timeline
+from resolveai.kernel.models import LedgerEntry
+from runs.format import parse_run
 from runs.models import Run
+from runs.replay.models import Trial
 from runs.replay.revisions import resolve_revision
+from runs.services.recording import record_runs
 from tests.console.pages import Page
 from tests.support import bad_run
 
@@ -22,6 +29,12 @@ def failures(pages):
 
 def naming(pages, text):
     return [url for url, response in pages.items() if text.encode() in response.body]
+
+
+def resend(key, message, operator):
+    """The run again under another id, with other words. Each call supersedes the last."""
+    document = plain(Run.objects.get(key=key).document) | {"id": "resent", "input": {"message": message}}
+    return record_runs([parse_run(document)], by=operator, on_conflict="supersede")[0].run
 
 
 @pytest.mark.parametrize("role", ["viewer", "admin"])
@@ -91,6 +104,34 @@ def test_the_ledger_keeps_a_reason_about_a_held_out_item_from_engineers(visit, w
     entry = url_of(timeline([world.held_out.candidate]).last())
     assert "Z-9" in visit("qa_owner").open(entry).text
     assert "Z-9" not in visit("engineer").open(entry).text
+
+
+def test_holding_out_a_run_hides_each_generation_replay_and_label_until_it_is_revealed(visit, example, operator):
+    qa, engineer = visit("qa_owner"), visit("engineer")
+    earlier, run = (resend("refund-paid", f"Secret {n}, about A-1001", operator) for n in range(2))
+    qa.act(url_of(run, "replay"), revision="right-fix")
+    qa.act(url_of(run, "label"), verdict="pass", reason="Secret reason")
+    trial, label = Trial.objects.get(), LedgerEntry.objects.get(event="run.labelled")
+    urls = [*map(url_of, (earlier, run, trial, trial.run, label)), list_url(Run, origin="")]
+
+    def telling():
+        return [url for url in urls if "Secret" in engineer.client.get(url).text]
+
+    assert telling() == urls
+    approve_candidates(add_runs(example.agent, [run], by=operator, role="held_out"), by=operator)
+    urls.append(url_of(resend("refund-paid", "Secret that came late", operator)))
+    assert telling() == []
+    version = publish_dataset(example.dataset, by=operator)
+    reveal_item(version.items.get(key=f"run-{run.pk}"), by=operator, reason="It is needed.")
+    assert telling() == urls
+
+
+def test_an_admin_of_one_team_can_neither_see_accounts_nor_make_one_without_a_limit(visit, desk):
+    limited = visit("admin", agents=["billing"])
+    assert "Tokens" not in limited.open("/admin/").text
+    limited.open("/admin/kernel/user/", status=403)
+    assert limited.client.post("/admin/kernel/user/do/add/", {"name": "wide", "roles": "agent"}).status_code == 403
+    assert limited.client.post("/admin/kernel/token/do/create/", {"holder": desk.qa.pk}).status_code == 403
 
 
 def test_a_token_is_shown_once(visit, world):

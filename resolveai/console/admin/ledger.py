@@ -71,7 +71,11 @@ def _subject(request: HttpRequest, entry: LedgerEntry) -> Row:
     label, _colon, number = entry.subject.partition(":")
     model = apps.get_model(label)
     if not admin.site.is_registered(model):
-        return {_("Reason"): entry.reason}
+        # A label, say, has no page of its own, and is as private as its run.
+        row = model._default_manager.filter(pk=number).first()
+        if not (run := getattr(row, "run", None)):
+            return {_("Reason"): entry.reason}
+        model, number = type(run), run.pk
     pages = admin.site.get_model_admin(model)
     if pages.has_view_permission(request) and pages.get_queryset(request).filter(pk=number).exists():
         return {_("Subject"): Link(entry.subject, row_url(model, number)), _("Reason"): entry.reason}
