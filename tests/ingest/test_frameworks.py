@@ -148,6 +148,32 @@ def test_a_blank_answer_that_the_agent_went_on_from_may_hide_a_call():
     assert "A model's answer is not in the trace" in run.not_captured[0]
 
 
+ASKS = {"role": "assistant", "parts": [{"type": "tool_call", "id": "1", "name": "refund", "arguments": ORDER}]}
+ANSWER = {"role": "tool", "tool_call_id": "1", "content": json.dumps(DONE)}
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [[chat(2)], [], [chat(2, calls=[("refund", ORDER)])]],
+    ids=["a blank answer", "the trace starts in mid-turn", "another id"],
+)
+def test_the_next_model_calls_input_fills_in_a_call(earlier):
+    run = mapped([root(), *earlier, told(4, ASKED, ASKS, ANSWER)])
+    assert (calls(run), run.snapshot, run.not_captured) == (REFUND, None, ())
+
+
+def test_a_call_of_an_earlier_turn_is_history():
+    run = mapped([root(), told(4, ASKED, ASKS, ANSWER, ASKED)])
+    assert (calls(run), len(run.snapshot["history"])) == ([], 3)
+
+
+@pytest.mark.parametrize(("response", "model_calls"), [("r-1", 1), ("r-2", 2)])
+def test_a_model_call_with_two_spans_side_by_side_counts_once(response, model_calls):
+    outer = chat(2, says="Done.", more={"gen_ai.response.id": "r-1"})
+    inner = span(3, "create", {"gen_ai.operation.name": "chat", "gen_ai.response.id": response}, at=(21, 22))
+    assert sum(step.layer == "provider" for step in mapped([root(), outer, inner]).steps) == model_calls
+
+
 def test_what_stands_in_for_withheld_content_is_no_content():
     said = [("gen_ai.user.message", {"content": "<elided>"})]
     blanked = {"gen_ai.tool.name": "refund", "gcp.vertex.agent.tool_call_args": "{}"}

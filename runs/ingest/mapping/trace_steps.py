@@ -1,7 +1,8 @@
 """A trace's work as steps. A tool call shows up as a request, a span and a reply; any of them may be absent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal, TypeVar
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from runs.format import Step
 from runs.ingest.mapping import conventions
 from runs.ingest.mapping.conversation import MODEL_CALL, answered, answers, call_step, text_step
-from runs.ingest.mapping.messages import Call, Message
+from runs.ingest.mapping.messages import Call, Message, Result
 from runs.ingest.mapping.span_messages import documents_found, messages_given, messages_taken
 from runs.ingest.mapping.spans import Span
 from runs.ingest.mapping.tool_spans import call_of, named, result_of
@@ -41,7 +42,10 @@ class Walk:
         self._replied: dict[tuple[str | None, str], _Open] = {}
         """Calls that were answered before any span for them began, as one can when clocks disagree."""
         self._answers: list[Literal["seen", "blank", "absent"]] = []
+        self._asked: list[_Open] = []
+        """The calls of the latest answer."""
         work = tree.work()
+        self._traces_tools = any(node.kind == "tool" for node in work)
         for node in work:
             if node.kind == "model":
                 self._model(node)
@@ -49,19 +53,18 @@ class Walk:
                 self._tool(node)
             else:
                 self.steps.append(_other(node))
-        traces_tools = any(node.kind == "tool" for node in work)
         # After a blank answer an agent has no cause to go on. If it did, the answer held calls that were dropped.
-        self.hides_calls = not traces_tools and ("absent" in self._answers or "blank" in self._answers[:-1])
+        self.hides_calls = not self._traces_tools and ("absent" in self._answers or "blank" in self._answers[:-1])
         """A model may have asked for a call that shows neither in its answer nor as a span."""
-        self.shows_calls = traces_tools or (bool(self._answers) and not self.hides_calls)
-        if traces_tools and not tree.partial:
+        self.shows_calls = self._traces_tools or (bool(self._answers) and not self.hides_calls)
+        if self._traces_tools and not tree.partial:
             self._demote_untraced()
 
     def _model(self, node: Node) -> None:
         if self.last_model is None:
-            self.prompt = _inherited(node, messages_taken)
-        elif self._open:
-            self._take_results(_inherited(node, messages_taken), latest_only=True)
+            self._begin(_inherited(node, messages_taken))
+        elif self._open or (self._answers[-1] != "seen" and not self._traces_tools):
+            self._catch_up(_inherited(node, messages_taken))
         self.last_model, span = node, node.span
         model = _inherited(node, lambda each: first(each.attributes, *conventions.MODEL))
         error = conventions.error_of(span)
@@ -78,14 +81,46 @@ class Walk:
         given = _inherited(node, messages_given)
         is_seen = error is not None or any(message.text or message.calls for message in given)
         self._answers.append("seen" if is_seen else "blank" if given else "absent")
-        for message in given:
+        self._add(given)
+
+    def _begin(self, taken: list[Message]) -> None:
+        """Where the trace starts in the middle of a turn, the turn's calls so far follow the user's message."""
+        so_far = [*takewhile(lambda message: not (message.role == "user" and message.text), reversed(taken))][::-1]
+        if self._traces_tools or len(so_far) == len(taken) or not any(message.calls for message in so_far):
+            so_far = []
+        self.prompt = taken[: len(taken) - len(so_far)]
+        self._add(so_far)
+
+    def _catch_up(self, taken: list[Message]) -> None:
+        """A model's input repeats the whole history. Only its last answer and what follows that is news."""
+        news = [*takewhile(lambda message: message.role != "assistant", reversed(taken))][::-1]
+        results = [result for message in news for result in message.results]
+        if self._answers[-1] != "seen" and not self._traces_tools and results:
+            before = reversed(taken[: len(taken) - len(news)])
+            answer = [*takewhile(lambda message: message.role == "assistant", before)][::-1]
+            if any(message.calls for message in answer):
+                self._add(answer)
+                self._answers[-1] = "seen"
+        pairs = (answers(result, each.call) for result in results for each in self._asked)
+        if not self._traces_tools and len(results) == len(self._asked) <= _MAX_OPEN and not any(pairs):
+            # OpenLLMetry gives a Responses API call its item's id, and the result the call's.
+            results = [
+                Result(each.call.id, None, r.value, r.failed) for each, r in zip(self._asked, results, strict=True)
+            ]
+        self._take_results(results)
+
+    def _add(self, messages: list[Message]) -> None:
+        self._asked = []
+        for message in messages:
             if said := text_step(message):
                 self.steps.append(said)
             for call in message.calls:
-                self._open.append(_Open(call, len(self.steps)))
+                if call.arguments is None and any(each.text for each in self.prompt):
+                    call.arguments = {}  # content is being traced, and OpenInference leaves empty arguments out
+                self._asked.append(_Open(call, len(self.steps)))
+                self._open.append(self._asked[-1])
                 self.steps.append(call_step(call))
-            if message.results:
-                self._take_results([message])
+            self._take_results(message.results)
         del self._open[:-_MAX_OPEN]
 
     def _tool(self, node: Node) -> None:
@@ -103,8 +138,6 @@ class Walk:
         asked.traced, arguments = True, call.arguments
         if not isinstance(arguments, dict) or _is_only_argument(call, asked.call):
             arguments = asked.call.arguments if asked.call is not call else arguments and named(span, arguments)
-        if arguments is None and asked.call is not call and any(message.text for message in self.prompt):
-            arguments = {}  # inputs are being traced, and OpenInference leaves empty ones out
         step = replace(self.steps[asked.position], input=arguments, duration_ms=duration_ms(span))
         step = self.steps[asked.position] = answered(step, result) if result else step
         if not step.unanswered:
@@ -127,10 +160,8 @@ class Walk:
             ),
         )
 
-    def _take_results(self, messages: list[Message], *, latest_only: bool = False) -> None:
-        """A model's input repeats the whole history. Only what follows its last words is news."""
-        spoke = [index for index, message in enumerate(messages) if latest_only and message.role == "assistant"]
-        for result in (result for message in messages[spoke[-1] + 1 if spoke else 0 :] for result in message.results):
+    def _take_results(self, results: Iterable[Result]) -> None:
+        for result in results:
             if asked := next((each for each in self._open if answers(result, each.call)), None):
                 self.steps[asked.position] = answered(self.steps[asked.position], result)
                 self._open.remove(asked)

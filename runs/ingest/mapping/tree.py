@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from runs.ingest.mapping.conventions import Kind, error_of, kind_of, tool_name
 from runs.ingest.mapping.spans import Span
@@ -47,6 +48,9 @@ class Tree:
         for node in self.nodes:
             if (parent := by_id.get(node.span.parent)) is not node:
                 node.parent = parent
+        for outer, inner in pairwise(node for node in self.nodes if node.kind == "model"):
+            if outer.parent and _is_same_call(outer.span, inner.span):
+                inner.parent = outer
         for node in self.nodes:
             node.within = node.enclosing_call()
             if node.within is node:  # its ancestors go round in a circle
@@ -101,6 +105,14 @@ class Tree:
                 details = (error_of(each.span) for each in (node, *failed[::-1]))
                 return next(filter(None, details), f"The span {span.name!r} ended with an error.")
         return None
+
+
+def _is_same_call(outer: Span, inner: Span) -> bool:
+    """Whether a provider's own span belongs inside an instrumentation's, which did not make itself the parent."""
+    if inner.parent != outer.parent or inner.end > outer.end:
+        return False
+    one, other = (span.attributes.get("gen_ai.response.id") for span in (outer, inner))
+    return one == other and (one is not None or None not in (outer.error, inner.error))
 
 
 def _repeats(node: Node) -> bool:
