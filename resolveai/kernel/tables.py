@@ -12,6 +12,7 @@ MAX_CELL = 64 * 2**20
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
+_MAX_HEADER = 2**20
 
 
 class Row(NamedTuple):
@@ -28,13 +29,17 @@ class Table(NamedTuple):
 def read_table(text: IO[str], is_header: Callable[[list[str]], bool]) -> Table | None:
     """None if no early line is a header. `text` is opened with `newline=""`, and read as the rows are."""
     csv.field_size_limit(MAX_CELL)
-    lines = iter(partial(text.readline, 2 * MAX_CELL), "")
-    for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
+    for number, line in enumerate(islice(_lines(text, _MAX_HEADER), _HEADER_WITHIN), 1):
         for separator in _SEPARATORS:
             header = _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
             if is_header(header):
-                return Table(header, _rows(lines, separator, header, number))
+                return Table(header, _rows(_lines(text, 2 * MAX_CELL), separator, header, number))
     return None
+
+
+def _lines(text: IO[str], longest: int) -> Iterator[str]:
+    """A file with no line breaks must not fill the memory."""
+    return iter(partial(text.readline, longest), "")
 
 
 def _rows(lines: Iterator[str], separator: str, columns: list[str], above: int) -> Iterator[Row]:

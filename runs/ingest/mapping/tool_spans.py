@@ -25,7 +25,7 @@ def call_of(span: Span) -> Call:
 def result_of(span: Span) -> Result | None:
     """None if the span does not say how the call ended."""
     attributes = span.attributes
-    value = None if _is_blanked(span) else _unwrapped(span, conventions.content(span, conventions.TOOL_OUTPUT))
+    value: Json = None if _is_blanked(span) else _unwrapped(span, conventions.content(span, conventions.TOOL_OUTPUT))
     if value is None and span.events and (said := messages_given(span)):
         value = structured(said[0].text)
     error = conventions.error_of(span)

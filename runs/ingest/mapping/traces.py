@@ -25,7 +25,8 @@ _NOT_LABELS = (
     *("input.", "output.", "llm.", "ai.prompt", "ai.response", "gen_ai.prompt", "gen_ai.completion", "gen_ai.input"),
     *("gen_ai.output", "gen_ai.system_", "gen_ai.usage", "gen_ai.aggregated", "mlflow.span", "traceloop.entity"),
     *("telemetry.", "logfire.", "pydantic_ai.", "process.", "openinference.", "metadata", "final_result"),
-    *("gen_ai.task.", "gen_ai.tool.", "gen_ai.workflow.", "haystack.", "langfuse.observation."),
+    *("gen_ai.task.", "gen_ai.tool.", "gen_ai.workflow.", "haystack."),
+    *("langfuse.observation.input", "langfuse.observation.output"),
     *("langfuse.trace.input", "langfuse.trace.output", "langfuse.trace.metadata"),
 )
 _METADATA_PREFIX = "langfuse.trace.metadata."
