@@ -4,6 +4,7 @@ Runs are stored in turn and never change, so a block of keys is final once its l
 """
 
 from collections import Counter
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Max
@@ -13,6 +14,7 @@ from runs.models import Run, Tally
 
 BLOCK = 1_000
 
+_COUNTED_BY = ("agent", "revision", "verdict", "started_at")
 _REAL = {"origin": Run.Origin.RECORDED, "fault_injected": False}
 
 
@@ -41,10 +43,10 @@ def untallied(after: int) -> list[Tally]:
 
 def _count(after: int, last: int) -> list[Tally]:
     block = Run.objects.filter(pk__gt=after, pk__lte=last)
-    real, counts = Run.objects.filter(**_REAL), Counter[tuple[object, ...]]()
+    real, counts = Run.objects.filter(**_REAL), Counter[tuple[int, int | None, str, datetime]]()
     for runs, each in ((real & block, 1), (real.filter(pk__in=block.values("supersedes")), -1)):
-        for *identity, started in runs.values_list("agent", "revision", "verdict", "started_at").iterator():
-            counts[*identity, started.replace(minute=0, second=0, microsecond=0)] += each
+        for agent, revision, verdict, started in runs.values_list(*_COUNTED_BY).iterator():
+            counts[agent, revision, verdict, started.replace(minute=0, second=0, microsecond=0)] += each
     return [
         Tally(agent_id=agent, revision_id=revision, verdict=verdict, hour=hour, runs=count, last_run=last)
         for (agent, revision, verdict, hour), count in counts.items()

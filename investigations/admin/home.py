@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import median_low
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from investigations.models import Candidate, Investigation, Review
@@ -46,7 +46,8 @@ def investigations_in(focus: Focus) -> QuerySet[Investigation]:
 
 def count_with_members(focus: Focus, representatives: QuerySet[Any]) -> int:
     """A funnel counts failures, so those that were grouped go as far as their representative."""
-    groups = Investigation.objects.filter(Q(pk__in=representatives) | Q(representative__in=representatives))
+    keys = Investigation.objects.values("pk")
+    groups = keys.filter(pk__in=representatives).union(keys.filter(representative__in=representatives))
     return investigations_in(focus).filter(pk__in=groups).count()
 
 

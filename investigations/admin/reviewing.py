@@ -66,7 +66,7 @@ class Decide(ContractAction[Investigation]):
         made = Transcript(document, tool_effects(self.row.agent.name)).calls if document else []
         self.edit(
             contract,
-            (call for call in made if self.frozen_turn is None or call.position in self.turns[self.frozen_turn]),
+            [call for call in made if self.frozen_turn is None or call.position in self.turns[self.frozen_turn]],
         )
 
     def version(self) -> str:

@@ -75,8 +75,8 @@ class ShownStep(NamedTuple):
 
     @property
     def measures(self) -> str:
-        step = self.step
-        tokens = step.usage and _("%s tokens") % f"{step.usage.input_tokens:,} → {step.usage.output_tokens:,}"
+        step, usage = self.step, self.step.usage
+        tokens = _("%s tokens") % f"{usage.input_tokens:,} → {usage.output_tokens:,}" if usage else None
         return excerpt(" · ".join(filter(None, [step.model, step.prompt, tokens, milliseconds(step.duration_ms)])), 300)
 
     @property

@@ -1,6 +1,6 @@
 """Writing a contract by ticking calls and pinning arguments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from django import forms
@@ -41,7 +41,7 @@ class ContractEditor(forms.Form):
     )
     must_pass = LinesField(label=_("Must pass"))
 
-    def __init__(self, data: QueryDict | None, contract: Contract, made: Iterable[Call] = ()) -> None:
+    def __init__(self, data: QueryDict | None, contract: Contract, made: Sequence[Call] | None = None) -> None:
         initial = {
             "no_other_writes": contract.rules_out_other_writes,
             "outcome": contract.outcome,
@@ -54,9 +54,8 @@ class ContractEditor(forms.Form):
         super().__init__(data, initial=initial, label_suffix="")
         known = ", ".join([*ALWAYS, *WITHOUT_CONTRACT])
         self.fields["must_pass"].help_text = _("Evaluators or built-in checks, one per line: %s") % known
-        run_calls = list(made)
-        self.has_calls = bool(run_calls)
-        self.calls = _Calls(data, initial=None if data else drafted_calls(contract, run_calls), prefix="calls")
+        self.has_run = made is not None
+        self.calls = _Calls(data, initial=None if data else drafted_calls(contract, made or ()), prefix="calls")
 
     def is_valid(self) -> bool:
         return all([super().is_valid(), self.calls.is_valid()])
@@ -103,8 +102,8 @@ class ContractAction(Action[M]):
 
     template = "runs/contract_action.html"
 
-    def edit(self, contract: Contract, made: Iterable[Call] = ()) -> None:
-        """A post without the editor's fields leaves the contract as it was drafted."""
+    def edit(self, contract: Contract, made: Sequence[Call] | None = None) -> None:
+        """`made` are the run's calls. A post without the editor's fields leaves the contract as it was drafted."""
         data: Any = self.data if "calls-TOTAL_FORMS" in self.data else None
         self.editor, self._drafted = ContractEditor(data, contract, made), contract
 

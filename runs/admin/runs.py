@@ -68,7 +68,7 @@ class RunPages(Pages[Run]):
         """An id says nothing of a run, so the page adds its first words. Large runs are left unopened."""
         short = Payload.objects.filter(run__in=[row.pk for row in rows if row.step_count <= _OPENED_STEPS])
         small = short.alias(size=Length("document")).filter(size__lte=_OPENED_BYTES)
-        words = {number: opening(document) for number, document in small.values_list("run", "document")}
+        words = {number: opening(document) for number, document in small.values_list("run", "document") if document}
         return {row.pk: {**self.cells(row), _("Run"): Noted(row, words.get(row.pk))} for row in rows}
 
     def badges(self, row: Run) -> Iterable[Badge]:

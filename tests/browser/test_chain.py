@@ -69,8 +69,10 @@ def test_the_example_agents_failure_ends_in_a_release_that_is_ready(sign_in, tmp
 
         engineer = sign_in(server, "engineer", color_scheme="dark")
         remediate(engineer, case, "over-eager-fix", "Failed")
-        engineer.shows("asked-once", ".conditions tr:first-child")
+        engineer.shows("asked-once", "header + .conditions")
         engineer.is_accessible()
+        engineer.follow("0/11")
+        engineer.shows("create_ticket is required", ".checks >> nth=0")
         engineer.open("datasets/dataset/1/change/")
         engineer.act("Start an experiment", {"Baseline": "duplicate-ticket", "New revision": "right-fix"})
         engineer.shows("Finished", ".heading")
@@ -122,7 +124,9 @@ def test_a_real_gpt_4o_failure_ends_in_a_release_that_is_ready(sign_in, shared, 
         qa.act("Publish the dataset")
 
         manager = sign_in(server, "release_manager")
-        manager.open("runs/agent/1/change/")
+        for path in ("runs/run/", "runs/agent/1/policy/", "runs/agent/1/change/"):
+            manager.open(path)
+            manager.is_accessible()
         manager.act("Pin the baseline", {"Revision": "failing", "Reason": "What was recorded."})
         engineer = sign_in(server, "engineer")
         remediate(engineer, case, "passing", "Verified")

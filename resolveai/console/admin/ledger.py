@@ -16,6 +16,7 @@ from resolveai.console.navigation import Menu, Section
 from resolveai.console.pages import Pages
 from resolveai.console.panels import Facts, Panel, Row, Text
 from resolveai.console.rendering import row_url, url_of
+from resolveai.console.vocabulary import event_label
 from resolveai.kernel.ledger import verify
 from resolveai.kernel.models import LedgerEntry, User
 
@@ -40,6 +41,7 @@ class LedgerPages(Pages[LedgerEntry]):
             _("Entry"): Link(row.sequence, url_of(row)),
             _("When"): row.at,
             _("Who"): row.actor,
+            _("What"): event_label(row.event),
             _("Event"): Code(row.event),
             _("Subject"): row.subject,
             _("Agent"): row.agent,
