@@ -10,6 +10,7 @@ from runs import tallying
 from runs.format import parse_run
 from runs.models import Tally
 from runs.services.recording import record_runs
+from runs.tasks import tally_runs
 from tests.support import bad_run, good_run
 
 
@@ -27,12 +28,13 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(tallying, "BLOCK", 2)
 
 
-def test_the_failure_rate_is_the_same_before_and_after_runs_are_tallied(qa, desk):
+def test_the_failure_rate_is_the_same_before_and_after_runs_are_tallied(qa, desk, django_capture_on_commit_callbacks):
     desk.record(*(good_run(f"good-{n}", started_at=ago(n)) for n in range(4)), bad_run(started_at=ago(5)))
     desk.record(bad_run("injected", fault_injected=True), bad_run("again", source={"format": "replay"}))
     before = qa.open("/admin/").text
     assert "Failure rate 20% Of 5 runs" in before
-    tally()
+    with django_capture_on_commit_callbacks(execute=True):
+        tally_runs()
     assert sum(Tally.objects.values_list("runs", flat=True)) == 4
     assert qa.open("/admin/").text == before
 
