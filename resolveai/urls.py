@@ -3,7 +3,7 @@
 from django.apps import apps
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.utils.module_loading import module_has_submodule
 from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
@@ -19,7 +19,7 @@ def _from_apps(module: str) -> list[URLPattern | URLResolver]:
 
 
 @csrf_exempt
-def _no_such_endpoint(request: HttpRequest, rest: str) -> HttpResponse:
+def _no_such_endpoint(request: HttpRequest) -> HttpResponse:
     return respond(404, "not_found", "There is no such endpoint. Paths end in a slash; see /api/v1/schema/.")
 
 
@@ -32,5 +32,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view()),
     path("api/v1/", include(_from_apps("api"))),
-    path("api/<path:rest>", _no_such_endpoint),
+    re_path("^api/", _no_such_endpoint),
 ]
