@@ -73,6 +73,16 @@ def test_no_role_makes_tokens(member):
         accounts.create_token(member("qa_owner"), by=member("engineer"))
 
 
+def test_an_admin_of_some_agents_cannot_make_a_way_to_the_others(member, operator):
+    admin = accounts.add_user("ada", [], by=operator, admin=True, agents=["support"])
+    with pytest.raises(Forbidden, match="all agents"):
+        accounts.add_user("everywhere", [Role.VIEWER], by=admin)
+    with pytest.raises(Forbidden, match="all agents"):
+        accounts.create_token(member("viewer"), by=admin)
+    with pytest.raises(Forbidden, match="all agents"):
+        accounts.change_password(member("viewer"), "mine now", by=admin)
+
+
 @pytest.mark.parametrize("name", ["resolveai", "operator:someone", ""])
 def test_nobody_can_take_the_name_of_the_product_or_an_operator(operator, name):
     with pytest.raises((Invalid, Refused), match="name"):
