@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from datasets.models import Dataset, DatasetVersion, Item
 from datasets.renaming import new_identifiers, renamed
-from datasets.services.hiding import unhide_runs
+from datasets.services.hiding import unhide_runs, unhide_trials
 from datasets.services.publishing import publish
 from investigations.drafting import amend, content_of, for_turn
 from investigations.models import Candidate, ItemRole
@@ -24,9 +24,9 @@ from resolveai.kernel.models import User
 from runs.contract import Contract
 from runs.format import Name
 from runs.ingest.redaction import redact
-from runs.models import HiddenRun
 from runs.replay.freezing import freeze_item, with_contract, with_result
 from runs.replay.item import ItemSpec
+from runs.replay.models import FrozenItem
 from runs.replay.transcript import Miss
 
 
@@ -92,7 +92,7 @@ def reveal_item(item: Item, *, by: User, reason: str) -> DatasetVersion:
         if not draft.held_out:
             raise Refused("not_held_out", f"{item.key} is not held out.")
         dataset = Dataset.objects.get(agent=draft.agent, name=draft.dataset)
-        HiddenRun.objects.filter(run__trial__item__candidates__in=dataset.candidates.filter(key=item.key)).delete()
+        unhide_trials(FrozenItem.objects.filter(candidates__in=dataset.candidates.filter(key=item.key)))
         unhide_runs(_content(draft).origins[:1])
         draft.role = ItemRole.VARIANT
         return publish(dataset, _approve([draft], by, reason, ledger), by, reason, ledger)

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
+
 from runs.models import HiddenRun, Run
 from runs.replay.models import Batch, FrozenItem, Trial
 
@@ -12,6 +14,11 @@ def hide_runs(keys: Collection[str]) -> None:
 
 def unhide_runs(keys: Collection[str]) -> None:
     HiddenRun.objects.filter(run__in=_records_of(keys)).delete()
+
+
+def unhide_trials(items: QuerySet[FrozenItem]) -> None:
+    HiddenRun.objects.filter(run__trial__item__in=items).delete()
+    Trial.objects.filter(item__in=items).update(hidden=False)
 
 
 def _records_of(keys: Collection[str]) -> list[int]:

@@ -7,6 +7,8 @@ from investigations.models import ItemRole
 from investigations.services.candidates import approve_candidates
 from investigations.services.reviewing import Decision, review
 from resolveai.kernel.errors import Refused
+from runs.replay.models import Batch
+from runs.replay.selectors import trial_view
 from tests.support import bad_run
 
 
@@ -43,6 +45,16 @@ def test_revealing_publishes_it_as_a_variant(desk, item, api):
     revealed = reveal_item(item, by=desk.qa, reason="To debug.").items.get()
     assert revealed.role == "variant"
     assert "secret-9" in everything_shown(api("engineer"), revealed)
+
+
+def test_revealing_opens_its_earlier_trials_to_engineers(desk, item, member):
+    batch = Batch.objects.create(agent=item.agent, size=1)
+    trial = batch.trials.create(
+        item=item.frozen, revision=item.agent.revisions.get(), number=1, hidden=True, tools=["a"]
+    )
+    assert trial_view(trial, member("engineer")).tools == ()
+    reveal_item(item, by=desk.qa, reason="To debug.")
+    assert trial_view(batch.trials.get(), member("engineer")).tools == ("a",)
 
 
 def test_a_revision_cannot_reveal_it_quietly(desk, item):
