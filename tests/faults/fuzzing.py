@@ -6,6 +6,7 @@ An input may be refused. Any other exception is a finding, and the input is kept
 """
 
 import argparse
+import csv
 import gzip
 import json
 import logging
@@ -17,7 +18,7 @@ import sys
 import tempfile
 import traceback
 from collections import Counter
-from io import BytesIO
+from io import BytesIO, StringIO
 from pathlib import Path
 
 from google.protobuf.json_format import MessageToDict
@@ -61,6 +62,32 @@ def _shortened(value):
     return value | {name: value[name][:2] for name in lists if value[name]}
 
 
+def as_csv(content):
+    """JSON records as a table, with JSON in its cells where a value is not text. Anything else stays as it is."""
+    records = json.loads(content)
+    if not isinstance(records, list) or not all(isinstance(each, dict) for each in records):
+        return content
+    writer = csv.DictWriter(table := StringIO(), list(dict.fromkeys(name for each in records for name in each)))
+    writer.writeheader()
+    for record in records:
+        cells = ((name, value) for name, value in record.items() if value is not None)
+        writer.writerow({name: value if isinstance(value, str) else json.dumps(value) for name, value in cells})
+    return table.getvalue().encode(errors="backslashreplace")
+
+
+def damaged(sound, tabular, chance):
+    if tabular and chance.random() < 0.15:
+        content = chance.choice(tabular)
+        if chance.random() < 0.3:
+            return damaged_bytes(as_csv(content), chance)
+        return as_csv(json.dumps(damage_values(json.loads(content), chance)).encode())
+    needs_json = chance.random() < 0.85
+    content, is_json = chance.choice([each for each in sound if each[1] or not needs_json])
+    if is_json and chance.random() < 0.95:
+        return json.dumps(damage_values(json.loads(content), chance)).encode()
+    return damaged_bytes(content, chance)
+
+
 def take_in(content, operator):
     """How many runs were stored. The transaction is undone, so that each input meets an empty store."""
     from django.db import transaction
@@ -91,16 +118,12 @@ def fuzz(paths, inputs, seed, keep):
     operator, tally, findings = open_data(), Counter(), {}
     logging.getLogger("runs").addHandler(Reraise())
     sound = [sample for sample in samples(paths) if take_in(sample[0], operator)]
+    tables = ((content, as_csv(content)) for content, is_json in sound if is_json)
+    tabular = [content for content, table in tables if table != content and take_in(table, operator)]
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     signal.signal(signal.SIGVTALRM, _too_slow)
     for number in range(inputs):
-        chance = random.Random(f"{seed}-{number}")
-        is_json = chance.random() < 0.85
-        content, is_json = chance.choice([each for each in sound if each[1] or not is_json])
-        if is_json and chance.random() < 0.95:
-            content = json.dumps(damage_values(json.loads(content), chance)).encode()
-        else:
-            content = damaged_bytes(content, chance)
+        content = damaged(sound, tabular, random.Random(f"{seed}-{number}"))
         signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
         try:
             tally["stored" if take_in(content, operator) else "refused"] += 1
@@ -111,7 +134,7 @@ def fuzz(paths, inputs, seed, keep):
                 findings[place].write_bytes(content)
                 print(f"{place}: {str(error)[:150]!a} on {findings[place]}", flush=True)
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    print(f"{len(sound)} samples, {inputs} inputs: {dict(tally)}")
+    print(f"{len(sound)} samples, {len(tabular)} of them also as CSV, {inputs} inputs: {dict(tally)}")
     return findings
 
 
