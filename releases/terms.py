@@ -1,5 +1,6 @@
 """The terms of a comparison: its items, claims and policy, fixed before any trial runs."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import cast
 
@@ -19,13 +20,14 @@ def gate_items(agent: Agent, items: Sequence[Item], blocked_before: Collection[s
     withdrawn = set(agent.candidates.filter(state=Candidate.State.WITHDRAWN).values_list("pk", flat=True))
     erased = set(agent.frozen_items.filter(spec=None).values_list("pk", flat=True))
     outdated = _outdated_versions(agent)
+    namesakes = Counter(item.label for item in items)
 
     def gate_item(item: Item) -> GateItem:
         # A withdrawn item stays in its version, but no longer speaks for its case.
         case = None if item.candidate_id in withdrawn else item.investigation_id
         return GateItem(
             key=item_key(item),
-            title=item.label,
+            title=item.label if namesakes[item.label] == 1 else f"{item.label} [{item_key(item)}]",
             role=cast(ItemRole, item.role),
             digest=item.frozen.digest,
             kind=item.frozen.kind,

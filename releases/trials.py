@@ -65,7 +65,8 @@ def reusable(comparison: Comparison) -> list[int]:
     policy, digests = comparison.terms.policy, {item.digest for item in comparison.terms.items}
     since = timezone.now() - timedelta(days=policy.reuse_days)
     earlier = comparison.agent.comparisons.filter(created_at__gte=since, evaluators=comparison.evaluators)
-    afresh = dict(earlier.filter(fresh=True).values_list("batches", "pk"))
+    gate_of = dict(earlier.values_list("batches", "pk"))
+    afresh = set(earlier.filter(fresh=True).values_list("pk", flat=True))
     runners = [*policy.trusted_runners, *([comparison.created_by.username] if comparison.remote else [])]
     trials = Trial.objects.filter(
         ~Q(batch__venue=Batch.Venue.REMOTE) | Q(batch__comparisons__created_by__username__in=runners),
@@ -75,13 +76,17 @@ def reusable(comparison: Comparison) -> list[int]:
         evaluator_error=False,
         counts_in_gate=True,
     )
-    kept: dict[_Slot, list[Any]] = defaultdict(list)
+    tries: dict[tuple[int, _Slot], list[Any]] = defaultdict(list)
     for row in _rows(trials):
-        slot = kept[_slot(row)]
-        if slot and row.batch_id in afresh and afresh[row.batch_id] != afresh.get(slot[-1].batch_id):
-            slot.clear()
-        slot.append(row)
-    return [row.pk for (digest, _), rows in kept.items() if digest in digests and _says_anything(rows) for row in rows]
+        if row.item__digest in digests:
+            tries[gate_of[row.batch_id], _slot(row)].append(row)
+    kept: dict[_Slot, list[int]] = defaultdict(list)
+    for (gate, slot), rows in tries.items():
+        if gate in afresh:
+            kept[slot].clear()
+        if _says_anything(rows):
+            kept[slot] += [row.pk for row in rows]
+    return [pk for pks in kept.values() for pk in pks]
 
 
 def commonest_errors(comparison: Comparison) -> list[str]:
@@ -102,7 +107,7 @@ def _trouble(trial: Trial) -> str:
 
 
 def _says_anything(rows: Sequence[Any]) -> bool:
-    """Where every trial crashed or missed, the cause may be the runner's set-up, which no fingerprint covers."""
+    """Where a gate's trials all crashed or missed, the cause may be its set-up, such as a key that was not set."""
     return any(row.verdict in ("pass", "fail", "degraded") and not row.error for row in rows)
 
 
@@ -121,6 +126,7 @@ def _fact(row: Any, setup: dict[Aspect, tuple[str, ...]], *, reused: bool) -> Ga
         id=row.pk,
         run_hash=row.run__content_hash or "",
         forbidden_write=row.forbidden_write,
+        crashed=bool(row.error),
         missed=() if row.hidden else tuple(sorted({miss.tool or miss.kind for miss in row.misses})),
         partial=bool(row.run__partial),
         setup=setup,

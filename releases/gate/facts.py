@@ -19,6 +19,8 @@ class GateTrial(Document):
     id: int = 0
     run_hash: str = ""
     forbidden_write: bool = False
+    crashed: bool = False
+    """It ended in an error, or could not be started."""
     missed: tuple[str, ...] = ()
     """The tools that had no recording. Their arguments are the customer's, and stay out of evidence."""
     partial: bool = False

@@ -51,10 +51,14 @@ class Reading(NamedTuple):
         return (self.baseline.passed - self.candidate.passed) / len(self.window)
 
     @property
+    def fails_unexpectedly(self) -> bool:
+        """The candidate mostly fails an item that is no known failure."""
+        return self.candidate.failed > self.candidate.passed and not self.item.known_failure
+
+    @property
     def blind(self) -> bool:
-        """The candidate mostly fails what is no known failure, and nothing says how the baseline does."""
-        unjudged = 0 < self.baseline.unknown == self.baseline.trials
-        return unjudged and self.candidate.failed > self.candidate.passed and not self.item.known_failure
+        """It fails unexpectedly, and nothing says how the baseline does."""
+        return self.fails_unexpectedly and 0 < self.baseline.unknown == self.baseline.trials
 
     @property
     def mostly_unknown(self) -> bool:

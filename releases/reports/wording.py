@@ -38,6 +38,13 @@ def caveats(record: GateRecord) -> list[str]:
         found.append("The candidate is the baseline itself, so no regression could show.")
     if settings := record.revision.overridden:
         found.append(f"It ran with its own {listed(settings)}, so this evidence does not speak for a commit.")
+    elif record.branch and not record.revision.commit:
+        found.append("Its files differ from what is committed, so this evidence does not speak for a commit.")
+    if record.facts.items and all(item.case and item.role != "guard" for item in record.facts.items):
+        found.append(
+            "Every item is a past failure, so an agent that overcorrects, or does nothing, may pass. "
+            "Add good runs with `resolveai dataset sample`."
+        )
     if unfixed := record.verdict.still_failing:
         found.append(f"Not fixed by this release: {listed([f'“{item.title}”' for item in unfixed])}.")
     for fix in record.verdict.fixes:

@@ -50,7 +50,8 @@ class Sides(NamedTuple):
             cause = f"The baseline {self.named} cannot be run. {self.why_not}"
         else:
             return None
-        return cause if self.remote else f"{cause} {kept_folders(self.candidate.agent)}".strip()
+        copies = "" if self.remote else kept_folders(self.candidate.agent, besides=self.candidate.source.tree)
+        return f"{cause} {copies}".strip()
 
 
 def sides_for(revision: Revision) -> Sides:

@@ -66,6 +66,8 @@ def print_package(package: Package) -> None:
     out.print(as_text(f"\n{headline(record)}"), style="bold red" if record.verdict.blocking else "bold green")
     for reason in record.verdict.reasons:
         out.print(as_text(f"- {reason}"), soft_wrap=True)
+    if record.verdict.blocking and any(trial.reused for item in record.facts.items for trial in item.candidate):
+        out.print("Earlier trials were reused. If a package, key or model has changed since, add --fresh.")
 
 
 def print_conditions(conditions: tuple[Condition, ...]) -> None:

@@ -98,8 +98,8 @@ def how_to_get_source(revision: Revision) -> str:
     )
 
 
-def kept_folders(agent: Agent) -> str:
+def kept_folders(agent: Agent, besides: str | None = None) -> str:
     """A sentence that names the newest copies, of which a person may know that one is what ran. Empty if none."""
-    newest = KeptFolder.objects.filter(agent=agent.name).order_by("-pk")[:_COPIES_NAMED]
+    newest = KeptFolder.objects.filter(agent=agent.name).exclude(tree=besides).order_by("-pk")[:_COPIES_NAMED]
     named = ", ".join(f"{copy} ({copy.seen_at:%Y-%m-%d %H:%M} UTC)" for copy in newest)
     return named and f"Copies of its folder can be pinned by these names: {named}."

@@ -10,6 +10,7 @@ from tests.releases.simulation import run_gate
 LETTERS = {
     "P": GateTrial("pass"),
     "F": GateTrial("fail"),
+    "C": GateTrial("fail", crashed=True),
     "W": GateTrial("fail", forbidden_write=True),
     "D": GateTrial("degraded"),
     "M": GateTrial("inconclusive", missed=("search",)),

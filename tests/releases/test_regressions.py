@@ -179,3 +179,14 @@ def test_a_broken_item_is_confirmed_however_many_other_suspects_there_are():
     unlucky = [item(f"unlucky {n}", "P", "FFP") for n in range(400)]
     lucky = [item(f"lucky {n}", "FFP", "P") for n in range(400)]
     assert blocks(*unlucky, *lucky, item("broken", "P", "F")) == {"items": "fail"}
+
+
+def test_a_baseline_that_only_crashes_excuses_no_failing_guard():
+    assert blocks(failure(baseline="C"), item("guard", "C", "F", role="guard")) == {"baseline": "inconclusive"}
+    assert blocks(failure(baseline="C"), item("guard", "C", "P", role="guard")) == {}
+    assert blocks(*steady(1), item("never worked", "C", "C")) == {}
+
+
+def test_a_candidate_that_crashes_is_told_to_mend_the_error_and_nothing_else():
+    verdict = verdict_of(failure(candidate="C"), item("guard", "P", "C", role="guard"), claims=CLAIM)
+    assert {each.next_step.split(",")[0] for each in verdict.blocking} == {"Mend the error that ended these trials"}

@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from releases.reports import html, junit, markdown
+from releases.reports.wording import caveats
 from tests.releases.facts import facts_of, failure, item, steady
 from tests.releases.packages import package_of
 
@@ -46,3 +47,17 @@ def test_the_markdown_summary_shows_titles_as_text():
     assert page.tags.isdisjoint({"script", "a", "h1"})
     assert "a | b <script>alert(1)</script>" in page.text
     assert "@team" not in page.text
+
+
+def test_a_dataset_of_nothing_but_failures_is_called_out():
+    def told(*items):
+        return " ".join(caveats(package_of(facts_of(*items)).record))
+
+    assert "dataset sample" in told(failure())
+    assert "dataset sample" not in told(failure(), *steady(1))
+
+
+def test_items_with_one_title_are_told_apart(shop):
+    shop.add_guard("Twin", "B-1")
+    shop.add_guard("Twin", "B-2", key="other")
+    assert len({each.title for each in shop.gate().verdict.items}) == 3

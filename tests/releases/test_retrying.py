@@ -9,7 +9,7 @@ from releases.services.releasing import create_release, update_release
 from releases.services.remediating import verify_remediation
 from runs.replay.models import Trial
 from tests.releases.facts import item, verdict_of
-from tests.releases.workshop import state_of
+from tests.releases.workshop import TOML, state_of
 
 
 def test_neither_a_second_try_nor_a_trivial_commit_hides_a_block(shop):
@@ -36,6 +36,20 @@ def test_trials_that_all_crashed_are_not_reused(shop):
     shop.edit("crashing")
     shop.gate()
     assert set(shop.gate().comparison.reused.values_list("revision__name", flat=True)) == {"v1"}
+
+
+def test_a_gate_that_lacked_a_key_does_not_spoil_the_gates_after_it(shop, monkeypatch):
+    shop.add_guard()
+    for fix, into in (("buggy", "v1"), ("right", "now")):
+        shop.edit(fix, into=into)
+        source = shop.folder / into / "agent.py"
+        source.write_text("import os" + source.read_text().replace("    order =", "    os.environ['KEY']\n    order ="))
+    (shop.folder / "resolveai.toml").write_text(TOML + 'env = ["KEY"]')
+    assert shop.gate(fixes=(shop.case.pk,)).state == "blocked"
+    monkeypatch.setenv("KEY", "set")
+    second, third = shop.gate(), shop.gate()
+    assert third.state == "ready_for_approval"
+    assert set(third.comparison.trials) == set(second.comparison.trials)
 
 
 def test_after_a_publish_an_update_runs_only_the_new_items(shop, ready):

@@ -1,7 +1,7 @@
 """Every trial that the tests call for came back, with every layer that the agent declares."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import Result, about, count
+from releases.gate.conditions.result import Result, about, count, mend_crashes
 from releases.gate.planning import wanted
 
 
@@ -10,7 +10,8 @@ def check(analysis: Analysis) -> Result:
         return about(erased, "inconclusive", "Erased content cannot be replayed", "Retire these items and publish.")
     if lost := [item for item, trial in analysis.trials(*analysis.sides) if trial.outcome == "lost"]:
         reason = f"{count(len(lost), 'trial')} never came back, of"
-        return about(lost, "inconclusive", reason, "Check the runner and its resolveai.toml, then run the gate again.")
+        next_step = mend_crashes(lost) or "Check the runner and its resolveai.toml, then run the gate again."
+        return about(lost, "inconclusive", reason, next_step)
     if missing := wanted(analysis):
         reason = f"The evidence lacks {count(sum(each.trials for each in missing), 'trial')} of"
         return about((each.item for each in missing), "inconclusive", reason, "Run the gate again.")

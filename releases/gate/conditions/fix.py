@@ -1,13 +1,16 @@
 """The baseline reproduces each claimed failure, and the candidate fails significantly less and meets a floor."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import NO_FIX, Result, counted, fill_misses, listed
+from releases.gate.conditions.result import NO_FIX, Result, counted, fill_misses, listed, mend_crashes
 from releases.gate.fixes import Fix, FixStatus
 
 _NEXT_STEPS: dict[FixStatus, str] = {
     "not_fixed": "Compare a failing trial with the recorded run, and change the agent again.",
     "improved": "Make the fix more reliable or, for a rare failure, propose it again with more trials.",
-    "not_reproduced": "Pin a baseline that can be run and has the failure or, for a rare one, propose more trials.",
+    "not_reproduced": (
+        "Pin a baseline that can be run and has the failure or, for a rare one, propose more trials. "
+        "A claim stays with its revision: to go on without it, gate with `--routine`."
+    ),
 }
 
 
@@ -32,7 +35,7 @@ def _next_step(fix: Fix) -> str:
         return "Publish the dataset, so that it holds the confirmed case."
     if any(item.outdated for item in items):
         return "The scenario has changed: have a QA owner revise the item with `follow_scenario`, and publish."
-    return _NEXT_STEPS.get(fix.status) or fill_misses(items)
+    return mend_crashes(items) or _NEXT_STEPS.get(fix.status) or fill_misses(items)
 
 
 def _describe(fix: Fix) -> str:

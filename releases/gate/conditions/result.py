@@ -47,7 +47,7 @@ def shortfall(readings: Sequence[Reading], reason: str, next_step: str) -> Resul
     keys = tuple(item.key for item in items)
     if all(reading.mostly_unknown for reading in readings):
         return Result("inconclusive", reason, fill_misses(items), keys)
-    return Result("fail", reason, next_step, keys)
+    return Result("fail", reason, mend_crashes(items) or next_step, keys)
 
 
 def counted(reading: Reading) -> str:
@@ -58,11 +58,21 @@ def counted(reading: Reading) -> str:
     return f"“{reading.item.title}” ({fresh}passes {reading.candidate}{before})"
 
 
-def fill_misses(items: Iterable[GateItem]) -> str:
+def fill_misses(items: Sequence[GateItem]) -> str:
     tools = sorted({tool for item in items for trial in item.baseline + item.candidate for tool in trial.missed})
-    if not tools:
-        return "Remove what kept these trials from being judged: `resolveai release show` says what that was."
-    return f"Have a QA owner fill the replay misses ({listed(tools)}) and publish the dataset again."
+    if tools:
+        return f"Have a QA owner fill the replay misses ({listed(tools)}) and publish the dataset again."
+    return (
+        mend_crashes(items) or "Remove what kept these trials from being judged, which `resolveai release show` names."
+    )
+
+
+def mend_crashes(items: Iterable[GateItem]) -> str | None:
+    """Advice on how the agent behaves is beside the point if it only ever failed by crashing."""
+    failures = [trial for item in items for trial in item.candidate if trial.outcome != "pass"]
+    if failures and all(trial.crashed for trial in failures):
+        return "Mend the error that ended these trials, which `resolveai release show` names."
+    return None
 
 
 def listed(names: Sequence[str]) -> str:

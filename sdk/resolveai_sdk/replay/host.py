@@ -27,6 +27,9 @@ from resolveai_sdk.replay.guard import Guard
 from resolveai_sdk.replay.notes import Notes
 from resolveai_sdk.values import Json
 
+_IMPORTERS = ("<frozen importlib", importlib.__file__, str(Path(__file__).parent))
+"""Frames that would only bury the agent's own in a traceback."""
+
 
 class NoTrialYet:
     """The player while the agent is imported. A tool call at that time needs an import in each trial."""
@@ -163,8 +166,10 @@ def _import(entry_point: Callable[[], Any], notes: Notes) -> None:
     try:
         with suppress(ReplayMiss):
             entry_point()
-    except Exception:
-        traceback.print_exc()
+    except Exception as error:
+        told = traceback.TracebackException.from_exception(error)
+        told.stack[:] = [frame for frame in told.stack if not frame.filename.startswith(_IMPORTERS)]
+        sys.stderr.writelines(told.format())
         # Last, where it is seen: native code says no more than "Permission denied".
         sys.exit("\n".join(reason for message in notes.take_stops() for reason in message.values()) or 1)
     _build_deferred()
