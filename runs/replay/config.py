@@ -102,7 +102,8 @@ def agent_settings(agent: str, file: Path | str) -> AgentSettings:
     try:
         agents = parse(tomllib.loads(path.read_text("utf-8-sig")).get("agents", {}), dict[str, Json])
     except FileNotFoundError:
-        raise NotFound("no_replay_file", f"There is no {path}. Write one with `resolveai init`.") from None
+        advice = "Change to the folder that has it, or write one with `resolveai init`. For CI, commit it."
+        raise NotFound("no_replay_file", f"There is no {path}. {advice}") from None
     except (OSError, ValueError) as error:
         raise Invalid("invalid_replay_file", f"{path} cannot be read: {error}.") from None
     if agent not in agents:

@@ -129,7 +129,7 @@ def _record(
 def _quiet_reads(
     tape: Tape, run: RunDocument, neighbours: Sequence[RunDocument]
 ) -> list[tuple[RunDocument, Sequence[Step]]]:
-    """The reads of the case that no write parts from the start of `run`, nearest first."""
+    """The case's reads with no write between them and the start of `run`, nearest first."""
     position = next((index for index, each in enumerate(neighbours) if each.id == run.id), None)
     if position is None:
         return []
