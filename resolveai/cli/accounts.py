@@ -5,7 +5,7 @@ from datetime import timedelta
 import click
 from django.utils import timezone
 
-from resolveai.cli.local import open_data
+from resolveai.cli.local import note_unknown_agents, open_data
 from resolveai.cli.output import notes, out
 from resolveai.kernel import accounts
 from resolveai.kernel.errors import NotFound
@@ -30,8 +30,10 @@ def add_user(name: str, roles: tuple[str, ...], admin: bool, agents: tuple[str, 
     held = [Role(role) for role in roles]
     signs_in = accounts.signs_in(held, admin=admin)
     password = _new_password("Password (empty for tokens only)") if signs_in else None
-    accounts.add_user(name, held, by=open_data(), password=password, admin=admin, agents=agents)
+    operator = open_data()
+    accounts.add_user(name, held, by=operator, password=password, admin=admin, agents=agents)
     out.print(f"Added {name}.")
+    note_unknown_agents(agents, operator)
     if signs_in and password is None:
         notes.print(f"It has no password, so only tokens work. To sign in: resolveai user password {name}")
 
@@ -71,6 +73,7 @@ def create(name: str, agent: str, days: int | None) -> None:
     operator = open_data()
     expires_at = timezone.now() + timedelta(days=days) if days else None
     click.echo(accounts.create_token(_user(name), by=operator, agent=agent, expires_at=expires_at))
+    note_unknown_agents([agent], operator)
 
 
 @token.command()

@@ -20,7 +20,7 @@ from resolveai.kernel.documents import loads, parse
 from resolveai.kernel.errors import NotFound, located
 from resolveai.kernel.lookups import rows_numbered
 from resolveai.kernel.models import User
-from runs.selectors import agent_named, run_keyed
+from runs.selectors import agent_named, run_by_prefix
 
 agent_option = click.option("--agent", required=True)
 dataset_option = click.option("--dataset", "name", help="Needed only if the agent has several.")
@@ -113,7 +113,7 @@ def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, 
     """Propose good traffic."""
     operator = open_data()
     owner = agent_named(agent, operator)
-    if runs := [run_keyed(key, operator) for key in dict.fromkeys(keys)]:
+    if runs := list(dict.fromkeys(run_by_prefix(key, operator) for key in keys)):
         proposed = authoring.add_runs(owner, runs, by=operator, dataset=name, role=ItemRole(role))
     else:
         proposed = authoring.sample_traffic(owner, count, by=operator, dataset=name)

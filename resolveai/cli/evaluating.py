@@ -5,7 +5,7 @@ from resolveai.cli.output import json_option, print_json, print_table
 from runs.evaluation.selectors import evaluator_named
 from runs.evaluation.services.evaluating import evaluate_again
 from runs.evaluation.services.live import refresh_habits
-from runs.selectors import agent_named, production, run_keyed, visible_runs
+from runs.selectors import agent_named, production, run_by_prefix, visible_runs
 
 
 @click.command()
@@ -19,7 +19,7 @@ def evaluate(agent: str, keys: tuple[str, ...], last: int | None, judges: tuple[
     operator = open_data()
     row = agent_named(agent, operator)
     recorded = production(visible_runs(operator)).filter(agent=row).order_by("-pk").values_list("pk", flat=True)
-    run_ids = [run_keyed(key, operator).pk for key in keys] or list(recorded[:last])
+    run_ids = [run_by_prefix(key, operator).pk for key in keys] or list(recorded[:last])
     refresh_habits(row)
     counts = evaluate_again(row, run_ids, [evaluator_named(row, name, operator) for name in judges], by=operator)
     if as_json:

@@ -6,8 +6,11 @@ import click
 from django.core.exceptions import ImproperlyConfigured
 
 from resolveai.cli.output import as_text, has_printed_json, print_json
-from resolveai.kernel.errors import Problem
+from resolveai.kernel.errors import NotFound, Problem
+from resolveai.kernel.home import home_path
 from resolveai.operations.outages import outage
+
+_LOOKED_UP_IN_DATA = {"unknown_agent", "unknown_run", "unknown_user", "not_found"}
 
 
 def report(error: Exception, *, as_json: bool) -> None:
@@ -16,6 +19,9 @@ def report(error: Exception, *, as_json: bool) -> None:
         error.show()
     else:
         click.echo(f"Error: {as_text(problem.message)} [{problem.code}]", err=True)
+    # What a server refuses comes as a plain `Problem`, and is not about this machine's data.
+    if isinstance(error, NotFound) and error.code in _LOOKED_UP_IN_DATA:
+        click.echo(f"The data folder is {home_path()}. RESOLVEAI_HOME chooses another.", err=True)
     if as_json and not has_printed_json():
         print_json({"error": {"code": problem.code, "detail": problem.message}})
 

@@ -14,7 +14,7 @@ from resolveai.cli.output import as_text, json_option, out, print_json, print_ta
 from resolveai.cli.runs import about_assumed_writes, assumed_writes, print_run
 from resolveai.kernel.documents import Json, loads, parse
 from resolveai.kernel.errors import Invalid
-from runs.selectors import run_keyed
+from runs.selectors import agent_named, run_by_prefix
 
 _HOW_TO_FLAG = """ For a wrong run that no check caught:
   resolveai run list
@@ -37,7 +37,10 @@ def investigation() -> None:
 @json_option
 def list_(agent: str | None, state: str, limit: int, as_json: bool) -> None:
     """List investigations, newest first."""
-    found = [summarize(row) for row in listed_investigations(open_data(), agent=agent, state=state)[:limit]]
+    operator = open_data()
+    if agent:
+        agent_named(agent, operator)
+    found = [summarize(row) for row in listed_investigations(operator, agent=agent, state=state)[:limit]]
     if as_json:
         print_json({"investigations": found})
     else:
@@ -60,7 +63,7 @@ def show(number: int, as_json: bool) -> None:
     for entry in package.timeline:
         if entry.reason:
             out.print(as_text(f"  {entry.event}, {entry.actor}: {entry.reason}"))
-    print_run(shown.run)
+    print_run(shown.run, package.business_truth.checks)
     if first := package.execution_evidence.first_divergence:
         out.print(as_text(f"First divergence: step {first.step}, {first.layer}. {first.reason}"))
     out.print(f"Next: {package.improvement_evidence.next_action}")
@@ -128,9 +131,9 @@ def dismiss(number: int, reason: str, group: bool, correct: bool) -> None:
 @click.argument("run")
 @click.option("--reason", required=True)
 def flag(run: str, reason: str) -> None:
-    """Open an investigation on the run with the id RUN, which `resolveai run list` shows."""
+    """Open an investigation on the run whose id starts with RUN, as `resolveai run list` shows it."""
     operator = open_data()
-    opened = flag_run(run_keyed(run, operator), by=operator, reason=reason)
+    opened = flag_run(run_by_prefix(run, operator), by=operator, reason=reason)
     print_run(opened.run)
     out.print(f"Opened investigation {opened.pk}. Say what was wrong with `resolveai investigation confirm`.")
 

@@ -6,7 +6,7 @@ from runs.evaluation.labels import runs_to_label
 from runs.evaluation.selectors import evaluator_named
 from runs.evaluation.services.labelling import label_run
 from runs.evaluation.summaries import RunToLabel
-from runs.selectors import agent_named, run_keyed
+from runs.selectors import agent_named, run_by_prefix
 
 
 @click.group()
@@ -36,7 +36,7 @@ def sample(agent: str, count: int, as_json: bool) -> None:
 def add(answer: str, keys: tuple[str, ...], name: str | None, reason: str) -> None:
     """Say that runs passed or failed. A failure that no check caught opens an investigation."""
     operator = open_data()
-    runs = [run_keyed(key, operator) for key in keys]
+    runs = [run_by_prefix(key, operator) for key in keys]
     evaluators = [evaluator_named(run.agent, name, operator) if name else None for run in runs]
     for run, evaluator in zip(runs, evaluators, strict=True):
         label_run(run, failed=answer == "fail", by=operator, evaluator=evaluator, reason=reason)

@@ -1,11 +1,16 @@
 """Working on the local data, whether or not a server is running."""
 
+from collections.abc import Iterable
+
+from resolveai.cli.output import as_text, notes
 from resolveai.kernel.accounts import local_operator
+from resolveai.kernel.errors import NotFound
 from resolveai.kernel.models import User
 from resolveai.kernel.setup import ensure_database
 from resolveai.kernel.tasks import run_tasks_in_place
 from resolveai.operations.installation import require_own_keys
 from runs.replay.keeping import keep_recorded_sources
+from runs.selectors import agent_named
 
 
 def open_data() -> User:
@@ -15,3 +20,12 @@ def open_data() -> User:
     run_tasks_in_place()
     keep_recorded_sources()
     return local_operator()
+
+
+def note_unknown_agents(names: Iterable[str], operator: User) -> None:
+    """For a limit that may be set before the agent's first run, and so cannot refuse a misspelt name."""
+    for name in filter(None, names):
+        try:
+            agent_named(name, operator)
+        except NotFound as unknown:
+            notes.print(as_text(f"Note: {unknown.message}"), soft_wrap=True)

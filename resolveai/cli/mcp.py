@@ -2,7 +2,7 @@ from importlib.util import find_spec
 
 import click
 
-from resolveai.cli.local import open_data
+from resolveai.cli.local import note_unknown_agents, open_data
 from resolveai.kernel.errors import Refused
 
 
@@ -14,5 +14,5 @@ def mcp(agents: tuple[str, ...]) -> None:
         raise Refused("mcp_not_installed", 'The MCP SDK is missing. Install it with `pip install "mcp>=2"`.')
     from investigations.diagnosis.mcp_server import build_server, engineer
 
-    open_data()
+    note_unknown_agents(agents, open_data())
     build_server(engineer(agents)).run()

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import click
@@ -5,7 +6,8 @@ import yaml
 
 from investigations.selectors import investigation_numbered
 from releases.gate.policy import GatePolicy
-from releases.models import SigningKey, WriteBack
+from releases.models import ReleaseCandidate, SigningKey, WriteBack
+from releases.reports.wording import spaced
 from releases.selectors import (
     baseline_for,
     evidence_of,
@@ -28,6 +30,7 @@ from runs.ingest.yaml_files import read_yaml
 from runs.replay.revisions import resolve_revision
 from runs.selectors import agent_named
 
+_COMMIT = re.compile(r"\b([0-9a-f]{8})[0-9a-f]{32,56}\b")
 _number = click.argument("number", type=int)
 _revision = click.option("--revision", help="A git ref or a name in resolveai.toml.")
 
@@ -83,9 +86,17 @@ def list_releases(agent: str | None, last: int, as_json: bool) -> None:
     if as_json:
         print_json({"releases": [summarize_release(each) for each in newest]})
         return
-    rows = [(r.pk, r.agent, r.revision, r.branch, r.state, r.external_approval, r.production_release) for r in newest]
-    headings = ["id", "agent", "revision", "branch", "state", "approval", "production"]
+    rows = [
+        (each.pk, each.agent, _COMMIT.sub(r"\1", each.revision.name), each.branch, spaced(each.state), _last_fact(each))
+        for each in newest
+    ]
+    headings = ["#", "Agent", "Revision", "Branch", "State", "Written back"]
     print_table(headings, rows, empty="No release candidates. `resolveai gate` makes one.")
+
+
+def _last_fact(candidate: ReleaseCandidate) -> str:
+    facts = (candidate.production_release, candidate.external_approval)
+    return next((spaced(fact) for fact in facts if fact != ReleaseCandidate.Approval.WAITING), "")
 
 
 @release.command()

@@ -17,7 +17,7 @@ from runs.replay.models import Batch
 from runs.replay.planning import latest_runs, passed_over, plan_of_runs
 from runs.replay.revisions import resolve_revision, settings_of
 from runs.replay.selectors import visible_batches
-from runs.selectors import agent_named, run_keyed
+from runs.selectors import agent_named, run_by_prefix
 
 
 def carry_out(request: Request) -> None:
@@ -53,7 +53,9 @@ def _start(request: Request, agent: Agent, by: User) -> Batch | None:
     if version:
         plan = regression.plan(version, [revision], trials)
     else:
-        runs = latest_runs(agent, by, request.last) if request.last else [run_keyed(key, by) for key in request.keys]
+        runs = (
+            latest_runs(agent, by, request.last) if request.last else [run_by_prefix(key, by) for key in request.keys]
+        )
         plan = plan_of_runs(runs, revision, trials, request.turn)
     if request.last and (note := passed_over(agent, by, request.last)):
         notes.print(as_text(note))

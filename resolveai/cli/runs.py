@@ -1,4 +1,5 @@
 import shlex
+from collections.abc import Sequence
 from typing import get_args
 
 import click
@@ -6,11 +7,12 @@ import click
 from resolveai.cli.local import open_data
 from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
 from resolveai.kernel.documents import parse
-from runs.evaluation.findings import Verdict
+from resolveai.kernel.home import home_path
+from runs.evaluation.findings import Check, Verdict
 from runs.evaluation.transcript import Transcript, brief
 from runs.ingest import selectors
 from runs.models import Run
-from runs.selectors import agent_named, findings_of, run_keyed, tool_effects
+from runs.selectors import agent_named, findings_of, run_by_prefix, tool_effects
 
 
 @click.group()
@@ -41,22 +43,26 @@ def list_(limit: int, quiet: bool, as_json: bool, **filters: object) -> None:
         else:
             _print_heading(each)
     if not found:
-        notes.print("No run matches. An agent sends its runs to RESOLVEAI_URL, with RESOLVEAI_TOKEN.")
+        notes.print(
+            f"No run in {home_path()} matches. An agent sends its runs to RESOLVEAI_URL, with RESOLVEAI_TOKEN.",
+            soft_wrap=True,
+        )
 
 
 @run.command()
 @click.argument("key", metavar="ID")
 @json_option
 def show(key: str, as_json: bool) -> None:
-    """Show what a run was asked, what it called and how it was judged."""
-    found = run_keyed(key, open_data())
+    """Show what a run was asked, what it called and how it was judged. The start of its ID is enough."""
+    found = run_by_prefix(key, open_data())
     if as_json:
         print_json(selectors.exported(found))
     else:
         print_run(found)
 
 
-def print_run(shown: Run) -> None:
+def print_run(shown: Run, checks: Sequence[Check] = ()) -> None:
+    """`checks` are shown in place of the run's own."""
     _print_heading(shown)
     if shown.document:
         transcript = Transcript(shown.document, tool_effects(shown.agent.name))
@@ -65,8 +71,8 @@ def print_run(shown: Run) -> None:
             for position, step, _ in transcript.calls
         ]
         print_table(["Step", "Tool", "Effect", "Arguments", "Result"], calls, empty="It called no tool.")
-    checks = [(check.name, check.status, check.explanation) for check in findings_of(shown).checks]
-    print_table(["Check", "Result", "Why"], checks, empty="No check judged it.")
+    results = [(check.name, check.status, check.explanation) for check in checks or findings_of(shown).checks]
+    print_table(["Check", "Result", "Why"], results, empty="No check judged it.")
     if tools := assumed_writes(shown):
         out.print(about_assumed_writes(shown, tools), soft_wrap=True)
 

@@ -7,6 +7,7 @@ from resolveai.cli.output import json_option, print_json, print_table
 from runs.contract import Truth
 from runs.ingest.selectors import show_applied, show_scenario, visible_scenarios
 from runs.ingest.yaml_files import read_yaml
+from runs.selectors import agent_named
 from runs.services.scenarios import apply_scenarios
 
 
@@ -36,7 +37,10 @@ def apply(paths: tuple[Path, ...], reason: str, as_json: bool) -> None:
 @json_option
 def list_(agent: str | None, as_json: bool) -> None:
     """List each scenario's current version."""
-    found = [show_scenario(each) for each in visible_scenarios(open_data(), agent).order_by("scenario__name")]
+    operator = open_data()
+    if agent:
+        agent_named(agent, operator)
+    found = [show_scenario(each) for each in visible_scenarios(operator, agent).order_by("scenario__name")]
     if as_json:
         print_json({"scenarios": found})
         return

@@ -8,6 +8,7 @@ import click
 
 from releases.evidence import package as packages
 from releases.evidence.dsse import read_public_key
+from releases.evidence.statement import RevisionRecord
 from releases.reports.wording import bindings, caveats, headline
 from resolveai.cli.gate_reports import ReportFiles, report_options
 from resolveai.cli.output import as_text, json_option, out, print_json
@@ -48,7 +49,7 @@ def verify(
         if as_json:
             print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
         else:
-            out.print(as_text(f"The evidence does not hold. {refusal.message} [{refusal.code}]"))
+            out.print(as_text(f"The evidence does not hold. {refusal.message} [{refusal.code}]"), soft_wrap=True)
         raise SystemExit(1) from None
     record = package.record
     ReportFiles(**files).write(package)
@@ -66,10 +67,21 @@ def _require(package: packages.Package, ready: bool, revision: str | None, agent
     if agent not in (None, record.agent):
         raise Refused("other_agent", f"It is about the agent {record.agent!r}.")
     if revision is not None and revision not in (record.revision.commit, record.revision.fingerprint):
-        raise Refused("other_revision", f"It is about {record.revision.commit or record.revision.fingerprint}.")
+        raise Refused("other_revision", _about(record.revision))
     if ready and record.verdict.blocking:
         raise Refused("not_ready", "It is genuine, and says that the release is blocked.")
     if ready and (partial := record.dataset.why_partial):
         raise Refused("partial_evidence", partial)
     if ready and record.expires_at <= datetime.now(UTC):
         raise Refused("expired", f"It expired on {record.expires_at:%Y-%m-%d}.")
+
+
+def _about(revision: RevisionRecord) -> str:
+    if revision.commit:
+        return f"It is about the commit {revision.commit}."
+    if revision.overridden:
+        return f"It is about no commit, since {', '.join(revision.overridden)} was overridden. Gate again without that."
+    return (
+        f"It is about uncommitted changes, or source outside git (fingerprint {revision.fingerprint}). "
+        "Commit them, and gate again."
+    )

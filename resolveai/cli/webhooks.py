@@ -4,7 +4,7 @@ from releases.webhooks import services
 from releases.webhooks.selectors import visible_deliveries, visible_webhooks
 from releases.webhooks.sending import secret_of
 from releases.webhooks.tasks import sweep_webhooks
-from resolveai.cli.local import open_data
+from resolveai.cli.local import note_unknown_agents, open_data
 from resolveai.cli.output import notes, out, print_table
 from resolveai.kernel.lookups import row_numbered
 
@@ -20,7 +20,9 @@ def webhook() -> None:
 @click.option("--agent", default="", help="Only this agent's events.")
 def add(url: str, events: tuple[str, ...], agent: str) -> None:
     """Subscribe URL, and print the secret that it checks signatures with."""
-    added = services.add_webhook(url, by=open_data(), events=events, agent=agent)
+    operator = open_data()
+    added = services.add_webhook(url, by=operator, events=events, agent=agent)
+    note_unknown_agents([agent], operator)
     notes.print(f"Added webhook {added.pk}. Its secret:")
     click.echo(secret_of(added))
 

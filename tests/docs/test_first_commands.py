@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from investigations.models import Candidate, Investigation
 from resolveai.cli import main
+from resolveai.kernel.home import home_path
 from resolveai.kernel.models import User
 from tests.support import bad_run, good_run
 
@@ -92,3 +93,43 @@ def test_a_script_that_gives_no_password_adds_a_user_who_cannot_sign_in():
     assert "No password" in run("user", "password", "ci", expect=2).stderr
     run("user", "password", "ci", typed="piped in\n")
     assert User.objects.get(username="ci").check_password("piped in")
+
+
+def test_a_reviewed_investigation_shows_what_its_contract_finds(flagged):
+    run("investigation", "confirm", flagged, "--forbid", "open_valve")
+    shown = run("investigation", "show", flagged).stdout
+    assert all(part in shown for part in ("Forbidden action: open_valve", "forbidden_action", "divergence: step 1"))
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["investigation list", "scenario list", "run list", "release list", "export runs", "erase --case=c --reason=Asked"],
+)
+def test_a_misspelt_agent_is_refused_with_the_known_ones_and_the_data_folder(flagged, command):
+    refusal = run(*command.split(), "--agent", "gardn", expect=2).stderr
+    assert "garden" in refusal
+    assert str(home_path()) in refusal
+
+
+@pytest.mark.parametrize("command", ["user add ci --role runner", "token create a_qa_owner"])
+def test_a_limit_to_an_agent_that_is_not_known_yet_is_noted(flagged, command):
+    assert "There is no agent 'gardn'" in run(*command.split(), "--agent", "gardn").stderr
+
+
+def test_a_limit_to_a_known_agent_needs_no_note(flagged):
+    assert not run("user", "add", "bot", "--role", "agent", "--agent", "garden").stderr
+
+
+def test_the_start_of_a_runs_id_is_enough_if_no_other_shares_it(desk):
+    desk.record(good_run("ed8e"), good_run("ed8e9335aa"), good_run("ed8e9336bb"))
+    assert json.loads(run("run", "show", "ed8e", "--json").stdout)["id"] == "ed8e"
+    assert "ed8e9335aa, ed8e9336bb" in run("run", "show", "ed8e933", expect=2).stderr
+    run("investigation", "flag", "ed8e9335", "--reason", "Rude")
+    assert Investigation.objects.get().run.key == "ed8e9335aa"
+
+
+def test_the_start_of_an_id_erases_nothing(desk):
+    desk.record(good_run("order-100"))
+    answer = run("erase", "--run", "order-10", "--reason", "Asked")
+    assert answer.stdout == "Runs erased: 0.\n"
+    assert "whole id" in answer.stderr

@@ -126,6 +126,15 @@ def test_the_command_exits_with_0_only_if_all_that_was_asked_holds(command, pack
     assert CliRunner().invoke(main, [*command(package), *options]).exit_code == status
 
 
+@pytest.mark.parametrize(
+    ("commit", "overridden", "advice"),
+    [(COMMIT, (), COMMIT), (None, (), "uncommitted changes"), (None, ("model",), "model was overridden")],
+)
+def test_evidence_of_another_revision_says_what_it_is_about(command, commit, overridden, advice):
+    package = package_of(READY, revision=replace(PACKAGE.record.revision, commit=commit, overridden=overridden))
+    assert advice in CliRunner().invoke(main, [*command(package), "--revision", "d" * 40]).stdout
+
+
 def test_verifying_needs_no_django_and_no_data_folder(command, tmp_path):
     script = "import sys; sys.modules['django'] = None; from resolveai.cli import main; main()"
     home = tmp_path / "home"
