@@ -1,5 +1,6 @@
 """The HTTP server."""
 
+import gc
 import socket
 import time
 from collections.abc import Iterator
@@ -48,7 +49,7 @@ def answering(listener: socket.socket) -> Iterator[None]:
     else:
         # A network reaches the server by names that we cannot know, and can try passwords on it.
         settings.ALLOWED_HOSTS, settings.AUTH_PASSWORD_VALIDATORS = ["*"], settings.SHARED_PASSWORD_VALIDATORS
-    get_resolver().check()  # imports every view now, not during the first request
+    warm_up()
     sockets: dict[int, Any] = {}
     server: Any = create_server(_application(), map=sockets, sockets=[listener], **settings.WAITRESS)
     closing = Event()
@@ -60,6 +61,14 @@ def answering(listener: socket.socket) -> Iterator[None]:
         closing.set()
         server.pull_trigger()
         thread.join()
+
+
+def warm_up() -> None:
+    """Import every view now, not during the first request, and keep them out of garbage collections."""
+    get_resolver().check()
+    gc.freeze()
+    # Django's forms and rows are cycles that hold a page's run. If they pile up, freeing them is one long pause.
+    gc.set_threshold(*gc.get_threshold()[:2], 2)
 
 
 def _application() -> WSGIApplication:

@@ -129,12 +129,14 @@ def report(folder, options):
 
     from resolveai.cli.local import open_data
     from resolveai.cli.walkthrough import Walkthrough
+    from resolveai.operations.web import warm_up
     from runs.evaluation.rechecking import keep_recheck
     from runs.models import Agent, Run
     from runs.tallying import keep_next_block
     from tests.benchmarks.console_data import multiply
 
     operator = open_data()
+    warm_up()
     if not Run.objects.exists():
         Walkthrough(EXAMPLE, folder, Console(file=io.StringIO())).run()
         list(largest_runs(operator))  # before the copies, which take keys that a sequence does not know of
