@@ -15,6 +15,7 @@ _ADVISORY = {
     "screening": (Trigger.SCREENING, Severity.LOW),
     "judge": (Trigger.SCREENING, Severity.LOW),
 }
+_FLAG_LENGTH = 70
 _VAGUE = {"no_other_writes"}
 _FAULTS = {
     "call_order": gettext_noop("Calls out of order"),
@@ -48,6 +49,11 @@ def triage(agent: str, findings: Findings) -> Triage | None:
     where = f"{tool}({argument})" if tool and argument else tool or argument
     summary = _fault(name, argument) + (f": {where}" if where else "")
     return Triage(trigger, severity, digest([agent, name, layer, tool, argument]), printable(summary)[:400], layer)
+
+
+def flag_summary(reason: str) -> str:
+    words = " ".join(printable(reason).split())
+    return f"{gettext_noop('Flagged')}: {words[:_FLAG_LENGTH]}{'…' if len(words) > _FLAG_LENGTH else ''}"
 
 
 def _fault(check: str, argument: str | None) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from runs.contract import Contract
 from runs.evaluation.assessing import Criteria, assess
 from runs.evaluation.transcript import Transcript
-from runs.format import Effect, RunDocument
+from runs.format import Effect, RunDocument, Step
 from runs.replay.turns import turn_contract, turn_of, turn_steps, turns
 
 
@@ -26,9 +26,13 @@ def telling_turn(run: RunDocument, contract: Contract, effects: Mapping[str, Eff
 
 
 def one_turn(run: RunDocument, turn: int | None) -> RunDocument:
-    """The run as a replay of that turn alone would record it. Only the last turn has the run's ending."""
+    """The run as a replay of that turn alone would record it. Only the last turn has the run's ending.
+
+    Earlier steps become context, which no contract checks, so that every step keeps its number.
+    """
     if turn is None:
         return run
     span = turn_steps(run, turn)
-    cut = replace(run, steps=run.steps[span.start : span.stop])
+    earlier = (Step(layer="context", name="earlier_turn", output=step.output) for step in run.steps[: span.start])
+    cut = replace(run, steps=(*earlier, *run.steps[span.start : span.stop]))
     return cut if turn == len(turns(run)) - 1 else replace(cut, outcome=None, error=None, cut_off=False)

@@ -4,11 +4,14 @@ from typing import cast
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from resolveai.kernel.errors import NotFound
+from resolveai.kernel.errors import Invalid, NotFound
 from resolveai.kernel.models import User
 from runs.evaluation.findings import Findings, Verdict
 from runs.format import Effect
-from runs.models import Agent, HiddenRun, Run, ScenarioVersion, Tool
+from runs.models import Agent, Assessment, HiddenRun, Run, ScenarioVersion, Tool
+
+_MIN_PREFIX = 4
+_MAX_NAMED = 5
 
 
 def agent_named(name: str, user: User) -> Agent:
@@ -47,9 +50,25 @@ def run_keyed(key: str, user: User) -> Run:
     return run
 
 
+def run_by_prefix(start: str, user: User) -> Run:
+    """For an id that a person types: the run with that id or, as in git, the only one whose id starts so."""
+    runs = current(visible_runs(user))
+    if len(start) < _MIN_PREFIX or runs.filter(key=start).exists():
+        return run_keyed(start, user)
+    keys = list(runs.filter(key__startswith=start).order_by("key").values_list("key", flat=True)[: _MAX_NAMED + 1])
+    if len(keys) > 1:
+        named = ", ".join(keys[:_MAX_NAMED]) + (" and more" if len(keys) > _MAX_NAMED else "")
+        raise Invalid("ambiguous_run", f"Several runs start with {start!r}: {named}. Give more of the id.")
+    return run_keyed(keys[0] if keys else start, user)
+
+
 def findings_of(run: Run) -> Findings:
-    """What the run was found to be on arrival, with the checks of each later assessment added."""
-    found = [each.findings for each in sorted(run.assessments.all(), key=lambda a: a.pk) if each.findings]
+    """What the run was found to be on arrival, with the checks of each later assessment added.
+
+    A review's assessment is left out: it holds only while that review stands, and evaluators are measured against it.
+    """
+    assessments = sorted(run.assessments.all(), key=lambda a: a.pk)
+    found = [each.findings for each in assessments if each.findings and each.occasion != Assessment.Occasion.REVIEW]
     checks = tuple(check for findings in found for check in findings.checks)
     suspects = next((findings.suspects for findings in reversed(found) if findings.suspects), ())
     return Findings(cast(Verdict, run.verdict), checks, suspects)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from investigations.evidence.package import CaseEvidencePackage
+from investigations.evidence.package import CaseEvidencePackage, ImprovementEvidence
 from investigations.models import Investigation
 from resolveai.console.actions import Button
 from resolveai.console.cells import Badge, Code, Hash, Link, Noted, clipped
@@ -23,12 +23,14 @@ def context(case: CaseEvidencePackage, investigation: Investigation, user: User)
         "case": case,
         "row": investigation,
         "goal": clipped(truth.goal, 1500),
+        "reasons": _reasons(case),
         "checks": sorted_checks(truth.checks),
         "contract": contract_facts(truth.contract) if truth.contract else None,
         "owners": _owners(case, investigation),
         "identities": _identities(case),
         "diverging": divergence and clipped(execution.steps[divergence.step].name, 100),
         "suspects": [each for each in execution.suspects if divergence is None or each.step != divergence.step],
+        "fix_status": _fix_status(case.improvement_evidence),
         "mending": list(_mending(investigation, user)) if truth.judgment == "false_positive" else [],
     }
 
@@ -55,6 +57,23 @@ def findings(case: CaseEvidencePackage) -> Iterable[Panel]:
         )
     if reviews := case.business_truth.reviews:
         yield Custom(_("Review"), {"reviews": reviews[::-1]}, aside=True, template="investigations/reviews.html")
+
+
+def _reasons(case: CaseEvidencePackage) -> Row:
+    """What people said, where the run's own checks did not say it all."""
+    truth, flag = case.business_truth, case.investigation.flag_reason
+    reasons = {_("Reason for the flag"): flag or ""}
+    if truth.judgment == "confirmed_issue" and (flag or truth.checked_by_review):
+        reasons[_("Reason given in review")] = next((each.reason for each in truth.reviews if each.standing), "")
+    return filled({label: clipped(reason, 600) for label, reason in reasons.items()})
+
+
+def _fix_status(progress: ImprovementEvidence) -> str:
+    """The projection's states end at the gate. What other systems wrote back comes after them."""
+    if progress.release and progress.improvement == "ready_for_external_approval":
+        facts = (progress.release.production_release, progress.release.external_approval)
+        return next((fact for fact in facts if fact != "waiting_integration"), progress.improvement)
+    return progress.improvement
 
 
 def _owners(case: CaseEvidencePackage, investigation: Investigation) -> Row:

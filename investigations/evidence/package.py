@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from resolveai.kernel.documents import Json, View
 from runs.contract import Contract
 from runs.coverage import Coverage
-from runs.evaluation.findings import Check, Suspect
+from runs.evaluation.findings import Check, Suspect, Verdict
 from runs.format import Layer, Outcome, Step
 
 Standing: TypeAlias = Literal["pending_review", "confirmed_issue", "false_positive"]
@@ -29,6 +29,7 @@ class InvestigationSummary(View):
     trigger: str
     severity: str
     summary: str
+    flag_reason: str | None
     signature: str
     assignee: str | None
     facts_requested: str | None
@@ -59,6 +60,9 @@ class BusinessTruth(View):
     source: str
     eval_owner: str
     contract: Contract | None
+    checked_by_review: bool
+    """The review changed the contract, so the verdict, the checks and the suspects are by the reviewed one."""
+    verdict: Verdict
     checks: tuple[Check, ...]
     reviews: list[ReviewRecord]
 
@@ -77,6 +81,7 @@ class ExecutionEvidence(View):
     run: str
     case: str | None
     verdict: str
+    """What the run was found to be on arrival."""
     started_at: datetime
     completeness: Literal["complete", "partial", "erased"]
     layers: dict[Layer, Coverage]

@@ -19,10 +19,10 @@ from investigations.evidence.package import (
     Standing,
     TimelineEntry,
 )
+from investigations.findings import case_findings, reviewed_findings
 from investigations.models import Candidate, Investigation, Severity
 from resolveai.kernel.ledger import timeline
 from runs.evaluation.findings import Findings
-from runs.selectors import findings_of
 
 _STANDING: dict[str, Standing] = {
     Investigation.State.OPEN: "pending_review",
@@ -55,7 +55,7 @@ def contributes(contributor: Callable[[Parts], None]) -> Callable[[Parts], None]
 
 def case_evidence(investigation: Investigation) -> CaseEvidencePackage:
     lead = investigation.representative or investigation
-    candidate, findings = standing_candidate(lead), findings_of(investigation.run)
+    candidate, findings = standing_candidate(lead), case_findings(investigation)
     subjects: list[Model] = [investigation, lead, *lead.candidates.filter(origin="failure")]
     parts = Parts(investigation, lead, _improvement(lead, candidate), subjects)
     for contribute in _contributors:
@@ -81,6 +81,7 @@ def summarize(investigation: Investigation) -> InvestigationSummary:
         trigger=investigation.trigger,
         severity=Severity(investigation.severity).name.lower(),
         summary=investigation.summary,
+        flag_reason=investigation.flag_reason or None,
         signature=investigation.signature,
         assignee=investigation.assignee.username if investigation.assignee else None,
         facts_requested=investigation.facts_requested or None,
@@ -103,6 +104,8 @@ def _business_truth(investigation: Investigation, candidate: Candidate | None, f
         source=truth.source if truth else "",
         eval_owner=truth.eval_owner if truth else "",
         contract=spec.contract if spec else truth.expect if truth else None,
+        checked_by_review=reviewed_findings(investigation) is not None,
+        verdict=findings.verdict,
         checks=findings.checks,
         reviews=[
             ReviewRecord(

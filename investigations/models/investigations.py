@@ -6,7 +6,7 @@ from django_fsm import FSMField, transition
 from simple_history.models import HistoricalRecords
 
 from resolveai.kernel.immutability import Immutable
-from runs.models import Agent, Run
+from runs.models import Agent, Assessment, Run
 
 
 class Trigger(models.TextChoices):
@@ -40,7 +40,8 @@ class Investigation(models.Model):
     trigger = models.CharField(max_length=10, choices=Trigger, editable=False)
     severity = models.PositiveSmallIntegerField(choices=Severity)
     signature = models.CharField(max_length=64, editable=False, help_text="The same for like failures.")
-    summary = models.CharField(max_length=400, editable=False, help_text="The signature, in words.")
+    summary = models.CharField(max_length=400, editable=False, help_text="What is wrong, in a few words.")
+    flag_reason = models.TextField(blank=True, editable=False)
     layer = models.CharField(max_length=10, blank=True, editable=False)
     assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")
     facts_requested = models.TextField(blank=True, editable=False)
@@ -113,6 +114,13 @@ class Review(Immutable):
         null=True, help_text="The first wrong step, if the reviewer named it."
     )
     turn = models.PositiveIntegerField(null=True, help_text="The turn that was frozen, if not the whole run.")
+    assessment = models.ForeignKey(
+        Assessment,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="By its contract, if it changed the contract.",
+    )
     reviewed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="reviews")
     reviewed_at = models.DateTimeField(default=timezone.now)
 

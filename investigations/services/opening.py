@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.utils.translation import gettext_noop
 from simple_history.utils import bulk_create_with_history
 
 from investigations.events import investigations_opened
 from investigations.models import Investigation, Severity, Trigger
-from investigations.triage import Triage, triage
+from investigations.triage import Triage, flag_summary, triage
+from resolveai.kernel.documents import printable
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.governance import automatic, governed, require_reason
 from resolveai.kernel.hashing import digest
@@ -47,7 +47,8 @@ def flag_run(run: Run, *, by: User, reason: str) -> Investigation:
             trigger=Trigger.FLAGGED,
             severity=Severity.MEDIUM,
             signature=digest([Trigger.FLAGGED, run.key]),
-            summary=gettext_noop("Flagged by a reviewer"),
+            summary=flag_summary(reason),
+            flag_reason=printable(reason),
         )
         _insert([investigation], ledger, reason)
     return investigation

@@ -2,19 +2,20 @@
 
 from typing import Literal, NamedTuple
 
-from investigations.drafting import TurnChoice, amend, chosen_turn, draft_contract, scenario_version_for, try_contract
+from investigations.drafting import TurnChoice, amend, chosen_turn, draft_contract, scenario_version_for
 from investigations.events import investigation_corrected
-from investigations.models import DEFAULT_DATASET, Candidate, Investigation, Origin, Review, Trigger
+from investigations.findings import case_summary, judged_anew
+from investigations.models import DEFAULT_DATASET, Candidate, Investigation, Origin, Review
 from investigations.services import candidates, groups
-from investigations.triage import triage
 from resolveai.kernel.documents import Document, Json, printable
 from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.governance import Reason, governed, require_reason
 from resolveai.kernel.ledger import Ledger
 from resolveai.kernel.models import User
-from runs.contract import Contract
+from runs.evaluation.findings import Findings
 from runs.format import Count, Name
 from runs.ingest.redaction import redact_fields
+from runs.models import Assessment
 from runs.replay.freezing import draft_item, freeze_item
 from runs.replay.item import FactSheet, ItemSpec
 
@@ -44,7 +45,7 @@ class Decision(Document):
 class _Drafted(NamedTuple):
     spec: ItemSpec
     turn: int | None
-    summary: str
+    findings: Findings | None
 
 
 def review(investigation: Investigation, decision: Decision, *, by: User) -> Review:
@@ -102,14 +103,7 @@ def _prepare(investigation: Investigation, decision: Decision) -> _Drafted | Non
     choice: TurnChoice = "all" if decision.customer else decision.turn
     turn, contract = chosen_turn(investigation, choice), amend(draft_contract(investigation, choice), decision.contract)
     spec = draft_item(investigation.run, contract, turn=turn, customer=redact_fields(decision, "customer").customer)
-    return _Drafted(candidates.require_decidable(spec), turn, _summary(investigation, contract, turn))
-
-
-def _summary(investigation: Investigation, contract: Contract, turn: int | None) -> str:
-    """No check caught a flagged run, so only the reviewer's contract says what is wrong with it."""
-    flagged, run = investigation.trigger == Trigger.FLAGGED, investigation.run
-    found = triage(run.agent.name, try_contract(run, contract, turn)) if flagged else None
-    return (found or investigation).summary
+    return _Drafted(candidates.require_decidable(spec), turn, judged_anew(investigation.run, contract, turn))
 
 
 def _require_open(investigation: Investigation) -> None:
@@ -126,7 +120,11 @@ def _require_unchanged(investigation: Investigation, seen: str) -> None:
 def _decide(
     investigation: Investigation, decision: Decision, drafted: _Drafted | None, by: User, ledger: Ledger
 ) -> Review:
-    run = investigation.run
+    run, assessment = investigation.run, None
+    if drafted and drafted.findings:
+        assessment = run.assessments.create(
+            occasion=Assessment.Occasion.REVIEW, findings=drafted.findings, created_by=by
+        )
     made = investigation.reviews.create(
         number=investigation.reviews.count() + 1,
         run=run,
@@ -134,6 +132,7 @@ def _decide(
         reason=printable(decision.reason),
         divergence_step=decision.divergence_step,
         turn=drafted.turn if drafted else None,
+        assessment=assessment,
         reviewed_by=by,
     )
     if drafted is None:
@@ -141,6 +140,7 @@ def _decide(
     elif investigation.state != State.CONFIRMED:
         investigation.confirm()
     investigation.review, investigation.representative, investigation.facts_requested = made, None, ""
+    investigation.summary = case_summary(investigation)
     groups.save_with_members(investigation)
     event = f"investigation.{investigation.state}"
     ledger.record(event, investigation, reason=decision.reason, content_hash=run.content_hash, review=made.pk)
@@ -153,7 +153,7 @@ def _decide(
             agent=investigation.agent,
             dataset=decision.dataset,
             key=f"case-{investigation.pk}",
-            title=decision.title or (f"{version.truth.name}: " if version else "") + drafted.summary,
+            title=decision.title or (f"{version.truth.name}: " if version else "") + investigation.summary,
             frozen=freeze_item(investigation.agent, drafted.spec, [run]),
             origin=Origin.FAILURE,
             critical=decision.critical,

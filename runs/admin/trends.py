@@ -91,7 +91,9 @@ def trends(focus: Focus) -> Iterable[Figure | Panel]:
     if not revisions:
         return
     verdicts = sum((each.verdicts for each in revisions), Counter[str]())
-    yield Figure(_("Failure rate"), percent(_share(verdicts, "fail")), _("Of %s runs") % f"{verdicts.total():,}")
+    yield Figure(
+        _("Failed a check"), percent(_share(verdicts, "fail")), _("Of %s runs, on arrival") % f"{verdicts.total():,}"
+    )
     yield Figure(_("Unknown"), percent(_share(verdicts, "unknown")), _("Runs that no check could decide"))
     yield from _failures_over_time(traffic.by_hour())
     shown = revisions[:_MAX_REVISIONS]
@@ -133,9 +135,9 @@ def _failures_over_time(hours: Mapping[datetime, Verdicts]) -> Iterable[Panel]:
     for place, verdicts in zip(places, hours.values(), strict=True):
         periods[place].update(verdicts)
     if len(periods) > 1:
-        series = {_("Failure rate"): [_share(each, "fail") for each in periods]}
+        series = {_("Failed a check"): [_share(each, "fail") for each in periods]}
         dates = " – ".join(f"{timezone.localtime(each):%Y-%m-%d}" for each in (min(hours), max(hours)))
-        yield line_chart(_("Failure rate"), labels, series, runs=[each.total() for each in periods], note=dates)
+        yield line_chart(_("Failed a check"), labels, series, runs=[each.total() for each in periods], note=dates)
 
 
 def _reliability(runs: Sequence[Seen]) -> Iterable[Panel]:
@@ -162,7 +164,7 @@ def _by_revision(shown: Sequence[RevisionCounts], samples: Mapping[RevisionKey, 
         {
             _("Revision"): Noted(str(revisions.get(key.revision) or _("Not named")), agents[key.agent].name),
             _("Runs"): counted.total(),
-            _("Failure rate"): percent(_share(counted, "fail")),
+            _("Failed a check"): percent(_share(counted, "fail")),
             **{f"pass^{k}": percent(chance) for k, chance in enumerate(_pass_k(samples[key]), 1)},
         }
         for key, counted, _last in shown

@@ -96,6 +96,7 @@ class Assessment(Immutable):
         ARRIVAL = "arrival"
         EVALUATION = "evaluation"
         FEEDBACK = "feedback"
+        REVIEW = "review"
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="assessments")
     occasion = models.CharField(max_length=10, choices=Occasion, default=Occasion.ARRIVAL)

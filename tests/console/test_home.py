@@ -32,7 +32,7 @@ def test_the_failure_rate_is_the_same_before_and_after_runs_are_tallied(qa, desk
     desk.record(*(good_run(f"good-{n}", started_at=ago(n)) for n in range(4)), bad_run(started_at=ago(5)))
     desk.record(bad_run("injected", fault_injected=True), bad_run("again", source={"format": "replay"}))
     before = qa.open("/admin/").text
-    assert "Failure rate 20% Of 5 runs" in before
+    assert "Failed a check 20% Of 5 runs, on arrival" in before
     with django_capture_on_commit_callbacks(execute=True):
         tally_runs()
     assert sum(Tally.objects.values_list("runs", flat=True)) == 4
@@ -43,22 +43,22 @@ def test_a_run_that_is_superseded_after_it_was_tallied_counts_once(qa, desk, ope
     desk.record(bad_run("late"), good_run("a"))
     tally()
     record_runs([parse_run(good_run("late")), parse_run(good_run("b"))], by=operator, on_conflict="supersede")
-    assert "Failure rate 0% Of 3 runs" in qa.open("/admin/").text
+    assert "Failed a check 0% Of 3 runs, on arrival" in qa.open("/admin/").text
     tally()
-    assert "Failure rate 0% Of 3 runs" in qa.open("/admin/").text
+    assert "Failed a check 0% Of 3 runs, on arrival" in qa.open("/admin/").text
 
 
 @pytest.mark.parametrize(("days", "rate"), [(7, "0% Of 1"), (30, "50% Of 2"), (90, "67% Of 3")])
 def test_the_period_ends_at_the_newest_run_that_is_not_in_the_future(days, rate, qa, desk):
     desk.record(good_run(started_at=ago(400)), *(bad_run(f"bad-{n}", started_at=ago(n)) for n in (410, 450, -9)))
     tally()
-    assert f"Failure rate {rate} runs" in qa.open(f"/admin/?days={days}").text
+    assert f"Failed a check {rate} runs" in qa.open(f"/admin/?days={days}").text
 
 
 def test_a_team_gets_the_rates_of_its_own_agents(visit, desk):
     desk.record(good_run("a"), good_run("b"), *(bad_run(key, agent="billing", error="Boom") for key in "cde"))
     tally()
-    assert "Failure rate 100% Of 3 runs" in visit("qa_owner", "biller", agents=["billing"]).open("/admin/").text
+    assert "Failed a check 100% Of 3 runs" in visit("qa_owner", "biller", agents=["billing"]).open("/admin/").text
 
 
 def test_an_earlier_revision_keeps_its_reliability_beside_a_busier_one(qa, desk, monkeypatch):

@@ -176,3 +176,13 @@ def test_an_erased_run_still_has_its_case_page_and_can_be_dismissed(qa, desk):
     assert "Erased." in page.text
     assert "A-1" not in page.text
     assert "Dismissed" in qa.send(page, **DISMISS, reason="Nothing to read.").text
+
+
+def test_a_flagged_case_says_why_it_is_wrong_and_where(qa, desk):
+    [run] = desk.record(bad_run(scenario=None))
+    case = qa.act(url_of(run, "flag"), reason="A second ticket.")
+    assert "Why it is wrong Flagged Reason for the flag A second ticket." in case.text
+    qa.send(case, **CONFIRM, **{"calls-0-rule": "forbidden"})
+    text = qa.open(url_of(run.investigation)).text
+    assert "A second ticket. Checked against the reviewed contract Forbidden action" in text
+    assert "Where it first diverged Step 1 create_ticket" in text
