@@ -221,3 +221,17 @@ def test_any_attributes_give_a_valid_run(drawn):
     spans = [span(n, "s", more | {conventions.KIND: kind}, parent=up) for n, (kind, more, up) in enumerate(drawn, 2)]
     run = mapped([root(), *spans])
     assert dumps(parse_run(plain(run))) == dumps(run)
+
+
+def test_a_call_inside_another_of_the_same_tool_is_its_own_if_its_arguments_differ():
+    outer, inner = tool(2, "refund", {"cents": 2}, "ok"), tool(4, "refund", {"cents": 4}, "ok", parent=3)
+    run = mapped([root(), outer, span(3, "sub-agent", parent=2), inner])
+    assert [arguments for _, arguments, _ in calls(run)] == [{"cents": 2}, {"cents": 4}]
+
+
+def test_spans_that_are_each_others_parents_lose_no_call():
+    ring = [
+        tool(number, "refund", {"cents": number}, "ok", parent=parent) for number, parent in ((2, 4), (3, 2), (4, 3))
+    ]
+    run = mapped([root(), *ring])
+    assert (len(calls(run)), run.partial) == (3, True)

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from runs.ingest.mapping.conventions import Kind, error_of, kind_of, tool_name
 from runs.ingest.mapping.spans import Span
+from runs.ingest.mapping.tool_spans import call_of
+from runs.ingest.mapping.values import as_object
 
 _CONTROL_FLOW = re.compile(r"\b(GraphInterrupt|ParentCommand|CallDeferred|ApprovalRequired)\b")
 """Frameworks raise these to pause or hand over."""
@@ -46,15 +48,14 @@ class Tree:
         self.nodes = [Node(span, kind_of(span)) for span in spans]
         by_id = {node.span.id: node for node in reversed(self.nodes)}
         for node in self.nodes:
-            if (parent := by_id.get(node.span.parent)) is not node:
-                node.parent = parent
+            node.parent = by_id.get(node.span.parent)
+            if node in node.ancestors():  # they go round in a circle
+                node.parent = None
         for outer, inner in pairwise(node for node in self.nodes if node.kind == "model"):
             if outer.parent and _is_same_call(outer.span, inner.span):
                 inner.parent = outer
         for node in self.nodes:
             node.within = node.enclosing_call()
-            if node.within is node:  # its ancestors go round in a circle
-                node.parent = node.within = None
             if node.kind == "model" and node.within and node.within.kind == "model":
                 node.within.inner_models.append(node)
             elif node.within and _repeats(node):
@@ -116,10 +117,14 @@ def _is_same_call(outer: Span, inner: Span) -> bool:
 
 
 def _repeats(node: Node) -> bool:
+    """Whether this is its enclosing call, traced again. Either span may leave arguments out, but none may differ."""
     outer = node.within
     if node.kind != "tool" or outer is None or outer.kind != "tool":
         return False
-    return tool_name(outer.span).split()[-1:] == tool_name(node.span).split()[-1:]
+    if tool_name(outer.span).split()[-1:] != tool_name(node.span).split()[-1:]:
+        return False
+    one, other = (as_object(call_of(each.span).arguments) for each in (outer, node))
+    return all(str(one[name]) == str(other[name]) for name in one.keys() & other.keys())
 
 
 def _failed_model(node: Node) -> bool:
