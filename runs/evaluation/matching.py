@@ -12,6 +12,9 @@ from runs.contract import Action
 Left = TypeVar("Left")
 Right = TypeVar("Right")
 
+_TRUTH_WORDS = {"yes": True, "on": True, "no": False, "off": False}
+"""In a scenario file these are text, as in `insurance: no`. They match the boolean that a writer may mean too."""
+
 
 class Difference(NamedTuple):
     argument: str
@@ -44,6 +47,8 @@ def holds(expected: Json, actual: Json) -> bool:
         return isinstance(actual, dict) and next(differences(expected, actual), None) is None
     if isinstance(expected, list):
         return isinstance(actual, list) and len(expected) == len(actual) and _same_items(expected, actual)
+    if isinstance(expected, str) and isinstance(actual, bool):
+        return _TRUTH_WORDS.get(expected.lower()) is actual
     if isinstance(expected, bool) != isinstance(actual, bool):
         return False
     return bool(expected == actual or (expected != expected and actual != actual))  # NaN is itself

@@ -153,3 +153,9 @@ def test_a_judge_decides_only_where_the_contract_names_it():
 def test_a_judge_cannot_overrule_a_code_check():
     in_favour = [Check("tone", "judge", "pass", "Fine.")]
     assert judged(write("x"), expect={"actions": [], "must_pass": ["tone"]}, evaluated=in_favour).verdict == "fail"
+
+
+@pytest.mark.parametrize(("tool", "verdict"), [("cancel_order", "pass"), ("setStatus", "pass"), ("settle", "unknown")])
+def test_setting_a_state_twice_is_as_good_as_once(tool, verdict):
+    call = write(tool, "ok", order="A-1")
+    assert judged(call, call, expect={"actions": [{"name": tool}]}).verdict == verdict

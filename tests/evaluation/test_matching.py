@@ -84,3 +84,8 @@ def test_deeply_nested_lists_are_compared_without_blowing_up():
     for _ in range(60):
         expected, actual = [expected, 1], [actual, 1]
     assert not holds(expected, actual)
+
+
+def test_yes_and_no_match_both_the_word_and_the_boolean():
+    assert [holds("no", actual) for actual in ("no", False, True, 0)] == [True, True, False, False]
+    assert [holds("Yes", True), holds("maybe", True), holds(True, "yes")] == [True, False, False]

@@ -15,6 +15,8 @@ _REPORTED_WRITES = 20
 _IDENTIFIER = re.compile(r'(?:"id|_id|[a-z]Id)": *(?:\d|"[^"])|[A-Za-z][-_#]?\d|\d{5}')
 """A field named as an id, letters run together with digits, or a long number."""
 
+_SETS_A_STATE = re.compile(r"(?i:archive|cancel|close|delete|disable|enable|mark|put|set|update|upsert)(?![a-z])")
+
 
 def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]:
     required = contract.actions or ()
@@ -87,7 +89,7 @@ def _other_writes(transcript: Transcript, contract: Contract, used: set[int]) ->
                 yield check("unknown", f"{call.name} got no answer, and may have written.", step=call.position)
             continue
         repeat = any(_same(call, other) for other in expected)
-        if repeat and _names_its_record(call):
+        if repeat and _is_idempotent(call):
             continue
         found = True
         about = partial(check, step=call.position, tool=call.name, actual=call.step.input)
@@ -125,6 +127,6 @@ def _same(call: Call, other: Call) -> bool:
     return (call.name, call.step.input, call.step.output) == (other.name, other.step.input, other.step.output)
 
 
-def _names_its_record(call: Call) -> bool:
-    """The same id or record twice shows that a repeat changed nothing. "ok" or 200 twice could be two charges."""
-    return _IDENTIFIER.search(text_of(call.step.output)) is not None
+def _is_idempotent(call: Call) -> bool:
+    """A repeat changed nothing if it sets a state, or gave the same id or record. "ok" twice could be two charges."""
+    return bool(_SETS_A_STATE.match(call.name) or _IDENTIFIER.search(text_of(call.step.output)))
