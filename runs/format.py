@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from resolveai.kernel.documents import ONE_LINE, Document, Json, parse, plain
+from resolveai.kernel.errors import Invalid
 
 Layer: TypeAlias = Literal["context", "provider", "decision", "policy", "guard", "tool", "workflow", "outcome"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
@@ -18,13 +19,15 @@ Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**12)]
 Milliseconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e12)]
 
 MAX_STEPS = 50_000
+_YEARS = range(1900, 3000)
+"""Near the ends of the calendar, a time cannot be told in every zone."""
 
 # A conversation is told in steps too, so that a run is one sequence. The text is the step's `output`.
 SYSTEM_PROMPT = "system_prompt"  # a `context` step
 USER_MESSAGE = "user_message"  # a `context` step
 ASSISTANT_MESSAGE = "assistant_message"  # a `decision` step
 
-EXPORT_FIELDS = frozenset({"verdict", "checks", "replayable", "not_replayable_because", "first_divergence"})
+EXPORT_FIELDS = frozenset({"verdict", "checks", "replayable", "not_replayable_because", "first_divergence", "truth"})
 """What an export adds to a run. They are ours to work out, so they are dropped when it comes back."""
 
 
@@ -107,6 +110,8 @@ def parse_run(value: Json) -> RunDocument:
     if isinstance(value, dict) and not EXPORT_FIELDS.isdisjoint(value):
         value = {key: field for key, field in value.items() if key not in EXPORT_FIELDS}
     run = parse(value, RunDocument)
+    if run.started_at and run.started_at.year not in _YEARS:
+        raise Invalid("invalid_field", f"`started_at` is in the year {run.started_at.year}. If unknown, leave it out.")
     if run.started_at and run.started_at.tzinfo is None:
         return replace(run, started_at=run.started_at.replace(tzinfo=UTC))
     return run

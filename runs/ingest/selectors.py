@@ -99,6 +99,7 @@ def exported(run: Run) -> dict[str, Json]:
     """`run-v1` with what we found. An erased run keeps its identity and verdict."""
     findings, obstacles = findings_of(run), replay_obstacles(run.document)
     suspect = findings.first_divergence
+    scenario = run.scenario_version.scenario.current if run.scenario_version else None
     return {
         **spelled_out(run.document or RunDocument(run.key, run.agent.name, None)),
         "source": run.source,
@@ -107,12 +108,14 @@ def exported(run: Run) -> dict[str, Json]:
         "replayable": not obstacles,
         "not_replayable_because": obstacles,
         "first_divergence": suspect and {name: getattr(suspect, name) for name in ("step", "layer", "message_index")},
+        "truth": scenario and plain(scenario.truth),
     }
 
 
 def export(runs: QuerySet[Run]) -> Iterator[dict[str, Json]]:
     """Oldest first, a few at a time. Erased runs have nothing to export."""
-    kept = runs.filter(payload__salt__isnull=False).select_related("payload").prefetch_related("assessments")
+    kept = runs.filter(payload__salt__isnull=False).select_related("payload")
+    kept = kept.prefetch_related("assessments", "scenario_version__scenario__current")
     return map(exported, kept.order_by("pk").iterator(chunk_size=50))
 
 

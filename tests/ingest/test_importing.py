@@ -191,3 +191,15 @@ def test_the_commands_apply_import_export_and_erase(cli, tmp_path):
     assert json.loads(cli("erase", "--customer", "u", "--reason", "Asked", "--json").stdout) == {"runs": 1}
     line = json.loads(cli("export", "runs").stdout)
     assert (line["id"], line["verdict"], line["replayable"]) == ("bad", "fail", True)
+
+
+def test_an_export_brings_the_scenario_that_judges_it(imported):
+    imported([task(), task(made="book", trial=1)])
+    imported([run | {"id": f"copy-{run['id']}"} for run in export(Run.objects.all())], agent="elsewhere")
+    assert [run.verdict for run in Run.objects.filter(agent__name="elsewhere").order_by("pk")] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize("time", ["0001-01-01T00:00:00+01:00", "9999-12-31T23:59:59-14:00"])
+def test_a_time_at_the_end_of_the_calendar_costs_only_its_own_record(imported, time):
+    tally = imported([good_run("1", started_at=time), good_run("2")])
+    assert (tally.runs, ["started_at" in each.message for each in tally.rejected]) == (1, [True])

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from resolveai.kernel.documents import Json
+from resolveai.kernel.documents import Json, parse
+from runs.contract import Truth
 from runs.format import parse_run
 from runs.ingest.formats.base import Format, ImportedRun, has
 from runs.ingest.mapping.scores import Score, read_score
@@ -20,7 +21,9 @@ def _recognises(record: Record) -> bool:
 
 def _read(record: Record, agent: str | None) -> Iterator[ImportedRun]:
     run = parse_run(record.value | ({"agent": agent} if agent else {}))
-    yield ImportedRun(run, scores=list(_feedback(record.value.get("checks"))))
+    stated = record.value.get("truth")
+    truth = replace(parse(stated, Truth), agent=run.agent) if stated else None
+    yield ImportedRun(run, truth, list(_feedback(record.value.get("checks"))))
 
 
 def _feedback(checks: Json) -> Iterator[Score]:
