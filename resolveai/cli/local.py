@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from django.conf import settings
+from django.utils import timezone
+
 from resolveai.cli.output import as_text, notes
 from resolveai.kernel.accounts import local_operator
 from resolveai.kernel.errors import NotFound
@@ -9,6 +12,7 @@ from resolveai.kernel.models import User
 from resolveai.kernel.setup import ensure_database
 from resolveai.kernel.tasks import run_tasks_in_place
 from resolveai.operations.installation import require_own_keys
+from runs.ingest.services.assembly import assemble_due
 from runs.replay.keeping import keep_recorded_sources
 from runs.selectors import agent_named
 
@@ -18,6 +22,8 @@ def open_data() -> User:
     ensure_database()
     require_own_keys()
     run_tasks_in_place()
+    if not settings.REDIS_URL:  # A server that has stopped may have left spans that it acknowledged.
+        assemble_due(timezone.now())
     keep_recorded_sources()
     return local_operator()
 

@@ -14,6 +14,7 @@ from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 
 from investigations.models import Investigation
+from resolveai.cli.local import open_data
 from resolveai.kernel.documents import dumps
 from runs.ingest.models import Arrival
 from runs.ingest.packing import unpack
@@ -244,3 +245,12 @@ def test_a_trace_that_breaks_the_mapping_is_kept_for_a_better_one(send, settle, 
     assert not Run.objects.get(partial=True).replayable
     assert [remap(Agent.objects.get(), by=operator) for _ in range(2)] == [(1, 1), (1, 0)]
     assert calls(current(Run.objects.all()).get().document) == REFUND
+
+
+def test_a_command_finds_the_traces_that_a_stopped_server_acknowledged(send, settings):
+    settings.REDIS_URL = ""
+    send(refund())
+    long_ago = timezone.now() - timedelta(seconds=2)
+    Arrival.objects.update(received_at=long_ago, due_at=long_ago)
+    open_data()
+    assert Run.objects.get().key == TRACE
