@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from datasets.renaming import new_identifiers, renamed
 from datasets.services.authoring import Proposal, from_run, propose
 from investigations.drafting import content_of, standing_candidate
+from investigations.findings import case_findings
 from investigations.models import Candidate, Investigation, ItemRole, Origin
 from investigations.services import candidates
 from resolveai.kernel.documents import parse, plain
@@ -17,7 +18,7 @@ from resolveai.kernel.errors import Invalid, Refused
 from resolveai.kernel.models import User
 from runs.models import Run
 from runs.replay.item import ItemSpec
-from runs.selectors import findings_of, production
+from runs.selectors import production
 
 _OF_EACH = 3
 _LOOK_BACK = 500
@@ -65,7 +66,7 @@ def _like_failures(investigation: Investigation) -> Iterator[Run]:
 
 
 def _rightful_callers(investigation: Investigation) -> Iterator[Run]:
-    blamed = {check.tool for check in findings_of(investigation.run).failed if check.tool}
+    blamed = {check.tool for check in case_findings(investigation).failed if check.tool}
     good = production(investigation.agent.runs.filter(verdict__in=["pass", "unknown"], investigation=None, hidden=None))
     for run in good.select_related("payload").order_by("-pk")[: _LOOK_BACK if blamed else 0].iterator():
         if run.document and any(step.name in blamed and step.error is None for step in run.document.steps):
