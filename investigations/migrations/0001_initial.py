@@ -54,7 +54,11 @@ class Migration(migrations.Migration):
                     models.PositiveSmallIntegerField(choices=[(1, "Low"), (2, "Medium"), (3, "High"), (4, "Critical")]),
                 ),
                 ("signature", models.CharField(editable=False, help_text="The same for like failures.", max_length=64)),
-                ("summary", models.CharField(editable=False, help_text="The signature, in words.", max_length=400)),
+                (
+                    "summary",
+                    models.CharField(editable=False, help_text="What is wrong, in a few words.", max_length=400),
+                ),
+                ("flag_reason", models.TextField(blank=True, editable=False)),
                 ("layer", models.CharField(blank=True, editable=False, max_length=10)),
                 ("facts_requested", models.TextField(blank=True, editable=False)),
                 ("opened_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
@@ -131,6 +135,16 @@ class Migration(migrations.Migration):
                 ),
                 ("reviewed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "assessment",
+                    models.ForeignKey(
+                        help_text="By its contract, if it changed the contract.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="runs.assessment",
+                    ),
+                ),
+                (
                     "investigation",
                     models.ForeignKey(
                         db_index=False,
@@ -202,7 +216,11 @@ class Migration(migrations.Migration):
                     models.PositiveSmallIntegerField(choices=[(1, "Low"), (2, "Medium"), (3, "High"), (4, "Critical")]),
                 ),
                 ("signature", models.CharField(editable=False, help_text="The same for like failures.", max_length=64)),
-                ("summary", models.CharField(editable=False, help_text="The signature, in words.", max_length=400)),
+                (
+                    "summary",
+                    models.CharField(editable=False, help_text="What is wrong, in a few words.", max_length=400),
+                ),
+                ("flag_reason", models.TextField(blank=True, editable=False)),
                 ("layer", models.CharField(blank=True, editable=False, max_length=10)),
                 ("facts_requested", models.TextField(blank=True, editable=False)),
                 ("opened_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),

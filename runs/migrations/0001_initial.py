@@ -155,7 +155,12 @@ class Migration(migrations.Migration):
                 (
                     "occasion",
                     models.CharField(
-                        choices=[("arrival", "Arrival"), ("evaluation", "Evaluation"), ("feedback", "Feedback")],
+                        choices=[
+                            ("arrival", "Arrival"),
+                            ("evaluation", "Evaluation"),
+                            ("feedback", "Feedback"),
+                            ("review", "Review"),
+                        ],
                         default="arrival",
                         max_length=10,
                     ),
@@ -322,6 +327,38 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="runs.scenarioversion"
             ),
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("hour", models.DateTimeField(db_index=True)),
+                ("verdict", models.CharField(max_length=8)),
+                ("runs", models.IntegerField(help_text="Negative where it takes back runs that were superseded.")),
+                (
+                    "last_run",
+                    models.BigIntegerField(db_index=True, help_text="The key at which its block of runs ends."),
+                ),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="runs.agent"
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="runs.revision",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+            },
         ),
         migrations.CreateModel(
             name="Tool",

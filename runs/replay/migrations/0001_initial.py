@@ -116,6 +116,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="KeptFolder",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "agent",
+                    models.CharField(
+                        help_text="A name, since a folder may be seen before the first run.", max_length=200
+                    ),
+                ),
+                ("stamp", models.CharField(max_length=16)),
+                ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "tree",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="replay.sourcetree"
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Trial",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -208,6 +231,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="frozenitem",
             constraint=models.UniqueConstraint(fields=("agent", "digest"), name="frozen_item_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="keptfolder",
+            constraint=models.UniqueConstraint(fields=("agent", "stamp", "tree"), name="kept_folder_once"),
         ),
         migrations.AddIndex(
             model_name="trial",
