@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from django.conf import settings as django_settings
@@ -10,8 +11,8 @@ from django.db.models.functions import Left, Right
 
 from resolveai.kernel.errors import Problem
 from resolveai_sdk.revisions import DIRTY
-from resolveai_sdk.stamps import LENGTH, PROJECT_FILES, stamps
-from runs.models import Agent, Revision
+from resolveai_sdk.stamps import LENGTH, stamps
+from runs.models import Agent, Revision, Run
 from runs.replay.config import AgentSettings, agent_settings
 from runs.replay.loading import load
 from runs.replay.models import KeptFolder, SourceTree
@@ -47,11 +48,12 @@ def unkept_revisions() -> QuerySet[Revision]:
 
 
 def keep_recorded_sources() -> None:
-    """Copy each agent's folder that holds the uncommitted source of a recorded run, before it is edited."""
+    """Copy each folder that resolveai.toml names, if it holds the uncommitted source of a recorded run."""
     wanted = list(unkept_revisions().order_by("-pk").values_list("agent__name", "name")[:_NEWEST])
     for agent in {agent for agent, _ in wanted}:
         with suppress(Problem):  # Whoever replays this agent is told what is wrong.
-            keep_folder(agent, _settings(agent), {_stamp_in(name) for owner, name in wanted if owner == agent})
+            settings = agent_settings(agent, django_settings.REPLAY_FILE)
+            keep_folder(agent, settings, {_stamp_in(name) for owner, name in wanted if owner == agent})
 
 
 def keep_folder(agent: str, settings: AgentSettings, wanted: Collection[str] | None = None) -> None:
@@ -63,24 +65,33 @@ def keep_folder(agent: str, settings: AgentSettings, wanted: Collection[str] | N
             _keep(agent, settings, project, wanted)
 
 
-def _settings(agent: str) -> AgentSettings:
-    """Before `resolveai init`, a folder of Python code is read as that command would have it."""
-    file = Path(django_settings.REPLAY_FILE).resolve()
-    if not file.exists() and any(any(file.parent.glob(sign)) for sign in ("*.py", *PROJECT_FILES)):
-        return AgentSettings(entry="", file=str(file))
-    return agent_settings(agent, file)
-
-
 def _keep(agent: str, settings: AgentSettings, project: Path, wanted: Collection[str] | None) -> None:
     found = stamps(project)
     files = list(found)
     for count, stamp in enumerate(found.values(), 1):
         if count == len(found) if wanted is None else stamp in wanted:
-            source, added_since = settings.folder(), set(files[count:])
-            tree = Tree([file for file in load(settings).tree.files if source / file.name not in added_since])
+            tree = _as_it_ran(settings, set(files[:count]), set(files[count:]), _first_run_at(agent, stamp))
             if stamps(project) == found:  # Nobody saved an edit meanwhile.
                 keep_tree(tree)
                 KeptFolder.objects.get_or_create(agent=agent, stamp=stamp, tree_id=tree.digest)
+
+
+def _as_it_ran(settings: AgentSettings, stamped: set[Path], added_since: set[Path], ran_at: datetime | None) -> Tree:
+    """A stamp covers no data or hidden file. One that changed after the run may hold the very edit under test."""
+
+    def was_there(path: Path) -> bool:
+        if path in stamped or path in added_since:
+            return path in stamped
+        return ran_at is None or path.stat().st_mtime <= ran_at.timestamp()
+
+    source = settings.folder()
+    return Tree([file for file in load(settings).tree.files if was_there(source / file.name)])
+
+
+def _first_run_at(agent: str, stamp: str) -> datetime | None:
+    revisions = Revision.objects.filter(agent__name=agent, name__endswith=stamp + DIRTY)
+    runs = Run.objects.filter(revision__in=list(revisions), origin=Run.Origin.RECORDED)
+    return runs.order_by("pk").values_list("started_at", flat=True).first()
 
 
 def _stamp_in(revision: str) -> str:

@@ -21,7 +21,8 @@ MAX_FILES = 50_000
 _NOT_SOURCE = (
     *(".git", ".hg", "__pycache__", "*.pyc", "node_modules", "*.egg-info", ".*_cache", ".hypothesis", ".tox"),
     *(".env", ".env.*", "*.env", ".envrc", ".netrc", ".ssh", ".aws", "id_rsa*", "id_ed25519*", "*.key", "*.pem"),
-    *("*.p12", "*.pfx", ".npmrc", ".pypirc", ".git-credentials", "secrets.toml"),
+    *("*.p12", "*.pfx", ".npmrc", ".pypirc", ".git-credentials", ".pgpass", ".kube", ".docker", ".dev.vars"),
+    *("secrets.toml", "secrets.json", "secrets.y*ml", "credentials*.json", "*service?account*.json", "token.json"),
     *("*.log", ".DS_Store", ".coverage", "resolveai.toml", "resolveai-out", "nohup.out"),
 )
 

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 
 LENGTH = 16
-PROJECT_FILES = ("resolveai.toml", "pyproject.toml", "requirements.txt")
 
+_PROJECT_FILES = ("resolveai.toml", "pyproject.toml", "requirements.txt")
 _MAX_FILES = 2000
 _MAX_READ_BYTES = 256 * 1024
 _FOREIGN_FOLDER_FILES = {"pyvenv.cfg", "conda-meta", "resolveai.sqlite3"}
@@ -21,7 +21,7 @@ _NOT_SOURCE = (
 
 def project_of(file: Path) -> Path:
     """The nearest folder with a project file, or else the one that `file` is imported from."""
-    marked = (folder for folder in file.parents if any((folder / name).exists() for name in PROJECT_FILES))
+    marked = (folder for folder in file.parents if any((folder / name).exists() for name in _PROJECT_FILES))
     unpackaged = (folder for folder in file.parents if not (folder / "__init__.py").exists())
     return next(marked, None) or next(unpackaged, file.parent)
 

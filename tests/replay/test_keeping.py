@@ -2,12 +2,14 @@ import os
 import runpy
 
 import pytest
+from django.utils import timezone
 
 from investigations.services.reviewing import Decision, review
 from releases.requests import GateRequest
 from releases.services.gating import gate
 from resolveai_sdk.revisions import _name, revision_of
 from runs.replay.keeping import keep_folder, keep_recorded_sources, kept_tree
+from runs.replay.models import SourceTree
 from runs.replay.revisions import kept_folders, runnable, settings_of, why_not_runnable
 from runs.replay.source import RevisionSource
 from tests.support import good_run
@@ -41,12 +43,22 @@ def test_uncommitted_source_is_kept_as_its_first_run_arrives(project, record):
     assert project.replies(revision=runnable(recorded)) + project.replies() == ["old", "new"]
 
 
-def test_a_folder_is_kept_even_before_it_has_a_resolveai_toml(project, record):
+def test_no_folder_is_copied_unless_a_resolveai_toml_names_it(project, record):
     (project.folder / "resolveai.toml").unlink()
-    recorded = record()
+    record()
     keep_recorded_sources()
-    project.write("def handle(message): return 'new'")
-    assert project.replies(revision=runnable(recorded)) == ["old"]
+    assert not SourceTree.objects.exists()
+
+
+def test_a_copy_holds_no_credentials_and_no_data_file_that_changed_after_the_run(project, record, desk):
+    for name in ("credentials.json", "before.jsonl", "after.jsonl"):
+        (project.folder / name).touch()
+    recorded = record()
+    desk.record(good_run(revision=recorded.name, started_at=timezone.now().isoformat()))
+    os.utime(project.folder / "after.jsonl", (2**32, 2**32))
+    keep_recorded_sources()
+    kept = {file.name for file in kept_tree(runnable(recorded).source.tree).files}
+    assert kept == {"agent.py", "prompt.txt", "before.jsonl"}
 
 
 def test_the_gate_proves_a_fix_made_in_place_against_the_code_that_failed(project, record, desk):
