@@ -155,7 +155,10 @@ def test_a_judge_cannot_overrule_a_code_check():
     assert judged(write("x"), expect={"actions": [], "must_pass": ["tone"]}, evaluated=in_favour).verdict == "fail"
 
 
-@pytest.mark.parametrize(("tool", "verdict"), [("cancel_order", "pass"), ("setStatus", "pass"), ("settle", "unknown")])
+@pytest.mark.parametrize(
+    ("tool", "verdict"),
+    [("cancel_order", "pass"), ("setStatus", "pass"), ("settle", "unknown"), ("update_balance", "unknown")],
+)
 def test_setting_a_state_twice_is_as_good_as_once(tool, verdict):
     call = write(tool, "ok", order="A-1")
     assert judged(call, call, expect={"actions": [{"name": tool}]}).verdict == verdict

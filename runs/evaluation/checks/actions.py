@@ -15,7 +15,7 @@ _REPORTED_WRITES = 20
 _IDENTIFIER = re.compile(r'(?:"id|_id|[a-z]Id)": *(?:\d|"[^"])|[A-Za-z][-_#]?\d|\d{5}')
 """A field named as an id, letters run together with digits, or a long number."""
 
-_SETS_A_STATE = re.compile(r"(?i:archive|cancel|close|delete|disable|enable|mark|put|set|update|upsert)(?![a-z])")
+_SETS_A_STATE = re.compile(r"(?i:archive|cancel|close|delete|disable|enable|mark|set|upsert)(?![a-z])")
 
 
 def action_checks(transcript: Transcript, contract: Contract) -> Iterator[Check]:
