@@ -23,7 +23,7 @@ COMMANDS = {
     "worker": Entry("serving:worker", "Start a Celery worker."),
     "user": Entry("accounts:user", "Add and deactivate users."),
     "token": Entry("accounts:token", "Create and revoke API tokens."),
-    "init": Entry("init:init", "Write resolveai.toml for an agent."),
+    "init": Entry("init:init", "Write resolveai.toml for an agent.", needs_django=False),
     "run": Entry("runs:run", "List recorded runs, and show one."),
     "import": Entry("importing:import_", "Take in runs from files."),
     "remap": Entry("importing:remap", "Read kept spans again with today's mapping."),

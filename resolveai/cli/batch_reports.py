@@ -1,12 +1,11 @@
 """A batch, as a command prints it."""
 
 from collections import Counter
-
-import click
+from itertools import chain
 
 from datasets.models import Item
 from investigations.models import ItemRole
-from resolveai.cli.output import as_text, out, print_table
+from resolveai.cli.output import as_text, out, print_table, stream_json
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.models import User
@@ -28,10 +27,9 @@ def print_batch_json(batch: Batch, by: User) -> None:
     """A trial at a time, so that a large batch takes no more memory than a small one."""
     head = {"batch": batch.pk, "state": batch.state, "reason": batch.reason, "tokens": batch.tokens, "cost": batch.cost}
     head["seconds"] = batch.finished_at and (batch.finished_at - batch.created_at).total_seconds()
-    click.echo(dumps(head).removesuffix("}") + ',"trials":[', nl=False)
-    for position, trial in enumerate(standing_trials(batch).iterator(200)):
-        click.echo(("," if position else "") + dumps(trial_view(trial, by)), nl=False)
-    click.echo("]}")
+    trials = enumerate(standing_trials(batch).iterator(200))
+    pieces = (("," if position else "") + dumps(trial_view(trial, by)) for position, trial in trials)
+    stream_json(chain([dumps(head).removesuffix("}") + ',"trials":['], pieces, ["]}"]))
 
 
 def print_batch(batch: Batch) -> None:

@@ -1,17 +1,18 @@
 import json
+import os
 import shlex
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
-from django.conf import settings
 
-from resolveai.cli.local import open_data
+from resolveai.cli import start_django
 from resolveai.cli.output import notes, out
 from resolveai.kernel.errors import Invalid, NotFound, Refused
+from resolveai.kernel.home import replay_file
 from runs.replay.config import agent_settings
 from runs.replay.discovery import Found, discover
-from runs.replay.keeping import keep_folder
 from runs.replay.trees import Selection, read_folder
 
 _INTERPRETERS = (".venv/bin/python", "venv/bin/python", "env/bin/python")
@@ -24,7 +25,7 @@ _INTERPRETERS = (".venv/bin/python", "venv/bin/python", "env/bin/python")
 @click.option("--model-host", "hosts", multiple=True, help="A host, URL or $VARIABLE that replays may reach.")
 def init(name: str | None, entry: str | None, python: str | None, hosts: tuple[str, ...]) -> None:
     """Write resolveai.toml for the agents in this folder. Nothing is imported, and what the file has is kept."""
-    path = Path(settings.REPLAY_FILE)
+    path = Path(replay_file())
     found = discover(read_folder(path.resolve().parent, Selection()))
     agents = _chosen(found, name, entry)
     before = path.read_text("utf-8-sig") if path.exists() else ""
@@ -35,12 +36,23 @@ def init(name: str | None, entry: str | None, python: str | None, hosts: tuple[s
     hosts = tuple(dict.fromkeys((*hosts, *found.model_hosts)))
     sections = [_section(agent, target, python, hosts, found.variables) for agent, target in new.items()]
     path.write_text("\n".join(filter(None, (before, *sections))), "utf-8")
-    open_data()
+    if not os.environ.get("DATABASE_URL"):  # In an agent's folder, that may well be the agent's own.
+        _keep_sources(new, path)
     for agent, target in new.items():
-        keep_folder(agent, agent_settings(agent, path))
         out.print(f"Added {agent} to {path}: it calls {target}.")
     notes.print(f"Replays can reach {', '.join(hosts) or 'no host'}. Check `model_hosts` and `env`, then run:")
     notes.print(f"  resolveai replay --agent {shlex.quote(next(iter(new)))} --last 1")
+
+
+def _keep_sources(agents: Iterable[str], path: Path) -> None:
+    start_django()
+
+    from resolveai.cli.local import open_data
+    from runs.replay.keeping import keep_folder
+
+    open_data()
+    for agent in agents:
+        keep_folder(agent, agent_settings(agent, path))
 
 
 def _chosen(found: Found, name: str | None, entry: str | None) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Results go to stdout. Progress and notes go to stderr, so `--json` prints one document and nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 from rich import box
@@ -27,7 +27,14 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 def print_json(document: object) -> None:
-    click.echo(dumps(document))
+    stream_json([dumps(document)])
+
+
+def stream_json(pieces: Iterable[str]) -> None:
+    """One document, in pieces that need not all be in memory at once."""
+    for piece in pieces:
+        click.echo(piece, nl=False)
+    click.echo()
     click.get_current_context().meta[_PRINTED] = True
 
 

@@ -1,6 +1,5 @@
 """`resolveai replay`. It starts the agent before Django, so that the two load side by side."""
 
-import os
 import re
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ from resolveai.cli import start_django
 from resolveai.cli.output import json_option
 from resolveai.kernel.documents import parse
 from resolveai.kernel.errors import Problem
+from resolveai.kernel.home import replay_file
 from runs.replay.config import agent_settings
 from runs.replay.item import Fault
 from runs.replay.limits import MAX_TRIALS, BatchLimits
@@ -75,8 +75,7 @@ def replay(faults: tuple[str, ...], **options: Any) -> None:
 
 def _warm_up(request: Request) -> None:
     with suppress(Problem):  # It comes up again when the batch is planned.
-        # Not from the settings, since importing them imports Django.
-        settings = agent_settings(request.agent, os.environ.get("RESOLVEAI_TOML") or "resolveai.toml")
+        settings = agent_settings(request.agent, replay_file())
         reserve.warm_up(Host(settings, program_of(settings, *load(settings, request.revision))))
 
 

@@ -1,4 +1,4 @@
-"""The data folder and the secrets kept in it."""
+"""Where an installation's files are: the data folder, the secrets kept in it, and resolveai.toml."""
 
 import os
 import secrets
@@ -13,6 +13,10 @@ import platformdirs
 def home_path() -> Path:
     """`RESOLVEAI_HOME`, or the platform's user data folder."""
     return Path(os.environ.get("RESOLVEAI_HOME") or platformdirs.user_data_dir("resolveai")).expanduser().resolve()
+
+
+def replay_file() -> str:
+    return os.environ.get("RESOLVEAI_TOML") or "resolveai.toml"
 
 
 def home() -> Path:

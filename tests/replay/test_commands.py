@@ -33,7 +33,7 @@ def folder(tmp_path, monkeypatch, db):
     (tmp_path / "src/shop").mkdir(parents=True)
     (tmp_path / "src/shop/agent.py").write_text(AGENT)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("resolveai.cli.init.open_data", lambda: None)
+    monkeypatch.setattr("resolveai.cli.init._keep_sources", lambda *_: None)
     return tmp_path
 
 
@@ -66,7 +66,9 @@ def test_recorded_runs_replay_after_init_with_no_scenario(folder, cli):
         *[("unknown", 0)] * 2,
     ]
     (folder / "src/shop/agent.py").write_text("import missing")
-    assert "No module named 'missing'" in cli("replay", "--agent", "support", "--run", "bad", expect=2).stderr
+    failed = cli("replay", "--agent", "support", "--run", "bad", "--json", expect=2)
+    assert "No module named 'missing'" in failed.stderr
+    assert len(json.loads(failed.stdout)["trials"]) == 1
 
 
 def test_a_dataset_trial_that_did_not_pass_is_listed_under_its_items_key(example, capsys):
@@ -74,3 +76,9 @@ def test_a_dataset_trial_that_did_not_pass_is_listed_under_its_items_key(example
     revision = resolve_revision(version.agent, by=None, name="duplicate-ticket")
     print_batch(start_regression_batch(version, revision, by=version.published_by).batch)
     assert items_of(version)[0].key in capsys.readouterr().out
+
+
+def test_init_leaves_the_agents_own_database_alone(folder, cli):
+    cli("init", cwd=folder, env={"DATABASE_URL": "sqlite:///app.db"})
+    assert (folder / "resolveai.toml").exists()
+    assert not (folder / "app.db").exists()
