@@ -16,9 +16,9 @@ from runs.evaluation.services.evaluating import evaluate_again
 from runs.evaluation.services.labelling import label_run
 from runs.ingest.services.erasure import Erasure, erase
 from runs.models import Run
-from runs.replay.batches import Planned, start_batch
+from runs.replay.batches import start_batch
 from runs.replay.models import Batch
-from runs.replay.planning import item_of_run
+from runs.replay.planning import plan_of_runs
 
 
 class ContentAction(Action[Run]):
@@ -72,8 +72,7 @@ class Replay(ContentAction):
 
     def perform(self) -> Batch:
         agent, given = self.row.agent, self.cleaned_data
-        revision, hidden = revision_named(given["revision"], agent, self.user), hasattr(self.row, "hidden")
-        plan = [Planned(item_of_run(agent, self.row), revision, given["trials"], hidden)]
+        plan = plan_of_runs([self.row], revision_named(given["revision"], agent, self.user), given["trials"])
         return start_batch(agent, plan, by=self.user, purpose="replay")
 
 

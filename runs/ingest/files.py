@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Iterator
 from io import BufferedReader, BytesIO, StringIO
 from itertools import chain, islice
-from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 import zstandard
@@ -49,16 +48,6 @@ def read_file(stream: IO[bytes], agent: str | None = None) -> Iterator[Found | R
             return
         strangers.append(result)
     yield strangers[0] if strangers else Rejected(START, Invalid(UNKNOWN_FORMAT, f"This file holds no runs. {KNOWN}"))
-
-
-def read_runs(path: Path, agent: str | None = None) -> Iterator[ImportedRun]:
-    """The runs of a sound file that is not made of spans, for whoever wants them without storing them."""
-    with path.open("rb") as stream:
-        for found in read_file(stream, agent):
-            if isinstance(found, Rejected):
-                raise found.problem
-            if isinstance(found.imported, ImportedRun):
-                yield found.imported
 
 
 def _with_crashes_placed(results: Iterator[Found | Rejected]) -> Iterator[Found | Rejected]:

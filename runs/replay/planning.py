@@ -11,9 +11,8 @@ from resolveai.kernel.models import User
 from runs.coverage import replay_obstacles
 from runs.models import Agent, Revision, Run
 from runs.replay.batches import Planned
-from runs.replay.freezing import draft_item, freeze_item, freeze_items, turn_contract
+from runs.replay.freezing import draft_item, freeze_items, turn_contract
 from runs.replay.item import ItemSpec
-from runs.replay.models import FrozenItem
 from runs.selectors import current, current_scenario_version, visible_runs
 
 _AT_ONCE = 100
@@ -51,10 +50,6 @@ def plan_of_runs(runs: Iterable[Run], revision: Revision, trials: int, turn: int
 
     items = dict(zip(freeze_items(agent, drafts()), hidden, strict=True))
     return [Planned(item, revision, trials, held_out) for item, held_out in items.items()]
-
-
-def item_of_run(agent: Agent, run: Run, turn: int | None = None) -> FrozenItem:
-    return freeze_item(agent, _draft(agent, run, turn))
 
 
 def _recorded(agent: Agent, user: User) -> QuerySet[Run]:

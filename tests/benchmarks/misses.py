@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from runs.evaluation.assessing import Criteria, assess
-from runs.ingest.files import read_runs
 from runs.ingest.mapping.effects import guess_effects
 from runs.replay.drafting import draft
 from runs.replay.player import Asked, Player
 from runs.replay.recordings import fingerprint_of
 from runs.replay.turns import turn_contract, turns
+from tests.evaluation.public_runs import read_runs
 
 POOLS = {
     "all trials": lambda task, failing, passing: [run for run in task if run is not failing],

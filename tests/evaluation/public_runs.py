@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from runs.evaluation.assessing import Criteria, assess
 from runs.format import RunDocument
-from runs.ingest.files import read_runs
+from runs.ingest.files import read_file
 from runs.ingest.mapping.effects import guess_effects
 
 BENCHMARKS = ("tau-bench", "tau2-bench", "agentrx")
@@ -49,3 +49,9 @@ def _runs_in(file):
     effects = guess_effects(each.run for each in imported)
     for each, score in zip(imported, scored, strict=True):
         yield PublicRun(each.run, Criteria(each.truth and each.truth.expect, effects), score["reward"] == 1)
+
+
+def read_runs(path):
+    """The runs of a sound file, without storing them."""
+    with path.open("rb") as stream:
+        return [found.imported for found in read_file(stream, None)]

@@ -15,13 +15,13 @@ def start_on_workers(trials):
     """Called inside the deployment."""
     from resolveai.kernel.tasks import run_tasks_in_place
     from runs.models import Run
-    from runs.replay.batches import Planned, start_batch
-    from runs.replay.planning import item_of_run
+    from runs.replay.batches import start_batch
+    from runs.replay.planning import plan_of_runs
     from runs.replay.revisions import resolve_revision
 
     run_tasks_in_place(False)
     run = Run.objects.get()
-    plan = [Planned(item_of_run(run.agent, run), resolve_revision(run.agent, by=None), trials)]
+    plan = plan_of_runs([run], resolve_revision(run.agent, by=None), trials)
     start_batch(run.agent, plan, by=None, purpose="test")
 
 
