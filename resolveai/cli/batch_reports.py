@@ -6,6 +6,7 @@ from itertools import chain
 from datasets.models import Item
 from investigations.models import ItemRole
 from resolveai.cli.output import as_text, out, print_table, stream_json
+from resolveai.cli.progress import resume_command
 from resolveai.kernel.documents import dumps
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.models import User
@@ -71,6 +72,7 @@ def _why(trial: Trial) -> str:
 def require_complete(batch: Batch) -> None:
     """Failing trials are an answer. A batch that could not give one is an error."""
     if batch.state != Batch.State.FINISHED:
-        raise Refused("batch_incomplete", f"Batch {batch.pk} is {batch.state}. {batch.reason} Use --resume {batch.pk}.")
+        advice = f"Go on with `{resume_command(batch)}`, and a higher cap if one stopped it."
+        raise Refused("batch_incomplete", f"Batch {batch.pk} is {batch.state}. {batch.reason} {advice}")
     if not batch.trials.filter(state=Trial.State.JUDGED).exists():
         raise Refused("nothing_ran", f"No trial ran. {as_text(batch.trials.standing()[0].error)}")

@@ -111,6 +111,8 @@ def add(agent: str, name: str, file: IO[bytes], approve: bool, as_json: bool) ->
 @json_option
 def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, approve: bool, as_json: bool) -> None:
     """Propose good traffic."""
+    if role != ItemRole.ORIGINAL and not keys:
+        raise click.UsageError("--role is for runs that you choose. Name them with --run.")
     operator = open_data()
     owner = agent_named(agent, operator)
     if runs := list(dict.fromkeys(run_by_prefix(key, operator) for key in keys)):

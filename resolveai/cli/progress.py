@@ -37,12 +37,14 @@ def batch_progress(*, resumable: bool = True) -> Iterator[None]:
             yield
     except KeyboardInterrupt:
         if resumable and ended and (last := ended[-1]).state == Batch.State.STOPPED:
-            again = f"resolveai replay --agent {shlex.quote(last.agent.name)} --resume {last.pk}"
-            raise Refused(
-                "interrupted", f"Stopped after {last.done} of {last.size} trials. Go on with `{again}`."
-            ) from None
+            message = f"Stopped after {last.done} of {last.size} trials. Go on with `{resume_command(last)}`."
+            raise Refused("interrupted", message) from None
         raise
     finally:
         signal.signal(signal.SIGTERM, terminate)
         batch_finished.disconnect(note_end)
         batch_advanced.disconnect(advance)
+
+
+def resume_command(batch: Batch) -> str:
+    return f"resolveai replay --agent {shlex.quote(batch.agent.name)} --resume {batch.pk}"
