@@ -11,7 +11,7 @@ from investigations.diagnosis.selectors import consistency
 from investigations.models import Candidate, Investigation
 from releases.gate.facts import Claim, GateItem, ItemRole
 from releases.gate.policy import Aspect
-from releases.models import Remediation
+from releases.models import ReleaseCandidate, Remediation
 from runs.models import Agent, Revision, ScenarioVersion
 
 
@@ -19,7 +19,7 @@ def gate_items(agent: Agent, items: Sequence[Item], blocked_before: Collection[s
     resolved = set(agent.investigations.filter(state=Investigation.State.RESOLVED).values_list("pk", flat=True))
     withdrawn = set(agent.candidates.filter(state=Candidate.State.WITHDRAWN).values_list("pk", flat=True))
     erased = set(agent.frozen_items.filter(spec=None).values_list("pk", flat=True))
-    outdated = _outdated_versions(agent)
+    shipped, outdated = _shipped_cases(agent), _outdated_versions(agent)
     namesakes = Counter(item.label for item in items)
 
     def gate_item(item: Item) -> GateItem:
@@ -33,6 +33,7 @@ def gate_items(agent: Agent, items: Sequence[Item], blocked_before: Collection[s
             kind=item.frozen.kind,
             case=case,
             standing="resolved" if case in resolved else "unresolved" if case else None,
+            shipped=item.investigation_id in shipped,
             critical=item.critical,
             exempt="capability" if item.capability else "quarantined" if item.quarantined else None,
             erased=item.frozen_id in erased,
@@ -41,6 +42,15 @@ def gate_items(agent: Agent, items: Sequence[Item], blocked_before: Collection[s
         )
 
     return tuple(map(gate_item, items))
+
+
+def _shipped_cases(agent: Agent) -> set[int]:
+    deployed = agent.remediations.filter(
+        carriers__state=ReleaseCandidate.State.READY,
+        carriers__production_release=ReleaseCandidate.Production.DEPLOYED,
+        investigation__state__in=[Investigation.State.CONFIRMED, Investigation.State.RESOLVED],
+    )
+    return set(deployed.values_list("investigation", flat=True))
 
 
 def _outdated_versions(agent: Agent) -> set[int]:

@@ -87,7 +87,8 @@ class Analysis:
         return self.claimed + [fix for fix in self.noticed if fix.status == "fixed"]
 
     def fixed_earlier(self, item: GateItem) -> bool:
-        return item.standing == "resolved" and item.role != "guard" and item.case not in self._claimed_cases
+        fixed = item.standing == "resolved" or item.shipped
+        return fixed and item.role != "guard" and item.case not in self._claimed_cases
 
     def _retried(self, item: GateItem) -> Reading:
         """Among many earlier fixes, some fall short by chance. Those are held to their floor on twice the trials."""

@@ -45,6 +45,8 @@ class GateItem(Document):
     case: int | None = None
     """The investigation that it came from."""
     standing: Literal["unresolved", "resolved"] | None = None
+    shipped: bool = False
+    """A fix of its case is in production, even if the case has been reopened or its review corrected since."""
     critical: bool = False
     exempt: Literal["capability", "quarantined"] | None = None
     erased: bool = False

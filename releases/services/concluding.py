@@ -6,7 +6,7 @@ from django.utils import timezone
 from django_fsm import can_proceed
 
 from investigations.models import Investigation
-from investigations.services.resolving import resolve, unresolve
+from investigations.services.resolving import resolve
 from releases.bindings import scenario_moved, staleness, standards_moved
 from releases.evidence.package import sign
 from releases.gate.facts import GateFacts
@@ -15,7 +15,7 @@ from releases.models import Comparison, Evidence, ReleaseCandidate, Remediation
 from releases.records import gate_record
 from releases.services.claims import claim
 from releases.services.comparing import abandon
-from releases.services.exits import leave
+from releases.services.exits import leave, reopen_cases
 from releases.services.keys import current_key, private_half
 from resolveai.kernel.errors import Refused
 from resolveai.kernel.ledger import Ledger
@@ -82,15 +82,15 @@ def _conclude_release(
         conditions=_blocking(verdict),
         partial=bool(package.record.dataset.why_partial),
     )
-    if trusted:
-        _settle_claims(release, comparison, verdict, ledger)
+    if trusted and verdict.blocking:
+        reopen_cases(release, ledger)
+    elif trusted:
+        _verify_claims(release, comparison, verdict, ledger)
 
 
-def _settle_claims(release: ReleaseCandidate, comparison: Comparison, verdict: GateVerdict, ledger: Ledger) -> None:
+def _verify_claims(release: ReleaseCandidate, comparison: Comparison, verdict: GateVerdict, ledger: Ledger) -> None:
     for remediation in release.remediations.exclude(state=Remediation.State.SUPERSEDED):
-        if verdict.blocking:
-            _reopen(remediation, release, ledger)
-        elif remediation.state != Remediation.State.VERIFYING:
+        if remediation.state != Remediation.State.VERIFYING:
             remediation.verify(comparison)
             _conclude_remediation(remediation, verdict, ledger)
 
@@ -112,13 +112,6 @@ def _carry_earlier_fixes(release: ReleaseCandidate, verdict: GateVerdict) -> Non
     kept = release.agent.remediations.filter(investigation__state="resolved", state=Remediation.State.VERIFIED)
     unshipped = kept.exclude(carriers__production_release=ReleaseCandidate.Production.DEPLOYED)
     release.carried.add(*unshipped.filter(investigation__in=lacking))
-
-
-def _reopen(remediation: Remediation, release: ReleaseCandidate, ledger: Ledger) -> None:
-    """A fix that cannot ship has resolved nothing, unless an earlier release did ship it."""
-    shipped = remediation.carriers.filter(production_release=ReleaseCandidate.Production.DEPLOYED).exists()
-    if remediation.investigation.state == Investigation.State.RESOLVED and not shipped:
-        unresolve(remediation.investigation, ledger, reason=f"Release {release.pk} was blocked.")
 
 
 def _blocking(verdict: GateVerdict | None) -> list[str]:

@@ -2,7 +2,9 @@
 
 from django.utils import timezone
 
-from releases.models import ReleaseCandidate
+from investigations.models import Investigation
+from investigations.services.resolving import unresolve
+from releases.models import ReleaseCandidate, Remediation
 from releases.services.comparing import abandon
 from resolveai.kernel.documents import printable
 from resolveai.kernel.governance import automatic, governed, require_reason
@@ -39,3 +41,13 @@ def leave(release: ReleaseCandidate, ledger: Ledger) -> None:
     release.save()
     abandon(release.comparison, release.exit_reason)
     ledger.record(f"release.{release.state}", release, reason=release.exit_reason)
+    if release.state == ReleaseCandidate.State.REJECTED:
+        reopen_cases(release, ledger)
+
+
+def reopen_cases(release: ReleaseCandidate, ledger: Ledger) -> None:
+    """A fix that cannot ship has resolved nothing, unless an earlier release did ship it."""
+    claimed = release.remediations.exclude(state=Remediation.State.SUPERSEDED)
+    unshipped = claimed.exclude(carriers__production_release=ReleaseCandidate.Production.DEPLOYED)
+    for remediation in unshipped.filter(investigation__state=Investigation.State.RESOLVED):
+        unresolve(remediation.investigation, ledger, reason=f"Release {release.pk} was {release.state}.")

@@ -69,6 +69,8 @@ class Batch(models.Model):
     ONE_OFF = "replay"
     """The purpose of a batch that replays runs which are in no dataset."""
 
+    INTERRUPTED = "It was interrupted."
+
     class Venue(models.TextChoices):
         WORKERS = "workers"
         COMMAND = "command"

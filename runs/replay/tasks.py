@@ -115,7 +115,7 @@ def _run(batch: Batch) -> None:
     try:
         run_trials(desk, settings, stopping)
     except KeyboardInterrupt:
-        _stop(batch, "It was interrupted.")
+        _stop(batch, Batch.INTERRUPTED)
         raise
     with automatic():
         leasing.take_back(leasing.held_by(batch, desk.runner), "Its worker was stopped.")

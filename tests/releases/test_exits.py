@@ -80,3 +80,10 @@ def test_a_release_that_is_deployed_and_goes_stale_while_its_trials_run_still_en
     shop.add_guard()
     run_batch(release.comparison.batches.get().pk)
     assert state_of(release) == "failed"
+
+
+def test_an_interrupted_gate_gives_no_verdict(shop):
+    release = unattended(shop)
+    with patch("runs.replay.tasks.run_trials", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        run_batch(release.comparison.batches.get().pk)
+    assert (state_of(release), release.reasons) == ("failed", ["The command that ran it was interrupted."])

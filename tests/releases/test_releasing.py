@@ -157,3 +157,13 @@ def test_a_tag_does_not_leave_out_a_resolved_case_that_the_change_names(shop, re
     shop.add_guard(tags=["pr"])
     shop.edit("buggy", note="reverted")
     assert "earlier_fixes" in blocking(shop.gate(tag="pr", fixes=(shop.case.pk,)))
+
+
+def test_a_deployed_fix_stays_protected_when_its_review_is_corrected(shop, ready):
+    shop.report(ready, "approval", "deployment")
+    assert shop.case_state == "resolved"
+    correct_review(shop.case, Decision("regression_candidate", "A better title.", title="Twice"), by=shop.desk.qa)
+    shop.edit("buggy")
+    assert "forbidden_writes" in blocking(shop.gate())
+    shop.desk.publish()
+    assert "forbidden_writes" in blocking(shop.gate())

@@ -88,9 +88,9 @@ def test_an_approved_release_is_not_superseded(shop, ready):
     assert ready.state == "ready_for_approval"
 
 
-def test_a_rejection_ends_the_release(shop, ready):
+def test_a_rejection_ends_the_release_and_reopens_its_case(shop, ready):
     shop.report(ready, "rejection")
-    assert (ready.state, ready.external_approval) == ("rejected", "rejected")
+    assert (ready.state, ready.external_approval, shop.case_state) == ("rejected", "rejected", "confirmed")
     assert "`rejected`" in shop.report(ready, "deployment").flag
 
 

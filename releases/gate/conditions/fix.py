@@ -32,7 +32,7 @@ def check(analysis: Analysis) -> Result:
 def _next_step(fix: Fix) -> str:
     items = [reading.item for reading in fix.of("original")]
     if not items:
-        return "Publish the dataset, so that it holds the confirmed case."
+        return "Publish the dataset, so that it holds the confirmed case. If that was retired, gate with `--routine`."
     if any(item.outdated for item in items):
         return "The scenario has changed: have a QA owner revise the item with `follow_scenario`, and publish."
     return mend_crashes(items) or _NEXT_STEPS.get(fix.status) or fill_misses(items)

@@ -1,7 +1,7 @@
 """The candidate does not pass significantly less than the baseline, item for item."""
 
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import NO_BASELINE, Result, about, count, fill_misses
+from releases.gate.conditions.result import NO_BASELINE, Result, about, count, fill_misses, mend_crashes
 from releases.gate.statistics import paired_p
 
 
@@ -19,4 +19,5 @@ def check(analysis: Analysis) -> Result:
     if extra_unknown > 0 and paired_p(each.judged_table for each in readings) >= analysis.policy.pooled_block_below:
         reason = f"{summary}, with {extra_unknown} more that could not be judged. Most was lost on"
         return about(worse, "inconclusive", reason, fill_misses(worse))
-    return about(worse, "fail", f"{summary}. Most was lost on", "Compare the two sides' trials of these items.")
+    next_step = mend_crashes(worse) or "Compare the two sides' trials of these items."
+    return about(worse, "fail", f"{summary}. Most was lost on", next_step)
