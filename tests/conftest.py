@@ -26,6 +26,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """So that `-m database` runs only the tests that another `DATABASE_URL` could change."""
+    for item in items:
+        if item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames:
+            item.add_marker("database")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _flush_past_the_triggers():
     """Emptying the database between tests is just what the triggers refuse. `flush` puts them back."""
