@@ -39,7 +39,7 @@ def caveats(record: GateRecord) -> list[str]:
     if settings := record.revision.overridden:
         found.append(f"It ran with its own {listed(settings)}, so this evidence does not speak for a commit.")
     elif record.branch and not record.revision.commit:
-        found.append("Its files differ from what is committed, so this evidence does not speak for a commit.")
+        found.append("Its files are not those of a commit, so this evidence speaks for no commit.")
     if record.facts.items and all(item.case and item.role != "guard" for item in record.facts.items):
         found.append(
             "Every item is a past failure, so an agent that overcorrects, or does nothing, may pass. "
