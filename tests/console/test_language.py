@@ -21,6 +21,7 @@ from resolveai.console.vocabulary import label_of
 from resolveai.kernel.roles import Role
 from runs.admin.checks import check_label
 from runs.evaluation.checks.built_in import ALWAYS, WITHOUT_CONTRACT
+from runs.evaluation.checks.screening import STRONG, WEAK
 from runs.format import Layer
 from tests.console.pages import Page
 
@@ -64,3 +65,7 @@ def test_every_condition_check_role_and_state_has_a_chinese_label():
     with translation.override("zh-hans"):
         assert [word for word in words if label_of(word).isascii()] == []
         assert [name for name in (*ALWAYS, *WITHOUT_CONTRACT) if check_label(name).isascii()] == []
+
+
+def test_every_screening_sign_has_a_label():
+    assert [sign.__name__ for sign in (*STRONG, *WEAK) if check_label(sign.__name__) == sign.__name__] == []
