@@ -73,7 +73,7 @@ class Replay(ContentAction):
     def perform(self) -> Batch:
         agent, given = self.row.agent, self.cleaned_data
         plan = plan_of_runs([self.row], revision_named(given["revision"], agent, self.user), given["trials"])
-        return start_batch(agent, plan, by=self.user, purpose="replay")
+        return start_batch(agent, plan, by=self.user, purpose=Batch.ONE_OFF)
 
 
 @button_on(Run)

@@ -12,7 +12,7 @@ from runs.format import ASSISTANT_MESSAGE, USER_MESSAGE, Effect, RunDocument, St
 
 Leaf: TypeAlias = str | int | float
 
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 class Call(NamedTuple):
@@ -126,4 +126,4 @@ def fields(value: Json, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str,
 @lru_cache(1024)
 def name_words(name: str) -> tuple[str, ...]:
     """The words of `itemIds` or `list_orders`, in lower case and without a plural s."""
-    return tuple(word.lower().removesuffix("s") for word in _NAME_WORD.findall(name))
+    return tuple(word.lower().removesuffix("s") for word in NAME_WORD.findall(name))

@@ -80,9 +80,9 @@ def _as_it_ran(settings: AgentSettings, stamped: set[Path], added_since: set[Pat
     """A stamp covers no data or hidden file. One that changed after the run may hold the very edit under test."""
 
     def was_there(path: Path) -> bool:
-        if path in stamped or path in added_since:
-            return path in stamped
-        return ran_at is None or path.stat().st_mtime <= ran_at.timestamp()
+        if path in added_since:
+            return False
+        return path in stamped or ran_at is None or path.stat().st_mtime <= ran_at.timestamp()
 
     source = settings.folder()
     return Tree([file for file in load(settings).tree.files if was_there(source / file.name)])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from runs.evaluation.transcript import NAME_WORD
 from runs.format import Effect, RunDocument
 
 _PURE = {"calculate", "calculator", "think"}
@@ -13,11 +14,10 @@ _READS = {
 _ANSWERS = (["final", "answer"], ["final", "result"])
 """Frameworks have the model give its reply through a tool of this name."""
 _SECOND_VERB = {"and", "or", "then"}
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def guess_effect(tool: str) -> Effect:
-    words = [word.lower() for word in _WORD.findall(re.split(r"\.|/|__", tool)[-1])]
+    words = [word.lower() for word in NAME_WORD.findall(re.split(r"\.|/|__", tool)[-1])]
     if not words or _SECOND_VERB.intersection(words) or words[:2] in (["check", "in"], ["check", "out"]):
         return "write"
     if words[0] in _PURE or words in _ANSWERS:
