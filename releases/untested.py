@@ -36,6 +36,14 @@ def changes_between(baseline: Revision, revision: Revision) -> CodeChanges:
     return code_changes(_files(baseline), _files(revision))
 
 
+def changes_since_last_seen(revision: Revision) -> CodeChanges:
+    """With no baseline: since the last source that was ready or, before that, the first that was copied."""
+    ready = revision.agent.comparisons.filter(release__tag="", blocked=False).exclude(verdict=None).order_by("-pk")
+    copied = revision.agent.revisions.order_by("pk")
+    known = (*(each.revision for each in ready.select_related("revision").only("revision")[:1]), *copied)
+    return changes_between(next((each for each in known if kept_tree(each.source.tree or "")), revision), revision)
+
+
 def _files(revision: Revision) -> Loaded:
     try:
         return Loaded(revision.source, runnable_tree(settings_of(revision.agent), revision.source))
@@ -46,7 +54,8 @@ def _files(revision: Revision) -> Loaded:
 def untested(comparison: Comparison) -> tuple[Untested, ...]:
     baseline, changes = comparison.baseline, comparison.code_changes
     if baseline is None or comparison.terms.baseline_obstacle:
-        return ()
+        called = {tool for tools in comparison.trials.values_list("tools", flat=True) for tool in tools}
+        return tuple(unrun_code(changes or CodeChanges(), called, [ToolUse(tool) for tool in called], {}))
     if changes is None:
         return (Untested("unread"),)
     uses: dict[str, dict[int, Uses]] = defaultdict(lambda: defaultdict(lambda: Uses([], [])))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from releases.changes.callers import changed_callers
 from releases.changes.modules import Modules
 from releases.changes.python import PythonOutline
 from releases.changes.resources import PACKAGES, Resources
@@ -57,7 +58,8 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     packages = {tool: tuple(sorted(name for file, name in keys if file == PACKAGES)) for tool, keys in parts.items()}
     whole = (file for file, name in sorted(changed) if not name and file.endswith(SUFFIXES))
     lost_sight = not (is_python or tools or any(unit.kind == "dispatch" for unit in new.units.values()))
-    return CodeChanges(tuple(map(described, place)), tools, packages, tuple(whole) if lost_sight else ())
+    unplaced, callers = tuple(whole) if lost_sight else (), () if same else changed_callers(baseline, revision)
+    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers)
 
 
 def reached(start: Iterable[T], following: Callable[[T], Iterable[T]]) -> set[T]:

@@ -58,6 +58,10 @@ class PythonOutline:
         """Calls of the model on the way to the tools. Every trial tests what they send."""
         for scope in scopes:
             self._add_roots(scope)
+        own = ((scope, node) for scope in scopes for node in registrations.own_nodes(scope.node.body))
+        self.unit(
+            ("", "timeouts"), "value", [(at, each) for at, node in own for each in registrations.time_limits(node)]
+        )
         while self._due:
             key, code = self._due.pop()
             _Reader(self, self.outline.units[key]).read(code)

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from releases.changes.units import TOOL_CALL, TURN_LIMIT
+from releases.changes.units import TIME_LIMIT, TOOL_CALL, TURN_LIMIT
 
 _DECORATOR = re.compile(r"(^|_)tool(_|$)|^context$|^kernel_function$")
 _TAKES_TOOLS = re.compile(r"tools$|^ToolNode$|^FunctionToolset$|^functions$", re.IGNORECASE)
@@ -89,6 +89,13 @@ def dispatch_in(body: Sequence[ast.AST]) -> list[ast.AST]:
     simple = (node for node in own if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return))
     limits = (node for node in own if isinstance(node, ast.keyword) and TURN_LIMIT.fullmatch(node.arg or ""))
     return [*(node for node in simple if _maps_calls(node) or _takes_arguments(node)), *limits]
+
+
+def time_limits(node: ast.AST) -> list[ast.AST]:
+    """The seconds that this node allows for something."""
+    if isinstance(node, ast.keyword):
+        return [node.value] if TIME_LIMIT.search(node.arg or "") else []
+    return [*node.args[-1:]] if isinstance(node, ast.Call) and TIME_LIMIT.search(last_name(node)) else []
 
 
 def own_nodes(body: Sequence[ast.AST]) -> Iterator[ast.AST]:

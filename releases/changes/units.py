@@ -18,6 +18,7 @@ TOOL_CALL = re.compile(r"tool_?(call|use|result)|function_?call|^arguments$", re
 """What the providers' formats call a model's request for a tool."""
 
 TURN_LIMIT = re.compile(r"max_?(turns|steps|rounds|iter\w*)|stop_?when|recursion_?limit", re.IGNORECASE)
+TIME_LIMIT = re.compile(r"time_?out|deadline|wait_for|fail_after|move_on_after|^alarm$|abort_?signal", re.IGNORECASE)
 
 _TEST = re.compile(r"(^|/)(tests?|__tests__|spec)/|(^|/)(test_[^/]*|conftest\.py)$|[._](test|spec)\.\w+$")
 
@@ -74,6 +75,12 @@ class CodeChanges(Document):
     """What each of those tools imports, and under no name, what the code that calls the tools reaches."""
     unplaced: tuple[str, ...] = ()
     """Changed source files of an agent in which no tool could be found. Any of them may hold one."""
+    callers: tuple[str, ...] = ()
+    """Files that call the entry point, and have changed what they do to its input or its reply."""
+
+    @property
+    def moves_a_time_limit(self) -> bool:
+        return any(TIME_LIMIT.search(unit.name) for unit in self.units)
 
     def __post_init__(self) -> None:
         if any(not 0 <= used < len(self.units) for unit in self.units for used in unit.uses):

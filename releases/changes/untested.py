@@ -67,6 +67,7 @@ def unrun_code(
         between = reached(dispatches, lambda at: set(units[at].uses) - own)
         skipped = (units[at] for at in sorted(between))
         yield from (Untested("code", "", unit.file, unit.name) for unit in skipped if unit.changed and not unit.raised)
+    yield from (Untested("code", "", file, "the code that calls the entry point") for file in changes.callers)
     if uses:
         yield from (Untested("code", "", file) for file in changes.unplaced)
 

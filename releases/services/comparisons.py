@@ -19,7 +19,7 @@ from releases.models import Comparison
 from releases.selectors import chosen_baseline, policy_of
 from releases.terms import declared_by_revisions
 from releases.trials import reusable, with_earlier_trials
-from releases.untested import changes_between
+from releases.untested import changes_between, changes_since_last_seen
 from replay.batches.lifecycle import cancel_batch, local_venue
 from replay.config import tool_settings
 from replay.models import Batch, Trial
@@ -72,10 +72,10 @@ def sides_for(revision: Revision) -> Sides:
         return sides_for(revision)
     sides = partial(Sides, revision, named, tool_settings=_tool_settings(revision))
     if named is None or loaded is None:
-        return sides(why_not=how_to_get_source(named) if named else "")
+        return sides(why_not=how_to_get_source(named) if named else "", changes=changes_since_last_seen(revision))
     caught_up = not named.source.tree and loaded.fingerprint == revision.fingerprint
     if caught_up and follows_the_source(settings_of(revision.agent), named.name):
-        return sides(why_not="That name now means the new revision.")
+        return sides(why_not="That name now means the new revision.", changes=changes_since_last_seen(revision))
     return sides(loaded, changes=changes_between(loaded, revision))
 
 

@@ -54,11 +54,13 @@ def planned(comparison: Comparison, plan: Sequence[Wanted]) -> list[Planned]:
     """Items with the same content share trials."""
     frozen = {item.digest: item for item in comparison.agent.frozen_items.defer("spec")}
     hidden = {item.digest for item in comparison.terms.items if item.role == "held_out"}
+    # A reused answer comes at once, and so would meet any time limit.
+    lends = not (comparison.code_changes and comparison.code_changes.moves_a_time_limit)
     slots: dict[tuple[str, str], Planned] = {}
     for item, side, trials in sorted(plan, key=lambda each: each.trials):
         revision = comparison.baseline if side == "baseline" and comparison.baseline else comparison.revision
         # Each trial of the baseline lends its answers to one of the new revision: that in the same place.
-        partners = [trial.id for trial in item.baseline[len(item.candidate) :]] if side == "candidate" else []
+        partners = [trial.id for trial in item.baseline[len(item.candidate) :]] if side == "candidate" and lends else []
         slots[item.digest, revision.fingerprint] = Planned(
             frozen[item.digest], revision, trials, item.digest in hidden, partners
         )

@@ -266,3 +266,13 @@ def test_a_tool_that_the_gateway_serves_and_the_loop_that_calls_it_are_untested(
         assert "handle, the code that calls the tools" in reason(gate_edit("(**json", "(*json"))
         assert blocking(gate_edit("Be brief.", "Be kind.")) == {}
         model.shutdown()
+
+
+def test_with_no_baseline_the_tools_are_compared_with_the_last_source_that_was_ready(gating, tmp_path):
+    gate_edit = gating(FAQ, faq())
+    shutil.rmtree(tmp_path / "agent/v1")
+    first = gate_edit("Sure: ", "Yes: ")
+    assert first.comparison.terms.baseline_obstacle
+    assert blocking(first) == {}
+    assert "log_question" in reason(gate_edit("len(text)", "0"))
+    assert blocking(gate_edit("Sure: ", "Right: ")) == {}

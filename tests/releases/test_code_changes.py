@@ -132,7 +132,7 @@ export const unused = 3;
 }
 
 
-def named(files, old, new, *, via="hook", tools=()):
+def compared(files, old, new):
     def side(edit):
         tree = Tree([File(name, edit(text).encode()) for name, text in files.items()])
         config = {"REGION": edit("eu-west"), "MODEL": edit("small-model")}
@@ -140,7 +140,11 @@ def named(files, old, new, *, via="hook", tools=()):
 
     before, after = side(str), side(lambda text: text.replace(old, new))
     assert before != after
-    found = unrun_code(code_changes(before, after), tools, [ToolUse("refund", via=via)], {})
+    return code_changes(before, after)
+
+
+def named(files, old, new, *, via="hook", tools=()):
+    found = unrun_code(compared(files, old, new), tools, [ToolUse("refund", via=via)], {})
     return {f"{each.file}:{each.name}" for each in found}
 
 
@@ -324,3 +328,58 @@ def test_python_that_this_interpreter_cannot_parse_is_read_by_its_tokens():
     files = {"agent.py": "PROMPT = 'Hi' ?\n\ndef refund(order):\n    return order + 1\n"}
     assert named(files, "+ 1", "- 1", tools=["refund"]) == {"agent.py:refund"}
     assert named(files, "Hi", "Hello", tools=["refund"]) == set()
+
+
+SERVER = """
+from agent import handle
+
+def shorten(text):
+    return text[:4000]
+
+def audit(text):
+    store.add(text, 1)
+
+@app.post("/chat")
+async def chat(request):
+    body = await request.json()
+    reply = handle(body["message"])
+    audit(reply)
+    return JSONResponse({"reply": shorten(reply)}, status_code=200)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "untested"),
+    [
+        ("4000", "40", True),
+        ("shorten(reply)", 'shorten(reply).split(".")[0]', True),
+        ("shorten(reply)", 'shorten(re.sub("[0-9]", "*", reply))', True),
+        ('body["message"]', 'body["message"][:20]', True),
+        ('body["message"]', 'body["message"].strip()', False),
+        ("reply", "answer", False),
+        ("text, 1", "text, 2", False),
+        ("status_code=200", "headers=HEADERS", False),
+        ("    audit(reply)", '    print(f"Agent: {reply}", reply[:80])', False),
+    ],
+)
+def test_what_the_entry_points_caller_does_to_the_input_or_reply_is_untested(old, new, untested):
+    assert bool(named(PLAIN | {"server.py": SERVER}, old, new)) == untested
+
+
+def test_a_script_that_calls_the_entry_point_serves_no_customer():
+    assert named(PLAIN | {"scripts/try_it.py": SERVER}, "4000", "40") == set()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "moved"), [("30", "3", True), ("60", "6", True), ("45", "4", True), ("Be brief", "Be kind", False)]
+)
+def test_a_changed_time_limit_is_noticed_wherever_its_value_is_set(old, new, moved):
+    source = """
+PATIENCE = 30
+client = Client(timeout=json.load(open("settings.json"))["seconds"])
+
+async def handle(message):
+    async with asyncio.timeout(60):
+        return await asyncio.wait_for(client.ask("Be brief", message), PATIENCE)
+"""
+    assert compared({"agent.py": source, "settings.json": '{"seconds": 45}'}, old, new).moves_a_time_limit == moved

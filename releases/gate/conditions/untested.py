@@ -14,7 +14,7 @@ _CAN_RUN = "A tool that is declared a read runs in a trial if an item calls it a
 
 def check(analysis: Analysis) -> Result:
     facts = analysis.facts
-    if not analysis.compared:
+    if not (analysis.compared or facts.untested):
         return Result("not_required", "With no baseline to compare it with, a change to a tool would go unnoticed.")
     if not facts.untested:
         return Result("pass", "No tool has a change that the trials left untested.")
@@ -36,7 +36,7 @@ def _sentences(untested: Sequence[Untested]) -> Iterator[str]:
         users[f"{each.file}: {each.name}" if each.name else each.file] += [each.tool] if each.tool else []
     if users:
         named = [f"{what} (for {listed(tools)})" if tools else what for what, tools in users.items()]
-        yield f"No trial ran these changes to the tools: {listed(named)}."
+        yield f"No trial ran these changes: {listed(named)}."
     if fields := [f"{each.name} (for {each.tool})" for each in untested if each.kind == "context"]:
         yield f"Tools that did not run are given another context than the baseline's: {listed(fields)}."
     if tools := [each.tool for each in untested if each.kind == "unserved answer"]:
