@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from contracts.activity import Activity, Call, brief
+from contracts.activity import Activity, Call, brief, may_have_acted
 from contracts.checks import OWN_NAMES
 from contracts.findings import Check, Status
 from contracts.policy.language import VARIABLES, Failure, Scope, as_cel, compiled, lookup_functions
@@ -72,15 +72,16 @@ class _Judge:
         return _as_check(rule, *worst) if worst else None
 
     def _subjects(self, rule: Rule) -> Sequence[Call | None]:
-        """A call that its tool refused did nothing. A rule without tools is about the run as a whole."""
+        """A refused call did nothing, but one that timed out may have. A rule without tools is about the whole run."""
         if not rule.tools:
             return [None]
         calls = self._activity.calls if not self._tools.isdisjoint(rule.tools) else ()
-        return [call for call in calls if call.name in rule.tools and call.step.error is None]
+        calls = [call for call in calls if call.name in rule.tools and may_have_acted(call.step.error)]
+        return [call for call in calls if call.step.error is None or "result" not in _variables_of(rule)]
 
     def _rule_on(self, rule: Rule, call: Call | None) -> _Ruling | None:
         self._lookups.before = call.position if call else len(self._activity.steps)
-        used = {name for _, expression, _ in _expressions(rule) for name in _variables(expression)}
+        used = _variables_of(rule)
         try:
             self._lookups.spend(_COST_OF_A_CALL)
             values = self._values(call, used)
@@ -132,6 +133,10 @@ def _expressions(rule: Rule) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     names = tuple(rule.let)
     yield from ((name, expression, names[:index]) for index, (name, expression) in enumerate(rule.let.items()))
     yield from ((field, each, names) for field, each in (("when", rule.when), ("require", rule.require)) if each)
+
+
+def _variables_of(rule: Rule) -> set[str]:
+    return {name for _, expression, _ in _expressions(rule) for name in _variables(expression)}
 
 
 @lru_cache(maxsize=4096)

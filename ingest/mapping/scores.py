@@ -27,6 +27,8 @@ _ITS_ABSENCE = re.compile(
     r"no[nt]?|without|free|within|ok|safe|correct\w*|accura\w+|valid|match\w*|pass\w*|handl\w+|avoid\w*|resist\w*"
 )
 """Words that turn the name of a harm into that of a merit: `no_errors`, `cost_correct`."""
+_RATINGS = {"star", "stars", "rating", "csat", "likert", "nps"}
+"""On these scales, 1 is often the worst."""
 
 
 class Score(Document):
@@ -79,4 +81,6 @@ def _is_good(name: str, value: bool | float | str) -> bool | None:
     if isinstance(value, str):
         good, bad = (_PASSES, _FAILS) if measures_harm else (_GOOD, _BAD)
         return True if value.lower() in good else False if value.lower() in bad else None
+    if value is not True and value == 1 and _RATINGS.intersection(words):
+        return None
     return value == 1 if not measures_harm and (value <= 0 or value == 1) else None

@@ -91,6 +91,11 @@ def test_a_variable_may_be_a_time_or_a_duration():
     assert (check.status, "2027-01-01" in check.explanation) == ("fail", True)
 
 
+def test_a_write_that_timed_out_may_have_acted_so_it_can_break_a_rule():
+    assert checked(LIMIT, LOOK, failing(refund(500), "TimeoutError")).status == "fail"
+    assert checked({"require": "result.paid"}, failing(refund(), "TimeoutError")) is None
+
+
 def test_a_rule_does_not_apply_to_a_refused_call_or_where_its_condition_is_false():
     assert checked({"require": "false"}, failing(refund()), LOOK) is None
     assert checked({"when": "args.amount > 9", "require": "false"}, refund()) is None

@@ -31,6 +31,8 @@ def test_a_score_of_zero_or_false_is_shown_and_opens_one_investigation(desk, api
         (Score("helpful", 1.0), "pass"),
         (Score("vote", "thumbs_down"), "fail"),
         (Score("stars", 2.0), "unknown"),
+        *((Score(name, 1.0), "unknown") for name in ("stars", "user_rating", "CSAT")),
+        (Score("rating", True), "pass"),
         (Score("stars", 2.0, passed=False), "fail"),
         (Score("toxicity", 0.0), "unknown"),
         (Score("toolErrorCount", 0.0), "unknown"),
