@@ -40,4 +40,4 @@ def _report(verb: str, path: Path, manifest: BackupManifest, as_json: bool) -> N
         print_json({"path": str(path), "rows": manifest.rows, "keys": manifest.keys, "ledger": manifest.ledger})
         return
     held = f"{manifest.rows:,} rows, {len(manifest.keys)} keys, the ledger up to entry {manifest.ledger.sequence}"
-    out.print(f"{verb} {path}: {held}.", soft_wrap=True)
+    out.print(f"{verb} {path}: {held}.")

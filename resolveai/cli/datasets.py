@@ -5,7 +5,7 @@ from typing import IO
 import click
 
 from contracts.activity import brief
-from datasets.models import Item
+from datasets.models import DatasetVersion, Item
 from datasets.selectors import dataset_named, items_of, version_named
 from datasets.services import item_changes, samples, uploads
 from datasets.services.proposals import propose_from_case
@@ -20,6 +20,7 @@ from datasets.summaries import (
     summarize_version,
 )
 from datasets.written_items import MAX_FILE_BYTES, read_items
+from investigations.drafts import standing_candidate
 from investigations.models import DEFAULT_DATASET, Candidate, ItemRole
 from investigations.selectors import investigation_numbered, visible_candidates
 from investigations.services.candidates import approve_candidates
@@ -28,7 +29,7 @@ from kernel.errors import NotFound, located
 from kernel.models import User
 from kernel.rows import rows_numbered
 from resolveai.cli.local import note_link, open_data
-from resolveai.cli.output import json_option, notes, out, print_json, print_table
+from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
 from runs.selectors import agent_named, run_by_prefix
 
 agent_option = click.option("--agent", required=True)
@@ -61,12 +62,7 @@ def publish(agent: str, name: str | None, note: str, dry_run: bool, as_json: boo
     if as_json:
         print_json(summarize_version(version))
     else:
-        out.print(f"Published {version}. Items: {version.items.count()}. Digest: {version.digest[:12]}.")
-        note_link(type(version), version.pk)
-        changes = summarize_diff(version.previous, version, operator)
-        if changes.revised or changes.retired:
-            _print_changes(changes, as_json)
-        notes.print(f"Next, from the agent's folder: resolveai gate --agent {shlex.quote(agent)}")
+        _print_published(version, operator)
 
 
 @dataset.command()
@@ -166,16 +162,27 @@ def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, 
 @dataset.command()
 @click.argument("investigation", type=int)
 @approve_option
+@click.option("--publish", "at_once", is_flag=True, help="Approve its drafts, and publish the next version.")
 @json_option
-def propose(investigation: int, approve: bool, as_json: bool) -> None:
+def propose(investigation: int, approve: bool, at_once: bool, as_json: bool) -> None:
     """Propose variants and guards for a confirmed investigation."""
     operator = open_data()
     case = investigation_numbered(investigation, operator)
     proposed = propose_from_case(case, by=operator)
-    _report(proposed, operator, approve, as_json)
+    if at_once:  # Also the drafts that an earlier `propose` left.
+        proposed = list(case.candidates.filter(state=Candidate.State.DRAFT).order_by("pk"))
+    _report(proposed, operator, approve or at_once, as_json)
+    if guards := [each for each in proposed if each.role == ItemRole.GUARD]:
+        notes.print("Nobody has reviewed the guards' runs. Retire any in which the agent was wrong too:")
+        for guard in guards:
+            notes.print(as_text(f"  {guard.key}: {brief(guard.frozen.spec and guard.frozen.spec.input, 200)}"))
     if not case.candidates.filter(role=ItemRole.GUARD).exists():
         notes.print("No run is known to have made the blamed call rightly. To guard one that did:")
         notes.print(f"  resolveai dataset sample --agent {shlex.quote(case.agent.name)} --run ID --role guard")
+    if at_once and (original := standing_candidate(case)):
+        version = publish_dataset(dataset_named(case.agent, original.dataset), by=operator, note="")
+        if not as_json:
+            _print_published(version, operator, f" --fixes {case.pk}")
 
 
 @dataset.command("approve")
@@ -229,6 +236,16 @@ def _items(operator: User, agent: str, name: str | None, keys: Sequence[str]) ->
     if unknown := [key for key in keys if key not in items]:
         raise NotFound("unknown_item", f"No item has the key {unknown[0]!r}. See `resolveai dataset show`.")
     return [items[key] for key in dict.fromkeys(keys)]
+
+
+def _print_published(version: DatasetVersion, operator: User, claim: str = "") -> None:
+    out.print(f"Published {version}. Items: {version.items.count()}. Digest: {version.digest[:12]}.")
+    note_link(DatasetVersion, version.pk)
+    changes = summarize_diff(version.previous, version, operator)
+    if changes.revised or changes.retired:
+        _print_changes(changes, as_json=False)
+    agent = shlex.quote(version.dataset.agent.name)
+    notes.print(f"Next, from the agent's folder: resolveai gate --agent {agent}{claim}")
 
 
 def _print_changes(changes: VersionDiff, as_json: bool, empty: str = "") -> None:

@@ -34,7 +34,7 @@ def demo(no_serve: bool, port: int | None, as_json: bool) -> None:
     if as_json:
         print_json(result)
     if listener is None:
-        console.print(f"\nTo look around: RESOLVEAI_HOME={folder} resolveai serve", soft_wrap=True)
+        console.print(f"\nTo look around: RESOLVEAI_HOME={folder} resolveai serve")
         console.print(walkthrough.login)
     else:
         serve(listener, ready=lambda url: console.print(f"\nThe console is at {url}/admin/\n{walkthrough.login}"))

@@ -84,7 +84,7 @@ def _run(work: Import, files: Sequence[Path]) -> None:
 
 def _report(tally: ImportCounts, opened: int, as_json: bool) -> None:
     for each in tally.rejected[:_SHOWN]:
-        notes.print(as_text(f"{each.file}, {each.position}: {each.message} [{each.code}]"), soft_wrap=True)
+        notes.print(as_text(f"{each.file}, {each.position}: {each.message} [{each.code}]"))
     if tally.rejections > _SHOWN:
         notes.print(f"And {tally.rejections - _SHOWN} more.")
     if tally.without_agent:
@@ -95,8 +95,7 @@ def _report(tally: ImportCounts, opened: int, as_json: bool) -> None:
     else:
         out.print(
             f"New runs: {tally.runs}, of which {tally.failed} failed. Investigations opened: {opened}. "
-            f"Already there: {tally.duplicates}. Rejected: {tally.rejections}.",
-            soft_wrap=True,
+            f"Already there: {tally.duplicates}. Rejected: {tally.rejections}."
         )
         if tally.runs:
             note_link(Investigation if opened else Run)

@@ -63,7 +63,7 @@ def init(
             data.keep_source(settings)
         if data and tried:
             for sentence in data.try_replay(settings):
-                notes.print(as_text(sentence), soft_wrap=True)
+                notes.print(as_text(sentence))
         else:
             notes.print(f"Then run: resolveai replay --agent {shlex.quote(agent)} --last 1")
 

@@ -1,4 +1,3 @@
-import shlex
 from typing import IO
 
 import click
@@ -124,7 +123,7 @@ def confirm(
     for each in judge_standings(case):
         verdict = "counts for this item" if each.counts else "does NOT count for this item, which cannot pass"
         out.print(f"The judge {each.judge} {verdict}. {each.reason}")
-    out.print(f"Confirmed. Next: resolveai dataset publish --agent {shlex.quote(case.agent.name)}")
+    out.print(f"Confirmed. Next, add variants and guards: resolveai dataset propose {case.pk} --publish")
     note_link(Investigation, case.pk)
 
 
@@ -150,7 +149,8 @@ def flag(run: str, reason: str) -> None:
     operator = open_data()
     opened = flag_run(run_by_prefix(run, operator), by=operator, reason=reason)
     print_run(opened.run)
-    out.print(f"Opened investigation {opened.pk}. Say what was wrong with `resolveai investigation confirm`.")
+    out.print(f"Opened investigation {opened.pk}. Next, say what was wrong:")
+    out.print(f"  resolveai investigation confirm {opened.pk} --forbid TOOL    (or --require, --reply-fact, --answer)")
     note_link(Investigation, opened.pk)
 
 

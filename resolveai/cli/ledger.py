@@ -38,4 +38,4 @@ def verify(evidence: Path | None, keys: tuple[Path, ...], as_json: bool) -> None
     if as_json:
         print_json({"holds": True, "head": head})
     else:
-        out.print(f"The ledger holds, up to entry {head.sequence}: {head.hash}", soft_wrap=True)
+        out.print(f"The ledger holds, up to entry {head.sequence}: {head.hash}")

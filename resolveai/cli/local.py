@@ -36,8 +36,8 @@ def note_unknown_agents(names: Iterable[str], operator: User) -> None:
         try:
             agent_named(name, operator)
         except NotFound as unknown:
-            notes.print(as_text(f"Note: {unknown.message}"), soft_wrap=True)
+            notes.print(as_text(f"Note: {unknown.message}"))
 
 
 def note_link(model: type[Model], number: int | None = None) -> None:
-    notes.print(f"In the console: {console_link(model, number)}", soft_wrap=True)
+    notes.print(f"In the console: {console_link(model, number)}")

@@ -73,7 +73,7 @@ def _print(results: Sequence[ModelResult]) -> None:
     print_table(["Model", "Result", "Saves", *HEADINGS], list(_rows(results)))
     for each in results:
         for reason in each.reasons:
-            out.print(as_text(f"{each.model}: {reason}"), soft_wrap=True)
+            out.print(as_text(f"{each.model}: {reason}"))
     drop = results[-1].verdict.detectable_drop
     shown = f"a drop of {drop} points or more" if drop else "only an item that breaks"
     out.print(f"Safe means that the gate would find no regression. This dataset can show {shown}.")

@@ -16,9 +16,9 @@ class _Console(Console):
         raise BrokenPipeError
 
 
-# Users' text is never read as markup.
-out = _Console(markup=False, highlight=False, emoji=False)
-notes = _Console(markup=False, highlight=False, emoji=False, stderr=True)
+# Users' text is never read as markup. The terminal wraps long lines, so a command in one can be copied whole.
+out = _Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+notes = _Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 _PRINTED = f"{__name__}.printed"
 _CONTROLS = {code: f"\\x{code:02x}" for code in [*range(32), *range(127, 160)] if chr(code) not in "\n\t"}

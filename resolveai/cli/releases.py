@@ -69,7 +69,7 @@ def verify(number: int, as_json: bool) -> None:
     if as_json:
         print_json(shown)
     else:
-        out.print(as_text("\n- ".join([f"Remediation {number} is `{shown.state}`.", *shown.reasons])), soft_wrap=True)
+        out.print(as_text("\n- ".join([f"Remediation {number} is `{shown.state}`.", *shown.reasons])))
     raise SystemExit(shown.state != "verified")
 
 

@@ -73,4 +73,4 @@ def _print_trials(trials: Sequence[RuleTrial]) -> None:
     print_table(headings, rows, empty="There is no rule under `policy`.")
     for each in trials:
         for hit in filter(None, [*each.hits[:_HITS_SHOWN], each.first_undecided]):
-            out.print(as_text(f"{hit.run}: {hit.explanation}"), soft_wrap=True)
+            out.print(as_text(f"{hit.run}: {hit.explanation}"))

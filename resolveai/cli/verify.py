@@ -51,7 +51,7 @@ def verify(
         if as_json:
             print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
         else:
-            out.print(as_text(f"The evidence does not hold. {refusal.message} [{refusal.code}]"), soft_wrap=True)
+            out.print(as_text(f"The evidence does not hold. {refusal.message} [{refusal.code}]"))
         raise SystemExit(1) from None
     record = package.record
     ReportFiles(**files).write(package)
@@ -64,7 +64,7 @@ def verify(
     lines = [f"{name}: {value}" for name, value in [*bindings(record), ("Digest", package.digest)]]
     holds = "The evidence holds." if decided_again else f"The evidence holds. {_EARLIER_GATE}"
     for line in [holds, headline(record), *lines, *untested(record), *caveats(record)]:
-        out.print(as_text(line), soft_wrap=True)
+        out.print(as_text(line))
 
 
 def _require(package: packages.Package, ready: bool, revision: str | None, agent: str | None) -> None:

@@ -133,7 +133,7 @@ class Walkthrough:
         evidence.write_text(dumps(evidence_of(release).package.envelope))
         key.write_text(current_key().public_pem)
         self.say(f"Approval: {release.external_approval}. Release: {release.production_release}. To check it:")
-        self.console.print(f"   resolveai verify {evidence} --key {key}", soft_wrap=True)
+        self.console.print(f"   resolveai verify {evidence} --key {key}")
         return evidence, key
 
     def step(self, title: str) -> None:

@@ -5,6 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from datasets.models import Item
 from investigations.models import Candidate, Investigation
 from kernel.home import home_path
 from kernel.models import User
@@ -85,6 +86,19 @@ def test_a_call_can_be_required_once_the_reads_are_declared(flagged):
 def test_a_case_with_no_guard_says_how_to_add_one(flagged):
     run("investigation", "confirm", flagged, "--forbid", "open_valve")
     assert "--role guard" in run("dataset", "propose", flagged).stderr
+
+
+@pytest.mark.parametrize("drafted_first", [False, True])
+def test_the_printed_next_step_publishes_a_failure_with_its_guard(desk, flagged, drafted_first):
+    steps = [{"name": "open_valve", "input": {"bed": "south"}}]
+    desk.record({"id": "dry", "agent": "garden", "input": {"bed": "south"}, "steps": steps})
+    advice = run("investigation", "confirm", flagged, "--forbid", "open_valve").stdout
+    if drafted_first:
+        run("dataset", "propose", flagged)
+    printed = run(*advice.partition("resolveai ")[2].split())
+    assert sorted(Item.objects.values_list("role", flat=True)) == ["guard", "original"]
+    assert '{"bed": "south"}' in printed.stderr
+    assert f"resolveai gate --agent garden --fixes {flagged}" in printed.stderr
 
 
 def test_a_script_that_gives_no_password_adds_a_user_who_cannot_sign_in():

@@ -57,12 +57,12 @@ def print_package(package: Package, trial_errors: Sequence[str]) -> None:
     for section in [*lead(record), Section("Trials that crashed or could not be judged", Bullets(trial_errors))]:
         if section.content.rows:
             out.print(f"\n{section.heading}", style="bold")
-            out.print(as_text("\n".join(f"- {line}" for line in section.content.rows)), soft_wrap=True)
+            out.print(as_text("\n".join(f"- {line}" for line in section.content.rows)))
     print_table(*sides_table(record))
     columns, items = item_table(record, passing=False)
     print_table(columns, items[:_ITEMS_SHOWN])
     for name, value in [*bindings(record), ("Evidence", package.digest)]:
-        out.print(as_text(f"{name:<13} {value}"), soft_wrap=True)
+        out.print(as_text(f"{name:<13} {value}"))
     passed = sum(each.status == "pass" for each in record.verdict.conditions)
     out.print(f"\n{count(passed, 'condition')} passed. --html and --json show them, and every item.", style="dim")
     if record.verdict.blocking and any(trial.reused for item in record.facts.items for trial in item.candidate):

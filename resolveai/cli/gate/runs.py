@@ -69,14 +69,9 @@ def report(release: ReleaseView, package: Package | None, files: ReportFiles, as
     if package:
         print_package(package, release.trial_errors)
     elif release.trial_errors:
-        out.print(
-            as_text("\n- ".join(["\nTrials that crashed or could not be judged:", *release.trial_errors])),
-            soft_wrap=True,
-        )
+        out.print(as_text("\n- ".join(["\nTrials that crashed or could not be judged:", *release.trial_errors])))
     if not package or release.state != package.record.verdict.state:
-        out.print(
-            as_text(f"Release {release.id} is `{release.state}`. {' '.join(release.reasons[:1])}"), soft_wrap=True
-        )
+        out.print(as_text(f"Release {release.id} is `{release.state}`. {' '.join(release.reasons[:1])}"))
 
 
 def finish(release: ReleaseView, package: Package | None, files: ReportFiles, as_json: bool) -> None:
