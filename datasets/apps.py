@@ -10,9 +10,9 @@ class DatasetsConfig(GovernedApp):
     }
 
     def ready(self) -> None:
-        from datasets.evidence import add_dataset_version
         from datasets.services.erasure import erase_items
         from datasets.services.versions import register_dataset
+        from datasets.summaries import add_dataset_version
         from investigations.events import candidates_proposed
         from investigations.evidence.projection import contributes
         from replay.tasks import keep_revisions_soon

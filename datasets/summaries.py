@@ -1,11 +1,16 @@
-"""Datasets as the API and the command line show them."""
+"""Datasets as the API, the command line and an investigation's evidence show them."""
 
 from datetime import datetime
+
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from datasets.diffs import Changes, changed_fields, diff
 from datasets.models import Dataset, DatasetVersion, Item
 from datasets.selectors import Concern, concerns, items_of
 from datasets.services.uploads import Effect, PlannedRow
+from investigations.evidence.package import DatasetPart
+from investigations.evidence.projection import Parts
 from investigations.models import Candidate
 from kernel.documents import Json, View
 from kernel.models import User
@@ -130,3 +135,21 @@ def _summarize_item(item: Item, user: User, found: list[Concern]) -> ItemSummary
     return ItemSummary(
         item.pk, key, title, item.role, item.origin, item.digest, item.frozen.digest, *flags, tags, found
     )
+
+
+def add_dataset_version(parts: Parts) -> None:
+    candidate = parts.improvement.candidate
+    if candidate is None:
+        return
+    holding = DatasetVersion.objects.filter(items__candidate=candidate.id).order_by("number")
+    first, latest = holding.first(), holding.select_related("dataset").last()
+    if first and latest:
+        parts.subjects.append(first)
+        parts.improvement = replace(
+            parts.improvement,
+            improvement="awaiting_verification",
+            next_action=_("An engineer proposes a remediation and verifies it."),
+            dataset_version=DatasetPart(
+                latest.pk, latest.dataset.name, latest.number, str(latest.state), latest.digest
+            ),
+        )

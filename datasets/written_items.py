@@ -9,8 +9,7 @@ from contracts.run import Name, Step
 from datasets.inputs import BOOLEANS, Cell, SemicolonCell
 from kernel.documents import Document, Json, loads, parse
 from kernel.errors import Invalid, TooLarge, located
-from kernel.tables import Table, read_table
-from kernel.workbooks import is_workbook, read_sheets
+from kernel.tables import Table, is_workbook, read_sheets, read_table
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_ITEMS = 20_000

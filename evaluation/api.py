@@ -11,7 +11,12 @@ from contracts.rules import AgentRules
 from contracts.run import Effect, Name
 from evaluation.labels import runs_to_label
 from evaluation.selectors import (
+    AgentSummary,
+    EvaluatorSummary,
+    RunToLabel,
+    agent_summary,
     evaluator_named,
+    evaluator_summary,
     reliability_of,
     version_numbered,
     visible_agents,
@@ -19,11 +24,10 @@ from evaluation.selectors import (
 )
 from evaluation.services.evaluators import JudgeSettings, activate, define_judge, retire
 from evaluation.services.labels import label_run
-from evaluation.summaries import AgentSummary, EvaluatorSummary, RunToLabel, agent_summary, evaluator_summary
 from kernel.api.endpoint import Endpoint, Page, PageQuery
 from kernel.api.schema import operation
 from kernel.documents import Document, View
-from kernel.governance import Reason
+from kernel.ledger import Reason
 from kernel.rows import row_numbered
 from runs.selectors import agent_named, run_keyed
 from runs.services.agents import set_rules, set_tool_effects

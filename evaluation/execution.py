@@ -10,9 +10,8 @@ from contracts.findings import Check
 from contracts.run import RunDocument
 from evaluation.evaluators import functions, judges
 from evaluation.evaluators.chat import Exchange, Server, ask
-from evaluation.evaluators.definitions import Evaluation
 from evaluation.evaluators.excerpts import excerpt
-from evaluation.models import EvaluatorVersion
+from evaluation.models import Evaluation, EvaluatorVersion
 from kernel.documents import Json, plain
 from kernel.errors import Invalid, Refused
 from runs.redaction import redact, redact_fields, redact_run

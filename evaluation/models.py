@@ -1,3 +1,5 @@
+"""Evaluators, their results, and the labels and rulings that they are measured against."""
+
 from typing import get_args
 
 from django.conf import settings
@@ -5,12 +7,24 @@ from django.db import models
 from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
-from contracts.findings import Status, Verdict
-from evaluation.evaluators.definitions import Definition, Evaluation
+from contracts.findings import Check, Status, Verdict
+from evaluation.evaluators.chat import Exchange
 from kernel.documents import Document
 from kernel.fields import CompressedDocumentField, DocumentField
 from kernel.immutability import Immutable
 from runs.models import Agent, Run
+
+
+class Definition(Document):
+    fingerprint: str = ""
+    """A function's code and bar, or the instructions around a judge's rubric."""
+    rubric: str = ""
+    model: str = ""
+
+
+class Evaluation(Document):
+    check: Check
+    exchange: Exchange | None = None
 
 
 class Evaluator(models.Model):

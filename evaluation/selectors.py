@@ -1,18 +1,23 @@
-"""Reading evaluators, and what their results add up to."""
+"""Reading evaluators and agents' settings, and what their results add up to."""
+
+from datetime import datetime
 
 from django.db.models import Count, Q, QuerySet
 
 from contracts import checks
 from contracts.reliability import Reliability, ScenarioPasses, reliability
+from contracts.rules import AgentRules
+from contracts.run import Effect
 from evaluation.agreement import below_the_bar, has_enough_labels
 from evaluation.calibration import agreement_with_people
-from evaluation.models import Evaluator, EvaluatorVersion
+from evaluation.models import Definition, Evaluator, EvaluatorVersion
+from kernel.documents import View
 from kernel.errors import NotFound
 from kernel.hashes import digest
 from kernel.ledger import timeline
 from kernel.models import User
 from runs.models import Agent
-from runs.selectors import production, tool_effects, visible_runs
+from runs.selectors import guessed_tools, production, tool_effects, visible_runs
 
 
 def visible_agents(user: User) -> QuerySet[Agent]:
@@ -81,3 +86,54 @@ def _identity(version: EvaluatorVersion) -> str:
     if below_the_bar(found := agreement_with_people(version)) is None:
         return f"{identity} (counts by its calibration on labels)"
     return f"{identity} ({'does not count' if has_enough_labels(found) else 'counts only by its test on each item'})"
+
+
+class AgentSummary(View):
+    name: str
+    rules: AgentRules
+    effects: dict[str, Effect]
+    guessed: list[str]
+    """The tools whose effect was guessed from their name."""
+
+
+class EvaluatorVersionSummary(View):
+    number: int
+    definition: Definition
+    created_by: str
+    created_at: datetime
+
+
+class EvaluatorSummary(View):
+    id: int
+    agent: str
+    name: str
+    kind: str
+    active_version: int | None
+    sample: float
+    daily_budget: int
+    versions: list[EvaluatorVersionSummary]
+
+
+class RunToLabel(View):
+    run: str
+    verdict: str
+
+
+def agent_summary(agent: Agent) -> AgentSummary:
+    return AgentSummary(agent.name, agent.rules, tool_effects(agent.name), guessed_tools(agent.name))
+
+
+def evaluator_summary(evaluator: Evaluator) -> EvaluatorSummary:
+    return EvaluatorSummary(
+        id=evaluator.pk,
+        agent=evaluator.agent.name,
+        name=evaluator.name,
+        kind=evaluator.kind,
+        active_version=evaluator.active.number if evaluator.active else None,
+        sample=evaluator.sample,
+        daily_budget=evaluator.daily_budget,
+        versions=[
+            EvaluatorVersionSummary(each.number, each.definition, each.created_by.username, each.created_at)
+            for each in evaluator.versions.select_related("created_by").order_by("number")
+        ],
+    )

@@ -6,7 +6,7 @@ from contracts.contract import Contract
 from contracts.findings import Findings
 from investigations.drafts import contract_for, for_turn, scenario_version_for, try_contract, with_reply
 from investigations.models import Investigation
-from investigations.triage import flag_summary, triage
+from investigations.services.intake import flag_summary, triage
 from runs.models import Run
 from runs.selectors import findings_of
 

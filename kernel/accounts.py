@@ -13,8 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from kernel.errors import Invalid, Refused
-from kernel.governance import SYSTEM, governed
-from kernel.ledger import Ledger, take_turn
+from kernel.ledger import SYSTEM, Ledger, governed, take_turn
 from kernel.models import Token, User
 from kernel.names import check_agent_names
 from kernel.roles import PEOPLE, Role

@@ -9,9 +9,8 @@ from django.apps import apps
 from django.db.models import Model, QuerySet
 
 from kernel.fields import FreeText
-from kernel.governance import automatic
 from kernel.immutability import ERASED
-from kernel.ledger import REASONS_ERASED
+from kernel.ledger import REASONS_ERASED, automatic
 from kernel.models import LedgerEntry
 
 T = TypeVar("T")

@@ -1,24 +1,35 @@
-"""The hash-chained ledger: the audit trail, the timeline and the outbox of events."""
+"""The hash-chained ledger, which is the audit trail, the timeline and the outbox of events, and the way to write it.
+
+A governance action is one `governed` block: permission, lock, change and ledger entry in one transaction. Actions take
+turns, so each sees what the last one did. Slow work (a model call, a replay, a checkout) belongs outside them.
+"""
 
 import secrets
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.utils import timezone
+from django_fsm.exceptions import InvalidTransition
+from msgspec import Meta
 
 from kernel.documents import Document, Json, plain
-from kernel.errors import Refused
+from kernel.errors import Invalid, Refused
 from kernel.hashes import digest
 from kernel.immutability import ERASED
-from kernel.models import LedgerEntry
+from kernel.models import LedgerEntry, User
 from kernel.redaction import redact_text
 
 REASONS_ERASED = "ledger.reason.erased"
 """The event that names the entries whose reasons an erasure took."""
 
 _LOCK = 0x7265736F6C7665  # any number that no other user of the database takes
+Reason: TypeAlias = Annotated[str, Meta(max_length=10_000)]
+
+SYSTEM = "resolveai"
+"""The ledger's name for what the product does by itself."""
 
 
 class Head(Document):
@@ -153,3 +164,39 @@ def _in_order(model: type[Any]) -> Iterator[LedgerEntry]:
             yield entry
     except ValueError:  # its details no longer decode
         raise Refused("ledger_broken", f"Ledger entry {sequence + 1} was changed.") from None
+
+
+def governed(
+    by: User, permission: str, *, lock: models.Model | None = None, agent: str | None = None
+) -> AbstractContextManager[Ledger]:
+    """Act as `by`. `lock` is read again once it is our turn; it or `agent` must be within the user's reach."""
+    by.require(permission, agent=agent or agent_of(lock))
+    return _action(by.get_username(), lock)
+
+
+def automatic(*, lock: models.Model | None = None) -> AbstractContextManager[Ledger]:
+    """Act as the product itself: a task that finishes, a rule that fires."""
+    return _action(SYSTEM, lock)
+
+
+def require_reason(reason: str, field: str = "reason") -> None:
+    if not reason.strip():
+        raise Invalid("reason_required", f"`{field}` is empty. Say why, for whoever reads this later.")
+
+
+@contextmanager
+def _action(actor: str, lock: models.Model | None) -> Iterator[Ledger]:
+    with transaction.atomic():
+        take_turn()
+        if lock is not None:
+            lock.refresh_from_db()
+        try:
+            yield Ledger(actor)
+        except InvalidTransition as error:
+            raise _illegal(error) from None
+
+
+def _illegal(error: InvalidTransition) -> Refused:
+    row: Any = error.object
+    message = f"This {row._meta.verbose_name} is `{row.state}`, a state that does not allow `{error.method.__name__}`."
+    return Refused("illegal_transition", message)

@@ -8,7 +8,7 @@ from msgspec import Meta
 from contracts.revision import RevisionSource
 from contracts.run import Name
 from kernel.documents import Document, View
-from kernel.governance import Reason
+from kernel.ledger import Reason
 from releases.changes.units import CodeChanges
 from releases.gate.policy import Aspect
 from replay.batches.estimates import CostEstimate

@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from kernel.governance import automatic
+from kernel.ledger import automatic
 from kernel.tasks import background, enqueue, periodic
 from releases.models import Comparison
 from releases.services.exits import expire_overdue

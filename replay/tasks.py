@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from contracts.revision import RevisionSource
 from kernel.errors import Problem
-from kernel.governance import automatic
+from kernel.ledger import automatic
 from kernel.tasks import background, enqueue, periodic
 from replay.batches import answers, leases
 from replay.batches.submissions import submit

@@ -26,8 +26,8 @@ def _no_such_endpoint(request: HttpRequest) -> HttpResponse:
     return respond(404, "not_found", "There is no such endpoint. Paths end in a slash; see /api/v1/schema/.")
 
 
-handler400 = "resolveai.operations.failures.bad_request"
-handler500 = "resolveai.operations.failures.server_error"
+handler400 = "resolveai.operations.middleware.bad_request"
+handler500 = "resolveai.operations.middleware.server_error"
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),

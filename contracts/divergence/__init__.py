@@ -9,8 +9,8 @@ from itertools import chain, zip_longest
 
 from contracts.checks import OWN_NAMES
 from contracts.checks.built_in import loop
-from contracts.divergence import calls, layers, omissions, precedents, replies
-from contracts.divergence.scene import Scene
+from contracts.divergence import calls, layers, omissions, replies
+from contracts.divergence.scene import Scene, other_answers
 from contracts.findings import Check, Suspect
 
 MAX_SUSPECTS = 3
@@ -65,7 +65,7 @@ def _causes(scene: Scene, failed: list[Check], before: int) -> list[Suspect]:
     causes = chain(
         layers.breakdowns(scene),
         layers.wrong_rulings(scene, unwanted=unwanted, omitted=omitted),
-        precedents.other_answers(scene, before),
+        other_answers(scene, before),
     )
     return sorted((cause for cause in causes if cause.step <= before), key=lambda cause: cause.step)
 

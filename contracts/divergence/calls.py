@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contracts import cues
 from contracts.activity import Call, Message, brief, leaves, text_of
 from contracts.arguments import signature_of
-from contracts.divergence.precedents import skipped_lookup
-from contracts.divergence.scene import Scene
+from contracts.divergence.scene import Scene, skipped_lookup
 from contracts.findings import Check, Suspect
 from contracts.matchers import Difference, departures, options
 from contracts.provenance import identifiers, is_identifier

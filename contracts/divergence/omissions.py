@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from contracts import cues
 from contracts.activity import Message, leaves
-from contracts.divergence.precedents import departure
-from contracts.divergence.scene import Scene
+from contracts.divergence.scene import Scene, departure
 from contracts.findings import Check, Suspect
 from contracts.provenance import identifiers
 

@@ -17,7 +17,7 @@ from datasets.summaries import (
 from kernel.api.endpoint import Endpoint, Id, Page, PageQuery
 from kernel.api.schema import operation
 from kernel.documents import Document
-from kernel.governance import Reason
+from kernel.ledger import Reason
 from kernel.rows import row_numbered
 
 

@@ -22,8 +22,7 @@ from investigations.models import Candidate, ItemRole, Origin
 from investigations.services import candidates
 from kernel.documents import Document, Json, parse, plain
 from kernel.errors import Invalid, Refused, located
-from kernel.governance import governed, require_reason
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, governed, require_reason
 from kernel.models import User
 from kernel.rows import rows_numbered
 from replay.items.spec import ItemSpec, ToolError

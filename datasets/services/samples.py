@@ -22,7 +22,7 @@ from investigations.drafts import (
 from investigations.models import DEFAULT_DATASET, Candidate, ItemRole, Origin
 from investigations.services import candidates
 from kernel.errors import Invalid, Refused, located
-from kernel.governance import governed
+from kernel.ledger import governed
 from kernel.models import User
 from replay.items.spec import ItemSpec
 from replay.items.store import draft_item, freeze_items

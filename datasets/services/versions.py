@@ -9,9 +9,8 @@ from investigations.models import DEFAULT_DATASET, Candidate
 from investigations.services.candidates import lean
 from kernel.documents import printable
 from kernel.errors import Refused
-from kernel.governance import governed
 from kernel.hashes import digest
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, governed
 from kernel.models import User
 from kernel.names import require_distinct
 from kernel.rows import save_alike

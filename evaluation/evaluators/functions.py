@@ -1,10 +1,16 @@
-"""A team's own functions. Only this machine's resolveai.toml can name one."""
+"""A team's own functions, each in a process of its own. Only this machine's resolveai.toml can name one."""
 
 import atexit
+import json
 import math
 import os
+import subprocess
 import sys
+import threading
+import time
 import tomllib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -14,12 +20,62 @@ from msgspec import Meta
 from contracts.activity import brief
 from contracts.findings import Check
 from contracts.run import Name, RunDocument, spelled_out
-from evaluation.evaluators.processes import FunctionProcess, Stopped
 from kernel.documents import Document, Json, dumps, parse
 from kernel.errors import Invalid, located
 from kernel.hashes import digest
 
+_HOST = Path(__file__).with_name("host.py")
+_LOAD_SECONDS = 60
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "TMPDIR", "SYSTEMROOT")
+
+
+class Stopped(Exception):
+    """The process gave no answer, and is gone. The message says why."""
+
+
+class FunctionProcess:
+    """Answers one run at a time. It ends by itself when this process does, because its stdin closes."""
+
+    def __init__(self, python: Path | str, entry: str, folder: Path, environment: Mapping[str, str]) -> None:
+        command: Sequence[Path | str] = (python, "-I", "-B", _HOST, entry)
+        pipe = subprocess.PIPE
+        try:
+            self._process = subprocess.Popen(
+                command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            )
+        except OSError as error:
+            raise Stopped(f"Its process cannot start: {error}.") from None
+        greeting = self.ask("", _LOAD_SECONDS)
+        if "error" in greeting:
+            self.close()
+            raise Stopped(f"Loading it raised {greeting['error']}")
+        self.code: str = greeting["fingerprint"]
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, line: str, seconds: float) -> Json:
+        process, answer = self._process, b""
+        assert process.stdin is not None
+        assert process.stdout is not None
+        started, timer = time.monotonic(), threading.Timer(seconds, process.kill)
+        timer.start()
+        with suppress(BrokenPipeError):
+            process.stdin.write(f"{line}\n".encode())
+            process.stdin.flush()
+            answer = process.stdout.readline()
+        timer.cancel()
+        if answer.endswith(b"\n"):
+            return json.loads(answer)
+        self.close()
+        ended = f"Its process ended with status {process.returncode}."
+        raise Stopped(f"It took longer than {seconds:g} s." if time.monotonic() - started >= seconds else ended)
+
+    def close(self) -> None:
+        # Leaving the context closes the pipes and reaps the process.
+        with suppress(BrokenPipeError), self._process as process:
+            process.kill()
 
 
 class FunctionSettings(Document):

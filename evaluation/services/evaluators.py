@@ -13,15 +13,13 @@ from contracts.checks import OWN_NAMES
 from contracts.run import Name
 from evaluation.calibration import untried_runs
 from evaluation.evaluators import judges
-from evaluation.evaluators.definitions import Definition
 from evaluation.evaluators.functions import fingerprint_of, functions_in
 from evaluation.execution import model_server
-from evaluation.models import Evaluator, EvaluatorVersion
+from evaluation.models import Definition, Evaluator, EvaluatorVersion
 from kernel.documents import Document
 from kernel.errors import Invalid, NotFound, Refused
-from kernel.governance import governed
 from kernel.hashes import digest
-from kernel.ledger import timeline
+from kernel.ledger import governed, timeline
 from kernel.models import User
 from runs.models import Agent, Run
 from runs.services.agents import declare_agent

@@ -3,7 +3,7 @@
 from contracts.findings import Check
 from evaluation.models import Evaluator, Label
 from kernel.errors import Invalid, Refused
-from kernel.governance import governed
+from kernel.ledger import governed
 from kernel.models import User
 from runs.models import Assessment, Payload, Run
 from runs.services.assessments import add_assessment

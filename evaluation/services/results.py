@@ -10,10 +10,9 @@ from django.db.models import prefetch_related_objects
 from contracts.assessment import assess
 from contracts.run import RunDocument
 from evaluation.calibration import rubric_of
-from evaluation.evaluators.definitions import Evaluation
 from evaluation.execution import run_function, run_judge
 from evaluation.labels import rulings
-from evaluation.models import Evaluator, EvaluatorVersion, Label, Result
+from evaluation.models import Evaluation, Evaluator, EvaluatorVersion, Label, Result
 from evaluation.selectors import active_versions
 from kernel.erasure import erase_text
 from kernel.errors import Refused

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ingest.models import Source
 from ingest.services.assembly import batches
 from ingest.services.traces import store_traces
-from kernel.governance import governed
+from kernel.ledger import governed
 from kernel.models import User
 from runs.models import Agent
 

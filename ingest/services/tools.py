@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from contracts.run import RunDocument
 from ingest.mapping.effects import guess_effects
-from kernel.governance import automatic
+from kernel.ledger import automatic
 from runs.selectors import tool_effects
 from runs.services.identities import register_agent
 

@@ -8,7 +8,7 @@ class DiagnosisConfig(GovernedApp):
 
     def ready(self) -> None:
         from investigations.diagnosis.drafts import erase_diagnoses
-        from investigations.diagnosis.evidence import add_diagnosis
+        from investigations.diagnosis.selectors import add_diagnosis
         from investigations.evidence.projection import contributes
         from runs.events import runs_erased
 

@@ -13,7 +13,7 @@ from investigations.diagnosis.packet import INSTRUCTIONS, DiagnosisRecord, Rejec
 from investigations.diagnosis.selectors import evidence_hash
 from investigations.drafts import content_of
 from kernel.errors import Problem
-from kernel.governance import automatic
+from kernel.ledger import automatic
 from runs.models import Payload, Run
 from runs.redaction import redact, redact_run
 from runs.selectors import findings_of

@@ -11,6 +11,8 @@ from evaluation.labels import rulings
 from evaluation.models import Ruling
 from investigations.diagnosis.models import Diagnosis
 from investigations.diagnosis.packet import DiagnosisRecord
+from investigations.evidence.package import DiagnosisPart
+from investigations.evidence.projection import Parts
 from investigations.models import Investigation
 from investigations.selectors import visible_investigations
 from kernel.documents import View
@@ -125,3 +127,13 @@ def _calibration(model: str, latest: dict[int, Diagnosis], truth: dict[int, Ruli
 
 def _last_answered(investigation: Investigation) -> Diagnosis | None:
     return investigation.diagnoses.exclude(state__in=[State.QUEUED, State.FAILED]).order_by("pk").last()
+
+
+def add_diagnosis(parts: Parts) -> None:
+    diagnoses = list(parts.investigation.diagnoses.defer("record").order_by("pk"))
+    if diagnoses:
+        last = diagnoses[-1]
+        parts.subjects += diagnoses
+        parts.diagnosis = DiagnosisPart(
+            last.pk, str(last.state), last.model, is_stale(last), explanation_of(last), last.step, last.layer or None
+        )

@@ -6,7 +6,7 @@ from investigations.diagnosis.models import Diagnosis
 from investigations.diagnosis.selectors import evidence_hash
 from investigations.drafts import content_of
 from investigations.models import Investigation
-from kernel.governance import governed
+from kernel.ledger import governed
 from kernel.models import User
 from kernel.tasks import enqueue
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
-from contracts.findings import Findings
+from contracts.findings import Findings, Suspect
+from contracts.run import RunDocument, coverage, replay_obstacles
 from investigations.drafts import standing_candidate
-from investigations.evidence.execution import execution_evidence
 from investigations.evidence.package import (
     BusinessTruth,
     CandidatePart,
     CaseEvidencePackage,
     DiagnosisPart,
+    ExecutionEvidence,
+    Identities,
     ImprovementEvidence,
     InvestigationSummary,
     ReviewRecord,
@@ -22,7 +24,9 @@ from investigations.evidence.package import (
 )
 from investigations.findings import case_findings, reviewed_findings
 from investigations.models import Candidate, Investigation, Severity
+from kernel.hashes import digest
 from kernel.ledger import timeline
+from runs.models import Run
 
 _STANDING: dict[str, Standing] = {
     Investigation.State.OPEN: "pending_review",
@@ -134,3 +138,46 @@ def _improvement(investigation: Investigation, candidate: Candidate | None) -> I
         candidate.pk, candidate.title, str(candidate.state), candidate.dataset, candidate.frozen.digest
     )
     return ImprovementEvidence("awaiting_dataset", _("A QA owner publishes the dataset."), part)
+
+
+def execution_evidence(investigation: Investigation, findings: Findings) -> ExecutionEvidence:
+    run, document = investigation.run, investigation.run.document
+    obstacles = replay_obstacles(document)
+    return ExecutionEvidence(
+        run=run.key,
+        case=run.case.key if run.case else None,
+        verdict=run.verdict,
+        started_at=run.started_at,
+        completeness="erased" if document is None else "partial" if run.partial else "complete",
+        layers=coverage(document) if document else {},
+        identities=_identities(run, document),
+        replayable=not obstacles,
+        not_replayable_because=obstacles,
+        first_divergence=_reviewers_step(investigation, document) or findings.first_divergence,
+        suspects=findings.suspects,
+        input=document.input if document else None,
+        steps=document.steps if document else (),
+        outcome=document.outcome if document else None,
+        error=document.error if document else None,
+    )
+
+
+def _identities(run: Run, document: RunDocument | None) -> Identities:
+    steps = document.steps if document else ()
+    return Identities(
+        content_hash=run.content_hash,
+        input_hash=digest(document.input) if document else None,
+        revision=run.revision.name if run.revision else None,
+        fingerprint=run.revision.fingerprint or None if run.revision else None,
+        models=list(dict.fromkeys(step.model for step in steps if step.model)),
+        prompts=list(dict.fromkeys(step.prompt for step in steps if step.prompt)),
+        provider_attempts=sum(step.layer == "provider" for step in steps),
+    )
+
+
+def _reviewers_step(investigation: Investigation, document: RunDocument | None) -> Suspect | None:
+    review = investigation.own_review
+    if review is None or review.divergence_step is None or review.is_stale or document is None:
+        return None
+    step = document.steps[review.divergence_step]
+    return Suspect(review.divergence_step, step.layer, f"Named by {review.reviewed_by}.", step.message_index)

@@ -8,8 +8,7 @@ from simple_history.utils import bulk_create_with_history
 from investigations.events import candidates_proposed
 from investigations.models import Candidate
 from kernel.errors import Invalid, Refused
-from kernel.governance import governed, require_reason
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, governed, require_reason
 from kernel.models import User
 from kernel.rows import rows_numbered, save_alike
 from replay.items.spec import ItemSpec

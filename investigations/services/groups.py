@@ -1,4 +1,4 @@
-"""Like failures, decided through one representative. A member's state is always its representative's."""
+"""Changing an investigation's state, with its group of like failures. A member's state is its representative's."""
 
 from collections.abc import Collection, Iterable
 
@@ -45,3 +45,16 @@ def _bring_along(members: Iterable[Investigation], representative: Investigation
         row.review, row.representative = review, representative if review else None
     save_alike(rows, "state", "review", "representative")
     return [row.pk for row in rows]
+
+
+def resolve(investigation: Investigation, ledger: Ledger, *, reason: str) -> None:
+    """Inside the action of the verification or gate that proved the fix."""
+    investigation.resolve()
+    save_with_members(investigation)
+    ledger.record("investigation.resolved", investigation, reason=reason)
+
+
+def unresolve(investigation: Investigation, ledger: Ledger, *, reason: str) -> None:
+    investigation.unresolve()
+    save_with_members(investigation)
+    ledger.record("investigation.unresolved", investigation, reason=reason)

@@ -27,8 +27,7 @@ from investigations.models import DEFAULT_DATASET, Candidate, Investigation, Ori
 from investigations.services import candidates, groups
 from kernel.documents import Document, Json, printable
 from kernel.errors import Invalid, Refused
-from kernel.governance import Reason, governed, require_reason
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, Reason, governed, require_reason
 from kernel.models import User
 from replay.items.spec import FactSheet, ItemSpec
 from replay.items.store import draft_item, freeze_item

@@ -10,7 +10,7 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from kernel.documents import Document, View, loads, parse
-from kernel.governance import Reason
+from kernel.ledger import Reason
 from kernel.models import User
 
 T = TypeVar("T")

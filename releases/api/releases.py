@@ -10,7 +10,7 @@ from contracts.run import Name
 from kernel.api.endpoint import Endpoint, Page, PageQuery, Reasoned
 from kernel.api.schema import operation
 from kernel.documents import Document
-from kernel.governance import Reason
+from kernel.ledger import Reason
 from releases.evidence.dsse import Envelope
 from releases.models import ReleaseCandidate, WriteBack
 from releases.requests import GateEstimate, GateRequest, LeasedTrials, LeaseRequest, Transcripts

@@ -6,7 +6,7 @@ from investigations.selectors import investigation_numbered
 from kernel.api.endpoint import Endpoint, Id, Page, PageQuery
 from kernel.api.schema import operation
 from kernel.documents import Document
-from kernel.governance import Reason
+from kernel.ledger import Reason
 from releases.selectors import remediation_numbered, visible_remediations
 from releases.services.remediations import PERMISSION, propose_remediation, verify_remediation
 from releases.summaries import RemediationView, show_remediation

@@ -7,7 +7,7 @@ from contracts.run import Name
 from kernel.api.endpoint import Endpoint
 from kernel.api.schema import operation
 from kernel.documents import Document, View, printable
-from kernel.governance import Reason
+from kernel.ledger import Reason
 from releases.baselines import baseline_for
 from releases.gate.policy import GatePolicy
 from releases.models import SigningKey

@@ -6,8 +6,7 @@ from investigations.drafts import scenario_version_for
 from investigations.models import Investigation
 from kernel.documents import printable
 from kernel.errors import Refused
-from kernel.governance import automatic
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, automatic
 from kernel.models import User
 from releases.models import Remediation
 from releases.services.comparisons import abandon

@@ -3,10 +3,9 @@
 from django.utils import timezone
 
 from investigations.models import Investigation
-from investigations.services.resolutions import unresolve
+from investigations.services.groups import unresolve
 from kernel.documents import printable
-from kernel.governance import automatic, governed, require_reason
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, automatic, governed, require_reason
 from kernel.models import User
 from releases.models import ReleaseCandidate, Remediation
 from releases.services.comparisons import abandon

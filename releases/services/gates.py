@@ -8,8 +8,7 @@ from datasets.models import DatasetVersion
 from datasets.selectors import version_named
 from investigations.models import Investigation
 from kernel.errors import Invalid, Refused
-from kernel.governance import governed
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, governed
 from kernel.models import User
 from kernel.rows import rows_numbered
 from releases.baselines import checked_out_commit

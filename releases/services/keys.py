@@ -3,9 +3,8 @@
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from kernel.errors import Refused
-from kernel.governance import automatic, governed
 from kernel.home import secret
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, automatic, governed
 from kernel.models import User
 from releases.evidence.dsse import key_id, public_pem
 from releases.models import SigningKey

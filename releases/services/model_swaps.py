@@ -5,7 +5,7 @@ from datasets.models import DatasetVersion
 from datasets.selectors import items_of
 from datasets.services.batches import PERMISSION
 from kernel.errors import Refused
-from kernel.governance import governed
+from kernel.ledger import governed
 from kernel.models import User
 from kernel.tasks import enqueue
 from releases.gate.facts import GateFacts

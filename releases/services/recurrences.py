@@ -7,8 +7,8 @@ from typing import Any
 from django.db.models import Q
 
 from investigations.models import Investigation
-from investigations.services.resolutions import unresolve
-from kernel.governance import automatic
+from investigations.services.groups import unresolve
+from kernel.ledger import automatic
 from releases.baselines import names_of
 from releases.models import Recurrence, ReleaseCandidate, Remediation, WriteBack
 from runs.models import Revision, Run

@@ -12,7 +12,7 @@ from investigations.drafts import standing_candidate
 from investigations.models import Investigation
 from kernel.documents import printable
 from kernel.errors import Invalid, Refused
-from kernel.governance import governed
+from kernel.ledger import governed
 from kernel.models import User
 from kernel.tasks import enqueue
 from releases.bindings import scenario_moved, staleness

@@ -5,7 +5,7 @@ from datasets.selectors import items_of
 from investigations.drafts import standing_candidate
 from investigations.models import Investigation
 from kernel.errors import Invalid, Refused
-from kernel.governance import governed, require_reason
+from kernel.ledger import governed, require_reason
 from kernel.models import User
 from kernel.tasks import enqueue
 from releases.bindings import scenario_moved

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from datasets.models import DatasetVersion
 from investigations.models import ItemRole
 from kernel.errors import Forbidden, Invalid, Refused
-from kernel.governance import automatic, governed
+from kernel.ledger import automatic, governed
 from kernel.models import User
 from releases.baselines import baseline_for, names_of
 from releases.models import Comparison, ReleaseCandidate

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from contracts.prices import dollars
 from kernel.errors import Problem, Refused
-from kernel.governance import automatic
+from kernel.ledger import automatic
 from releases.gate.analysis import Analysis
 from releases.gate.plan import Wanted, wanted
 from releases.gate.verdict import decide

@@ -2,8 +2,8 @@
 
 from datasets.selectors import active_version, dataset_named
 from kernel.errors import Refused
-from kernel.governance import governed, require_reason
 from kernel.hashes import digest
+from kernel.ledger import governed, require_reason
 from kernel.models import User
 from releases.gate.policy import GatePolicy
 from releases.models import Baseline, PolicyVersion

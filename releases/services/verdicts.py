@@ -7,7 +7,7 @@ from django_fsm import can_proceed
 from msgspec.structs import replace
 
 from investigations.models import Investigation
-from investigations.services.resolutions import resolve
+from investigations.services.groups import resolve
 from kernel.errors import Refused
 from kernel.ledger import Ledger
 from releases.bindings import scenario_moved, staleness, standards_moved

@@ -3,11 +3,10 @@
 from django_fsm import can_proceed
 
 from investigations.models import Investigation
-from investigations.services.resolutions import unresolve
+from investigations.services.groups import unresolve
 from kernel.documents import printable
 from kernel.errors import Refused
-from kernel.governance import governed
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, governed
 from kernel.models import User
 from releases.bindings import staleness, why_partial
 from releases.models import Baseline, Evidence, ReleaseCandidate, WriteBack

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from contracts.prices import dollars
 from investigations.models import Investigation, Trigger
-from kernel.governance import automatic
+from kernel.ledger import automatic
 from kernel.links import console_link
 from kernel.models import LedgerEntry
 from releases.models import ReleaseCandidate

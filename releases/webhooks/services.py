@@ -10,8 +10,7 @@ from django.core.validators import validate_email
 from django.utils import timezone
 
 from kernel.errors import Forbidden, Invalid, Refused
-from kernel.governance import automatic, governed
-from kernel.ledger import Ledger, head
+from kernel.ledger import Ledger, automatic, governed, head
 from kernel.models import User
 from kernel.names import check_agent_names
 from releases.webhooks import alerts

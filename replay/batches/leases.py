@@ -17,8 +17,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from contracts.run import Effect
-from kernel.governance import automatic
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, automatic
 from replay.batches.answers import lent_to
 from replay.events import batch_finished
 from replay.items.spec import script_of

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from kernel.documents import printable
 from kernel.errors import Invalid, Refused, TooLarge
-from kernel.governance import automatic, governed
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, automatic, governed
 from kernel.models import User
 from kernel.tasks import app, enqueue
 from replay.batches.leases import announce_end, take_back

@@ -18,7 +18,7 @@ from contracts.run import RunDocument
 from evaluation.execution import model_is_set
 from evaluation.services.trials import Played, judge_trials
 from kernel.documents import printable
-from kernel.governance import automatic
+from kernel.ledger import automatic
 from replay.batches import answers, verdicts
 from replay.batches.leases import lease_time, lose, renew, settle
 from replay.config import AgentSettings

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from kernel.governance import governed, require_reason
+from kernel.ledger import governed, require_reason
 from kernel.models import User
 from replay.models import KeptFolder, SourceTree
 from runs.models import Agent

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from contracts.revision import RevisionSource
 from kernel.errors import NotFound, Problem
-from kernel.governance import automatic, governed
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, automatic, governed
 from kernel.models import User
 from replay.config import AgentSettings, agent_settings
 from replay.models import KeptFolder, SourceTree, Trial

@@ -5,8 +5,7 @@ import click
 
 from contracts.rules import AgentRules
 from contracts.run import Effect, Name
-from evaluation.selectors import visible_agents
-from evaluation.summaries import agent_summary
+from evaluation.selectors import agent_summary, visible_agents
 from kernel.documents import dumps, parse, plain
 from kernel.errors import Invalid
 from kernel.yaml_files import read_yaml

@@ -9,11 +9,17 @@ from evaluation.calibration import calibration_of
 from evaluation.labels import runs_to_label
 from evaluation.models import EvaluatorVersion
 from evaluation.rechecks import keep_recheck
-from evaluation.selectors import evaluator_named, version_numbered, visible_evaluators, was_retired
+from evaluation.selectors import (
+    RunToLabel,
+    evaluator_named,
+    evaluator_summary,
+    version_numbered,
+    visible_evaluators,
+    was_retired,
+)
 from evaluation.services import evaluators
 from evaluation.services.labels import label_run
 from evaluation.services.results import evaluate_again, try_again
-from evaluation.summaries import RunToLabel, evaluator_summary
 from kernel.documents import parse
 from kernel.models import User
 from resolveai.cli.local import open_data

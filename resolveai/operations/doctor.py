@@ -28,7 +28,7 @@ from resolveai.operations import broker
 from resolveai.operations.installation import require_own_keys
 from resolveai.operations.models import Installation
 from resolveai.operations.processes import check_settings
-from resolveai.operations.sign_in.grants import read_grants
+from resolveai.operations.sign_in.identities import read_grants
 from resolveai.operations.workers import live_slots
 from resolveai_sdk.replay import landlock
 

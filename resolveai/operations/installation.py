@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 from filelock import ReadWriteLock, Timeout
 
 from kernel.errors import Refused
-from kernel.governance import governed
 from kernel.home import home, secret
+from kernel.ledger import governed
 from kernel.models import User
 from resolveai.operations.models import Installation
 from runs.search import index

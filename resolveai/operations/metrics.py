@@ -18,7 +18,7 @@ from kernel.tasks import QUEUES
 from replay.models import Batch, Trial
 from resolveai.operations import broker
 from resolveai.operations.forks import METRICS_FOLDER
-from resolveai.operations.traffic import REQUESTS
+from resolveai.operations.middleware import REQUESTS
 from resolveai.operations.workers import live_slots
 from runs.models import Run
 

@@ -13,7 +13,7 @@ from kernel.tasks import Queue, run_tasks_in_place
 from resolveai.operations import broker, web
 from resolveai.operations.forks import STOP_SIGNALS, Stop, forked, shared_metrics
 from resolveai.operations.installation import holding_keys, require_own_keys
-from resolveai.operations.sign_in.grants import read_grants
+from resolveai.operations.sign_in.identities import read_grants
 from resolveai.operations.workers import keep_assembling, working
 from runs.redaction import redact
 

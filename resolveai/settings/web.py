@@ -15,7 +15,7 @@ from resolveai.settings.environment import address, text
 SECRET_KEY = secret("django", lambda: secrets.token_urlsafe(48))
 DEBUG = False
 
-MIDDLEWARE[:0] = ["resolveai.operations.health.probes", "resolveai.operations.traffic.observe"]
+MIDDLEWARE[:0] = ["resolveai.operations.middleware.probes", "resolveai.operations.middleware.observe"]
 
 PUBLIC_URL = address("RESOLVEAI_PUBLIC_URL", "https", "http").rstrip("/").lower()
 BEHIND_TLS = PUBLIC_URL.startswith("https")

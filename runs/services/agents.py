@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from contracts.rules import AgentRules, Rule
 from contracts.run import Effect
-from kernel.governance import governed
 from kernel.hashes import digest
+from kernel.ledger import governed
 from kernel.models import User
 from kernel.names import check_agent_names
 from runs.models import Agent

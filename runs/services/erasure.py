@@ -14,9 +14,8 @@ from contracts.run import Name
 from kernel.documents import Document
 from kernel.erasure import erase_mentions, mentions
 from kernel.errors import Invalid
-from kernel.governance import Reason, automatic, governed, require_reason
 from kernel.immutability import ERASED
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, Reason, automatic, governed, require_reason
 from kernel.models import User
 from runs.events import erasure_requested, runs_erased
 from runs.locks import without_other_stores

@@ -9,9 +9,8 @@ from contracts.checks import OWN_NAMES
 from contracts.checks.built_in import ALWAYS, WITHOUT_CONTRACT
 from contracts.contract import Contract, Truth
 from kernel.errors import Invalid, located
-from kernel.governance import governed
 from kernel.hashes import digest
-from kernel.ledger import Ledger
+from kernel.ledger import Ledger, governed
 from kernel.models import User
 from runs.models import Agent, Scenario, ScenarioVersion
 from runs.redaction import redact_fields

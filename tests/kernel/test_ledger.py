@@ -2,8 +2,8 @@ import pytest
 
 from kernel import ledger
 from kernel.errors import Forbidden, Refused
-from kernel.governance import governed
 from kernel.immutability import drop_triggers
+from kernel.ledger import governed
 from kernel.models import LedgerEntry
 
 

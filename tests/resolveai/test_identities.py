@@ -8,8 +8,7 @@ from kernel import accounts
 from kernel.errors import Forbidden, Invalid
 from kernel.models import LedgerEntry, User
 from kernel.roles import PEOPLE
-from resolveai.operations.sign_in.grants import GroupGrant, granted, read_grants
-from resolveai.operations.sign_in.identities import admit
+from resolveai.operations.sign_in.identities import GroupGrant, admit, granted, read_grants
 
 AGENTS = ["a", "b", "c"]
 ADA = {"sub": "u-1", "preferred_username": "ada", "groups": ["qa"]}

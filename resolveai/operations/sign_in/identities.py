@@ -1,20 +1,55 @@
 """Users whom the provider vouches for. Their roles follow its groups at every sign-in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count
 
 from django.conf import settings
 from django.contrib.auth.models import Group
 from django.utils.translation import gettext as _
 
-from kernel.documents import Json
-from kernel.errors import Forbidden
-from kernel.governance import SYSTEM, automatic
-from kernel.ledger import Ledger
+from kernel.documents import Document, Json, loads, parse
+from kernel.errors import Forbidden, Invalid, located
+from kernel.ledger import SYSTEM, Ledger, automatic
 from kernel.models import User
+from kernel.roles import PEOPLE, Role
 from resolveai.operations.models import ExternalIdentity
-from resolveai.operations.sign_in.grants import GroupGrant, granted, read_grants
+
+
+class GroupGrant(Document):
+    roles: tuple[Role, ...] = ()
+    agents: tuple[str, ...] = ()
+    """Empty means all."""
+    admin: bool = False
+
+
+def read_grants(text: str) -> dict[str, GroupGrant]:
+    with located("RESOLVEAI_OIDC_GROUPS"):
+        grants = parse(loads(text), dict[str, GroupGrant])
+        if any(role not in PEOPLE for grant in grants.values() for role in grant.roles):
+            raise Invalid("invalid_field", f"A person's roles are {', '.join(PEOPLE)}.")
+    return grants
+
+
+def granted(groups: Iterable[str], grants: Mapping[str, GroupGrant]) -> GroupGrant:
+    """Every role of these groups, on the agents for which all of those roles were granted.
+
+    A user has one reach. Were it the union, a viewer of everything who owns QA for one agent would own it for all.
+    """
+    held = [grants[group] for group in groups if group in grants]
+    roles = sorted({role for grant in held for role in grant.roles})
+    admin = any(grant.admin for grant in held)
+    reaches = [_reach([grant for grant in held if role in grant.roles]) for role in roles]
+    if admin:
+        reaches = [_reach([grant for grant in held if grant.admin])]
+    limits = [reach for reach in reaches if reach is not None]
+    agents = set.intersection(*limits) if limits else set()
+    return GroupGrant() if limits and not agents else GroupGrant(tuple(roles), tuple(sorted(agents)), admin)
+
+
+def _reach(grants: list[GroupGrant]) -> set[str] | None:
+    return {agent for grant in grants for agent in grant.agents} if all(grant.agents for grant in grants) else None
+
 
 _NOTHING = GroupGrant()
 

@@ -1,3 +1,5 @@
+"""Datasets, their versions and items, and replays of them."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
