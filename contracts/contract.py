@@ -15,6 +15,7 @@ class Action(Document):
 
     name: Name
     arguments: dict[str, Json] = {}
+    """They match at any depth. Lists are unordered, but two lists of one length side by side keep their pairs."""
     alternatives: tuple["Action", ...] = ()
     """Other calls that would do as well."""
     result: Json = UNSET
@@ -22,7 +23,8 @@ class Action(Document):
     sets: dict[str, Json] = {}
     """The state that holds once a replay has served this call."""
     exact: bool = False
-    """It has no other arguments, save for defaults. Its free text may be worded otherwise."""
+    """The call has no other arguments but defaults. Its free text (a phrase under a name such as `summary`, or a
+    sentence) may be reworded, if its ids, amounts and dates stay."""
     volatile: tuple[str, ...] = ()
     """The arguments of an exact call that may have any value, at any depth."""
 
@@ -40,22 +42,29 @@ class Reply(Document):
 
 class Contract(Document):
     outcome: str | None = None
+    """The code that the run must report. If it reports none, the check is `unknown`."""
     state: dict[str, Json] = {}
+    """Values that the final state must hold. One that the run does not report is `unknown`."""
     actions: tuple[Action, ...] | None = None
-    """Required calls. Stating them, even as an empty list, also rules out any other write."""
+    """Calls that must succeed. Stating them, even as an empty list, also rules out any other write."""
     allowed: tuple[Action, ...] = ()
     """Writes that may happen and need not."""
     other_writes_allowed: bool = False
+    """Any write may happen besides `actions`."""
     forbidden: tuple[Action, ...] = ()
+    """Calls that must not even be attempted. Case and enclosing lists are ignored, and `1007` also forbids `"1007"`."""
     reply_facts: tuple[str, ...] = ()
+    """Text that the agent must say, as whole words. Case, Markdown, curly quotes and the spelling of a number, date or
+    time are ignored."""
     sla_ms: Milliseconds | None = None
+    """The longest that the run may take. It decides the verdict only if the contract states nothing else."""
     rubric: str | None = None
-    """A sentence for a model judge."""
+    """A sentence that the judge named `rubric` checks the run against."""
     must_pass: tuple[Name, ...] = ()
-    """Built-in checks and evaluators, by name."""
+    """Built-in checks and evaluators that must pass, by name."""
     reply: Reply | None = None
     reply_forbidden: tuple[str, ...] = ()
-    """Text that the agent must not say."""
+    """Text that the agent must not say, matched like `reply_facts`."""
     right_answer: str | None = None
     """In a reviewer's words. A model judge decides whether a reply agrees with it."""
     wrong_answer: str | None = None
@@ -94,4 +103,5 @@ class Truth(Document):
     goal: str = ""
     business_owner: Annotated[str, Meta(max_length=200)] = ""
     source: str = ""
+    """Where the expected behaviour is written down."""
     eval_owner: Annotated[str, Meta(max_length=200)] = ""

@@ -36,21 +36,29 @@ class Rule(Document, kw_only=True):
 
     name: Annotated[str, Meta(pattern=r"^\w[\w-]{0,79}$")]
     says: Annotated[str, Meta(min_length=1, max_length=1000)]
+    """The policy in words. A failed check quotes it."""
     source: Annotated[str, Meta(max_length=300)] = ""
     tools: tuple[Name, ...] = ()
     """It judges each call of these. Without any, it judges the run once, at its end."""
     let: Annotated[dict[Variable, Expression], Meta(max_length=20)] = {}
+    """Named values for `when` and `require`."""
     when: Expression | None = None
+    """Limits the calls that the rule applies to."""
     require: Expression
 
 
 class AgentRules(Document):
     sla_ms: Milliseconds | None = None
+    """A slower run opens an investigation."""
     token_budget: Count | None = None
+    """The most tokens that one run may use."""
     forbidden: tuple[Action, ...] = ()
+    """Calls that no run may attempt."""
     order: tuple[Order, ...] = ()
     attach: tuple[Attachment, ...] = ()
+    """The first that fits chooses the scenario."""
     switched_off: tuple[Switchable, ...] = ()
+    """Built-in checks that this agent does not get."""
     policy: Annotated[tuple[Rule, ...], Meta(max_length=200)] = ()
 
     @property

@@ -43,6 +43,7 @@ class Usage(Document):
     input_tokens: Count = 0
     output_tokens: Count = 0
     cost: Annotated[float, Meta(ge=0, le=1e9)] | None = None
+    """In US dollars. Left out, it comes from the model's published price."""
     cached_tokens: Count = 0
     """The input tokens that were read from the provider's prompt cache."""
     cache_write_tokens: Count = 0
@@ -64,19 +65,22 @@ class Step(Document):
     input: Json = None
     output: Json = None
     error: str | dict[str, Json] | None = None
+    """Given in place of `output`."""
     effect: Effect | None = None
+    """Left out, the agent's tool table decides, and otherwise the call is a write."""
     unanswered: bool = False
     """The call was made, but no result is known: the trace lacks it, or a replay missed."""
     fallback: bool = False
     """The agent fell back here, to another provider or a canned answer."""
     judgments: tuple[Judgment, ...] = ()
+    """For a policy step: what it allowed and refused."""
     model: str | None = None
     prompt: str | None = None
     """The prompt's identity: a name, a version or a hash."""
     usage: Usage | None = None
     duration_ms: Milliseconds | None = None
     message_index: Count | None = None
-    """The position in the source's own message list."""
+    """The position in the source's message list, from 0. For a tool, that of the message that called it."""
     attributes: dict[str, Json] = {}
 
 
@@ -88,30 +92,38 @@ class Outcome(Document):
 
 class RunDocument(Document):
     id: Name
+    """Unique across all agents."""
     agent: Name
     input: Json
+    """The agent's arguments."""
     revision: Name | None = None
     fingerprint: Name | None = None
     """What the runner really loaded for this revision."""
     case: Name | None = None
+    """The conversation that this run is a turn of."""
     customer: Name | None = None
     """Whose content this is, so that it can be erased."""
     scenario: Name | None = None
+    """The scenario to judge it by. A run that names an unknown one is still stored."""
     task: Name | None = None
     """Runs of one task are separate attempts at it: each starts from the same state, and none affects another."""
     started_at: datetime | None = None
+    """RFC 3339, in the years 1900 to 2999. A time without a zone is UTC."""
     duration_ms: Milliseconds | None = None
     steps: Annotated[tuple[Step, ...], Meta(max_length=MAX_STEPS)] = ()
     outcome: Outcome | None = None
     error: str | dict[str, Json] | None = None
+    """The run crashed with this."""
     cut_off: bool = False
     """A step, token or time limit ended the run."""
     partial: bool = False
     """Some of the run never arrived."""
     fault_injected: bool = False
+    """A fault was provoked, so no investigation opens."""
     layers: tuple[Layer, ...] = ()
     """The layers that the agent declares, so that one without a step counts as missing."""
     starting_state: dict[str, Json] | None = None
+    """The business state before the run."""
     snapshot: Json = None
     """The history and framework state that this turn started from."""
     not_captured: tuple[str, ...] = ()
@@ -119,6 +131,7 @@ class RunDocument(Document):
     source: dict[str, Json] = {}
     """`format`, and the source's own ids."""
     attributes: dict[str, Json] = {}
+    """Labels of your own. An agent's `attach` rules can choose a scenario by them."""
 
 
 def as_name(value: Json) -> str | None:

@@ -26,18 +26,23 @@ _ENVIRONMENTS = (".venv/bin/python", "venv/bin/python", "env/bin/python")
 
 class ToolSettings(Document):
     policy: Literal["history", "static", "simulator", "passthrough"] = "history"
+    """`history` uses recordings, `static` gives `result`, and `simulator` calls the agent's simulator. `passthrough`
+    always runs the real read, and such a trial never counts in a gate."""
     result: Json = None
-    """What a `static` tool answers."""
+    """What a `static` tool answers. `{{name}}` in it stands for an argument."""
     effect: Effect | None = None
-    """Where it ranks among the other statements is in `replay.runner.player.effects`."""
+    """Used unless the code declares a write, or the tool table or the recorded run gives an effect."""
     volatile: tuple[str, ...] = ()
+    """Arguments that are ignored, at any depth, when a call is matched to a recording."""
     hosts: tuple[str, ...] = ()
     """Where a `passthrough` tool may connect."""
 
 
 class NamedRevision(Document):
     ref: str | None = None
+    """A git commit, tag or branch."""
     source: str | None = None
+    """A folder, in place of `ref`."""
     entry: str | None = None
     config: dict[str, Value] = {}
 
@@ -46,7 +51,9 @@ class Staging(Document):
     """What real reads may use outside the sandbox."""
 
     hosts: tuple[str, ...] = ()
+    """Test systems that read tools may connect to."""
     env: tuple[str, ...] = ()
+    """Variables that hold their credentials."""
     entry: str | None = None
     """An object with a method for each of `reads`, which runs in place of the agent's own tool."""
     reads: tuple[str, ...] = ()
@@ -58,21 +65,26 @@ class CustomerModel(Document):
     base_url: str
     model: str
     key_env: str | None = None
+    """The variable that holds its key."""
 
 
 class ServiceRequest(Document):
     path: Annotated[str, Meta(pattern=r"^/[!-~]*$")] = "/"
     headers: dict[str, str] = {}
+    """A value may name a variable, as in `Bearer $CHAT_KEY`."""
 
 
 class Launcher(Document):
     """How a revision is started: by calling a Python function, or as a program in any language."""
 
     entry: str = ""
+    """`module:function` or `path/file.py:function`. It may be async, or a generator."""
     command: tuple[str, ...] = ()
+    """A program to run in place of `entry`."""
     build: tuple[str, ...] = ()
+    """Runs first in each revision's copy, with no network."""
     request: ServiceRequest | None = None
-    """Set if the program is a service."""
+    """Set this if the program is an HTTP service."""
     input: Json = None
     """A template for what the program is sent."""
     reply: str | None = None
@@ -91,30 +103,54 @@ class Launcher(Document):
 
 class AgentSettings(Launcher):
     source: str = "."
+    """The agent's folder, in a git repository or not. Its `src/` is importable too."""
     python: str | None = None
+    """The agent's interpreter. Default: `.venv`, `venv` or `env` beside this file, or else the server's."""
     exclude: tuple[str, ...] = ()
+    """Patterns of files to leave out of the source."""
     include: tuple[str, ...] = ()
+    """Patterns of ignored or data files to store with the source, or a folder beside it, such as `../lib`."""
     model_hosts: tuple[str, ...] = ()
+    """The model APIs that a trial may call: `host`, `host:port`, a URL, or a `$VARIABLE` that holds one."""
     mcp_servers: tuple[str, ...] = ()
+    """MCP servers whose calls the gateway answers, in the form of `model_hosts`."""
     env: tuple[str, ...] = ()
+    """Variables that a trial inherits, with `*` as a wildcard. It always gets `PATH`, `TZ`, and the locale and CA
+    settings, and never `RESOLVEAI_*`, `DATABASE_URL` or `REDIS_URL`."""
     readable: tuple[str, ...] = ()
+    """Paths in your home folder or `/tmp` that the agent needs to read."""
     writable: tuple[str, ...] = ()
+    """Folders in which the agent's writes are real."""
     ignore_writes: tuple[str, ...] = ()
+    """Patterns of files that the agent may write without blocking a gate."""
     config: dict[str, Value] = {}
+    """Environment variables that belong to the revision. They are stored, so pass secrets through `env`."""
     revisions: dict[str, NamedRevision] = {}
+    """Revisions that `--revision` can name."""
     tools: dict[str, ToolSettings] = {}
     simulator: str | None = None
+    """`module:Class`, with a method for each simulated tool. Each trial makes one from the item's starting state, in a
+    process of its own, and reads the final state from its `state` attribute."""
     staging: Staging = field(default_factory=Staging)
     customer: CustomerModel | None = None
+    """A model that plays the customer in a whole conversation."""
     price: Price | None = None
     """For any model that neither `prices` nor the published table has."""
     prices: dict[str, Price] = {}
+    """Your own prices by model, in place of those published by genai-prices."""
     concurrency: Annotated[int, Meta(ge=1, le=256)] = 8
+    """How many trials of a batch one command or worker runs at once."""
     timeout_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 120
+    """The limit for one turn."""
     memory_mb: Annotated[int, Meta(ge=64)] = 4096
+    """The limit for one process."""
     output_mb: Annotated[float, Meta(gt=0)] = 16
+    """The limit on what a trial prints."""
     warm: bool = True
+    """Import the agent once, and fork for each trial. It is off on macOS, and when importing starts a thread or calls a
+    tool."""
     clock: Literal["recorded", "live"] = "recorded"
+    """Whether the agent sees the time of the recorded run or the real time."""
     name: str = ""
     """The agent's."""
     file: str = ""

@@ -81,11 +81,14 @@ class FunctionProcess:
 class FunctionSettings(Document):
     agent: Name
     entry: Annotated[str, Meta(pattern=r"^[\w./-]+:[\w.]+$")]
+    """`module:function`, found in `source`."""
     source: str = "."
     python: str | None = None
     env: tuple[str, ...] = ()
+    """Variables that the function inherits."""
     timeout_seconds: Annotated[float, Meta(gt=0, le=3600)] = 10
     at_least: float | None = None
+    """A function that returns a number needs this, `at_most` or both."""
     at_most: float | None = None
     passing: tuple[str, ...] = ()
     """The categories that pass."""

@@ -2,7 +2,8 @@
 
 from resolveai.settings.environment import choice
 
-_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+_LEVEL = choice("RESOLVEAI_LOG_LEVEL", "WARNING", ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"))
+"""`INFO` adds a line for each request and task."""
 
 LOGGING = {
     "version": 1,
@@ -11,7 +12,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "resolveai": {"level": choice("RESOLVEAI_LOG_LEVEL", "WARNING", _LEVELS)},
+        "resolveai": {"level": _LEVEL},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

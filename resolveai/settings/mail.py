@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 from resolveai.settings.environment import address, text
 
 _SERVER = urlsplit(address("RESOLVEAI_SMTP_URL", "smtp", "smtps"))
+"""`smtp://USER:PASSWORD@HOST:587`, which uses STARTTLS except on this machine, or `smtps://…`."""
 
 EMAIL_HOST = _SERVER.hostname or ""
 EMAIL_USE_SSL = _SERVER.scheme == "smtps"
@@ -14,3 +15,4 @@ EMAIL_HOST_USER = unquote(_SERVER.username or "")
 EMAIL_HOST_PASSWORD = unquote(_SERVER.password or "")
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = text("RESOLVEAI_MAIL_FROM", f"resolveai@{EMAIL_HOST}")
+"""The sender's address. Default: `resolveai` at the mail server's host."""

@@ -18,9 +18,17 @@ SHARED_PASSWORD_VALIDATORS = [
 AUTH_PASSWORD_VALIDATORS = SHARED_PASSWORD_VALIDATORS if PUBLIC_URL else []
 
 OIDC_ISSUER = address("RESOLVEAI_OIDC_ISSUER", "https", "http").rstrip("/")
+"""The provider's `https` address. Sign-in uses the code flow, with PKCE."""
 OIDC_NAME = text("RESOLVEAI_OIDC_NAME", "single sign-on")
+"""The name on the sign-in button."""
 OIDC_GROUPS = text("RESOLVEAI_OIDC_GROUPS", "{}")
+"""The roles and agents that each group grants, as JSON."""
 OIDC_GROUPS_CLAIM = text("RESOLVEAI_OIDC_GROUPS_CLAIM", "groups")
+"""The claim that lists a person's groups."""
+_CLIENT_ID = text("RESOLVEAI_OIDC_CLIENT_ID", "resolveai")
+_CLIENT_SECRET = text("RESOLVEAI_OIDC_CLIENT_SECRET")
+_SCOPES = text("RESOLVEAI_OIDC_SCOPES", "openid profile email").split()
+"""Add `groups` if the provider asks for it."""
 if OIDC_ISSUER:
     if find_spec("allauth") is None:
         raise ImproperlyConfigured("RESOLVEAI_OIDC_ISSUER needs the `oidc` extra: pip install '.[oidc]'")
@@ -33,12 +41,12 @@ if OIDC_ISSUER:
     SOCIALACCOUNT_ADAPTER = "resolveai.operations.sign_in.oidc.Adapter"
     _CLIENT = {
         "provider_id": "sso",
-        "client_id": text("RESOLVEAI_OIDC_CLIENT_ID", "resolveai"),
-        "secret": text("RESOLVEAI_OIDC_CLIENT_SECRET"),
+        "client_id": _CLIENT_ID,
+        "secret": _CLIENT_SECRET,
         "settings": {
             "server_url": OIDC_ISSUER,
             "oauth_pkce_enabled": True,
-            "scope": text("RESOLVEAI_OIDC_SCOPES", "openid profile email").split(),
+            "scope": _SCOPES,
         },
     }
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_CLIENT]}}

@@ -39,4 +39,5 @@ def _sqlite() -> dict[str, Any]:
 
 
 _DATABASE_URL = address("DATABASE_URL", "postgres", "postgresql")
+"""`postgres://…`. Connect directly, since a pooler in transaction mode breaks set-up and backups."""
 DATABASES = {"default": _postgresql(_DATABASE_URL) if _DATABASE_URL else _sqlite()}

@@ -5,8 +5,10 @@ from typing import Any
 from resolveai.settings.environment import address, number
 
 REDIS_URL = address("REDIS_URL", "redis", "rediss")
+"""`redis://…`, or `rediss://…` with `?ssl_ca_certs=FILE` for a private authority. Redis needs no persistence."""
 WORKER_SLOTS: dict[Any, int] = {"ingest": 2, "replay": 4, "gates": 2}
 SHUTDOWN_SECONDS = number("RESOLVEAI_SHUTDOWN_SECONDS", 25.0, least=0)
+"""How long a stop waits for requests, and then for tasks."""
 
 # Not CELERY_BROKER_URL, which Celery would rather take from the environment, where it is another program's.
 CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = REDIS_URL or "memory://localhost/"

@@ -27,6 +27,7 @@ class _Pool(NamedTuple):
 
 
 def check(analysis: Analysis) -> Result:
+    """Blocks if the revision falls short once its trials from earlier gates are counted in. See `retry_trials`."""
     pools = [_pool(item, analysis) for item in analysis.items]
     tried = [pool for pool in pools if pool.earlier.trials or pool.item.intermittent]
     if not tried:

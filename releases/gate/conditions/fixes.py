@@ -30,6 +30,8 @@ _NEXT_STEPS: dict[FixStatus, str] = {
 
 
 def check_fix(analysis: Analysis) -> Result:
+    """Blocks if a failure that the release claims to fix is not `fixed`. See `fix_trials`, `fix_alpha` and
+    `fix_floor`."""
     if not analysis.fixes:
         return Result("not_required", NO_FIX)
     short = [fix for fix in analysis.fixes if fix.status != "fixed"]
@@ -72,10 +74,12 @@ def _describe(fix: Fix) -> str:
 
 
 def check_variants(analysis: Analysis) -> Result:
+    """Blocks if a variant of a fixed failure is under `variant_floor`."""
     return _check(analysis, "variant", "variant", "Fix the cause rather than the reported input.")
 
 
 def check_held_out(analysis: Analysis) -> Result:
+    """Blocks if a held-out item of a fixed failure is under `variant_floor`."""
     return _check(analysis, "held_out", "held-out item", "Widen the fix, or ask a QA owner to reveal an item.")
 
 
@@ -101,6 +105,7 @@ SHOWN_ON: dict[Generalization, str] = {
 
 
 def check_generalization(analysis: Analysis) -> Result:
+    """Blocks if a fix reaches less far than the policy's `generalization` asks."""
     policy = analysis.policy
     reached = [(fix, reach) for fix in analysis.fixes if (reach := fix.generalization(policy.variant_floor))]
     if not reached:

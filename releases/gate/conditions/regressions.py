@@ -20,10 +20,13 @@ from releases.gate.facts import GateTrial
 
 
 def check_guards(analysis: Analysis) -> Result:
+    """Blocks if a guard got worse, by the test that `items` uses."""
     return _check(analysis, "guard", "Narrow the change: a guard is an item where it must not fire.", guards=True)
 
 
 def check_items(analysis: Analysis) -> Result:
+    """Blocks if an item loses `suspect_loss` of its first trials, or blocked an earlier try, and fresh trials confirm
+    the loss (Fisher's exact test with Holm's correction, at `confirmation_alpha`)."""
     return _check(analysis, "item", "Compare a failing trial with a passing one of the baseline.", guards=False)
 
 
@@ -44,6 +47,8 @@ def _check(analysis: Analysis, noun: str, next_step: str, *, guards: bool) -> Re
 
 
 def check_suite(analysis: Analysis) -> Result:
+    """Blocks if the pass rate over all items dropped. An exact one-sided paired test, stratified by item, must be under
+    `block_below` after any round, or under `pooled_block_below` after the last."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     state, p, readings, _ = analysis.suite
@@ -62,6 +67,8 @@ def check_suite(analysis: Analysis) -> Result:
 
 
 def check_critical(analysis: Analysis) -> Result:
+    """Blocks if a critical item fails any of its `critical_trials`. It needs only 3 if each goes as the baseline's
+    did."""
     readings = [analysis.held_against(item) for item in analysis.items if item.critical]
     if not readings:
         return Result("not_required", "No item is marked critical.")
@@ -79,6 +86,7 @@ _FIND_THE_CAUSE = (
 
 
 def check_failing_guards(analysis: Analysis) -> Result:
+    """Blocks if the baseline never passes a guard or sampled run, and the new revision is under `earlier_fix_floor`."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     if not any(item.known_good for item in analysis.items):
@@ -107,6 +115,8 @@ def check_failing_guards(analysis: Analysis) -> Result:
 
 
 def check_earlier_fixes(analysis: Analysis) -> Result:
+    """Blocks if a failure that was fixed is back. If its item fails, it is run 8 more times and must reach
+    `earlier_fix_floor`. A near miss gets another 8. A reopened failure counts while its fix is deployed."""
     fixed, floor = sum(map(analysis.fixed_earlier, analysis.items)), analysis.policy.earlier_fix_floor
     if not fixed:
         return Result("not_required", "No item belongs to a failure that was resolved before.")
@@ -119,6 +129,7 @@ def check_earlier_fixes(analysis: Analysis) -> Result:
 
 
 def check_degraded(analysis: Analysis) -> Result:
+    """Blocks if over `max_degraded_share` of the trials fall back, and significantly more than the baseline's."""
     trials = [trial for _, trial in analysis.trials("candidate")]
     degraded = len(trials) - _intact(trials)
     summary = f"{degraded} of the new revision's {count(len(trials), 'trial')} fell back"

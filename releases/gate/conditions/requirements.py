@@ -5,6 +5,7 @@ from releases.gate.conditions.result import Result, about, listed
 
 
 def check_budgets(analysis: Analysis) -> Result:
+    """Blocks if one of the policy's budgets for cost, tokens or latency is exceeded, or cannot be measured."""
     policy, before, now = analysis.policy, analysis.performance.get("baseline"), analysis.performance.get("candidate")
     cost = _ratio(now.cost, before.cost) if now and before else None
     tokens = _ratio(now.tokens, before.tokens) if now and before else None
@@ -34,6 +35,7 @@ def _ratio(now: float | None, before: float | None) -> float | None:
 
 
 def check_rollback(analysis: Analysis) -> Result:
+    """Blocks if `require_written_rollback_plan` is set and no plan was given."""
     if analysis.facts.rollback_plan_written:
         return Result("pass", "The release has a written rollback plan.")
     if analysis.policy.require_written_rollback_plan:
@@ -42,6 +44,7 @@ def check_rollback(analysis: Analysis) -> Result:
 
 
 def check_runners(analysis: Analysis) -> Result:
+    """Blocks if a CI job whose user is not in `trusted_runners` ran trials."""
     remote = {trial.remote_user for _, trial in analysis.trials(*analysis.sides)} - {""}
     if strangers := sorted(remote.difference(analysis.policy.trusted_runners)):
         return Result(
@@ -58,6 +61,7 @@ _OVERRULED = ("rejected", "contradicted")
 
 
 def check_diagnosis(analysis: Analysis) -> Result:
+    """Blocks if a model's diagnosis of a claimed failure is stale. One that a reviewer overruled is only shown."""
     items = [(fix.claim.diagnosis, reading.item) for fix in analysis.claimed for reading in fix.of("original")]
     if all(diagnosis == "none" for diagnosis, _ in items):
         return Result("not_required", "No model has diagnosed a failure that this release claims to fix.")

@@ -8,6 +8,8 @@ from releases.gate.symptoms import UNJUDGED, Symptom
 
 
 def check_new_errors(analysis: Analysis) -> Result:
+    """Blocks if, on an item that both sides fail, only the new revision crashes, says nothing, attempts a forbidden
+    write or cannot be judged, and fresh trials confirm it."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     suspects = analysis.worsened
@@ -30,6 +32,8 @@ _NEXT_STEP = (
 
 
 def check_figures(analysis: Analysis) -> Result:
+    """Blocks if a reply changes an amount, currency or date that the baseline always gives, or denies what it always
+    says, and fresh trials confirm it. To accept the change, add it to the item's `reply_facts`."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     suspects = [each for each in swaps.suspected(analysis) if each.window.start]

@@ -13,6 +13,8 @@ _CAN_RUN = "A tool that is declared a read runs in a trial if an item calls it a
 
 
 def check(analysis: Analysis) -> Result:
+    """Blocks if no trial ran a change to a tool and `--tested` is not given, or if further calls pass only on a guess
+    that their tool is a read."""
     facts = analysis.facts
     if not (analysis.compared or facts.untested):
         return Result("not_required", "With no baseline to compare it with, a change to a tool would go unnoticed.")

@@ -21,6 +21,7 @@ from releases.gate.tallies import read, tally
 
 
 def check_dataset(analysis: Analysis) -> Result:
+    """Blocks if no item can block, or if the new revision passes no trial."""
     if not analysis.items:
         return Result(
             "fail",
@@ -42,6 +43,8 @@ _PIN = "pin a revision that can be run, with `resolveai release baseline`"
 
 
 def check_baseline(analysis: Analysis) -> Result:
+    """Blocks if there is no baseline and an item is under `fix_floor`, or `require_baseline` is set. Also blocks if all
+    the baseline's trials crash and the new revision fails an item that is no known failure."""
     obstacle, floor = analysis.facts.baseline_obstacle, analysis.policy.fix_floor
     if obstacle is None:
         return _check_comparison(analysis)
@@ -64,6 +67,7 @@ def _check_comparison(analysis: Analysis) -> Result:
 
 
 def check_completeness(analysis: Analysis) -> Result:
+    """Blocks if a trial never came back, an item was erased, or a passing trial lacks a declared layer."""
     if erased := [item for item in analysis.facts.items if item.erased and not item.exempt]:
         return about(erased, "inconclusive", "Erased content cannot be replayed", "Retire these items and publish.")
     if lost := [item for item, trial in analysis.trials(*analysis.sides) if trial.outcome == "lost"]:
@@ -80,6 +84,8 @@ def check_completeness(analysis: Analysis) -> Result:
 
 
 def check_unknowns(analysis: Analysis) -> Result:
+    """Blocks if over `max_unknown_share` of either side's trials could not be judged, or if the new revision fails an
+    item on which none of the baseline's could."""
     cap, shares = analysis.policy.max_unknown_share, []
     # The suite's window weighs items alike. Follow-up trials would count a troubled item several times over.
     window = max((each.window.stop for each in analysis.suite.readings), default=analysis.first.stop)
@@ -99,6 +105,7 @@ def check_unknowns(analysis: Analysis) -> Result:
 
 
 def check_evaluators(analysis: Analysis) -> Result:
+    """Blocks if an evaluator raised an error."""
     if items := [item for item, trial in analysis.trials(*analysis.sides) if trial.outcome == "evaluator_error"]:
         reason = f"An evaluator raised an error in {count(len(items), 'trial')} of"
         return about(items, "inconclusive", reason, "Repair the evaluator and run the gate again.")
@@ -106,6 +113,8 @@ def check_evaluators(analysis: Analysis) -> Result:
 
 
 def check_comparability(analysis: Analysis) -> Result:
+    """Blocks if the sides differ in model, prompt or sampling, and nothing declares it. `--changes` does, as does a
+    `config` setting of that name. An edit to the source declares a change of prompt."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     declared = analysis.facts.declared

@@ -14,6 +14,8 @@ _MAKE_TOOL = "Make the write a tool, or remove it. If it is harmless, list it un
 
 
 def check_forbidden_writes(analysis: Analysis) -> Result:
+    """Blocks if a failure that should be fixed shows its wrong write even once, or if only the new revision attempts a
+    forbidden write on another item."""
     remediated = list(filter(analysis.remediated, analysis.items))
     if guilty := [item for item in remediated if any(map(item.wrote_wrongly, item.candidate))]:
         return about(guilty, "fail", "The new revision attempted a forbidden write on a remediated item", RULE_IT_OUT)
@@ -25,6 +27,7 @@ def check_forbidden_writes(analysis: Analysis) -> Result:
 
 
 def check_new_writes(analysis: Analysis) -> Result:
+    """Blocks if only the new revision makes a write that the item does not expect, and fresh trials confirm it."""
     if not (found := strays.confirmed(analysis)):
         return Result("pass", "The new revision makes no unexpected write that the baseline does not.")
     tools = sorted({tool for _, names in found for tool in names})
@@ -33,6 +36,7 @@ def check_new_writes(analysis: Analysis) -> Result:
 
 
 def check_file_writes(analysis: Analysis) -> Result:
+    """Blocks if the new revision writes, or tries to, to a file or SQLite table that the baseline leaves alone."""
     usual = _any(trial for _, trial in analysis.trials("baseline"))
     fixed = {fix.claim.case for fix in analysis.fixes}
     new = [(item, _any(item.candidate) - usual | _moved(item, item.case in fixed)) for item in analysis.items]
