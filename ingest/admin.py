@@ -21,7 +21,7 @@ from kernel.console.panels import Notice, Panel, Table, Text
 from kernel.console.responses import url_of
 from kernel.documents import Json, plain
 from kernel.models import User
-from resolveai_sdk.providers.sent import news
+from resolveai_sdk.providers.requests import news
 from runs.models import Agent, Run
 
 _CALLS_SHOWN = 100

@@ -16,8 +16,7 @@ from replay.models import KeptFolder, SourceTree
 from replay.sources.copies import restored, stored
 from replay.sources.loader import load, originals
 from replay.sources.trees import Tree, pack, unpack
-from resolveai_sdk.revisions import DIRTY
-from resolveai_sdk.stamps import LENGTH, stamps
+from resolveai_sdk.revisions import DIRTY, STAMP_LENGTH, stamps
 from runs.models import Agent, Revision, Run
 
 _NEWEST = 50
@@ -52,7 +51,7 @@ def kept_folder(agent: Agent, revision: str) -> Tree | None:
 
 def copies_of_revision() -> QuerySet[KeptFolder]:
     """For a subquery of revisions: the copies under the stamp in the revision's name."""
-    stamp = Left(Right(OuterRef("name"), LENGTH + len(DIRTY)), LENGTH)
+    stamp = Left(Right(OuterRef("name"), STAMP_LENGTH + len(DIRTY)), STAMP_LENGTH)
     return KeptFolder.objects.filter(agent=OuterRef("agent__name"), stamp=stamp)
 
 
@@ -108,4 +107,4 @@ def _first_run_at(agent: str, stamp: str) -> datetime | None:
 
 
 def _stamp_in(revision: str) -> str:
-    return revision.removesuffix(DIRTY)[-LENGTH:]
+    return revision.removesuffix(DIRTY)[-STAMP_LENGTH:]

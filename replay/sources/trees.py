@@ -18,6 +18,7 @@ import zstandard
 from kernel.errors import Invalid, NotFound, TooLarge
 from kernel.hashes import digest
 from replay.sources.git import export, git, top_level
+from resolveai_sdk.revisions import BY_PRODUCTS, ENVIRONMENT_FILES, NEVER_SOURCE
 
 MAX_BYTES = 256 * 2**20
 MAX_FILES = 50_000
@@ -27,10 +28,10 @@ CREDENTIALS = (
     *("*.p12", "*.pfx", ".npmrc", ".pypirc", ".git-credentials", ".pgpass", ".kube", ".docker", ".dev.vars"),
     *("secrets.toml", "secrets.json", "secrets.y*ml", "credentials*.json", "*service?account*.json", "token.json"),
 )
-_NEVER_SOURCE = (".git", "__pycache__", ".DS_Store", "resolveai.toml", "resolveai-out")
+_NEVER_SOURCE = (*NEVER_SOURCE, ".git", ".DS_Store")
 _NOT_UNLESS_COMMITTED = (
-    *(".hg", "*.pyc", "node_modules", "*.egg-info", ".*_cache", ".hypothesis", ".tox"),
-    *("*.log", ".coverage", "nohup.out", *CREDENTIALS),
+    *(f"*{each}" if each.startswith(".") else each for each in BY_PRODUCTS),
+    *(".hg", "*.pyc", ".*_cache", ".hypothesis", ".tox", ".coverage", "nohup.out", *CREDENTIALS),
     # What an earlier revision decided must not answer for this one.
     *(".cache", ".langchain.db", "*cache*.json", "*cache*.jsonl", "*cache*.db", "*cache*.sqlite*", "*cache*.pkl"),
 )
@@ -172,7 +173,7 @@ def _walk(path: Path, top: Path, takes: Callable[[Path], bool], above: tuple[Pat
     real = path.resolve()
     if path.is_symlink() and (not real.is_relative_to(top) or any(each.is_relative_to(real) for each in above)):
         yield path
-    elif not above or not _is_environment(path):
+    elif not above or not is_environment(path):
         for inner in path.iterdir() if os.access(path, os.R_OK | os.X_OK) else ():
             yield from _walk(inner, top, takes, (*above, real))
 
@@ -196,8 +197,8 @@ def _private(path: Path, selection: Selection) -> bool:
     return selection.private is not None and path.resolve().is_relative_to(selection.private)
 
 
-def _is_environment(folder: Path) -> bool:
-    return (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
+def is_environment(folder: Path) -> bool:
+    return any((folder / name).exists() for name in ENVIRONMENT_FILES)
 
 
 def fits(name: str, patterns: Sequence[str]) -> bool:

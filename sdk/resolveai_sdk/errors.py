@@ -1,5 +1,7 @@
-"""Exceptions as JSON, and back, so that a replay raises what the tool raised."""
+"""Errors: the SDK's own warnings, and a tool's exceptions as JSON and back, so that a replay raises the same."""
 
+import functools
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +15,8 @@ CONTROL_FLOW = ("ApprovalRequired", "CallDeferred", "GraphInterrupt", "ParentCom
 VALIDATION_ERROR = "pydantic_core._pydantic_core:ValidationError"
 MAX_RESPONSE_BYTES = 64 * 1024
 
+log = logging.getLogger("resolveai")
+
 
 class ToolError(Exception):
     """A recorded or injected tool error that has no class of its own."""
@@ -20,6 +24,11 @@ class ToolError(Exception):
 
 class ReplayMiss(BaseException):
     """A replay cannot go on. Not an `Exception`, which frameworks catch and show to the model."""
+
+
+@functools.cache
+def warn_once(message: str) -> None:
+    log.warning(message)
 
 
 def describe(error: BaseException) -> dict[str, Json]:

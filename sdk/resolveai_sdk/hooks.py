@@ -44,12 +44,13 @@ def _read_source(name: str) -> Reach | None:
     return found.pop() if len(found) == 1 else None
 
 
-def own_modules() -> Iterator[dict[str, Any]]:
-    """The globals of each loaded module that is neither Python's nor an installed package's."""
+def own_modules(folder: str | None = None) -> Iterator[dict[str, Any]]:
+    """The globals of each module that was loaded from `folder` or, with none, from outside the Python environment."""
     for module in tuple(sys.modules.values()):
         # Not by attribute, which would wake a lazy module.
         scope = object.__getattribute__(module, "__dict__") if issubclass(type(module), ModuleType) else {}
-        if not str(scope.get("__file__") or sys.prefix).startswith((sys.prefix, sys.base_prefix)):
+        file = str(scope.get("__file__") or sys.prefix)
+        if file.startswith(folder) if folder else not file.startswith((sys.prefix, sys.base_prefix)):
             yield scope
 
 

@@ -1,41 +1,46 @@
-"""Fitting each adapter to its library, whether the agent imports that before the SDK or after."""
+"""Patching libraries: each adapter is fitted to its library, whether the agent imports that before the SDK or after."""
 
 import functools
+import inspect
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from resolveai_sdk.patches import misfit
+from resolveai_sdk.errors import warn_once
+from resolveai_sdk.faults import planned
+from resolveai_sdk.interception import current, player, unreplayable
+from resolveai_sdk.spans import Function
 
 
-class Fitting(NamedTuple):
+class Adapter(NamedTuple):
     landmark: str
     """A name in the library, which tells it from the agent's own module of the same name."""
-    adapter: str
-    vital: bool = True
+    module: str
+    required: bool = True
     """Without the adapter, a replay could run a tool live. The gateway sees every tool that only a model calls."""
 
 
 ADAPTERS = {
-    "agents": Fitting("function_tool", "adapters.openai_agents", vital=False),
-    "aiohttp": Fitting("ClientSession", "providers.clients.aiohttp", vital=False),
-    "botocore.auth": Fitting("SigV4Auth", "providers.clients.botocore", vital=False),
-    "http.client": Fitting("HTTPConnection", "providers.clients.http_client", vital=False),
-    "httpx": Fitting("AsyncClient", "providers.clients.httpx"),
-    "httpx2": Fitting("AsyncClient", "providers.clients.httpx"),
-    "langchain_core.retrievers": Fitting("BaseRetriever", "adapters.langchain_retrievers"),
-    "langchain_core.tools.base": Fitting("BaseTool", "adapters.langchain_tools"),
-    "langgraph.prebuilt.tool_node": Fitting("ToolNode", "adapters.langgraph_tool_node", vital=False),
-    "langgraph.pregel": Fitting("Pregel", "adapters.langgraph"),
-    "langgraph.store.base": Fitting("BaseStore", "adapters.langgraph_store"),
-    "mcp.client.session": Fitting("ClientSession", "adapters.mcp"),
-    "mcp.client.streamable_http": Fitting("StreamableHTTPTransport", "adapters.mcp_handshake", vital=False),
-    "pydantic_ai": Fitting("Agent", "adapters.pydantic_ai", vital=False),
-    "tiktoken.load": Fitting("read_file_cached", "adapters.tiktoken", vital=False),
-    "urllib3": Fitting("HTTPConnectionPool", "providers.clients.urllib3", vital=False),
+    "agents": Adapter("function_tool", "adapters.openai_agents", required=False),
+    "aiohttp": Adapter("ClientSession", "providers.clients.aiohttp", required=False),
+    "botocore.auth": Adapter("SigV4Auth", "providers.clients.botocore", required=False),
+    "http.client": Adapter("HTTPConnection", "providers.clients.http_client", required=False),
+    "httpx": Adapter("AsyncClient", "providers.clients.httpx"),
+    "httpx2": Adapter("AsyncClient", "providers.clients.httpx"),
+    "langchain_core.retrievers": Adapter("BaseRetriever", "adapters.langchain_retrievers"),
+    "langchain_core.tools.base": Adapter("BaseTool", "adapters.langchain_tools"),
+    "langgraph.prebuilt.tool_node": Adapter("ToolNode", "adapters.langgraph_tool_node", required=False),
+    "langgraph.pregel": Adapter("Pregel", "adapters.langgraph"),
+    "langgraph.store.base": Adapter("BaseStore", "adapters.langgraph_store"),
+    "mcp.client.session": Adapter("ClientSession", "adapters.mcp"),
+    "mcp.client.streamable_http": Adapter("StreamableHTTPTransport", "adapters.mcp_handshake", required=False),
+    "pydantic_ai": Adapter("Agent", "adapters.pydantic_ai", required=False),
+    "tiktoken.load": Adapter("read_file_cached", "adapters.tiktoken", required=False),
+    "urllib3": Adapter("HTTPConnectionPool", "providers.clients.urllib3", required=False),
 }
 
 unfitted: list[str] = []
@@ -53,13 +58,15 @@ def _fit(name: str, library: ModuleType) -> None:
     if not hasattr(library, ADAPTERS[name].landmark):
         return
     try:
-        import_module(f"resolveai_sdk.{ADAPTERS[name].adapter}").fit(library)
+        import_module(f"resolveai_sdk.{ADAPTERS[name].module}").fit(library)
     except Exception as error:
-        if ADAPTERS[name].vital:
-            unfitted.append(misfit(name, error))
+        if ADAPTERS[name].required:
+            unfitted.append(_warn_of_version(name, error))
 
 
 class _Watcher:
+    """An import hook, which has `_Loader` fit the adapter once its library is loaded."""
+
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if name not in ADAPTERS:
             return None
@@ -82,3 +89,56 @@ class _Loader:
         module.__loader__ = module.__spec__.loader = self._loader
         self._loader.exec_module(module)
         _fit(module.__name__, module)
+
+
+def around(owner: object, name: str, *, always: bool = False) -> Callable[[Function], None]:
+    """Within a run or a replay, `owner.name(...)` becomes `adapter(original, ...)`. Anywhere else it is as it was."""
+
+    def patch(adapter: Function) -> None:
+        original = getattr(owner, name)
+        if getattr(original, "resolveai_patched", False):
+            return
+
+        def patched(*args: Any, **kwargs: Any) -> Any:
+            if always or player() or current().run:
+                with _shielded(original) as watched:
+                    return adapter(watched, *args, **kwargs)
+            return original(*args, **kwargs)
+
+        async def patched_async(*args: Any, **kwargs: Any) -> Any:
+            if always or player() or current().run:
+                with _shielded(original) as watched:
+                    return await adapter(watched, *args, **kwargs)
+            return await original(*args, **kwargs)
+
+        wrapper = functools.wraps(original)(patched_async if inspect.iscoroutinefunction(original) else patched)
+        vars(wrapper)["resolveai_patched"] = True
+        setattr(owner, name, wrapper)
+
+    return patch
+
+
+def _warn_of_version(what: str, error: Exception) -> str:
+    reason = f"The ResolveAI SDK does not fit this version of {what} ({type(error).__name__}: {error}). Upgrade both."
+    warn_once(reason)
+    return reason
+
+
+@contextmanager
+def _shielded(original: Function) -> Iterator[Function]:
+    """An adapter that trips over a changed library before calling it costs the recording, and not the agent."""
+    reached = False
+
+    def watched(*args: Any, **kwargs: Any) -> Any:
+        nonlocal reached
+        reached = True
+        return original(*args, **kwargs)
+
+    vars(watched)["__wrapped__"] = original
+    try:
+        yield watched
+    except Exception as error:
+        # In a replay, and under an injected fault, an error in place of the call is meant.
+        if reached or player() or planned.get():
+            raise
+        unreplayable(_warn_of_version(original.__module__, error))

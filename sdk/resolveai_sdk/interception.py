@@ -5,8 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, NamedTuple, NoReturn, Protocol, get_args
 
 from resolveai_sdk import faults
-from resolveai_sdk.delivery import warn_once
-from resolveai_sdk.errors import ToolError, describe, rebuild
+from resolveai_sdk.errors import ToolError, describe, rebuild, warn_once
 from resolveai_sdk.parallel import Strand, annotate
 from resolveai_sdk.restoration import loss, restore
 from resolveai_sdk.run import Document, Effect, Layer, Place, here, milliseconds_since, only_open_run, place

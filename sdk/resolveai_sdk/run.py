@@ -74,7 +74,7 @@ class Run:
         return {**self.fields, "duration_ms": milliseconds_since(self._began), "steps": steps, **outcome}
 
 
-class Attempt:
+class ReadAttempt:
     """A read tool's body being tried in a replay. What the replay cannot allow ends the attempt, not the trial."""
 
     stopped = False
@@ -95,7 +95,7 @@ class Place(NamedTuple):
     """Inside a tool that a replay answers, so that nothing here would happen again."""
     failures: list[Exception] | None = None
     """Where a call of the same tool, beneath a framework, leaves an error that the framework takes for a result."""
-    attempt: Attempt | None = None
+    attempt: ReadAttempt | None = None
 
 
 OUTSIDE = Place(None)

@@ -5,7 +5,7 @@ import pytest
 import resolveai_sdk as resolveai
 from contracts.run import parse_run
 from resolveai_sdk import hooks, interception, tools
-from resolveai_sdk.entry import run_once
+from resolveai_sdk.replay.entry import run_once
 from tests.sdk.scripted_model import ScriptedModel
 
 

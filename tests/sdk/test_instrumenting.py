@@ -4,7 +4,7 @@ import sys
 from types import SimpleNamespace
 
 import resolveai_sdk as resolveai
-from resolveai_sdk.patches import around
+from resolveai_sdk.instrumentation import around
 
 LATE_IMPORT = """
 import resolveai_sdk as resolveai

@@ -10,7 +10,7 @@ from pydantic_ai.native_tools import WebSearchTool
 from pydantic_ai.providers.openai import OpenAIProvider
 
 import resolveai_sdk as resolveai
-from resolveai_sdk.entry import run_once
+from resolveai_sdk.replay.entry import run_once
 from tests.sdk.steps import calls, in_layer, reply
 
 

@@ -4,8 +4,7 @@ import subprocess
 
 import pytest
 
-from resolveai_sdk.revisions import _name, revision_of
-from resolveai_sdk.stamps import project_of, stamps
+from resolveai_sdk.revisions import _name, project_of, revision_of, stamps
 
 
 @pytest.fixture
@@ -65,5 +64,5 @@ def test_a_project_is_the_nearest_marked_folder_or_else_the_one_above_the_packag
 
 
 def test_a_folder_of_too_many_files_has_no_stamp(checkout, tmp_path, monkeypatch):
-    monkeypatch.setattr("resolveai_sdk.stamps._MAX_FILES", 1)
+    monkeypatch.setattr("resolveai_sdk.revisions._MAX_FILES", 1)
     assert stamps(tmp_path) == {}

@@ -10,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import resolveai_sdk as resolveai
-from resolveai_sdk.sender import outbox, outboxes
+from resolveai_sdk import delivery
+from resolveai_sdk.sender import outbox
 
 KEY = "sk-" + "A1b2" * 8
 
@@ -58,7 +59,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def spool(tmp_path, monkeypatch):
     monkeypatch.setenv("RESOLVEAI_SPOOL", str(tmp_path / "spool"))
-    monkeypatch.setattr(outboxes, "_outboxes", {})
+    monkeypatch.setattr(delivery, "_outboxes", {})
     return tmp_path / "spool"
 
 

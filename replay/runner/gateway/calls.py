@@ -13,7 +13,6 @@ from replay.runner.gateway.messages import Halt
 from replay.runner.gateway.witness import VIA, Witness
 from replay.runner.player.answers import Asked
 from resolveai_sdk.hooks import Reach
-from resolveai_sdk.providers import control_tools
 from resolveai_sdk.providers.dialects.base import ToolResult, ToolUse
 from resolveai_sdk.providers.requests import Request
 from resolveai_sdk.replay.protocol import Missed, Reply, RunBody, Served
@@ -72,7 +71,7 @@ class Calls:
         use, effect = call.use, self._effect(call)
         reply = self._reply(Asked(use.name, use.arguments, effect, self._known(use.name, call.told).volatile))
         # A trace records a hand-off like any tool. That keeps its place in history, but the agent must hear of it.
-        hands_off = effect == "pure" and isinstance(reply, Served) and control_tools.steers(use, call.request)
+        hands_off = effect == "pure" and isinstance(reply, Served) and call.request.steers(use)
         goes_on = hands_off or isinstance(reply, RunBody)
         self._saw(call.told.number, use.name, "agent" if goes_on else "gateway")
         if goes_on:
@@ -93,8 +92,8 @@ class Calls:
     def _effect(self, call: ModelCall) -> Effect | None:
         """What the agent declares, or else `pure` for a call that only steers it."""
         use, known = call.use, self._known(call.use.name, call.told)
-        may_steer = known.reach == "wrapper" or control_tools.is_demanded(use, call.request)
-        steers = control_tools.steers(use, call.request) or (may_steer and use.name not in self.recorded)
+        may_steer = known.reach == "wrapper" or call.request.demands(use)
+        steers = call.request.steers(use) or (may_steer and use.name not in self.recorded)
         return known.effect or ("pure" if steers else None)
 
     def _saw(self, number: int | None, tool: str, via: str) -> None:

@@ -8,7 +8,7 @@ from kernel.documents import Json
 from replay.runner.gateway.calls import Calls, Known, error_text
 from replay.runner.gateway.messages import HttpRequest, HttpResponse, Refusal, error_response, json_response
 from replay.runner.player.answers import Asked
-from resolveai_sdk.mcp_results import tool_result
+from resolveai_sdk.adapters.mcp import tool_result
 from resolveai_sdk.providers.requests import MALFORMED
 from resolveai_sdk.providers.streams import framing_of
 from resolveai_sdk.replay.protocol import Served

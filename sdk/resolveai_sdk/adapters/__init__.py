@@ -1,1 +1,1 @@
-"""One module for each library, with a `fit` that `instrumenting` calls once the agent has imported it."""
+"""One module for each library, with a `fit` that `instrumentation` calls once the agent has imported it."""

@@ -5,8 +5,8 @@ from typing import Any
 
 from langchain_core.documents import Document
 
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.interception import Call, ToolCall
-from resolveai_sdk.patches import around
 from resolveai_sdk.spans import Function
 from resolveai_sdk.values import plain
 

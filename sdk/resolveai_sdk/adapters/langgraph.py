@@ -15,8 +15,8 @@ from langgraph.types import Send
 
 from resolveai_sdk import snapshots
 from resolveai_sdk.adapters import langgraph_store
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.interception import player, trial, unreplayable
-from resolveai_sdk.patches import around
 from resolveai_sdk.spans import Function
 from resolveai_sdk.values import RECORD_FIELDS
 

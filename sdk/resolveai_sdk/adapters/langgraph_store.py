@@ -6,8 +6,8 @@ from langgraph.store.base import BaseStore, Item, SearchItem
 from langgraph.store.base.batch import AsyncBatchedBaseStore
 
 from resolveai_sdk.arguments import Parameters
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.interception import ToolCall
-from resolveai_sdk.patches import around
 from resolveai_sdk.run import Effect
 from resolveai_sdk.spans import Function
 from resolveai_sdk.tools import declared_call

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.parallel import wave
-from resolveai_sdk.patches import around
 from resolveai_sdk.spans import Function
 
 

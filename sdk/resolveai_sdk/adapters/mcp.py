@@ -1,14 +1,14 @@
 """MCP clients: tool calls, and resources and prompts as reads."""
 
+import json
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from resolveai_sdk import hooks
 from resolveai_sdk.arguments import schema_defaults
 from resolveai_sdk.errors import ToolError
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.interception import Call, ToolCall, current
-from resolveai_sdk.mcp_results import tool_result
-from resolveai_sdk.patches import around
 from resolveai_sdk.spans import Function
 from resolveai_sdk.tools import declared_call, hinted
 from resolveai_sdk.values import Json, plain
@@ -85,3 +85,12 @@ async def _call_tool(call: Call, arguments: Json, send: Callable[[Json], Awaitab
 def _as_sent(model: Any) -> Json:
     """The protocol's field names hold across versions of the library. Its attribute names do not."""
     return model.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+def tool_result(output: Json) -> Json:
+    """A recorded output as an MCP result. One that was imported, or that a reviewer stated, is the bare value."""
+    if isinstance(output, dict) and isinstance(output.get("content"), list):
+        return output
+    if output is None or isinstance(output, str):
+        return {"content": [{"type": "text", "text": output}] if output else []}
+    return tool_result(json.dumps(output)) | ({"structuredContent": output} if isinstance(output, dict) else {})

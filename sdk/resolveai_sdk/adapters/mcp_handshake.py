@@ -12,8 +12,8 @@ from mcp.shared.exceptions import MCPError
 from mcp_types import METHOD_NOT_FOUND
 
 from resolveai_sdk import hooks, snapshots
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.interception import trial
-from resolveai_sdk.patches import around
 from resolveai_sdk.spans import Function
 from resolveai_sdk.values import Json, plain
 

@@ -13,8 +13,8 @@ from agents.run import AgentRunner
 
 from resolveai_sdk import hooks, snapshots
 from resolveai_sdk.arguments import schema_defaults
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.interception import ToolCall, player, trial, unreplayable
-from resolveai_sdk.patches import around
 from resolveai_sdk.providers.dialects.base import arguments_of
 from resolveai_sdk.spans import Function
 from resolveai_sdk.tools import declared_call

@@ -16,8 +16,8 @@ from pydantic_ai.tool_manager import ToolManager
 from resolveai_sdk import hooks, snapshots
 from resolveai_sdk.agents import INPUT_TYPES
 from resolveai_sdk.arguments import schema_defaults
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.interception import ToolCall, current, unreplayable
-from resolveai_sdk.patches import around
 from resolveai_sdk.providers.requests import hosted
 from resolveai_sdk.run import Run
 from resolveai_sdk.spans import Function

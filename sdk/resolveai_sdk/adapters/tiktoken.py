@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.interception import player
-from resolveai_sdk.patches import around
 from resolveai_sdk.spans import Function
 
 

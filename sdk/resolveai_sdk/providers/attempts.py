@@ -10,8 +10,7 @@ from resolveai_sdk.errors import describe
 from resolveai_sdk.interception import current, player, unreplayable
 from resolveai_sdk.providers import history, routes
 from resolveai_sdk.providers.replies import Reply
-from resolveai_sdk.providers.requests import MALFORMED, Request, hosted, read_request
-from resolveai_sdk.providers.sent import news
+from resolveai_sdk.providers.requests import MALFORMED, Request, hosted, news, read_request
 from resolveai_sdk.providers.traffic import Traffic
 from resolveai_sdk.run import Run, milliseconds_since
 from resolveai_sdk.values import Json
@@ -20,7 +19,7 @@ _being_sent: ContextVar[tuple[str, str] | None] = ContextVar("resolveai_being_se
 """One client may send through another, and the request is then the outer one's."""
 
 
-class Attempt:
+class ModelAttempt:
     def __init__(self, run: Run, request: Request, retries: int) -> None:
         self.step = request.step()
         self.step["attributes"]["attempt"] = retries + 1
@@ -74,7 +73,7 @@ class Outgoing:
     """An HTTP request that the agent is about to send, through any client."""
 
     def __init__(self, method: str, url: str, headers: Mapping[str, str], content: object) -> None:
-        self.attempt: Attempt | None = None
+        self.attempt: ModelAttempt | None = None
         self.detour: routes.Detour | None = None
         """Where it must go instead, in a replay."""
         self._sent = method, urlsplit(url).path
@@ -86,7 +85,7 @@ class Outgoing:
             unreplayable(hosted(tool))
         if request and (run := current().run):
             retries = str(headers.get("x-stainless-retry-count"))
-            self.attempt = Attempt(run, request, int(retries) if retries.isdecimal() else 0)
+            self.attempt = ModelAttempt(run, request, int(retries) if retries.isdecimal() else 0)
         self.detour = routes.detour(method, url, request, self.attempt and self.attempt.step)
         if self.detour:
             self._sent = method, urlsplit(self.detour.url).path
@@ -102,7 +101,7 @@ class Outgoing:
 
 
 @contextmanager
-def watched(attempt: Attempt | None) -> Iterator[None]:
+def watched(attempt: ModelAttempt | None) -> Iterator[None]:
     try:
         yield
     except Exception as error:

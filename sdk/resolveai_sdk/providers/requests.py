@@ -1,12 +1,15 @@
-"""A request to a model, in any dialect."""
+"""A request to a model, in any dialect: what it holds, and what of that is recorded."""
 
 import hashlib
 import json
+import re
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from resolveai_sdk.providers.dialects import dialect_of
-from resolveai_sdk.providers.dialects.base import Dialect
+from resolveai_sdk.providers.dialects.base import Dialect, ToolUse
 from resolveai_sdk.values import Json
 
 SAMPLING = ("temperature", "top_p", "top_k", "seed", "reasoning_effort", "reasoning", "thinking")
@@ -15,7 +18,20 @@ _SAMPLING_GROUPS = ("generationConfig", "inferenceConfig", "options")
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 """What a dialect raises for JSON of another shape."""
 
+_CONTROL_TOOLS = re.compile(
+    r"transfer_to_agent|exit_loop|set_model_response"  # ADK
+    r"|handoff|handoff_to_agent"  # LlamaIndex, Strands
+    r"|delegate_work_to_coworker|ask_question_to_coworker"  # CrewAI
+    r"|final_answer|final_result(_\w+)?|json|json_tool_call"  # smolagents, pydantic-ai, the AI SDK, LiteLLM
+)
+_DESCRIBED = ("Handoff to the ", "IMPORTANT: This StructuredOutputTool")
+"""How openai-agents and Strands begin to describe theirs."""
+_HAND_OFF = re.compile(r"(transfer|transfer_back|hand_?off)_to_(?!.*human)\w+")
+
 _latest: tuple[list[Json], str] = [], ""
+
+LONGEST_TEXT = 20_000
+"""A longer text is mostly an image or a file. It is left out whole, since half a secret would not be redacted."""
 
 
 class Request(NamedTuple):
@@ -42,6 +58,18 @@ class Request(NamedTuple):
             "prompt": _digest(prompt),
             "attributes": {"sampling": sampling} if sampling else {},
         }
+
+    def steers(self, use: ToolUse) -> bool:
+        """Whether the call only steers the agent, by handing over or by giving its answer. No stand-in could do that.
+
+        A call such as `transfer_to_savings` has arguments, and a hand-off between agents has none.
+        """
+        named = _CONTROL_TOOLS.fullmatch(use.name) or (_HAND_OFF.fullmatch(use.name) and not use.arguments)
+        return bool(named) or str(self.tools.get(use.name, {}).get("description")).startswith(_DESCRIBED)
+
+    def demands(self, use: ToolUse) -> bool:
+        """Whether the model had to call this very tool, which is how clients get a structured answer."""
+        return self.forced == use.name or (self.forced is not None and self.tools.keys() == {use.name})
 
 
 def read_request(method: str, path: str, content: bytes | str) -> Request | None:
@@ -71,3 +99,17 @@ def _digest(prompt: list[Json]) -> str:
 
 def hosted(tool: str) -> str:
     return f"The model is given {tool}, which the provider runs itself. Use a function tool instead."
+
+
+def news(before: Sequence[Json], messages: Sequence[Json]) -> dict[str, Json]:
+    """What a model call was sent, without the messages that the call before it was sent too."""
+    kept = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(before, messages, strict=False)))
+    return {"kept": kept, "added": [_without_files(message) for message in messages[kept:]]}
+
+
+def _without_files(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: _without_files(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_without_files(member) for member in value]
+    return f"[{len(value)} characters]" if isinstance(value, str) and len(value) > LONGEST_TEXT else value

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from resolveai_sdk import hooks
-from resolveai_sdk.providers import control_tools
 from resolveai_sdk.providers.dialects.base import ToolResult, ToolUse, as_text, value_of
 from resolveai_sdk.providers.requests import Request
 from resolveai_sdk.run import Document, Run
@@ -14,7 +13,7 @@ from resolveai_sdk.values import Json
 
 
 @dataclass
-class _Asked:
+class _SeenCall:
     use: ToolUse
     steers: bool
     demanded: bool
@@ -27,17 +26,16 @@ class Traffic:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._asked: dict[int, list[_Asked]] = {}
+        self._asked: dict[int, list[_SeenCall]] = {}
         """By the `id` of the provider step."""
-        self._waiting: list[_Asked] = []
+        self._waiting: list[_SeenCall] = []
         self._reports: list[Callable[[], None]] = []
 
     def answered(self, step: Document, request: Request, uses: list[ToolUse]) -> None:
         """A stream is reported again as more of it is read."""
         stale = set(map(id, self._asked.get(id(step), ())))
         asked = self._asked[id(step)] = [
-            _Asked(use, control_tools.steers(use, request), control_tools.is_demanded(use, request), request.system)
-            for use in uses
+            _SeenCall(use, request.steers(use), request.demands(use), request.system) for use in uses
         ]
         self._waiting = [each for each in self._waiting if id(each) not in stale] + asked
 
@@ -70,7 +68,7 @@ class Traffic:
             completed += [steps[start], *self._among(self._asked[id(steps[start])], steps[start + 1 : end])]
         return completed
 
-    def _among(self, asked: list[_Asked], steps: list[Document]) -> list[Document]:
+    def _among(self, asked: list[_SeenCall], steps: list[Document]) -> list[Document]:
         """Calls that the model put before any hooked one come first, and the rest last, as the gateway serves them."""
         names = {each.use.name for each in asked}
         calls = {place: step for place, step in enumerate(steps) if step["layer"] == "tool"}
@@ -91,7 +89,7 @@ class Traffic:
         for report in tuple(self._reports):
             report()
 
-    def _step(self, asked: _Asked, others: list[Document]) -> Document:
+    def _step(self, asked: _SeenCall, others: list[Document]) -> Document:
         use, result = asked.use, asked.result
         wraps = hooks.reach(use.name) == "wrapper" or any(_passes_on(asked, step) for step in others)
         answers = not result and (asked.demanded or self._is_reply(use.arguments))
@@ -109,7 +107,7 @@ class Traffic:
         return reply is not None and value_of(reply) in (arguments, *arguments.values())
 
 
-def _passes_on(asked: _Asked, hooked: Document) -> bool:
+def _passes_on(asked: _SeenCall, hooked: Document) -> bool:
     """Whether a hooked call that the model did not ask for by name is this call, under the name of its function."""
     given = list(hooked["input"].values()) if isinstance(hooked.get("input"), dict) else []
     same_input = all(value in given for value in asked.use.arguments.values())

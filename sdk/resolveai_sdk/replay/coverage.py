@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
-from resolveai_sdk.run import Attempt, place
+from resolveai_sdk.run import ReadAttempt, place
 
 _PATIENCE = 20_000
 """Lines that one function may run with no new one among them, before it is left to run at full speed."""
@@ -36,7 +36,7 @@ class Coverage:
     def __init__(self, source: str | None) -> None:
         """With no `source`, nothing is measured."""
         self._source = source and source + os.sep
-        self._lines: dict[Attempt | None, _Lines] = defaultdict(_Lines)
+        self._lines: dict[ReadAttempt | None, _Lines] = defaultdict(_Lines)
         """Those of each attempt are kept apart, since they count only if its answer does."""
         self._bodies = 0
         if source:  # Frameworks hand a tool to a pool's thread, which can only be traced from its start.
@@ -57,7 +57,7 @@ class Coverage:
             if self._source and not self._bodies and threading.current_thread() is threading.main_thread():
                 sys.settrace(None)
 
-    def take(self, attempt: Attempt | None = None) -> dict[str, list[int]]:
+    def take(self, attempt: ReadAttempt | None = None) -> dict[str, list[int]]:
         """By file: the lines of an attempt, or those that ran outside any."""
         files: dict[str, set[int]] = defaultdict(set)
         for code, lines in tuple(self._lines.pop(attempt, _Lines()).seen.items()):

@@ -2,12 +2,12 @@
 
 import functools
 import gc
-import sys
 from collections import deque
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
+from resolveai_sdk.hooks import own_modules
 from resolveai_sdk.values import Json, leaves
 
 NAME = "process memory"
@@ -35,9 +35,9 @@ class Memory:
 
     def _texts(self) -> Iterator[tuple[str, bool]]:
         """Those that the agent's own modules lead to, nearest first, each with whether it is in a function's cache."""
-        modules = {name: _fields(module) for name, module in tuple(sys.modules.items())}
-        own = {name: scope for name, scope in modules.items() if str(scope.get("__file__")).startswith(self._sandbox)}
-        roots = (value for scope in own.values() for name, value in scope.items() if not name.startswith("__"))
+        scopes = [scope.copy() for scope in own_modules(self._sandbox)]
+        own = {scope.get("__name__") for scope in scopes}
+        roots = (value for scope in scopes for name, value in scope.items() if not name.startswith("__"))
         due: deque[tuple[Any, int, bool]] = deque((value, 0, False) for value in roots)
         seen: dict[tuple[int, bool], object] = {}
         while due and len(seen) < _MAX_OBJECTS:

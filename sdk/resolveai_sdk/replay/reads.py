@@ -10,7 +10,7 @@ from resolveai_sdk.errors import ReplayMiss, describe
 from resolveai_sdk.interception import Answer, Outcome
 from resolveai_sdk.replay.coverage import Coverage
 from resolveai_sdk.replay.protocol import Missed, RealStands, Reply, Served, Tried, TryRead
-from resolveai_sdk.run import Attempt, Place, place
+from resolveai_sdk.run import Place, ReadAttempt, place
 from resolveai_sdk.spans import Function
 from resolveai_sdk.values import Copy, Json
 
@@ -51,8 +51,8 @@ class RemoteRead:
                 return
 
     @contextmanager
-    def _attempt(self, inside: Place) -> Iterator[Attempt]:
-        attempt, outside = Attempt(), place.get()
+    def _attempt(self, inside: Place) -> Iterator[ReadAttempt]:
+        attempt, outside = ReadAttempt(), place.get()
         place.set(inside._replace(attempt=attempt))
         try:
             with self._coverage.measured():

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from resolveai_sdk import hooks, interception
-from resolveai_sdk.entry import run_once
 from resolveai_sdk.errors import ReplayMiss, describe
 from resolveai_sdk.interception import Answer, Call
 from resolveai_sdk.providers import routes
@@ -15,7 +14,7 @@ from resolveai_sdk.replay import clock, memory, subprocesses
 from resolveai_sdk.replay.channel import Channel
 from resolveai_sdk.replay.contexts import describe_context
 from resolveai_sdk.replay.coverage import Coverage
-from resolveai_sdk.replay.entry import takes_history, turn_input
+from resolveai_sdk.replay.entry import run_once, takes_history, turn_input
 from resolveai_sdk.replay.protocol import Called, Finished, Job, RunBody, Started, Stopped, TryRead, decode
 from resolveai_sdk.replay.reads import RemoteRead, answer_in
 from resolveai_sdk.replay.sandbox import Sandbox

@@ -1,6 +1,5 @@
 """One agent's finished runs, and the thread that sends them."""
 
-import logging
 import threading
 import time
 from collections import deque
@@ -9,9 +8,9 @@ from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
 
-from resolveai_sdk.delivery import warn_once
+from resolveai_sdk.errors import log, warn_once
 from resolveai_sdk.run import Document
-from resolveai_sdk.sender.server import Away, Crashed, Server
+from resolveai_sdk.sender.server import Crashed, Server, Unavailable
 from resolveai_sdk.sender.spool import REFUSED, Spool, SpoolFile, encode
 
 BATCH_RUNS, BATCH_BYTES = 100, 4 * 2**20
@@ -21,8 +20,6 @@ GATHER_SECONDS = 0.05
 IDLE_SECONDS = 2.0
 """How often the spool is searched for what other processes left."""
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.5, 30.0
-
-log = logging.getLogger("resolveai")
 
 
 @dataclass
@@ -53,8 +50,8 @@ class Outbox:
     It is sent from memory while this process lives, so that the server redacts it with the server's own key.
     """
 
-    def __init__(self, server: Server, spool: Spool) -> None:
-        self._server, self._spool = server, spool
+    def __init__(self, url: str, token: str, agent: str) -> None:
+        self._server, self._spool = Server(url, token), Spool(url, agent)
         self._open = Batch()
         self._closed: deque[Batch] = deque()
         self._lock = threading.RLock()
@@ -64,7 +61,7 @@ class Outbox:
         self._asked = self._answered = 0
         self._pause = self._retry_at = 0.0
         self._trouble: Exception | None = None
-        self._mishap = False
+        self._lost = False
         """A run was refused or dropped since the last flush."""
         # Python refuses new threads while it exits. The spool has the runs.
         with suppress(RuntimeError):
@@ -92,8 +89,8 @@ class Outbox:
             asked = self._asked
             self._wake.set()
             in_time = self._round.wait_for(lambda: self._answered >= asked, deadline - time.monotonic())
-        mishap, self._mishap = self._mishap, False
-        return in_time and not self._pause and not mishap
+        lost, self._lost = self._lost, False
+        return in_time and not self._pause and not lost
 
     def _close_batch(self) -> None:
         with self._lock:
@@ -103,7 +100,7 @@ class Outbox:
                 return
             batch.leave()
             if not batch.spooled:
-                self._mishap = True
+                self._lost = True
                 warn_once("ResolveAI is dropping runs: it has no spool, and too many wait in memory.")
 
     def _work(self) -> None:
@@ -178,11 +175,11 @@ class Outbox:
             return False
         try:
             refusals = self._server.post(runs) if runs else []
-        except Away as error:
+        except Unavailable as error:
             self._back_off(error)
             return False
         for refusal in refusals:
-            self._mishap = True
+            self._lost = True
             log.warning("ResolveAI refused a run (%s). It is kept in %s.", refusal.reason, self._spool.folder)
             with suppress(Exception):
                 self._spool.put([refusal.run], REFUSED)

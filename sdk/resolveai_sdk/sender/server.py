@@ -10,11 +10,11 @@ TIMEOUT_SECONDS = 10
 ABOUT_THE_CONTENT = frozenset({400, 409, 413, 422})
 
 
-class Away(Exception):
+class Unavailable(Exception):
     """The runs may be taken later: the server is down or busy, or the token or address needs mending."""
 
 
-class Crashed(Away):
+class Crashed(Unavailable):
     """The server failed on these runs. One of them may be the cause."""
 
 
@@ -32,7 +32,7 @@ class Server:
     def post(self, runs: list[bytes]) -> list[Refusal]:
         """Returns the runs that the server will never take. One of them does not hold back the rest."""
         if not self._url.lower().startswith(("http://", "https://")):
-            raise Away("RESOLVEAI_URL must start with http:// or https://")
+            raise Unavailable("RESOLVEAI_URL must start with http:// or https://")
         try:
             request = urllib.request.Request(self._url, b"[" + b",".join(runs) + b"]", self._headers)
             with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
@@ -41,17 +41,17 @@ class Server:
         except HTTPError as error:
             reason = _reason(error)
             if error.code == 401 and not self._has_token:
-                raise Away("RESOLVEAI_TOKEN is not set") from None
+                raise Unavailable("RESOLVEAI_TOKEN is not set") from None
             if error.code not in ABOUT_THE_CONTENT:
-                raise (Crashed if error.code == 500 else Away)(reason) from None
+                raise (Crashed if error.code == 500 else Unavailable)(reason) from None
             if len(runs) == 1:
                 return [Refusal(runs[0], reason)]
             half = len(runs) // 2
             return self.post(runs[:half]) + self.post(runs[half:])
         except (OSError, HTTPException) as error:
-            raise Away(str(error)) from None
+            raise Unavailable(str(error)) from None
         except ValueError:
-            raise Away("RESOLVEAI_URL and RESOLVEAI_TOKEN do not lead to a ResolveAI server") from None
+            raise Unavailable("RESOLVEAI_URL and RESOLVEAI_TOKEN do not lead to a ResolveAI server") from None
         return []
 
 

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import json
-import logging
 import os
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from io import FileIO
 from pathlib import Path
 from weakref import WeakSet
 
+from resolveai_sdk.errors import log
 from resolveai_sdk.redaction import Redactor
 from resolveai_sdk.run import Document
 
@@ -21,8 +21,6 @@ WAITING, REFUSED = ".jsonl", ".refused"
 DEFAULT_MEGABYTES = 256
 LABELS = ("id", "agent", "revision", "scenario", "started_at")
 OWNERS = ("case", "customer")
-
-log = logging.getLogger("resolveai")
 
 _held: WeakSet[FileIO] = WeakSet()
 
@@ -148,10 +146,14 @@ def encode(run: Document) -> bytes:
     return json.dumps(run, separators=(",", ":")).encode()
 
 
-def close_inherited() -> None:
+def _close_inherited() -> None:
     """A forked child would otherwise hold its parent's locks."""
     for file in tuple(_held):
         file.close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_close_inherited)
 
 
 def _lock(file: FileIO) -> None:

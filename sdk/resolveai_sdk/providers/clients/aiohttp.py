@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from resolveai_sdk.patches import around
-from resolveai_sdk.providers.attempts import Attempt, Outgoing
+from resolveai_sdk.instrumentation import around
+from resolveai_sdk.providers.attempts import ModelAttempt, Outgoing
 from resolveai_sdk.spans import Function
 
 
@@ -26,7 +26,7 @@ def fit(aiohttp: Any) -> None:
 class _Tap:
     """Stands in for a response's stream, and sees what is read from it."""
 
-    def __init__(self, stream: Any, attempt: Attempt) -> None:
+    def __init__(self, stream: Any, attempt: ModelAttempt) -> None:
         self._stream, self._attempt = stream, attempt
 
     def __aiter__(self) -> Any:

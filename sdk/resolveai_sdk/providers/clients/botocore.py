@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from resolveai_sdk.patches import around
+from resolveai_sdk.instrumentation import around
 from resolveai_sdk.providers import routes
 from resolveai_sdk.spans import Function
 

@@ -3,8 +3,8 @@
 import socket
 from typing import Any
 
-from resolveai_sdk.patches import around
-from resolveai_sdk.providers.attempts import Attempt, Outgoing, watched
+from resolveai_sdk.instrumentation import around
+from resolveai_sdk.providers.attempts import ModelAttempt, Outgoing, watched
 from resolveai_sdk.providers.routes import absolute
 from resolveai_sdk.spans import Function
 
@@ -39,7 +39,7 @@ def fit(http: Any) -> None:
         return response
 
 
-def _tap(response: Any, attempt: Attempt) -> None:
+def _tap(response: Any, attempt: ModelAttempt) -> None:
     reading = False
 
     def tapped(read: Function) -> Function:

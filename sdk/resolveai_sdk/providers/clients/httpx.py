@@ -4,8 +4,8 @@ import copy
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
-from resolveai_sdk.patches import around
-from resolveai_sdk.providers.attempts import Attempt, Outgoing, watched
+from resolveai_sdk.instrumentation import around
+from resolveai_sdk.providers.attempts import ModelAttempt, Outgoing, watched
 from resolveai_sdk.spans import Function
 
 
@@ -32,7 +32,7 @@ def _begin(request: Any) -> tuple[Any, Outgoing]:
     return request, outgoing
 
 
-def _tapped(response: Any, attempt: Attempt | None) -> Any:
+def _tapped(response: Any, attempt: ModelAttempt | None) -> Any:
     if attempt:
         if response.is_closed:
             attempt.received(getattr(response, "_content", b""))
@@ -45,7 +45,7 @@ def _tapped(response: Any, attempt: Attempt | None) -> Any:
 class _Tap:
     """Sees a body as its reader does, no sooner. A reader may stop early, and then only closes the response."""
 
-    def __init__(self, response: Any, attempt: Attempt) -> None:
+    def __init__(self, response: Any, attempt: ModelAttempt) -> None:
         self._response, self._attempt = response, attempt
         self._original = {name: getattr(response, name) for name in ("iter_bytes", "aiter_bytes", "close", "aclose")}
         vars(response).update({name: getattr(self, name) for name in self._original})

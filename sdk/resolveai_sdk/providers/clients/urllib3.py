@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from resolveai_sdk.patches import around
-from resolveai_sdk.providers.attempts import Attempt, Outgoing
+from resolveai_sdk.instrumentation import around
+from resolveai_sdk.providers.attempts import ModelAttempt, Outgoing
 from resolveai_sdk.providers.routes import absolute
 from resolveai_sdk.spans import Function
 
@@ -34,7 +34,7 @@ def fit(urllib3: Any) -> None:
         return response
 
 
-def _tap(response: Any, attempt: Attempt) -> None:
+def _tap(response: Any, attempt: ModelAttempt) -> None:
     read, read_chunked = response.read, response.read_chunked
 
     def chunks(*args: Any, **kwargs: Any) -> Iterator[bytes]:

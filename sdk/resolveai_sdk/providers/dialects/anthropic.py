@@ -17,9 +17,6 @@ class AnthropicMessages(Dialect):
         r"/messages$|/models?/(?P<model>.+)(:rawPredict|:streamRawPredict|/invoke|/invoke-with-response-stream)$"
     )
 
-    def system(self, body: Json) -> str:
-        return base.instructions(body.get("system"))
-
     def tools(self, body: Json) -> list[Json]:
         return [tool for tool in body.get("tools") or () if "name" in tool]
 
@@ -54,13 +51,7 @@ class AnthropicMessages(Dialect):
         # An answer may hold an empty text block, which a request may not.
         return [{"role": "assistant", "content": [block for block in answer["content"] if block.get("text") != ""]}]
 
-    def stop(self, answer: Json) -> str | None:
-        reason: str | None = answer.get("stop_reason")
-        return reason
-
-    def tokens(self, answer: Json) -> Tokens | None:
-        if not (usage := answer.get("usage")):
-            return None
+    def counted(self, usage: Json) -> Tokens:
         read, written = count(usage, "cache_read_input_tokens"), count(usage, "cache_creation_input_tokens")
         return Tokens(count(usage, "input_tokens") + read + written, count(usage, "output_tokens"), read, written)
 

@@ -47,12 +47,14 @@ class Dialect(ABC):
     path: re.Pattern[str]
     """Matches the end of an endpoint's path. Its group `model` is the model, where the path names it."""
     history_key = "messages"
+    stop_key = "stop_reason"
+    usage_key = "usage"
 
     def history(self, body: Json) -> list[Json]:
         return list(body[self.history_key])
 
-    @abstractmethod
-    def system(self, body: Json) -> str: ...
+    def system(self, body: Json) -> str:
+        return instructions(body.get("system"))
 
     @abstractmethod
     def tools(self, body: Json) -> list[Json]:
@@ -89,11 +91,15 @@ class Dialect(ABC):
     def messages(self, answer: Json) -> list[Json]:
         """The answer as it would go into the next request."""
 
-    @abstractmethod
-    def stop(self, answer: Json) -> str | None: ...
+    def stop(self, answer: Json) -> Json:
+        """Why the model stopped, if the answer says."""
+        return answer.get(self.stop_key)
+
+    def tokens(self, answer: Json) -> Tokens | None:
+        return self.counted(usage) if (usage := answer.get(self.usage_key)) else None
 
     @abstractmethod
-    def tokens(self, answer: Json) -> Tokens | None: ...
+    def counted(self, usage: Json) -> Tokens: ...
 
     @abstractmethod
     def assemble(self, events: Sequence[Json]) -> Json:

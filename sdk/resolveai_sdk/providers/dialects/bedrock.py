@@ -12,9 +12,7 @@ from resolveai_sdk.values import Json
 class BedrockConverse(Dialect):
     name = "bedrock.converse"
     path = re.compile(r"/model/(?P<model>.+)/converse(-stream)?$")
-
-    def system(self, body: Json) -> str:
-        return base.instructions(body.get("system"))
+    stop_key = "stopReason"
 
     def tools(self, body: Json) -> list[Json]:
         return _of_kind("toolSpec", body.get("toolConfig", {}).get("tools"))
@@ -46,13 +44,7 @@ class BedrockConverse(Dialect):
     def messages(self, answer: Json) -> list[Json]:
         return [answer["output"]["message"]]
 
-    def stop(self, answer: Json) -> str | None:
-        reason: str | None = answer.get("stopReason")
-        return reason
-
-    def tokens(self, answer: Json) -> Tokens | None:
-        if not (usage := answer.get("usage")):
-            return None
+    def counted(self, usage: Json) -> Tokens:
         read, written = count(usage, "cacheReadInputTokens"), count(usage, "cacheWriteInputTokens")
         return Tokens(count(usage, "inputTokens") + read + written, count(usage, "outputTokens"), read, written)
 

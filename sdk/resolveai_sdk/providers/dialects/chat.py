@@ -54,12 +54,10 @@ class ChatCompletions(Dialect):
         said = [choice["message"] for choice in answer["choices"][:1]]
         return [{"role": "assistant", "content": None} | {key: v for key, v in each.items() if v} for each in said]
 
-    def stop(self, answer: Json) -> str | None:
+    def stop(self, answer: Json) -> Json:
         return next((choice.get("finish_reason") for choice in answer["choices"]), None)
 
-    def tokens(self, answer: Json) -> Tokens | None:
-        if not (usage := answer.get("usage")):
-            return None
+    def counted(self, usage: Json) -> Tokens:
         return Tokens(
             count(usage, "prompt_tokens"),
             count(usage, "completion_tokens"),

@@ -14,6 +14,7 @@ class Gemini(Dialect):
     name = "gemini.generate_content"
     path = re.compile(r"/(?P<model>[^/]+):(generateContent|streamGenerateContent)$")
     history_key = "contents"
+    usage_key = "usageMetadata"
 
     def history(self, body: Json) -> list[Json]:
         return _listed(body["contents"])
@@ -62,12 +63,10 @@ class Gemini(Dialect):
         candidates = answer.get("candidates", ()) if "promptFeedback" in answer else answer["candidates"]
         return [{"role": "model"} | each.get("content", {}) for each in candidates[:1]]
 
-    def stop(self, answer: Json) -> str | None:
+    def stop(self, answer: Json) -> Json:
         return next((each.get("finishReason") for each in answer.get("candidates", ())), None)
 
-    def tokens(self, answer: Json) -> Tokens | None:
-        if not (usage := answer.get("usageMetadata")):
-            return None
+    def counted(self, usage: Json) -> Tokens:
         thoughts = count(usage, "thoughtsTokenCount")
         return Tokens(
             count(usage, "promptTokenCount"),

@@ -15,9 +15,8 @@ class OllamaChat(ChatCompletions):
     def messages(self, answer: Json) -> list[Json]:
         return [answer["message"]]
 
-    def stop(self, answer: Json) -> str | None:
-        reason: str | None = answer.get("done_reason")
-        return reason
+    def stop(self, answer: Json) -> Json:
+        return answer.get("done_reason")
 
     def tokens(self, answer: Json) -> Tokens | None:
         return Tokens(count(answer, "prompt_eval_count"), count(answer, "eval_count")) if answer.get("done") else None

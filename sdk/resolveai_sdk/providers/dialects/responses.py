@@ -65,12 +65,10 @@ class Responses(Dialect):
     def messages(self, answer: Json) -> list[Json]:
         return list(answer["output"])
 
-    def stop(self, answer: Json) -> str | None:
+    def stop(self, answer: Json) -> Json:
         return (answer.get("incomplete_details") or {}).get("reason")
 
-    def tokens(self, answer: Json) -> Tokens | None:
-        if not (usage := answer.get("usage")):
-            return None
+    def counted(self, usage: Json) -> Tokens:
         return Tokens(
             count(usage, "input_tokens"),
             count(usage, "output_tokens"),
