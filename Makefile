@@ -22,7 +22,8 @@ test-lowest: $(BIN)/uv
 test-adapters: $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/adapters
 	$(BIN)/uv pip install --quiet --python .venv/adapters --editable sdk --requirement tests/sdk/oldest.txt
-	.venv/adapters/bin/pytest --confcutdir tests/sdk tests/sdk/test_openai_agents.py tests/sdk/test_langgraph.py
+	.venv/adapters/bin/pytest --override-ini addopts=--import-mode=importlib --confcutdir tests/sdk \
+		tests/sdk/test_openai_agents.py tests/sdk/test_langgraph.py
 
 lint: .venv/development
 	$(BIN)/ruff check

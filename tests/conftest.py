@@ -13,7 +13,14 @@ from kernel.immutability import drop_triggers
 from kernel.models import User
 from kernel.roles import Role
 
+pytest_plugins = ["tests.speed"]
+
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+# These are about the agent's process. They store plain trials, as the other tests of replay do on both databases.
+ON_ONE_DATABASE = {
+    *("test_airline", "test_egress", "test_hooks", "test_isolation", "test_launchers"),
+    *("test_replaying", "test_unhooked_agents", "test_writes", "test_random_agent"),
+}
 
 settings.register_profile(
     "seeded",
@@ -30,22 +37,22 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """So that `-m database` runs only the tests that another `DATABASE_URL` could change."""
     for item in items:
-        if item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames:
+        stores = item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames
+        if stores and item.path.stem not in ON_ONE_DATABASE:
             item.add_marker("database")
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _flush_past_the_triggers():
     """Emptying the database between tests is just what the triggers refuse. `flush` puts them back."""
-    operations = type(connection.ops)
-    flush = operations.execute_sql_flush
 
-    def unguarded(self, statements):
+    def deletions(self, style, tables, **_):
         drop_triggers()
-        flush(self, statements)
+        # PostgreSQL's TRUNCATE makes a new file for each table and index, which takes longer than most tests.
+        return [f"DELETE FROM {self.quote_name(table)}" for table in tables]
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(operations, "execute_sql_flush", unguarded)
+        patch.setattr(type(connection.ops), "sql_flush", deletions)
         yield
 
 
