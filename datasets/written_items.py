@@ -19,6 +19,7 @@ _LISTS = ("actions", "forbidden", "reply_facts", "reply_forbidden", "tags")
 _SENTENCES = ("outcome", "rubric", "right_answer", "wrong_answer")
 _FLAGS = ("critical", "capability")
 _COLUMNS = ("input", "role", *_SENTENCES, "notes", *_TEXT, *_LISTS, *_FLAGS)
+_TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?:?|(sum|summe|gesamt|合计|总计|小计)[:：]?", re.IGNORECASE)
 _NO_HEADER = "No row names the columns `title` and `input` (or `input.NAME`). Send UTF-8 CSV, .xlsx or JSON Lines."
 
 
@@ -93,7 +94,7 @@ def _rows(table: Table) -> Iterator[WrittenItem]:
             if "" in cells:
                 raise Invalid("invalid_csv", "A cell has no column. Name it in the header.")
             named = dict(zip(_columns(list(cells)), map(str.strip, cells.values()), strict=True))
-            yield _case(named, SemicolonCell if table.separator == ";" else Cell)
+            yield _item(named, SemicolonCell if table.separator == ";" else Cell)
 
 
 def _is_header(row: list[str]) -> bool:
@@ -115,7 +116,17 @@ def _check(columns: list[str]) -> None:
             raise Invalid("invalid_field", f"The column {column!r} is there twice.")
 
 
-def _case(cells: dict[str, str], as_cell: type[Cell]) -> WrittenItem:
+def _is_total(cells: dict[str, str]) -> bool:
+    """A word such as "Total", with nothing beside it but figures."""
+    words = [cell for cell in cells.values() if any(map(str.isalpha, cell))]
+    return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
+
+
+def _item(cells: dict[str, str], as_cell: type[Cell]) -> WrittenItem:
+    if _is_total(cells):
+        raise Invalid("total_row", "This row reads as a total. Delete it or, if it is an item, give it another title.")
+    if "title" not in cells:
+        raise Invalid("invalid_field", "The cell under `title` is empty. Give each item a title.")
     lists = {name: [each.strip() for each in re.split(r"[|\n]", cells[name])] for name in _LISTS if name in cells}
     expect: dict[str, Json] = {name: cells[name] for name in _SENTENCES if name in cells}
     expect |= {
@@ -142,5 +153,6 @@ def _input(cells: dict[str, str], as_cell: type[Cell]) -> Json:
         column.removeprefix("input."): as_cell(cell) for column, cell in cells.items() if column.startswith("input.")
     }
     if bool(arguments) == ("input" in cells):
-        raise Invalid("invalid_field", "Give either `input` or `input.NAME` cells.")
+        cause = "This row has both kinds of input" if arguments else "The cells for this row's input are empty"
+        raise Invalid("invalid_field", f"{cause}. Give either `input` or `input.NAME` cells.")
     return arguments or (loads(cells["input"]) if cells["input"].startswith("{") else as_cell(cells["input"]))

@@ -26,9 +26,14 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
     assert read_items(saved.encode()) == read_items(CLEAN.encode())
 
 
+def test_an_item_may_be_about_a_total():
+    [item] = read_items(b"title,input,reply_facts\nTotal,What do I owe?,36\n")
+    assert item.title == "Total"
+
+
 def test_a_very_large_cell_is_read_whole():
-    [case] = read_items(b"title,input\nLong," + b"x" * 2_000_000)
-    assert len(case.input) == 2_000_000
+    [item] = read_items(b"title,input\nLong," + b"x" * 2_000_000)
+    assert len(item.input) == 2_000_000
 
 
 @given(
@@ -51,6 +56,10 @@ def test_any_text_survives_a_spreadsheet(message, separator):
         ("title,input\nA,é\n".encode("cp1252"), "UTF-8"),
         (b'{"title": "A", "input": 1}\n{"title": "B"}\n', "Line 2.*input"),
         (b"title,input\n", "no items"),
+        (b"title,input.amount,reply_facts\nA,10,12\nB,20,24\nTotal,30,36\n", "Line 4: This row reads as a total"),
+        ("key;title;input.amount\na;A;10\n合计;;1.010,50 €\n".encode(), "Line 3: This row reads as a total"),
+        (b"title,input\n,Hello\n", "Line 2: The cell under `title` is empty"),
+        (b"title,input.message\nA,\n", "Line 2: The cells for this row's input are empty"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(saved, message):
