@@ -14,6 +14,7 @@ from investigations.evidence.projection import Parts
 from investigations.models import Candidate
 from kernel.documents import Json, View
 from kernel.models import User
+from kernel.rows import view_of
 
 
 class CandidateSummary(View):
@@ -89,20 +90,15 @@ def summarize_row(row: PlannedRow) -> RowSummary:
 
 
 def summarize_candidate(each: Candidate) -> CandidateSummary:
-    traits = (each.key, each.title, str(each.state), each.origin, each.role, each.investigation_id)
-    return CandidateSummary(each.pk, each.agent.name, each.dataset, *traits)
+    return view_of(each, CandidateSummary, investigation=each.investigation_id)
 
 
 def summarize_version(each: DatasetVersion) -> VersionSummary:
-    published = (each.note, each.published_by.username, each.published_at)
-    return VersionSummary(
-        each.pk, each.agent.name, each.dataset.name, each.number, str(each.state), each.digest, *published
-    )
+    return view_of(each, VersionSummary)
 
 
 def summarize_dataset(each: Dataset) -> DatasetSummary:
-    active = summarize_version(version) if (version := each.active) else None
-    return DatasetSummary(each.pk, each.agent.name, each.name, active, each.run_every_hours)
+    return view_of(each, DatasetSummary, active=summarize_version(version) if (version := each.active) else None)
 
 
 def summarize_items(version: DatasetVersion, user: User) -> list[ItemSummary]:
@@ -130,11 +126,8 @@ def _may_see(item: Item, user: User) -> bool:
 
 
 def _summarize_item(item: Item, user: User, found: list[Concern]) -> ItemSummary:
-    key, title, tags = (item.key, item.title, item.tags) if _may_see(item, user) else (None, item.label, [])
-    flags = (item.critical, item.capability, item.quarantined)
-    return ItemSummary(
-        item.pk, key, title, item.role, item.origin, item.digest, item.frozen.digest, *flags, tags, found
-    )
+    withheld: dict[str, Json] = {} if _may_see(item, user) else {"key": None, "title": item.label, "tags": []}
+    return view_of(item, ItemSummary, content=item.frozen.digest, concerns=found, **withheld)
 
 
 def add_dataset_version(parts: Parts) -> None:
@@ -149,7 +142,5 @@ def add_dataset_version(parts: Parts) -> None:
             parts.improvement,
             improvement="awaiting_verification",
             next_action=_("An engineer proposes a remediation and verifies it."),
-            dataset_version=DatasetPart(
-                latest.pk, latest.dataset.name, latest.number, str(latest.state), latest.digest
-            ),
+            dataset_version=view_of(latest, DatasetPart),
         )

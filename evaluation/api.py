@@ -3,13 +3,12 @@ from typing import Annotated
 from django.db import transaction
 from django.urls import path
 from msgspec import Meta
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from contracts.reliability import Reliability
 from contracts.rules import AgentRules
 from contracts.run import Effect, Name
 from evaluation.labels import runs_to_label
+from evaluation.models import Evaluator
 from evaluation.selectors import (
     AgentSummary,
     EvaluatorSummary,
@@ -24,13 +23,13 @@ from evaluation.selectors import (
 )
 from evaluation.services.evaluators import JudgeSettings, activate, define_judge, retire
 from evaluation.services.labels import label_run
-from kernel.api.endpoint import Endpoint, Page, PageQuery
-from kernel.api.schema import operation
+from kernel.api.endpoint import Endpoint, Page, PageQuery, among, operation
 from kernel.documents import Document, View
 from kernel.ledger import Reason
-from kernel.rows import row_numbered
 from runs.selectors import agent_named, run_keyed
 from runs.services.agents import set_rules, set_tool_effects
+
+VisibleEvaluator = Annotated[Evaluator, among(visible_evaluators)]
 
 
 class AgentQuery(Document, forbid_unknown_fields=False):
@@ -75,81 +74,68 @@ class LabelReceipt(View):
 
 
 class Agents(Endpoint):
-    @operation({200: Page[AgentSummary]}, query=PageQuery)
-    def get(self, request: Request) -> Response:
+    def get(self, query: PageQuery) -> Page[AgentSummary]:
         """List agents with their rules and tool effects."""
-        return self.page(visible_agents(self.user), agent_summary)
+        return self.page(query, visible_agents(self.user), agent_summary)
 
-    @operation({200: AgentSummary}, body=AgentChange)
-    def post(self, request: Request) -> Response:
+    def post(self, body: AgentChange) -> AgentSummary:
         """Set an agent's rules or tool effects."""
-        change = self.body(AgentChange)
         with transaction.atomic():
-            set_tool_effects(change.name, change.effects, by=self.user)
-            if change.rules is not None:
-                set_rules(change.name, change.rules, by=self.user, reason=change.reason)
-        return Response(agent_summary(agent_named(change.name, self.user)))
+            set_tool_effects(body.name, body.effects, by=self.user)
+            if body.rules is not None:
+                set_rules(body.name, body.rules, by=self.user, reason=body.reason)
+        return agent_summary(agent_named(body.name, self.user))
 
 
 class Evaluators(Endpoint):
-    @operation({200: Page[EvaluatorSummary]}, query=PageQuery)
-    def get(self, request: Request) -> Response:
+    def get(self, query: PageQuery) -> Page[EvaluatorSummary]:
         """List functions and judges with their versions."""
-        return self.page(visible_evaluators(self.user), evaluator_summary)
+        return self.page(query, visible_evaluators(self.user), evaluator_summary)
 
-    @operation({201: EvaluatorSummary}, body=JudgeSettings)
-    def post(self, request: Request) -> Response:
+    @operation(201)
+    def post(self, body: JudgeSettings) -> EvaluatorSummary:
         """Define a judge or its next version, which a worker then tries on the labelled runs."""
-        return Response(evaluator_summary(define_judge(self.body(JudgeSettings), by=self.user).evaluator), 201)
+        return evaluator_summary(define_judge(body, by=self.user).evaluator)
 
 
 class EvaluatorActivation(Endpoint):
-    @operation({200: EvaluatorSummary}, body=Activation)
-    def post(self, request: Request, id: int) -> Response:
+    def post(self, evaluator: VisibleEvaluator, body: Activation) -> EvaluatorSummary:
         """Make one version the one that judges. 409 until it has been tried on the labelled runs."""
-        evaluator, body = row_numbered(visible_evaluators(self.user), id), self.body(Activation)
         activate(version_numbered(evaluator, body.version), by=self.user, reason=body.reason)
-        return Response(evaluator_summary(evaluator))
+        return evaluator_summary(evaluator)
 
 
 class EvaluatorRetirement(Endpoint):
-    @operation({200: EvaluatorSummary}, body=Retirement)
-    def post(self, request: Request, id: int) -> Response:
+    def post(self, evaluator: VisibleEvaluator, body: Retirement) -> EvaluatorSummary:
         """Stop an evaluator from judging."""
-        evaluator = row_numbered(visible_evaluators(self.user), id)
-        retire(evaluator, by=self.user, reason=self.body(Retirement).reason)
-        return Response(evaluator_summary(evaluator))
+        retire(evaluator, by=self.user, reason=body.reason)
+        return evaluator_summary(evaluator)
 
 
 class Labels(Endpoint):
-    @operation({201: LabelReceipt}, body=NewLabel)
-    def post(self, request: Request) -> Response:
+    @operation(201)
+    def post(self, body: NewLabel) -> LabelReceipt:
         """Say whether a run failed."""
-        body = self.body(NewLabel)
         run = run_keyed(body.run, self.user)
         evaluator = evaluator_named(run.agent, body.evaluator, self.user) if body.evaluator else None
         label = label_run(run, failed=body.failed, by=self.user, evaluator=evaluator, reason=body.reason)
-        return Response(LabelReceipt(label.pk), 201)
+        return LabelReceipt(label.pk)
 
 
 class LabelSample(Endpoint):
-    @operation({200: list[RunToLabel]}, query=SampleQuery)
-    def get(self, request: Request) -> Response:
+    @operation(permission="evaluation.view_label")
+    def get(self, query: SampleQuery) -> list[RunToLabel]:
         """A random sample of the runs that nothing failed and nobody ruled on."""
-        self.user.require("evaluation.view_label")
-        query = self.query(SampleQuery)
         runs = runs_to_label(agent_named(query.agent, self.user), self.user, query.count)
-        return Response([RunToLabel(run.key, run.verdict) for run in runs])
+        return [RunToLabel(run.key, run.verdict) for run in runs]
 
 
 class ReliabilityReport(Endpoint):
-    @operation({200: Reliability}, query=ReliabilityQuery)
-    def get(self, request: Request) -> Response:
+    @operation(permission="runs.view_run")
+    def get(self, query: ReliabilityQuery) -> Reliability:
         """pass^k over the recorded runs that have a scenario."""
-        self.user.require("runs.view_run")
-        query = self.query(ReliabilityQuery)
         agent = agent_named(query.agent, self.user) if query.agent else None
-        return Response(reliability_of(self.user, agent=agent, revision=query.revision))
+        return reliability_of(self.user, agent=agent, revision=query.revision)
 
 
 urlpatterns = [

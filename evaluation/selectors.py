@@ -16,6 +16,7 @@ from kernel.errors import NotFound
 from kernel.hashes import digest
 from kernel.ledger import timeline
 from kernel.models import User
+from kernel.rows import view_of, where
 from runs.models import Agent
 from runs.selectors import guessed_tools, production, tool_effects, visible_runs
 
@@ -67,8 +68,7 @@ def evaluator_versions(agent: Agent) -> dict[str, str]:
 def reliability_of(user: User, *, agent: Agent | None = None, revision: str | None = None) -> Reliability:
     """Over the recorded runs that have a scenario."""
     runs = production(visible_runs(user)).filter(scenario_version__isnull=False)
-    runs = runs.filter(agent=agent) if agent else runs
-    runs = runs.filter(revision__name=revision) if revision else runs
+    runs = where(runs, agent=agent, revision__name=revision)
     scenario = ("agent__name", "scenario_version__scenario__name")
     counts = runs.values_list(*scenario).annotate(
         total=Count("pk"),
@@ -124,16 +124,7 @@ def agent_summary(agent: Agent) -> AgentSummary:
 
 
 def evaluator_summary(evaluator: Evaluator) -> EvaluatorSummary:
-    return EvaluatorSummary(
-        id=evaluator.pk,
-        agent=evaluator.agent.name,
-        name=evaluator.name,
-        kind=evaluator.kind,
-        active_version=evaluator.active.number if evaluator.active else None,
-        sample=evaluator.sample,
-        daily_budget=evaluator.daily_budget,
-        versions=[
-            EvaluatorVersionSummary(each.number, each.definition, each.created_by.username, each.created_at)
-            for each in evaluator.versions.select_related("created_by").order_by("number")
-        ],
-    )
+    versions = evaluator.versions.select_related("created_by").order_by("number")
+    shown = [view_of(each, EvaluatorVersionSummary) for each in versions]
+    active = evaluator.active.number if evaluator.active else None
+    return view_of(evaluator, EvaluatorSummary, active_version=active, versions=shown)

@@ -16,9 +16,9 @@ from rest_framework.request import Request
 from ingest.otlp import binary, textual
 from ingest.otlp.requests import Export
 from ingest.services.arrivals import receive
-from kernel.api.endpoint import Endpoint
+from kernel.api.endpoint import Endpoint, operation
 from kernel.api.problems import MEDIA_TYPE
-from kernel.api.schema import Schema, operation
+from kernel.api.schema import Schema
 from kernel.documents import Json, loads, printable
 from runs.admission import Unsupported, admitted
 
@@ -55,10 +55,10 @@ class _Receiver(Endpoint):
 class TracesEndpoint(_Receiver):
     readers = {PROTOBUF: binary.read_traces, JSON: lambda body: textual.read_traces(loads(body))}
 
-    @operation({200: dict[str, Json]}, body=dict[str, Json])
-    def post(self, request: Request) -> HttpResponse:
+    @operation(body=dict[str, Json], returns=dict[str, Json])
+    def post(self) -> HttpResponse:
         """Take spans in OTLP's protobuf or JSON. They are on disk before the reply."""
-        export, reply = self._receive(request), ExportTraceServiceResponse()
+        export, reply = self._receive(self.request), ExportTraceServiceResponse()
         if export.rejected:
             reply.partial_success.rejected_spans = export.rejected
             reply.partial_success.error_message = printable(export.reason)
@@ -68,10 +68,10 @@ class TracesEndpoint(_Receiver):
 class LogsEndpoint(_Receiver):
     readers = {PROTOBUF: binary.read_logs, JSON: lambda body: textual.read_logs(loads(body))}
 
-    @operation({200: dict[str, Json]}, body=dict[str, Json])
-    def post(self, request: Request) -> HttpResponse:
+    @operation(body=dict[str, Json], returns=dict[str, Json])
+    def post(self) -> HttpResponse:
         """Take the GenAI events among OTLP logs, each for its span. Other logs are not kept."""
-        export, reply = self._receive(request), ExportLogsServiceResponse()
+        export, reply = self._receive(self.request), ExportLogsServiceResponse()
         if export.rejected:
             reply.partial_success.rejected_log_records = export.rejected
             reply.partial_success.error_message = printable(export.reason)

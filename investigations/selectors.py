@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from investigations.models import Candidate, Investigation, ItemRole
 from kernel.models import User
-from kernel.rows import row_numbered
+from kernel.rows import row_numbered, where
 from runs.models import HiddenRun
 
 
@@ -20,8 +20,7 @@ def visible_investigations(user: User) -> QuerySet[Investigation]:
 def listed_investigations(user: User, *, agent: str | None = None, state: str | None = None) -> QuerySet[Investigation]:
     """Newest first, with all that a summary needs."""
     rows = visible_investigations(user).select_related("agent", "run", "assignee", "review__reviewed_by")
-    rows = rows.filter(agent__name=agent) if agent else rows
-    return (rows.filter(state=state) if state else rows).order_by("-pk")
+    return where(rows, agent__name=agent, state=state).order_by("-pk")
 
 
 def investigation_numbered(number: int, user: User) -> Investigation:

@@ -1,9 +1,8 @@
 """Erasing what people wrote about a row: its free text, that of its history, and its reasons in the ledger."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
 from django.apps import apps
 from django.db.models import Model, QuerySet
@@ -12,8 +11,7 @@ from kernel.fields import FreeText
 from kernel.immutability import ERASED
 from kernel.ledger import REASONS_ERASED, automatic
 from kernel.models import LedgerEntry
-
-T = TypeVar("T")
+from kernel.rows import in_chunks
 
 _AT_ONCE = 500
 
@@ -21,7 +19,7 @@ _AT_ONCE = 500
 def erase_text(rows: QuerySet[Any], **cleared: object) -> None:
     """`cleared` gives the erased values of further fields."""
     model = rows.model
-    for keys in _chunks(list(rows.values_list("pk", flat=True).distinct())):
+    for keys in in_chunks(list(rows.values_list("pk", flat=True).distinct()), _AT_ONCE):
         stored = [model._base_manager.filter(pk__in=keys)]
         if hasattr(model, "history"):
             stored.append(model.history.filter(id__in=keys))
@@ -49,7 +47,7 @@ def mentions(text: str, name: str) -> bool:
 
 def _mentioning(model: type[Model], field: str, name: str) -> Iterator[QuerySet[Any]]:
     texts = model._base_manager.filter(**{f"{field}__icontains": name}).values_list("pk", field)
-    for keys in _chunks([key for key, text in texts if mentions(text, name)]):
+    for keys in in_chunks([key for key, text in texts if mentions(text, name)], _AT_ONCE):
         yield model._base_manager.filter(pk__in=keys)
 
 
@@ -64,9 +62,3 @@ def _erase_reasons(entries: QuerySet[LedgerEntry]) -> None:
 
 def _free_text(model: type[Model]) -> list[str]:
     return [field.name for field in model._meta.concrete_fields if isinstance(field, FreeText)]
-
-
-def _chunks(values: Iterable[T]) -> Iterator[list[T]]:
-    rest = iter(values)
-    while chunk := list(islice(rest, _AT_ONCE)):
-        yield chunk

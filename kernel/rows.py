@@ -1,14 +1,23 @@
-"""Rows of any table: finding them by number, and changing many at once with their history."""
+"""Rows of any table: finding them, showing one as a typed value, and changing many at once with their history."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 from simple_history.utils import get_history_manager_for_model
 
+from kernel.documents import View
 from kernel.errors import NotFound
 
+T = TypeVar("T")
 M = TypeVar("M", bound=Model)
+V = TypeVar("V", bound=View)
+
+
+def where(rows: QuerySet[M], **filters: object) -> QuerySet[M]:
+    """Narrow by the filters that were given. One that is None or empty is left out."""
+    return rows.filter(**{name: value for name, value in filters.items() if value not in (None, "")})
 
 
 def row_numbered(rows: QuerySet[M], number: int) -> M:
@@ -31,7 +40,16 @@ def _unknown(rows: QuerySet[M], number: int) -> NotFound:
     return NotFound("not_found", f"There is no {rows.model._meta.verbose_name} {number}.")
 
 
-_CHUNK = 5_000
+def view_of(row: Model, kind: type[V], **given: object) -> V:
+    """A view of a row. Each field that is not given is the row's attribute of that name, with a related row as text."""
+    own = {name: getattr(row, name) for name in kind.__struct_fields__ if name not in given}
+    return kind(**{name: str(value) if isinstance(value, Model) else value for name, value in own.items()}, **given)
+
+
+def in_chunks(values: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(values)
+    while chunk := list(islice(rest, size)):
+        yield chunk
 
 
 def save_alike(rows: Sequence[Model], *fields: str) -> None:
@@ -39,6 +57,6 @@ def save_alike(rows: Sequence[Model], *fields: str) -> None:
     if not rows:
         return
     model, values = type(rows[0]), {name: getattr(rows[0], name) for name in fields}
-    for start in range(0, len(rows), _CHUNK):
-        model._default_manager.filter(pk__in=[row.pk for row in rows[start : start + _CHUNK]]).update(**values)
+    for keys in in_chunks((row.pk for row in rows), 5_000):
+        model._default_manager.filter(pk__in=keys).update(**values)
     get_history_manager_for_model(model).bulk_history_create(rows, update=True)

@@ -2,10 +2,9 @@
 
 from datetime import datetime
 
-from msgspec.structs import asdict
-
 from kernel.documents import View
 from kernel.models import User
+from kernel.rows import view_of
 from releases.bindings import staleness, why_partial
 from releases.evidence.statement import EarlierBlock, RevisionRecord
 from releases.gate.verdict import GateVerdict
@@ -68,42 +67,23 @@ class ReleaseView(ReleaseSummary):
 
 
 def show_remediation(remediation: Remediation) -> RemediationView:
-    verdict = remediation.verdict
-    return RemediationView(
-        id=remediation.pk,
-        state=str(remediation.state),
-        agent=remediation.agent.name,
-        investigation=remediation.investigation_id,
-        revision=revision_record(remediation.revision),
-        summary=remediation.summary,
-        created_by=remediation.created_by.username,
-        reasons=verdict.reasons if verdict else [],
-        verdict=verdict,
-    )
+    investigation, revision = remediation.investigation_id, revision_record(remediation.revision)
+    reasons = remediation.verdict.reasons if remediation.verdict else []
+    return view_of(remediation, RemediationView, investigation=investigation, revision=revision, reasons=reasons)
 
 
 def summarize_release(release: ReleaseCandidate) -> ReleaseSummary:
-    return ReleaseSummary(
-        id=release.pk,
-        state=str(release.state),
-        agent=release.agent.name,
-        branch=release.branch,
-        revision=revision_record(release.revision),
-        external_approval=str(release.external_approval),
-        production_release=str(release.production_release),
-        created_by=release.created_by.username,
-        created_at=release.created_at,
-        expires_at=release.expires_at,
-    )
+    return view_of(release, ReleaseSummary, revision=revision_record(release.revision))
 
 
 def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
     comparison, version = release.comparison, release.dataset_version
     baseline = comparison.baseline if comparison else None
     may_see_runs = user.has_perm("runs.view_run") or release.created_by == user
-    return ReleaseView(
-        **asdict(summarize_release(release)),
-        reasons=release.reasons,
+    return view_of(
+        release,
+        ReleaseView,
+        revision=revision_record(release.revision),
         baseline=revision_record(baseline) if baseline else None,
         dataset=f"{version.dataset}@{version.number}",
         affected_cases=list(release.affected_cases.values_list("pk", flat=True)),
@@ -115,10 +95,8 @@ def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
         earlier_blocks=[describe(block) for block in earlier_blocks(release)],
         write_backs=[show_write_back(fact) for fact in release.write_backs.order_by("pk")],
         trial_errors=commonest_errors(comparison) if comparison and may_see_runs else [],
-        verdict=release.verdict,
     )
 
 
 def show_write_back(fact: WriteBack) -> WriteBackView:
-    by = fact.created_by.username
-    return WriteBackView(str(fact.kind), fact.reference, fact.reason, fact.flag or None, by, fact.created_at)
+    return view_of(fact, WriteBackView, flag=fact.flag or None, by=fact.created_by.username, at=fact.created_at)

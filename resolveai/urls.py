@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from django.apps import apps
+from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, include, path, re_path
@@ -13,6 +14,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from kernel.api.problems import respond
 from kernel.roles import GovernedApp
+from resolveai.operations.metrics import MetricsEndpoint
 
 
 def _from_apps(module: str) -> list[URLPattern | URLResolver]:
@@ -32,8 +34,11 @@ handler500 = "resolveai.operations.middleware.server_error"
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     *_from_apps("urls"),
+    path("metrics", MetricsEndpoint.as_view()),
     path("admin/", admin.site.urls),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view()),
     path("api/v1/", include(_from_apps("api"))),
     re_path("^api/", _no_such_endpoint),
 ]
+if settings.OIDC_ISSUER:
+    urlpatterns.append(path("auth/oidc/", include("resolveai.operations.sign_in.oidc")))

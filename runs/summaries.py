@@ -10,6 +10,7 @@ from contracts.prices import spend_of
 from contracts.run import RunDocument, replay_obstacles, spelled_out
 from kernel.documents import Json, View, plain
 from kernel.models import User
+from kernel.rows import view_of, where
 from runs.models import Run, ScenarioVersion
 from runs.selectors import findings_of
 
@@ -53,22 +54,9 @@ def with_names(runs: QuerySet[Run]) -> QuerySet[Run]:
 
 
 def summarise(run: Run) -> RunSummary:
-    return RunSummary(
-        id=run.key,
-        agent=run.agent.name,
-        revision=run.revision.name if run.revision else None,
-        case=run.case.key if run.case else None,
-        scenario=run.scenario_version.truth.name if run.scenario_version else None,
-        verdict=run.verdict,
-        kept_rules=run.kept_rules,
-        origin=run.origin,
-        partial=run.partial,
-        replayable=run.replayable,
-        step_count=run.step_count,
-        tokens=run.tokens,
-        started_at=run.started_at,
-        source=run.source,
-    )
+    revision = run.revision.name if run.revision else None
+    scenario = run.scenario_version.truth.name if run.scenario_version else None
+    return view_of(run, RunSummary, id=run.key, revision=revision, scenario=scenario)
 
 
 def exported(run: Run) -> dict[str, Json]:
@@ -107,7 +95,7 @@ def visible_scenarios(user: User, agent: str | None = None) -> QuerySet[Scenario
     """The current version of each."""
     user.require("runs.view_scenario")
     versions = user.within_reach(ScenarioVersion.objects.filter(scenario__current=F("pk")), "scenario__agent")
-    return versions.filter(scenario__agent__name=agent) if agent else versions
+    return where(versions, scenario__agent__name=agent)
 
 
 def show_scenario(version: ScenarioVersion) -> ScenarioView:

@@ -18,6 +18,7 @@ from kernel.erasure import erase_text
 from kernel.errors import Refused
 from kernel.ledger import take_turn
 from kernel.models import User
+from kernel.rows import in_chunks
 from runs.events import Assessed
 from runs.models import Agent, Assessment, Run
 from runs.selectors import findings_of
@@ -35,11 +36,8 @@ def evaluate_again(
     by.require(PERMISSION, agent=agent.name)
     if idle := [judge.name for judge in judges if judge.active_id is None]:
         raise Refused("not_active", f"The evaluator {idle[0]!r} has no active version.")
-    own = [
-        run
-        for batch in _batches(run_ids, BATCH)
-        for run in agent.runs.filter(pk__in=batch).values_list("pk", flat=True)
-    ]
+    stored = agent.runs.values_list("pk", flat=True)
+    own = [run for batch in in_chunks(run_ids, BATCH) for run in stored.filter(pk__in=batch)]
     counts = {"checks": Counter(_check_again(own, by))}
     for version in active_versions(agent.name):
         if version.evaluator.kind == Evaluator.Kind.FUNCTION or version.evaluator in judges:
@@ -59,7 +57,7 @@ def evaluate(
     """Run a version on the runs that it has not decided. While only `trying` it, no run's checks are added to."""
     statuses = Counter[str]()
     is_function = version.evaluator.kind == Evaluator.Kind.FUNCTION
-    for batch in _batches(run_ids, BATCH if is_function else 1):
+    for batch in in_chunks(run_ids, BATCH if is_function else 1):
         decided = version.results.filter(run__in=batch).exclude(status="error").values_list("run", flat=True)
         runs = _with_content(set(batch) - set(decided))
         if is_function:
@@ -92,7 +90,7 @@ def erase_results(run_ids: Sequence[int], **_: Any) -> None:
 
 def _check_again(run_ids: Sequence[int], by: User) -> Iterator[str]:
     identities = Identities()
-    for batch in _batches(run_ids, BATCH):
+    for batch in in_chunks(run_ids, BATCH):
         runs = _with_content(batch)
         prefetch_related_objects(list(runs), "assessments")
         for run, document in runs.items():
@@ -101,10 +99,6 @@ def _check_again(run_ids: Sequence[int], by: User) -> Iterator[str]:
             if new := [check for check in findings.checks if check not in known]:
                 add_assessment(run, new, occasion=Assessment.Occasion.EVALUATION, by=by, suspects=findings.suspects)
             yield findings.verdict
-
-
-def _batches(run_ids: Sequence[int], size: int) -> Iterator[Sequence[int]]:
-    return (run_ids[start : start + size] for start in range(0, len(run_ids), size))
 
 
 def _with_content(run_ids: Iterable[int]) -> dict[Run, RunDocument]:

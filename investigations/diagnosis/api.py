@@ -1,37 +1,36 @@
 from django.urls import path
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from evaluation.api import AgentQuery
 from evaluation.calibration import Calibration, calibrations
-from investigations.diagnosis.selectors import DiagnosisSummary, diagnosis_calibrations, summarize, visible_diagnoses
+from investigations.api import VisibleInvestigation
+from investigations.diagnosis.selectors import (
+    DiagnosisSummary,
+    diagnosis_calibrations,
+    summarize_diagnosis,
+    visible_diagnoses,
+)
 from investigations.diagnosis.services import request_diagnosis
-from investigations.selectors import investigation_numbered
-from kernel.api.endpoint import Endpoint, Page, PageQuery
-from kernel.api.schema import operation
+from kernel.api.endpoint import Endpoint, Page, PageQuery, operation
 from runs.selectors import agent_named
 
 
 class Diagnoses(Endpoint):
-    @operation({200: Page[DiagnosisSummary]}, query=PageQuery)
-    def get(self, request: Request, id: int) -> Response:
+    def get(self, investigation: VisibleInvestigation, query: PageQuery) -> Page[DiagnosisSummary]:
         """Each diagnosis of an investigation with its request and response, newest first."""
-        investigation = investigation_numbered(id, self.user)
-        return self.page(visible_diagnoses(self.user).filter(investigation=investigation), summarize)
+        return self.page(query, visible_diagnoses(self.user).filter(investigation=investigation), summarize_diagnosis)
 
-    @operation({202: DiagnosisSummary})
-    def post(self, request: Request, id: int) -> Response:
+    @operation(202)
+    def post(self, investigation: VisibleInvestigation) -> DiagnosisSummary:
         """Ask the model for a diagnosis. 409 if the operator has set none."""
-        return Response(summarize(request_diagnosis(investigation_numbered(id, self.user), by=self.user)), 202)
+        return summarize_diagnosis(request_diagnosis(investigation, by=self.user))
 
 
 class CalibrationReport(Endpoint):
-    @operation({200: list[Calibration]}, query=AgentQuery)
-    def get(self, request: Request) -> Response:
+    @operation(permission="evaluation.view_label")
+    def get(self, query: AgentQuery) -> list[Calibration]:
         """Each evaluator version and the diagnosis, measured against reviews and labels."""
-        self.user.require("evaluation.view_label")
-        agent = agent_named(self.query(AgentQuery).agent, self.user)
-        return Response([*calibrations(agent, self.user), *diagnosis_calibrations(agent, self.user)])
+        agent = agent_named(query.agent, self.user)
+        return [*calibrations(agent, self.user), *diagnosis_calibrations(agent, self.user)]
 
 
 urlpatterns = [

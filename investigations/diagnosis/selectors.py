@@ -18,6 +18,7 @@ from investigations.selectors import visible_investigations
 from kernel.documents import View
 from kernel.hashes import digest
 from kernel.models import User
+from kernel.rows import view_of
 from runs.models import Agent, Run
 from runs.selectors import findings_of
 
@@ -61,18 +62,9 @@ def is_stale(diagnosis: Diagnosis) -> bool:
     return diagnosis.evidence_hash != evidence_hash(diagnosis.investigation.run)
 
 
-def summarize(diagnosis: Diagnosis) -> DiagnosisSummary:
-    return DiagnosisSummary(
-        id=diagnosis.pk,
-        investigation=diagnosis.investigation_id,
-        state=str(diagnosis.state),
-        problem=diagnosis.problem or None,
-        stale=is_stale(diagnosis),
-        model=diagnosis.model,
-        evidence_hash=diagnosis.evidence_hash,
-        requested_at=diagnosis.requested_at,
-        record=diagnosis.record,
-    )
+def summarize_diagnosis(diagnosis: Diagnosis) -> DiagnosisSummary:
+    investigation, problem = diagnosis.investigation_id, diagnosis.problem or None
+    return view_of(diagnosis, DiagnosisSummary, investigation=investigation, problem=problem, stale=is_stale(diagnosis))
 
 
 def explanation_of(diagnosis: Diagnosis) -> str:

@@ -26,6 +26,7 @@ from investigations.findings import case_findings, reviewed_findings
 from investigations.models import Candidate, Investigation, Severity
 from kernel.hashes import digest
 from kernel.ledger import timeline
+from kernel.rows import view_of
 from runs.models import Run
 
 _STANDING: dict[str, Standing] = {
@@ -71,28 +72,20 @@ def case_evidence(investigation: Investigation) -> CaseEvidencePackage:
         execution_evidence=execution_evidence(investigation, findings),
         improvement_evidence=parts.improvement,
         diagnosis=parts.diagnosis,
-        timeline=[TimelineEntry(e.sequence, e.at, e.actor, e.event, e.reason) for e in timeline(parts.subjects)],
+        timeline=[view_of(entry, TimelineEntry) for entry in timeline(parts.subjects)],
     )
 
 
 def summarize(investigation: Investigation) -> InvestigationSummary:
     review = investigation.own_review
-    return InvestigationSummary(
-        id=investigation.pk,
-        state=str(investigation.state),
-        agent=investigation.agent.name,
-        run=investigation.run.key,
-        trigger=investigation.trigger,
+    return view_of(
+        investigation,
+        InvestigationSummary,
         severity=Severity(investigation.severity).name.lower(),
-        summary=investigation.summary,
         flag_reason=investigation.flag_reason or None,
-        signature=investigation.signature,
-        assignee=investigation.assignee.username if investigation.assignee else None,
         facts_requested=investigation.facts_requested or None,
         reviewed_by=review.reviewed_by.username if review else None,
         grouped_under=investigation.representative_id,
-        opened_at=investigation.opened_at,
-        version=investigation.version,
     )
 
 
@@ -112,16 +105,7 @@ def _business_truth(investigation: Investigation, candidate: Candidate | None, f
         verdict=findings.verdict,
         checks=findings.checks,
         reviews=[
-            ReviewRecord(
-                id=review.pk,
-                verdict=review.verdict,
-                reason=review.reason,
-                divergence_step=review.divergence_step,
-                reviewed_by=review.reviewed_by.username,
-                reviewed_at=review.reviewed_at,
-                standing=review.pk == investigation.review_id,
-                stale=review.is_stale,
-            )
+            view_of(review, ReviewRecord, standing=review.pk == investigation.review_id, stale=review.is_stale)
             for review in investigation.reviews.select_related("reviewed_by").order_by("number")
         ],
     )
@@ -134,9 +118,7 @@ def _improvement(investigation: Investigation, candidate: Candidate | None) -> I
         return ImprovementEvidence("not_applicable", _("Mend the scenario or check that raised the false alarm."))
     if candidate is None:
         return ImprovementEvidence("not_applicable", _("Its item was retired. Correct the review to make a new one."))
-    part = CandidatePart(
-        candidate.pk, candidate.title, str(candidate.state), candidate.dataset, candidate.frozen.digest
-    )
+    part = view_of(candidate, CandidatePart, digest=candidate.frozen.digest)
     return ImprovementEvidence("awaiting_dataset", _("A QA owner publishes the dataset."), part)
 
 

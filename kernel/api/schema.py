@@ -1,8 +1,8 @@
 """OpenAPI from the same types that parse and render each request."""
 
 import json
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from types import NoneType
+from typing import Any
 
 import msgspec
 from django.core.exceptions import ImproperlyConfigured
@@ -11,33 +11,15 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter
 
-from kernel.api.defaults import BearerAuthentication
+from kernel.api.endpoint import BearerAuthentication, Operation
 from kernel.api.problems import MEDIA_TYPE, ProblemDocument
 from kernel.documents import SURROGATES
-
-Handler = TypeVar("Handler", bound=Callable[..., Any])
-
-
-class Operation(NamedTuple):
-    returns: Mapping[int, Any]
-    body: Any = None
-    query: Any = None
-
-
-def operation(returns: Mapping[int, Any], *, body: Any = None, query: Any = None) -> Callable[[Handler], Handler]:
-    """Name the types of a handler's responses (None for an empty one), body and query string."""
-
-    def mark(handler: Handler) -> Handler:
-        vars(handler)["operation"] = Operation(returns, body, query)
-        return handler
-
-    return mark
 
 
 class Schema(AutoSchema):
     @property
     def declared(self) -> Operation:
-        return getattr(getattr(self.view, self.method.lower()), "operation", Operation({200: Any}))
+        return getattr(getattr(self.view, self.method.lower()), "operation", Operation())
 
     def get_operation_id(self) -> str:
         return f"{self.method.lower()}{type(self.view).__name__.removesuffix('Endpoint')}"
@@ -46,8 +28,8 @@ class Schema(AutoSchema):
         return self.declared.body and {"application/json": self._describe(self.declared.body)}
 
     def get_response_serializers(self) -> Any:
-        responses = {(status, "application/json"): kind for status, kind in self.declared.returns.items()}
-        described = {key: kind and self._describe(kind) for key, kind in responses.items()}
+        body = None if self.declared.returns is NoneType else self._describe(self.declared.returns)
+        described = {(status, "application/json"): body for status in self.declared.statuses}
         return {**described, ("default", MEDIA_TYPE): self._describe(ProblemDocument)}
 
     def get_override_parameters(self) -> Any:

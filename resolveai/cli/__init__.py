@@ -30,7 +30,7 @@ COMMANDS = {
     "remap": Entry("imports:remap", "Read kept spans again with today's mapping."),
     "export": Entry("runs:export", "Write runs as JSON Lines."),
     "erase": Entry("runs:erase", "Erase a customer's content."),
-    "source": Entry("sources:source", "See and erase the stored copies of source."),
+    "source": Entry("agents:source", "See and erase the stored copies of source."),
     "scenario": Entry("scenarios:scenario", "Apply business truth from YAML."),
     "agent": Entry("agents:agent", "Set an agent's rules and tool effects."),
     "rule": Entry("rules:rule", "Try, draft and find policy rules."),
@@ -38,7 +38,7 @@ COMMANDS = {
     "evaluate": Entry("evaluation:evaluate", "Judge stored runs again."),
     "evaluator": Entry("evaluation:evaluator", "Define, try and activate functions and judges."),
     "label": Entry("evaluation:label", "Label runs, to measure evaluators against."),
-    "diagnose": Entry("diagnosis:diagnose", "Have a model explain an investigation."),
+    "diagnose": Entry("investigations:diagnose", "Have a model explain an investigation."),
     "dataset": Entry("datasets:dataset", "Add to, publish and compare datasets."),
     "replay": Entry("replay.command:replay", "Run the agent again, against recorded tools.", needs_django=False),
     "experiment": Entry("experiments:experiment", "Compare two revisions on a dataset."),
@@ -47,8 +47,8 @@ COMMANDS = {
     "verify": Entry("verify:verify", "Check an evidence package offline.", needs_django=False),
     "ledger": Entry("ledger:ledger", "Check the ledger's hash chain."),
     "webhook": Entry("webhooks:webhook", "Send ledger events to other systems."),
-    "report": Entry("reports:report", "Report reliability and calibration."),
-    "mcp": Entry("mcp:mcp", "Serve case evidence to a coding agent, read-only."),
+    "report": Entry("evaluation:report", "Report reliability and calibration."),
+    "mcp": Entry("investigations:mcp", "Serve investigations to a coding agent, read-only."),
     "backup": Entry("backups:backup", "Write the database and keys to one file."),
     "restore": Entry("backups:restore", "Fill an empty installation from a backup."),
     "doctor": Entry("processes:doctor", "Name what is wrong with this installation."),
@@ -59,6 +59,20 @@ COMMANDS = {
 _FAILED = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+
+
+def _choose_json(ctx: click.Context, _option: click.Parameter, chosen: bool) -> None:
+    ctx.meta["json"] = chosen
+
+
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_choose_json, help="Print one JSON document."
+)
+
+
+def wants_json() -> bool:
+    ctx = click.get_current_context(silent=True)
+    return bool(ctx and ctx.meta.get("json"))
 
 
 class Commands(click.Group):
@@ -88,7 +102,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         """click would exit with 1 for an interruption, a closed pipe or a crash, and a script read it as a verdict."""
-        as_json = "--json" in ctx.args
+        ctx.meta["json"] = "--json" in ctx.args  # for a failure that comes before the option is read
         try:
             super().invoke(ctx)
             sys.stdout.flush()
@@ -103,7 +117,7 @@ class Commands(click.Group):
         except Exception as error:
             from resolveai.cli.failures import report
 
-            report(error, as_json=as_json)
+            report(error)
             ctx.exit(_FAILED)
 
 

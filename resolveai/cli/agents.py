@@ -1,3 +1,5 @@
+"""Commands for an agent's rules, its tools' effects and the stored copies of its source."""
+
 from pathlib import Path
 from typing import get_args
 
@@ -6,13 +8,18 @@ import click
 from contracts.rules import AgentRules
 from contracts.run import Effect, Name
 from evaluation.selectors import agent_summary, visible_agents
-from kernel.documents import dumps, parse, plain
+from kernel.documents import dumps, parse, plain, printable
 from kernel.errors import Invalid
 from kernel.yaml_files import read_yaml
+from replay.sources.erasure import copies_of, erase_source
+from replay.sources.trees import unpack
+from resolveai.cli import json_option
 from resolveai.cli.local import open_data
-from resolveai.cli.output import json_option, out, print_json, print_table
+from resolveai.cli.output import out, print_json, print_table
 from runs.selectors import agent_named
 from runs.services.agents import set_rules, set_tool_effects
+
+agent_option = click.option("--agent", required=True, help="The agent's name.")
 
 
 @click.group()
@@ -22,12 +29,10 @@ def agent() -> None:
 
 @agent.command("list")
 @json_option
-def list_(as_json: bool) -> None:
+def list_() -> None:
     """List the agents."""
     agents = [agent_summary(each) for each in visible_agents(open_data()).order_by("name")]
-    if as_json:
-        print_json({"agents": agents})
-        return
+    print_json({"agents": agents})
     rows = [(each.name, len(each.effects), ", ".join(plain(each.rules))) for each in agents]
     print_table(("Agent", "Tools", "Rules"), rows, empty="No agents yet. An agent's first run registers it.")
 
@@ -35,12 +40,10 @@ def list_(as_json: bool) -> None:
 @agent.command()
 @click.argument("name")
 @json_option
-def show(name: str, as_json: bool) -> None:
+def show(name: str) -> None:
     """Show an agent's rules and tool effects."""
     summary = agent_summary(agent_named(name, open_data()))
-    if as_json:
-        print_json(summary)
-        return
+    print_json(summary)
     rules = [(rule, dumps(value)) for rule, value in plain(summary.rules).items()]
     print_table(("Rule", "Value"), rules, empty="No rules. Set them with `resolveai agent rules`.")
     tools = [
@@ -73,3 +76,31 @@ def effect(name: str, effect: Effect, tools: tuple[str, ...]) -> None:
     """Say what TOOLS do, for steps that declare no effect."""
     set_tool_effects(parse(name, Name), dict.fromkeys(parse(tools, list[Name]), effect), by=open_data())
     out.print(f"Set {', '.join(tools)} to {effect}.")
+
+
+@click.group()
+def source() -> None:
+    """See and erase the stored copies of an agent's source."""
+
+
+@source.command("list")
+@agent_option
+@json_option
+def list_files(agent: str) -> None:
+    """Name the files whose content any copy holds."""
+    open_data()
+    copies = (unpack(bytes(copy.archive)) for copy in copies_of(agent).iterator(1))
+    names = sorted({printable(file.name) for copy in copies for file in copy.files if file.content})
+    print_json({"files": names})
+    out.print("\n".join(names) or f"No source of {agent} is stored.")
+
+
+@source.command()
+@agent_option
+@click.option("--reason", required=True, help="For the ledger, which keeps it for good.")
+@json_option
+def erase(agent: str, reason: str) -> None:
+    """Erase every copy. Uncommitted code that has been edited since cannot be a baseline after this."""
+    count = erase_source(agent, by=open_data(), reason=reason)
+    print_json({"copies": count})
+    out.print(f"Copies erased: {count}.")

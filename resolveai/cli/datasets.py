@@ -28,8 +28,9 @@ from kernel.documents import Json, loads, parse
 from kernel.errors import NotFound, located
 from kernel.models import User
 from kernel.rows import rows_numbered
+from resolveai.cli import json_option
 from resolveai.cli.local import note_link, open_data
-from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
+from resolveai.cli.output import notes, out, print_json, print_table
 from runs.selectors import agent_named, run_by_prefix
 
 agent_option = click.option("--agent", required=True)
@@ -51,35 +52,31 @@ def dataset() -> None:
 @click.option("--note", default="")
 @dry_run_option
 @json_option
-def publish(agent: str, name: str | None, note: str, dry_run: bool, as_json: bool) -> None:
+def publish(agent: str, name: str | None, note: str, dry_run: bool) -> None:
     """Freeze the approved candidates as the next version."""
     operator = open_data()
     chosen = dataset_named(agent_named(agent, operator), name)
     if dry_run:
-        _print_changes(summarize_changes(pending_changes(chosen), operator), as_json, "Nothing would change.")
+        _print_changes(summarize_changes(pending_changes(chosen), operator), "Nothing would change.")
         return
     version = publish_dataset(chosen, by=operator, note=note)
-    if as_json:
-        print_json(summarize_version(version))
-    else:
-        _print_published(version, operator)
+    print_json(summarize_version(version))
+    _print_published(version, operator)
 
 
 @dataset.command()
 @agent_option
 @dataset_option
 @json_option
-def show(agent: str, name: str | None, as_json: bool) -> None:
+def show(agent: str, name: str | None) -> None:
     """List a version's items, with those that need attention. NAME@3 is an older version."""
     operator = open_data()
     items = summarize_items(version_named(agent_named(agent, operator), name), operator)
-    if as_json:
-        print_json({"items": items})
-    else:
-        rows = [(each.key, each.title, each.role, " ".join(each.tags), " ".join(each.concerns)) for each in items]
-        print_table(["Key", "Title", "Role", "Tags", "Concerns"], rows, empty="This version has no items.")
-        if any("loose" in each.concerns for each in items):
-            notes.print(f"Loose items check too little. Next: resolveai dataset tighten --agent {shlex.quote(agent)}")
+    print_json({"items": items})
+    rows = [(each.key, each.title, each.role, " ".join(each.tags), " ".join(each.concerns)) for each in items]
+    print_table(["Key", "Title", "Role", "Tags", "Concerns"], rows, empty="This version has no items.")
+    if any("loose" in each.concerns for each in items):
+        notes.print(f"Loose items check too little. Next: resolveai dataset tighten --agent {shlex.quote(agent)}")
 
 
 @dataset.command()
@@ -87,11 +84,11 @@ def show(agent: str, name: str | None, as_json: bool) -> None:
 @click.argument("before")
 @click.argument("after")
 @json_option
-def diff(agent: str, before: str, after: str, as_json: bool) -> None:
+def diff(agent: str, before: str, after: str) -> None:
     """Compare two versions, each given as NAME@NUMBER."""
     operator = open_data()
     old, new = (version_named(agent_named(agent, operator), reference) for reference in (before, after))
-    _print_changes(summarize_diff(old, new, operator), as_json, "The two versions hold the same items.")
+    _print_changes(summarize_diff(old, new, operator), "The two versions hold the same items.")
 
 
 @dataset.command()
@@ -101,16 +98,16 @@ def diff(agent: str, before: str, after: str, as_json: bool) -> None:
 @approve_option
 @dry_run_option
 @json_option
-def add(agent: str, name: str, file: IO[bytes], approve: bool, dry_run: bool, as_json: bool) -> None:
+def add(agent: str, name: str, file: IO[bytes], approve: bool, dry_run: bool) -> None:
     """Propose the items in an Excel, CSV or JSON Lines file."""
     operator = open_data()
     owner = agent_named(agent, operator)
     with located(file.name):
         planned = uploads.plan_upload(owner, read_items(file.read(MAX_FILE_BYTES + 1)), by=operator, dataset=name)
         proposed = [] if dry_run else uploads.propose_planned(owner, planned, by=operator, dataset=name)
-    if dry_run and as_json:
+    if dry_run:
         print_json({"rows": [summarize_row(row) for row in planned]})
-    elif not as_json and (dry_run or any(row.effect != "added" for row in planned)):
+    if dry_run or any(row.effect != "added" for row in planned):
         shown = (row for row in planned if row.effect != "unchanged")
         rows = [
             (row.effect.replace("_", " "), row.candidate.key, _described(row.changes) or row.candidate.title)
@@ -121,9 +118,7 @@ def add(agent: str, name: str, file: IO[bytes], approve: bool, dry_run: bool, as
             notes.print("A retired item stays retired. To bring it back, give its row a new `key`.")
     if not dry_run:
         same = [row.candidate for row in planned if approve and row.effect == "unchanged"]
-        _report(
-            [*proposed, *(each for each in same if each.state == Candidate.State.DRAFT)], operator, approve, as_json
-        )
+        _report([*proposed, *(each for each in same if each.state == Candidate.State.DRAFT)], operator, approve)
 
 
 @dataset.command()
@@ -131,11 +126,11 @@ def add(agent: str, name: str, file: IO[bytes], approve: bool, dry_run: bool, as
 @dataset_option
 @approve_option
 @json_option
-def tighten(agent: str, name: str | None, approve: bool, as_json: bool) -> None:
+def tighten(agent: str, name: str | None, approve: bool) -> None:
     """Propose stricter forms of the published items that check too little."""
     operator = open_data()
     proposed = item_changes.propose_stricter(dataset_named(agent_named(agent, operator), name), by=operator)
-    _report(proposed, operator, approve, as_json)
+    _report(proposed, operator, approve)
 
 
 @dataset.command()
@@ -146,7 +141,7 @@ def tighten(agent: str, name: str | None, approve: bool, as_json: bool) -> None:
 @click.option("--role", type=click.Choice(ItemRole.values), default=ItemRole.ORIGINAL.value, help="For --run.")
 @approve_option
 @json_option
-def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, approve: bool, as_json: bool) -> None:
+def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, approve: bool) -> None:
     """Propose good traffic."""
     if role != ItemRole.ORIGINAL and not keys:
         raise click.UsageError("--role is for runs that you choose. Name them with --run.")
@@ -156,7 +151,7 @@ def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, 
         proposed = samples.add_runs(owner, runs, by=operator, dataset=name, role=ItemRole(role))
     else:
         proposed = samples.sample_traffic(owner, count, by=operator, dataset=name)
-    _report(proposed, operator, approve, as_json)
+    _report(proposed, operator, approve)
 
 
 @dataset.command()
@@ -164,34 +159,33 @@ def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, 
 @approve_option
 @click.option("--publish", "at_once", is_flag=True, help="Approve its drafts, and publish the next version.")
 @json_option
-def propose(investigation: int, approve: bool, at_once: bool, as_json: bool) -> None:
+def propose(investigation: int, approve: bool, at_once: bool) -> None:
     """Propose variants and guards for a confirmed investigation."""
     operator = open_data()
     case = investigation_numbered(investigation, operator)
     proposed = propose_from_case(case, by=operator)
     if at_once:  # Also the drafts that an earlier `propose` left.
         proposed = list(case.candidates.filter(state=Candidate.State.DRAFT).order_by("pk"))
-    _report(proposed, operator, approve or at_once, as_json)
+    _report(proposed, operator, approve or at_once)
     if guards := [each for each in proposed if each.role == ItemRole.GUARD]:
         notes.print("Nobody has reviewed the guards' runs. Retire any in which the agent was wrong too:")
         for guard in guards:
-            notes.print(as_text(f"  {guard.key}: {brief(guard.frozen.spec and guard.frozen.spec.input, 200)}"))
+            notes.print(f"  {guard.key}: {brief(guard.frozen.spec and guard.frozen.spec.input, 200)}")
     if not case.candidates.filter(role=ItemRole.GUARD).exists():
         notes.print("No run is known to have made the blamed call rightly. To guard one that did:")
         notes.print(f"  resolveai dataset sample --agent {shlex.quote(case.agent.name)} --run ID --role guard")
     if at_once and (original := standing_candidate(case)):
         version = publish_dataset(dataset_named(case.agent, original.dataset), by=operator, note="")
-        if not as_json:
-            _print_published(version, operator, f" --fixes {case.pk}")
+        _print_published(version, operator, f" --fixes {case.pk}")
 
 
 @dataset.command("approve")
 @click.argument("candidates", type=int, nargs=-1, required=True)
 @json_option
-def approve_(candidates: tuple[int, ...], as_json: bool) -> None:
+def approve_(candidates: tuple[int, ...]) -> None:
     """Approve draft candidates, by number."""
     operator = open_data()
-    _report(rows_numbered(visible_candidates(operator), candidates), operator, True, as_json)
+    _report(rows_numbered(visible_candidates(operator), candidates), operator, True)
 
 
 @dataset.command()
@@ -243,15 +237,17 @@ def _print_published(version: DatasetVersion, operator: User, claim: str = "") -
     note_link(DatasetVersion, version.pk)
     changes = summarize_diff(version.previous, version, operator)
     if changes.revised or changes.retired:
-        _print_changes(changes, as_json=False)
+        _print_diff(changes)
     agent = shlex.quote(version.dataset.agent.name)
     notes.print(f"Next, from the agent's folder: resolveai gate --agent {agent}{claim}")
 
 
-def _print_changes(changes: VersionDiff, as_json: bool, empty: str = "") -> None:
-    if as_json:
-        print_json(changes)
-        return
+def _print_changes(changes: VersionDiff, empty: str) -> None:
+    print_json(changes)
+    _print_diff(changes, empty)
+
+
+def _print_diff(changes: VersionDiff, empty: str = "") -> None:
     rows = [
         *(("added", each.key, each.title) for each in changes.added),
         *(("revised", each.item.key, _described(each.changes)) for each in changes.revised),
@@ -264,12 +260,10 @@ def _described(changes: dict[str, tuple[Json, Json]]) -> str:
     return "\n".join(f"{name}: {brief(old, 60)} -> {brief(new, 60)}" for name, (old, new) in changes.items())
 
 
-def _report(candidates: list[Candidate], operator: User, approve: bool, as_json: bool) -> None:
+def _report(candidates: list[Candidate], operator: User, approve: bool) -> None:
     if approve:
         candidates = approve_candidates(candidates, by=operator)
-    if as_json:
-        print_json({"candidates": [summarize_candidate(each) for each in candidates]})
-        return
+    print_json({"candidates": [summarize_candidate(each) for each in candidates]})
     rows = [(each.pk, each.title, each.role, each.state) for each in candidates]
     print_table(["#", "Title", "Role", "State"], rows, empty="There is nothing new to propose.")
     if candidates and not approve:

@@ -9,8 +9,8 @@ import click
 from kernel import APPS_FOLDER
 from kernel.errors import Refused
 from kernel.home import home
-from resolveai.cli import start_django
-from resolveai.cli.output import json_option, notes, out, print_json
+from resolveai.cli import json_option, start_django, wants_json
+from resolveai.cli.output import notes, out, print_json
 
 EXAMPLE = APPS_FOLDER / "fixtures" / "support"
 
@@ -19,7 +19,7 @@ EXAMPLE = APPS_FOLDER / "fixtures" / "support"
 @click.option("--no-serve", is_flag=True, help="Stop after the chain, and leave the console closed.")
 @click.option("--port", type=click.IntRange(0, 65535), help="The console's port. Default: 8000, or any free one.")
 @json_option
-def demo(no_serve: bool, port: int | None, as_json: bool) -> None:
+def demo(no_serve: bool, port: int | None) -> None:
     """Run the whole chain on the example agent, in a data folder of its own."""
     folder = _move_into_new_folder()
     start_django()
@@ -28,11 +28,9 @@ def demo(no_serve: bool, port: int | None, as_json: bool) -> None:
     from resolveai.operations.processes import serve
 
     listener = None if no_serve else _listen(port)
-    console = notes if as_json else out
+    console = notes if wants_json() else out
     walkthrough = Walkthrough(EXAMPLE, folder, console)
-    result = walkthrough.run()
-    if as_json:
-        print_json(result)
+    print_json(walkthrough.run())
     if listener is None:
         console.print(f"\nTo look around: RESOLVEAI_HOME={folder} resolveai serve")
         console.print(walkthrough.login)

@@ -1,11 +1,12 @@
-"""Commands for evaluators, for judging runs again and for labels."""
+"""Commands for evaluators, labels, judging runs again, and the reports on those."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 from django.conf import settings
 
-from evaluation.calibration import calibration_of
+from evaluation.calibration import Calibration, calibration_of, calibrations
 from evaluation.labels import runs_to_label
 from evaluation.models import EvaluatorVersion
 from evaluation.rechecks import keep_recheck
@@ -13,6 +14,7 @@ from evaluation.selectors import (
     RunToLabel,
     evaluator_named,
     evaluator_summary,
+    reliability_of,
     version_numbered,
     visible_evaluators,
     was_retired,
@@ -20,16 +22,18 @@ from evaluation.selectors import (
 from evaluation.services import evaluators
 from evaluation.services.labels import label_run
 from evaluation.services.results import evaluate_again, try_again
+from investigations.diagnosis.selectors import diagnosis_calibrations
 from kernel.documents import parse
 from kernel.models import User
+from resolveai.cli import json_option
 from resolveai.cli.local import open_data
-from resolveai.cli.output import json_option, notes, out, print_json, print_table
-from resolveai.cli.reports import print_calibrations
+from resolveai.cli.output import notes, out, print_json, print_table
 from runs.selectors import agent_named, production, run_by_prefix, visible_runs
 
 agent_option = click.option("--agent", required=True)
 version_option = click.option("--version", "number", type=click.IntRange(1, 10**9), help="Default: the newest.")
 reason_option = click.option("--reason", default="", help="Why, for the ledger.")
+_ROWS_SHOWN = 20
 
 
 @click.group()
@@ -39,12 +43,10 @@ def evaluator() -> None:
 
 @evaluator.command("list")
 @json_option
-def list_(as_json: bool) -> None:
+def list_() -> None:
     """List the evaluators and their versions."""
     found = [evaluator_summary(each) for each in visible_evaluators(open_data()).order_by("agent__name", "name")]
-    if as_json:
-        print_json({"evaluators": found})
-        return
+    print_json({"evaluators": found})
     rows = [(each.agent, each.name, each.kind, each.active_version or "none", len(each.versions)) for each in found]
     print_table(("Agent", "Name", "Kind", "Active", "Newest"), rows, empty="None yet. See `judge` and `load`.")
 
@@ -132,7 +134,7 @@ def _introduce(version: EvaluatorVersion, operator: User) -> None:
 @click.option("--last", type=click.IntRange(1, 10**9), help="Only the newest N recorded runs.")
 @click.option("--judge", "judges", multiple=True, help="Also ask this judge: one model call for each run.")
 @json_option
-def evaluate(agent: str, keys: tuple[str, ...], last: int | None, judges: tuple[str, ...], as_json: bool) -> None:
+def evaluate(agent: str, keys: tuple[str, ...], last: int | None, judges: tuple[str, ...]) -> None:
     """Judge stored runs by today's scenarios, rules and functions. It adds results and changes none."""
     operator = open_data()
     row = agent_named(agent, operator)
@@ -140,9 +142,7 @@ def evaluate(agent: str, keys: tuple[str, ...], last: int | None, judges: tuple[
     run_ids = [run_by_prefix(key, operator).pk for key in keys] or list(recorded[:last])
     keep_recheck(row)
     counts = evaluate_again(row, run_ids, [evaluator_named(row, name, operator) for name in judges], by=operator)
-    if as_json:
-        print_json({"runs": len(run_ids), "results": counts})
-        return
+    print_json({"runs": len(run_ids), "results": counts})
     rows = [(name, ", ".join(f"{n} {status}" for status, n in each.items()) or "none") for name, each in counts.items()]
     print_table(("Judged by", "Results"), rows)
 
@@ -156,14 +156,12 @@ def label() -> None:
 @click.option("--agent", required=True)
 @click.option("--count", type=click.IntRange(1, 1000), default=20, show_default=True)
 @json_option
-def sample(agent: str, count: int, as_json: bool) -> None:
+def sample(agent: str, count: int) -> None:
     """Draw runs that nothing failed and nobody ruled on, so that misses are seen too."""
     operator = open_data()
     runs = [RunToLabel(run.key, run.verdict) for run in runs_to_label(agent_named(agent, operator), operator, count)]
-    if as_json:
-        print_json({"runs": runs})
-    else:
-        print_table(("Run", "Verdict"), [(each.run, each.verdict) for each in runs], empty="No run is left to label.")
+    print_json({"runs": runs})
+    print_table(("Run", "Verdict"), [(each.run, each.verdict) for each in runs], empty="No run is left to label.")
 
 
 @label.command("add")
@@ -181,3 +179,58 @@ def add(answer: str, keys: tuple[str, ...], name: str | None, reason: str) -> No
     for agent in {run.agent for run in runs}:
         keep_recheck(agent)
     out.print(f"Labelled {len(runs)} as {answer}.")
+
+
+@click.group()
+def report() -> None:
+    """Report reliability and calibration."""
+
+
+@report.command()
+@click.option("--agent", help="Only this agent's runs.")
+@click.option("--revision", help="Only this revision's runs.")
+@json_option
+def reliability(agent: str | None, revision: str | None) -> None:
+    """pass^k: the chance that k recorded runs of one scenario all pass."""
+    operator = open_data()
+    found = reliability_of(operator, agent=agent_named(agent, operator) if agent else None, revision=revision)
+    print_json(found)
+    rows = [(k + 1, f"{chance:.3f}", found.scenarios_k[k]) for k, chance in enumerate(found.pass_k)]
+    print_table(("k", "pass^k", "Scenarios"), rows, empty="No recorded run has a scenario yet.")
+    if rows:
+        out.print(f"From {found.runs} runs, of which {found.unknown} are unknown and count as not passing.")
+
+
+@report.command()
+@click.option("--agent", required=True)
+@json_option
+def calibration(agent: str) -> None:
+    """Measure each evaluator version and the diagnosis against reviews and labels."""
+    operator = open_data()
+    row = agent_named(agent, operator)
+    found = [*calibrations(row, operator), *diagnosis_calibrations(row, operator)]
+    print_json({"evaluators": found})
+    print_calibrations(found)
+
+
+def print_calibrations(found: Sequence[Calibration]) -> None:
+    for each in found:
+        figures = each.figures
+        title = f"{each.name}, version {each.version}{'' if each.active else ' (not active)'}"
+        out.print(f"{title}: {figures.decided} labelled runs decided, {figures.undecided} undecided", style="bold")
+        if figures.decided:
+            estimates = (figures.agreement, figures.precision, figures.recall, figures.kappa)
+            print_table(("Agreement", "Precision", "Recall", "Kappa"), [[value or "-" for value in estimates]])
+        if each.right_step:
+            out.print(f"Names the reviewer's step: {each.right_step}")
+        if each.below_the_bar:
+            out.print(f"It does not count in a gate. {each.below_the_bar}")
+        _print_some(("Flips", "People", "Before", "After"), [(f.run, f.people, f.before, f.after) for f in each.flips])
+        _print_some(("Disagrees on", "People", "It"), [(d.run, d.people, d.evaluator) for d in each.disagreements])
+
+
+def _print_some(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    if rows:
+        print_table(headings, rows[:_ROWS_SHOWN])
+    if len(rows) > _ROWS_SHOWN:
+        out.print(f"And {len(rows) - _ROWS_SHOWN} more: see `resolveai report calibration --json`.")

@@ -9,9 +9,10 @@ from kernel.documents import dumps
 from replay.batches.estimates import estimate
 from replay.batches.limits import BatchLimits
 from replay.sources.revisions import resolve_revision, settings_of
+from resolveai.cli import json_option
 from resolveai.cli.local import note_link, open_data
 from resolveai.cli.model_swaps import compare_models
-from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
+from resolveai.cli.output import as_text, notes, out, print_json, print_table
 from resolveai.cli.progress import batch_progress
 from resolveai.cli.replay.reports import require_complete
 from runs.selectors import agent_named
@@ -44,7 +45,6 @@ def experiment(
     trials: int,
     tag: str | None,
     max_cost: float | None,
-    as_json: bool,
 ) -> None:
     """Compare two revisions that differ in one of code, model and prompt."""
     if not all("=" in setting for setting in settings):
@@ -56,7 +56,7 @@ def experiment(
     version = version_named(agent, dataset)
     before = resolve_revision(agent, by=by, name=baseline)
     if models:
-        compare_models(version, before, models, by, tag=tag, max_cost=max_cost, as_json=as_json)
+        compare_models(version, before, models, by, tag=tag, max_cost=max_cost)
         return
     after = resolve_revision(agent, by=by, name=revision, config=dict(each.split("=", 1) for each in settings))
     expected = estimate(plan(version, [before, after], trials, tag), settings_of(agent).own_prices)
@@ -66,10 +66,8 @@ def experiment(
     note_link(type(started), started.pk)
     started.batch.refresh_from_db()
     comparison = compare(started, by)
-    if as_json:
-        print_json(comparison)
-    else:
-        _print(comparison)
+    print_json(comparison)
+    _print(comparison)
     require_complete(started.batch)
 
 
@@ -80,9 +78,9 @@ def _print(comparison: Comparison) -> None:
     ]
     print_table(["Item", "Result", "Baseline", "New revision"], rows)
     for row in [row for row in comparison.items if row.reason][:_REASONS_SHOWN]:
-        out.print(as_text(f"{row.title}: {row.reason}"))
+        out.print(f"{row.title}: {row.reason}")
     for row in [row for row in comparison.items if row.result in {"broken", "fixed"}][:_DIFFS_SHOWN]:
-        out.print(as_text(f"{row.title} ({row.result})"), style="bold")
+        out.print(f"{row.title} ({row.result})", style="bold")
         for pair in step_diff(row):
             for sign, style, step in (("-", "red", pair.baseline), ("+", "green", pair.candidate)):
                 if step and pair.change != "same":

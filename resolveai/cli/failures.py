@@ -13,7 +13,7 @@ from resolveai.operations.outages import outage
 _LOOKED_UP_IN_DATA = {"unknown_agent", "unknown_run", "unknown_user", "not_found"}
 
 
-def report(error: Exception, *, as_json: bool) -> None:
+def report(error: Exception) -> None:
     problem = _as_problem(error)
     if isinstance(error, click.ClickException):
         error.show()
@@ -22,7 +22,7 @@ def report(error: Exception, *, as_json: bool) -> None:
     # What a server refuses comes as a plain `Problem`, and is not about this machine's data.
     if isinstance(error, NotFound) and error.code in _LOOKED_UP_IN_DATA:
         click.echo(f"The data folder is {home_path()}. RESOLVEAI_HOME chooses another.", err=True)
-    if as_json and not has_printed_json():
+    if not has_printed_json():
         print_json({"error": {"code": problem.code, "detail": problem.message}})
 
 

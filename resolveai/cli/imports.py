@@ -12,8 +12,9 @@ from ingest.services.imports import Import, ImportCounts
 from investigations.models import Investigation
 from kernel.documents import parse
 from kernel.errors import Invalid, located
+from resolveai.cli import json_option
 from resolveai.cli.local import note_link, open_data
-from resolveai.cli.output import as_text, json_option, notes, out, print_json
+from resolveai.cli.output import notes, out, print_json
 from runs.models import Run
 from runs.selectors import agent_named
 
@@ -26,7 +27,7 @@ _SHOWN = 20
 @click.option("--agent", help="The agent that the runs belong to, in place of the one that the files name.")
 @click.option("--supersede", is_flag=True, help="Let a run supersede a stored one with its id and other content.")
 @json_option
-def import_(paths: tuple[Path, ...], agent: str | None, supersede: bool, as_json: bool) -> None:
+def import_(paths: tuple[Path, ...], agent: str | None, supersede: bool) -> None:
     """Take in runs from files, folders or stdin (-). Formats are told by content; a file may be gzipped.
 
     Exits 1 if some records were rejected, and 2 if all were.
@@ -39,7 +40,7 @@ def import_(paths: tuple[Path, ...], agent: str | None, supersede: bool, as_json
     _run(work, files)
     tally = work.tally
     opened = len(set(Investigation.objects.filter(pk__gt=newest).values_list("run", flat=True)) & set(tally.run_ids))
-    _report(tally, opened, as_json)
+    _report(tally, opened)
     if tally.rejected:
         raise SystemExit(1 if tally.runs or tally.duplicates else 2)
 
@@ -47,14 +48,12 @@ def import_(paths: tuple[Path, ...], agent: str | None, supersede: bool, as_json
 @click.command()
 @click.option("--agent", required=True)
 @json_option
-def remap(agent: str, as_json: bool) -> None:
+def remap(agent: str) -> None:
     """Read an agent's kept spans again. A trace that now reads differently gets a superseding run."""
     operator = open_data()
     result = remaps.remap(agent_named(agent, operator), by=operator)
-    if as_json:
-        print_json(result._asdict())
-    else:
-        out.print(f"Read {result.traces} traces again; {result.superseded} got a superseding run.")
+    print_json(result._asdict())
+    out.print(f"Read {result.traces} traces again; {result.superseded} got a superseding run.")
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -82,20 +81,18 @@ def _run(work: Import, files: Sequence[Path]) -> None:
             progress.advance(task, done)
 
 
-def _report(tally: ImportCounts, opened: int, as_json: bool) -> None:
+def _report(tally: ImportCounts, opened: int) -> None:
     for each in tally.rejected[:_SHOWN]:
-        notes.print(as_text(f"{each.file}, {each.position}: {each.message} [{each.code}]"))
+        notes.print(f"{each.file}, {each.position}: {each.message} [{each.code}]")
     if tally.rejections > _SHOWN:
         notes.print(f"And {tally.rejections - _SHOWN} more.")
     if tally.without_agent:
         notes.print(f"Traces left out because they show no agent, model or tool: {tally.without_agent}.")
-    if as_json:
-        counts = {"runs": tally.runs, "duplicates": tally.duplicates, "failed": tally.failed}
-        print_json(counts | {"investigations": opened, "rejected": tally.rejected})
-    else:
-        out.print(
-            f"New runs: {tally.runs}, of which {tally.failed} failed. Investigations opened: {opened}. "
-            f"Already there: {tally.duplicates}. Rejected: {tally.rejections}."
-        )
-        if tally.runs:
-            note_link(Investigation if opened else Run)
+    counts = {"runs": tally.runs, "duplicates": tally.duplicates, "failed": tally.failed}
+    print_json(counts | {"investigations": opened, "rejected": tally.rejected})
+    out.print(
+        f"New runs: {tally.runs}, of which {tally.failed} failed. Investigations opened: {opened}. "
+        f"Already there: {tally.duplicates}. Rejected: {tally.rejections}."
+    )
+    if tally.runs:
+        note_link(Investigation if opened else Run)

@@ -17,7 +17,7 @@ from replay.sources.discovery import code_of, decorated_agents, likely_launchers
 from replay.sources.providers import Access, model_access
 from replay.sources.trees import Selection, read_folder
 from resolveai.cli import start_django
-from resolveai.cli.output import as_text, notes, out
+from resolveai.cli.output import notes, out
 
 if TYPE_CHECKING:
     from resolveai.cli.first_replay import LocalData
@@ -63,7 +63,7 @@ def init(
             data.keep_source(settings)
         if data and tried:
             for sentence in data.try_replay(settings):
-                notes.print(as_text(sentence))
+                notes.print(sentence)
         else:
             notes.print(f"Then run: resolveai replay --agent {shlex.quote(agent)} --last 1")
 

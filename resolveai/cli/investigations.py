@@ -1,7 +1,12 @@
+"""Commands that list, review and explain investigations."""
+
+from importlib.util import find_spec
 from typing import IO
 
 import click
 
+from investigations.diagnosis.selectors import explanation_of, summarize_diagnosis
+from investigations.diagnosis.services import request_diagnosis
 from investigations.drafts import amend, draft_contract
 from investigations.evidence.projection import case_evidence, summarize
 from investigations.models import DEFAULT_DATASET, Investigation
@@ -9,9 +14,10 @@ from investigations.selectors import investigation_numbered, listed_investigatio
 from investigations.services.intake import flag_run
 from investigations.services.reviews import Decision, correct_review, judge_standings, review
 from kernel.documents import Json, loads, parse
-from kernel.errors import Invalid
-from resolveai.cli.local import note_link, open_data
-from resolveai.cli.output import as_text, json_option, out, print_json, print_table
+from kernel.errors import Invalid, Refused
+from resolveai.cli import json_option
+from resolveai.cli.local import note_link, note_unknown_agents, open_data
+from resolveai.cli.output import out, print_json, print_table
 from resolveai.cli.runs import about_assumed_writes, assumed_writes, print_run
 from runs.selectors import agent_named, run_by_prefix
 
@@ -34,37 +40,33 @@ def investigation() -> None:
 @click.option("--state", type=click.Choice(Investigation.State.values), default="open", show_default=True)
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True)
 @json_option
-def list_(agent: str | None, state: str, limit: int, as_json: bool) -> None:
+def list_(agent: str | None, state: str, limit: int) -> None:
     """List investigations, newest first."""
     operator = open_data()
     if agent:
         agent_named(agent, operator)
     found = [summarize(row) for row in listed_investigations(operator, agent=agent, state=state)[:limit]]
-    if as_json:
-        print_json({"investigations": found})
-    else:
-        cells = [(each.id, each.agent, each.severity, each.summary) for each in found]
-        empty = f"None is {state}." + (_HOW_TO_FLAG if state == Investigation.State.OPEN else "")
-        print_table(["#", "Agent", "Severity", "What went wrong"], cells, empty=empty)
+    print_json({"investigations": found})
+    cells = [(each.id, each.agent, each.severity, each.summary) for each in found]
+    empty = f"None is {state}." + (_HOW_TO_FLAG if state == Investigation.State.OPEN else "")
+    print_table(["#", "Agent", "Severity", "What went wrong"], cells, empty=empty)
 
 
 @investigation.command()
 @number_argument
 @json_option
-def show(number: int, as_json: bool) -> None:
+def show(number: int) -> None:
     """Say why a run is wrong, where it diverged and what comes next."""
     shown = investigation_numbered(number, open_data())
     package = case_evidence(shown)
-    if as_json:
-        print_json(package)
-        return
-    out.print(as_text(f"#{number} {package.investigation.summary} ({package.investigation.state})"), style="bold")
+    print_json(package)
+    out.print(f"#{number} {package.investigation.summary} ({package.investigation.state})", style="bold")
     for entry in package.timeline:
         if entry.reason:
-            out.print(as_text(f"  {entry.event}, {entry.actor}: {entry.reason}"))
+            out.print(f"  {entry.event}, {entry.actor}: {entry.reason}")
     print_run(shown.run, package.business_truth.checks)
     if first := package.execution_evidence.first_divergence:
-        out.print(as_text(f"First divergence: step {first.step}, {first.layer}. {first.reason}"))
+        out.print(f"First divergence: step {first.step}, {first.layer}. {first.reason}")
     out.print(f"Next: {package.improvement_evidence.next_action}")
 
 
@@ -157,3 +159,33 @@ def flag(run: str, reason: str) -> None:
 def _print_group(decided: Investigation) -> None:
     if grouped := decided.members.count():
         out.print(f"Decided with it, as one group: {grouped}.")
+
+
+@click.command()
+@click.argument("numbers", metavar="INVESTIGATION...", nargs=-1, required=True, type=click.IntRange(1, 2**53))
+@json_option
+def diagnose(numbers: tuple[int, ...]) -> None:
+    """Have the model explain investigations. Exit status 1 if a request failed or a reply was rejected."""
+    operator = open_data()
+    diagnoses = []
+    for investigation in [investigation_numbered(number, operator) for number in numbers]:
+        diagnosis = request_diagnosis(investigation, by=operator)
+        diagnosis.refresh_from_db()
+        diagnoses.append(diagnosis)
+        where = f" at step {diagnosis.step} ({diagnosis.layer})" if diagnosis.step is not None else ""
+        out.print(f"#{investigation.pk} {diagnosis.state}{where}. {explanation_of(diagnosis)}")
+    print_json({"diagnoses": [summarize_diagnosis(each) for each in diagnoses]})
+    if any(each.problem for each in diagnoses):
+        raise SystemExit(1)
+
+
+@click.command()
+@click.option("--agent", "agents", multiple=True, help="Show only these agents' investigations.")
+def mcp(agents: tuple[str, ...]) -> None:
+    """Serve evidence, contracts and replay results on stdio, read-only, with an engineer's limits."""
+    if find_spec("mcp") is None:
+        raise Refused("mcp_not_installed", 'The MCP SDK is missing. Install it with `pip install "mcp>=2"`.')
+    from investigations.diagnosis.mcp_server import build_server, engineer
+
+    note_unknown_agents(agents, open_data())
+    build_server(engineer(agents)).run()

@@ -5,7 +5,8 @@ import click
 from kernel import ledger as chain
 from kernel.errors import Refused
 from kernel.setup import ensure_database
-from resolveai.cli.output import json_option, out, print_json
+from resolveai.cli import json_option
+from resolveai.cli.output import out, print_json
 from resolveai.cli.verify import EXISTING_FILE, verified
 
 
@@ -18,7 +19,7 @@ def ledger() -> None:
 @click.option("--evidence", type=EXISTING_FILE, help="An exported package, whose ledger head must be in the chain.")
 @click.option("--key", "keys", type=EXISTING_FILE, multiple=True, help="The trusted public key for that package.")
 @json_option
-def verify(evidence: Path | None, keys: tuple[Path, ...], as_json: bool) -> None:
+def verify(evidence: Path | None, keys: tuple[Path, ...]) -> None:
     """Exit with 0 if no entry was changed or removed, and with 1 if one was.
 
     Only a head that was kept elsewhere shows a chain that was cut short, or written again from some entry on.
@@ -30,12 +31,8 @@ def verify(evidence: Path | None, keys: tuple[Path, ...], as_json: bool) -> None
         known = verified(evidence, keys).record.ledger_head if evidence else chain.GENESIS
         head = chain.verify(chain.Head(known.sequence, known.hash))
     except Refused as refusal:
-        if as_json:
-            print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
-        else:
-            out.print(refusal.message)
+        print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
+        out.print(refusal.message)
         raise SystemExit(1) from None
-    if as_json:
-        print_json({"holds": True, "head": head})
-    else:
-        out.print(f"The ledger holds, up to entry {head.sequence}: {head.hash}")
+    print_json({"holds": True, "head": head})
+    out.print(f"The ledger holds, up to entry {head.sequence}: {head.hash}")

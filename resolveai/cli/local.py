@@ -14,7 +14,7 @@ from kernel.models import User
 from kernel.setup import ensure_database
 from kernel.tasks import run_tasks_in_place
 from replay.sources.snapshots import keep_recorded_sources
-from resolveai.cli.output import as_text, notes
+from resolveai.cli.output import notes
 from resolveai.operations.installation import require_own_keys
 from runs.selectors import agent_named
 
@@ -36,7 +36,7 @@ def note_unknown_agents(names: Iterable[str], operator: User) -> None:
         try:
             agent_named(name, operator)
         except NotFound as unknown:
-            notes.print(as_text(f"Note: {unknown.message}"))
+            notes.print(f"Note: {unknown.message}")
 
 
 def note_link(model: type[Model], number: int | None = None) -> None:

@@ -12,7 +12,7 @@ from releases.gate.verdict import GateVerdict
 from releases.models import Comparison
 from releases.services.model_swaps import try_model
 from releases.trials import commonest_errors
-from resolveai.cli.output import as_text, notes, out, print_json, print_table
+from resolveai.cli.output import notes, out, print_json, print_table
 from resolveai.cli.progress import batch_progress
 from runs.models import Revision
 
@@ -34,20 +34,20 @@ def compare_models(
     *,
     tag: str | None,
     max_cost: float | None,
-    as_json: bool,
 ) -> None:
     """The baseline's trials serve every model, and the cap is for all of them."""
     results: list[ModelResult] = []
     try:
         for model in dict.fromkeys(models):
-            notes.print(as_text(f"Trying {model} on {baseline}."))
+            notes.print(f"Trying {model} on {baseline}.")
             with batch_progress(resumable=False):
                 comparison = try_model(version, baseline, model, by=by, tag=tag, max_cost=max_cost)
             results.append(_result(model, comparison))
             max_cost = None if max_cost is None else max_cost - comparison.spent
     finally:
         if results:
-            print_json({"models": results}) if as_json else _print(results)
+            print_json({"models": results})
+            _print(results)
 
 
 def _result(model: str, comparison: Comparison) -> ModelResult:
@@ -73,7 +73,7 @@ def _print(results: Sequence[ModelResult]) -> None:
     print_table(["Model", "Result", "Saves", *HEADINGS], list(_rows(results)))
     for each in results:
         for reason in each.reasons:
-            out.print(as_text(f"{each.model}: {reason}"))
+            out.print(f"{each.model}: {reason}")
     drop = results[-1].verdict.detectable_drop
     shown = f"a drop of {drop} points or more" if drop else "only an item that breaks"
     out.print(f"Safe means that the gate would find no regression. This dataset can show {shown}.")

@@ -1,6 +1,10 @@
-"""Results go to stdout. Progress and notes go to stderr, so `--json` prints one document and nothing else."""
+"""What commands print. Results go to stdout, and progress and notes to stderr.
+
+A command gives its result both ways, to `print_json` and to `out`, and `--json` decides which of them is printed.
+"""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import click
 from rich import box
@@ -8,9 +12,14 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from kernel.documents import dumps, printable
+from resolveai.cli import wants_json
 
 
 class _Console(Console):
+    def print(self, *objects: Any, **options: Any) -> None:
+        if self.stderr or not wants_json():
+            super().print(*(as_text(each) if isinstance(each, str) else each for each in objects), **options)
+
     def on_broken_pipe(self) -> None:
         """rich would exit with 1, which here means an answer of no."""
         raise BrokenPipeError
@@ -23,11 +32,10 @@ notes = _Console(markup=False, highlight=False, emoji=False, soft_wrap=True, std
 _PRINTED = f"{__name__}.printed"
 _CONTROLS = {code: f"\\x{code:02x}" for code in [*range(32), *range(127, 160)] if chr(code) not in "\n\t"}
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-
 
 def print_json(document: object) -> None:
-    stream_json([dumps(document)])
+    if wants_json():
+        stream_json([dumps(document)])
 
 
 def stream_json(pieces: Iterable[str]) -> None:

@@ -22,10 +22,11 @@ from releases.selectors import (
 from releases.services import exits, keys, releases, remediations, standards, write_backs
 from releases.summaries import show_remediation, show_write_back, summarize_release
 from replay.sources.revisions import resolve_revision
+from resolveai.cli import json_option
 from resolveai.cli.gate.reports import ReportFiles, report_options
 from resolveai.cli.gate.runs import finish, local_outcome, report
 from resolveai.cli.local import open_data
-from resolveai.cli.output import as_text, json_option, out, print_json, print_table
+from resolveai.cli.output import out, print_json, print_table
 from resolveai.cli.progress import batch_progress
 from resolveai.cli.verify import EXISTING_FILE
 from runs.selectors import agent_named
@@ -46,30 +47,26 @@ def release() -> None:
 @click.option("--summary", required=True, help="What the fix does.")
 @click.option("--trials", type=int, help="More trials a side than the policy asks, for a rare failure.")
 @json_option
-def propose(investigation: int, revision: str | None, summary: str, trials: int | None, as_json: bool) -> None:
+def propose(investigation: int, revision: str | None, summary: str, trials: int | None) -> None:
     """Claim that a revision, by default the source as it stands, fixes a confirmed INVESTIGATION."""
     operator = open_data()
     case = investigation_numbered(investigation, operator)
     fix = resolve_revision(case.agent, by=operator, name=revision)
     proposed = remediations.propose_remediation(case, fix, by=operator, summary=summary, trials=trials)
-    if as_json:
-        print_json(show_remediation(proposed))
-    else:
-        out.print(f"Proposed remediation {proposed.pk}. Next: `resolveai release verify {proposed.pk}`.")
+    print_json(show_remediation(proposed))
+    out.print(f"Proposed remediation {proposed.pk}. Next: `resolveai release verify {proposed.pk}`.")
 
 
 @release.command()
 @_number
 @json_option
-def verify(number: int, as_json: bool) -> None:
+def verify(number: int) -> None:
     """Replay the case of remediation NUMBER on both sides. Exits with 0 only if it is verified."""
     operator = open_data()
     with batch_progress(resumable=False):
         shown = show_remediation(remediations.verify_remediation(remediation_numbered(number, operator), by=operator))
-    if as_json:
-        print_json(shown)
-    else:
-        out.print(as_text("\n- ".join([f"Remediation {number} is `{shown.state}`.", *shown.reasons])))
+    print_json(shown)
+    out.print("\n- ".join([f"Remediation {number} is `{shown.state}`.", *shown.reasons]))
     raise SystemExit(shown.state != "verified")
 
 
@@ -77,14 +74,12 @@ def verify(number: int, as_json: bool) -> None:
 @click.option("--agent")
 @click.option("--last", type=click.IntRange(1, 100_000), default=20, show_default=True)
 @json_option
-def list_releases(agent: str | None, last: int, as_json: bool) -> None:
+def list_releases(agent: str | None, last: int) -> None:
     """List release candidates, newest first."""
     operator = open_data()
     found = visible_releases(operator).filter(**{"agent": agent_named(agent, operator)} if agent else {})
     newest = found.order_by("-pk")[:last]
-    if as_json:
-        print_json({"releases": [summarize_release(each) for each in newest]})
-        return
+    print_json({"releases": [summarize_release(each) for each in newest]})
     rows = [
         (each.pk, each.agent, _COMMIT.sub(r"\1", each.revision.name), each.branch, spaced(each.state), _last_fact(each))
         for each in newest
@@ -102,30 +97,30 @@ def _last_fact(candidate: ReleaseCandidate) -> str:
 @_number
 @report_options
 @json_option
-def show(number: int, as_json: bool, **files: Path | None) -> None:
+def show(number: int, **files: Path | None) -> None:
     """Show release NUMBER, and write its evidence or reports."""
     operator = open_data()
     found = release_numbered(number, operator)
     if any(files.values()):
         evidence_of(found)
     view, package = local_outcome(found, operator)
-    report(view, package, ReportFiles(**files), as_json)
-    if not as_json:
-        facts = [f"{fact.kind.capitalize()} by {fact.by}. {fact.flag or ''}" for fact in view.write_backs]
-        for line in [*facts, *(f"Stale: {cause}" for cause in view.stale)]:
-            out.print(as_text(line))
+    report(view, package, ReportFiles(**files))
+    for fact in view.write_backs:
+        out.print(f"{fact.kind.capitalize()} by {fact.by}. {fact.flag or ''}")
+    for cause in view.stale:
+        out.print(f"Stale: {cause}")
 
 
 @release.command()
 @_number
 @report_options
 @json_option
-def update(number: int, as_json: bool, **files: Path | None) -> None:
+def update(number: int, **files: Path | None) -> None:
     """Gate the revision of release NUMBER on today's terms, running only what is new. Exits as `gate` does."""
     operator = open_data()
     with batch_progress(resumable=False):
         successor = releases.update_release(release_numbered(number, operator), by=operator)
-    finish(*local_outcome(successor, operator), ReportFiles(**files), as_json)
+    finish(*local_outcome(successor, operator), ReportFiles(**files))
 
 
 @release.command()
@@ -145,17 +140,15 @@ def reject(number: int, reason: str) -> None:
 @click.option("--reference", default="", help="The other system's ticket, job or approver.")
 @click.option("--reason", default="")
 @json_option
-def write_back(number: int, kind: str, digest: str, reference: str, reason: str, as_json: bool) -> None:
+def write_back(number: int, kind: str, digest: str, reference: str, reason: str) -> None:
     """Record what another system did with release NUMBER."""
     operator = open_data()
     found = release_numbered(number, operator)
     fact = write_backs.write_back(
         found, WriteBack.Kind(kind), by=operator, evidence_digest=digest, reference=reference, reason=reason
     )
-    if as_json:
-        print_json(show_write_back(fact))
-    else:
-        out.print(as_text(f"Recorded the {fact}." + (f" Flagged: {fact.flag}" if fact.flag else "")))
+    print_json(show_write_back(fact))
+    out.print(f"Recorded the {fact}." + (f" Flagged: {fact.flag}" if fact.flag else ""))
 
 
 @release.command()
@@ -168,7 +161,7 @@ def baseline(agent: str, revision: str | None, reason: str) -> None:
     found = agent_named(agent, operator)
     if revision:
         standards.pin_baseline(resolve_revision(found, by=operator, name=revision), by=operator, reason=reason)
-    out.print(as_text(f"The baseline of {found} is {baseline_for(found) or 'not known'}."))
+    out.print(f"The baseline of {found} is {baseline_for(found) or 'not known'}.")
 
 
 @release.command()

@@ -12,8 +12,9 @@ from evaluation.rule_trials import RuleTrial, try_rules
 from investigations.selectors import investigation_numbered
 from investigations.similar import offered_rules
 from kernel.yaml_files import read_yaml, write_yaml
+from resolveai.cli import json_option
 from resolveai.cli.local import open_data
-from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
+from resolveai.cli.output import notes, out, print_json, print_table
 from runs.selectors import agent_named
 
 _HITS_SHOWN = 5
@@ -28,14 +29,12 @@ def rule() -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--agent", required=True)
 @json_option
-def try_(file: Path, agent: str, as_json: bool) -> None:
+def try_(file: Path, agent: str) -> None:
     """Show what a file's policy rules make of past runs, and whether people agree."""
     operator = open_data()
     rules = [each for found in read_yaml(file, AgentRules) for each in found.policy]
     trial = try_rules(agent_named(agent, operator), rules, operator)
-    if as_json:
-        print_json(trial)
-        return
+    print_json(trial)
     _print_trials(trial.rules)
     out.print(f"Tried {trial.runs} runs. Of {trial.known_failures} known failures, the rules catch {trial.caught}.")
 
@@ -49,20 +48,18 @@ def draft(document: IO[str] | None, agent: str) -> None:
     row = agent_named(agent, operator)
     drafts = draft_rules(row, document.read() if document else "", by=operator, beside=row.rules.policy)
     for cause in drafts.left_out:
-        notes.print(as_text(f"A drafted rule was left out. {cause}"))
+        notes.print(f"A drafted rule was left out. {cause}")
     click.echo(write_yaml(row.rules.with_policy([*row.rules.policy, *drafts.rules])), nl=False)
 
 
 @rule.command()
 @click.argument("investigation", type=int)
 @json_option
-def suggest(investigation: int, as_json: bool) -> None:
+def suggest(investigation: int) -> None:
     """Find the runs that are like a confirmed investigation's, and the rules that would have caught it."""
     operator = open_data()
     offers = offered_rules(investigation_numbered(investigation, operator), operator)
-    if as_json:
-        print_json({"offers": [each._asdict() for each in offers]})
-        return
+    print_json({"offers": [each._asdict() for each in offers]})
     click.echo(write_yaml([each.rule for each in offers]))
     _print_trials([each.trial for each in offers])
 
@@ -73,4 +70,4 @@ def _print_trials(trials: Sequence[RuleTrial]) -> None:
     print_table(headings, rows, empty="There is no rule under `policy`.")
     for each in trials:
         for hit in filter(None, [*each.hits[:_HITS_SHOWN], each.first_undecided]):
-            out.print(as_text(f"{hit.run}: {hit.explanation}"))
+            out.print(f"{hit.run}: {hit.explanation}")

@@ -14,8 +14,9 @@ from contracts.run import replay_obstacles
 from kernel.documents import dumps, parse
 from kernel.home import home_path
 from replay.models import Trial
+from resolveai.cli import json_option
 from resolveai.cli.local import note_link, open_data
-from resolveai.cli.output import as_text, json_option, notes, out, print_json, print_table
+from resolveai.cli.output import notes, out, print_json, print_table
 from runs import summaries
 from runs.models import Run
 from runs.search.filters import RunFilter, matching_runs, unindexed
@@ -68,36 +69,29 @@ def run() -> None:
 @click.option("--limit", type=click.IntRange(1, 1000), default=20, show_default=True)
 @click.option("--quiet", "-q", is_flag=True, help="Print only the ids.")
 @json_option
-def list_(limit: int, quiet: bool, as_json: bool, words: tuple[str, ...], **filters: object) -> None:
+def list_(limit: int, quiet: bool, words: tuple[str, ...], **filters: object) -> None:
     """List runs, newest first. With WORDS, those whose input, replies or tool calls hold them all."""
     matching = _matching(words, filters).select_related("payload")
     found = list(summaries.with_names(matching).order_by("-pk")[:limit])
-    if as_json:
-        print_json({"runs": [summaries.summarise(each) for each in found]})
-        return
+    print_json({"runs": [summaries.summarise(each) for each in found]})
     for each in found:
         if quiet:
-            click.echo(as_text(each.key))
+            out.print(each.key)
         else:
             _print_heading(each)
     if not found:
-        notes.print(
-            f"No run in {home_path()} matches. An agent sends its runs to RESOLVEAI_URL, with RESOLVEAI_TOKEN.",
-            soft_wrap=True,
-        )
+        notes.print(f"No run in {home_path()} matches. An agent sends its runs to RESOLVEAI_URL, with RESOLVEAI_TOKEN.")
 
 
 @run.command()
 @click.argument("key", metavar="ID")
 @json_option
-def show(key: str, as_json: bool) -> None:
+def show(key: str) -> None:
     """Show what a run was asked, what it called and how it was judged. The start of its ID is enough."""
     found = run_by_prefix(key, open_data())
-    if as_json:
-        print_json(summaries.exported(found))
-    else:
-        print_run(found)
-        note_link(Run, found.pk)
+    print_json(summaries.exported(found))
+    print_run(found)
+    note_link(Run, found.pk)
 
 
 def print_run(shown: Run, checks: Sequence[Check] = ()) -> None:
@@ -113,7 +107,7 @@ def print_run(shown: Run, checks: Sequence[Check] = ()) -> None:
     results = [(check.name, check.status, check.explanation) for check in checks or findings_of(shown).checks]
     print_table(["Check", "Result", "Why"], results, empty="No check judged it.")
     if tools := assumed_writes(shown):
-        out.print(about_assumed_writes(shown, tools), soft_wrap=True)
+        out.print(about_assumed_writes(shown, tools))
     _print_misses(shown)
 
 
@@ -121,10 +115,10 @@ def _print_misses(shown: Run) -> None:
     """Of a trial: what it missed, and the calls that an earlier fill answered."""
     for misses in Trial.objects.filter(run=shown).values_list("misses", flat=True):
         for miss in misses:
-            out.print(as_text(f"Miss: {miss}"), soft_wrap=True)
+            out.print(f"Miss: {miss}")
     for step in shown.document.steps if shown.document else ():
         if step.attributes.get("served_by") == "supplied":
-            out.print(as_text(f"Answered by a fill: {step.name} {brief(step.input)}"), soft_wrap=True)
+            out.print(f"Answered by a fill: {step.name} {brief(step.input)}")
 
 
 def assumed_writes(shown: Run) -> list[str]:
@@ -136,22 +130,22 @@ def assumed_writes(shown: Run) -> list[str]:
 
 def about_assumed_writes(shown: Run, tools: list[str]) -> str:
     command = f"resolveai agent effect {shlex.quote(shown.agent.name)} read TOOL..."
-    return as_text(f"Taken as writes, since no effect is declared: {', '.join(tools)}. If any only reads: {command}")
+    return f"Taken as writes, since no effect is declared: {', '.join(tools)}. If any only reads: {command}"
 
 
 def _print_heading(shown: Run) -> None:
     """Lines, where a table would fold the id that the reader has to copy."""
     heading = f"{shown.key}  {shown.agent.name}  {shown.started_at:%Y-%m-%d %H:%M:%S} UTC  {shown.verdict}"
-    out.print(as_text(heading), style="bold", soft_wrap=True)
+    out.print(heading, style="bold")
     if (document := shown.document) is None:
         out.print("  Its content was erased.")
         return
     reply = document.outcome.reply if document.outcome else None
     for label, value in (("input", document.input), ("reply", reply), ("error", document.error)):
         if value is not None:
-            out.print(as_text(f"  {label}: {brief(value, 200)}"), soft_wrap=True)
+            out.print(f"  {label}: {brief(value, 200)}")
     for obstacle in replay_obstacles(document):
-        out.print(as_text(f"  not replayable: {obstacle}"), soft_wrap=True)
+        out.print(f"  not replayable: {obstacle}")
 
 
 @click.group()
@@ -185,15 +179,13 @@ def runs(output: IO[str], held_out: bool, words: tuple[str, ...], **filters: obj
 @click.option("--reason", required=True, help="For the ledger, which keeps it for good.")
 @click.option("--dry-run", is_flag=True, help="Only count the runs.")
 @json_option
-def erase(dry_run: bool, as_json: bool, **wanted: object) -> None:
+def erase(dry_run: bool, **wanted: object) -> None:
     """Erase content for good, with its copies in reviews and datasets. Hashes and the ledger stay valid."""
     operator, request = open_data(), parse(wanted, erasure.Erasure)
     if request.agent:
         agent_named(request.agent, operator)
     count = erasure.concerned(request, operator).count() if dry_run else erasure.erase(request, by=operator)
-    if as_json:
-        print_json({"runs": count})
-    else:
-        out.print(f"Runs {'to erase' if dry_run else 'erased'}: {count}.")
+    print_json({"runs": count})
+    out.print(f"Runs {'to erase' if dry_run else 'erased'}: {count}.")
     if request.runs and not count:
         notes.print("Erasing cannot be undone, so --run takes only a whole id.")

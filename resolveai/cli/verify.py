@@ -12,8 +12,9 @@ from releases.evidence.dsse import read_public_key
 from releases.evidence.statement import RevisionRecord
 from releases.gate.verdict import GATE_VERSION
 from releases.reports.phrases import bindings, caveats, headline, untested
+from resolveai.cli import json_option
 from resolveai.cli.gate.reports import ReportFiles, report_options
-from resolveai.cli.output import as_text, json_option, out, print_json
+from resolveai.cli.output import out, print_json
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _EARLIER_GATE = "An earlier version of the gate decided it: its trials were counted again, and not judged again."
@@ -37,7 +38,6 @@ def verify(
     ready: bool,
     revision: str | None,
     agent: str | None,
-    as_json: bool,
     **files: Path | None,
 ) -> None:
     """Check the signature of an evidence package, and work its verdict out again from the trials.
@@ -48,23 +48,19 @@ def verify(
         package = verified(file, keys)
         _require(package, ready, revision, agent)
     except Refused as refusal:
-        if as_json:
-            print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
-        else:
-            out.print(as_text(f"The evidence does not hold. {refusal.message} [{refusal.code}]"))
+        print_json({"holds": False, "code": refusal.code, "detail": refusal.message})
+        out.print(f"The evidence does not hold. {refusal.message} [{refusal.code}]")
         raise SystemExit(1) from None
     record = package.record
     ReportFiles(**files).write(package)
     decided_again = record.verdict.gate_version == GATE_VERSION
-    if as_json:
-        about = {"release": record.release, "agent": record.agent, "revision": record.revision}
-        checked = {"holds": True, "decided_again": decided_again}
-        print_json({**checked, "state": record.verdict.state, "digest": package.digest, **about})
-        return
+    about = {"release": record.release, "agent": record.agent, "revision": record.revision}
+    checked = {"holds": True, "decided_again": decided_again}
+    print_json({**checked, "state": record.verdict.state, "digest": package.digest, **about})
     lines = [f"{name}: {value}" for name, value in [*bindings(record), ("Digest", package.digest)]]
     holds = "The evidence holds." if decided_again else f"The evidence holds. {_EARLIER_GATE}"
     for line in [holds, headline(record), *lines, *untested(record), *caveats(record)]:
-        out.print(as_text(line))
+        out.print(line)
 
 
 def _require(package: packages.Package, ready: bool, revision: str | None, agent: str | None) -> None:

@@ -6,13 +6,16 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import Count, Max, Min
+from django.http import HttpResponse
 from django.utils import timezone
-from prometheus_client import Metric, generate_latest
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from redis import RedisError
+from rest_framework.request import Request
 
 from ingest.models import Arrival
+from kernel.api.endpoint import Endpoint, operation
 from kernel.ledger import head
 from kernel.tasks import QUEUES
 from replay.models import Batch, Trial
@@ -25,14 +28,22 @@ from runs.models import Run
 _RECENT = timedelta(hours=1)
 
 
+class MetricsEndpoint(Endpoint):
+    schema = None
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """Prometheus does not ask for JSON."""
+        return super().perform_content_negotiation(request, force=True)
+
+    @operation(permission="operations.view_metrics")
+    def get(self) -> HttpResponse:
+        return HttpResponse(generate_latest(_Everything()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
 class _Everything:
     def collect(self) -> Iterable[Metric]:
         requests = MultiProcessCollector(None) if METRICS_FOLDER in os.environ else REQUESTS  # type: ignore[no-untyped-call]
         return [*_queues(), *_ingest(), *_replay(), *requests.collect()]
-
-
-def exposition() -> bytes:
-    return generate_latest(_Everything())
 
 
 def _queues() -> Iterator[Metric]:

@@ -17,6 +17,7 @@ from kernel.errors import Invalid
 from kernel.immutability import ERASED
 from kernel.ledger import Ledger, Reason, automatic, governed, require_reason
 from kernel.models import User
+from kernel.rows import in_chunks
 from runs.events import erasure_requested, runs_erased
 from runs.locks import without_other_stores
 from runs.models import Assessment, Case, Payload, Run
@@ -55,10 +56,10 @@ def erase(request: Erasure, *, by: User) -> int:
         runs = list(concerned(request, by).select_related("agent"))
         # People may have written about these since, and an earlier release left more behind.
         erased_before = list(_named(request, by).filter(payload__salt=None).values_list("pk", flat=True))
-        for start in range(0, len(erased_before), _BATCH):
-            erase_content(erased_before[start : start + _BATCH])
-        for start in range(0, len(runs), _BATCH):
-            _erase(runs[start : start + _BATCH], ledger, "run.erased", request.reason)
+        for keys in in_chunks(erased_before, _BATCH):
+            erase_content(keys)
+        for some in in_chunks(runs, _BATCH):
+            _erase(some, ledger, "run.erased", request.reason)
         transaction.on_commit(empty_write_ahead_log)
     return len(runs)
 

@@ -97,7 +97,7 @@ def test_a_miss_that_staging_fills_is_gone_in_the_next_version(project, desk, op
     )
     desk.confirmed()
     missed = project.one(desk.publish().items.first().frozen.spec)
-    fill_from_staging(missed.batch, operator, as_json=False)
+    fill_from_staging(missed.batch, operator)
     assert (missed.verdict, project.one(desk.publish().items.first().frozen.spec).verdict) == ("inconclusive", "pass")
 
 

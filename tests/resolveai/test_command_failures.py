@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from kernel.errors import NotFound
-from resolveai.cli import Commands, main
-from resolveai.cli.output import json_option, print_json
+from resolveai.cli import Commands, json_option, main
+from resolveai.cli.output import print_json
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def run(monkeypatch):
     def raising(error, *arguments, after_printing=False):
         @click.command()
         @json_option
-        def command(as_json):
+        def command():
             if after_printing:
                 print_json({"done": True})
             raise error

@@ -6,9 +6,8 @@ import click
 
 from kernel.home import home_path
 from releases.gate.policy import Aspect
-from resolveai.cli import start_django
+from resolveai.cli import json_option, start_django
 from resolveai.cli.gate.reports import ReportFiles, report_options
-from resolveai.cli.output import json_option
 
 
 @click.command()
@@ -28,7 +27,7 @@ from resolveai.cli.output import json_option
 @click.option("--server", envvar="RESOLVEAI_SERVER", help="Run the trials here and have this server judge them.")
 @report_options
 @json_option
-def gate(server: str | None, estimate: bool, as_json: bool, **options: Any) -> None:
+def gate(server: str | None, estimate: bool, **options: Any) -> None:
     """Replay the dataset on a revision and on its baseline, and decide whether it is ready for approval.
 
     Exits with 0 for ready_for_approval, 1 for blocked, and 2 if there is no verdict.
@@ -41,9 +40,9 @@ def gate(server: str | None, estimate: bool, as_json: bool, **options: Any) -> N
     from resolveai.cli.gate.runs import finish, print_estimate, run
 
     if estimate:
-        print_estimate(options, server, as_json)
+        print_estimate(options, server)
     else:
-        finish(*run(options, server), files, as_json)
+        finish(*run(options, server), files)
 
 
 def _keep_no_data() -> None:

@@ -13,7 +13,7 @@ from releases.gate.conditions.result import count
 from releases.reports import html, junit, markdown
 from releases.reports.outline import Bullets, Section, item_table, lead, sides_table
 from releases.reports.phrases import bindings, headline
-from resolveai.cli.output import as_text, out, print_table
+from resolveai.cli.output import out, print_table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -53,16 +53,16 @@ def report_options(command: Command) -> Command:
 
 def print_package(package: Package, trial_errors: Sequence[str]) -> None:
     record = package.record
-    out.print(as_text(headline(record)), style="bold red" if record.verdict.blocking else "bold green")
+    out.print(headline(record), style="bold red" if record.verdict.blocking else "bold green")
     for section in [*lead(record), Section("Trials that crashed or could not be judged", Bullets(trial_errors))]:
         if section.content.rows:
             out.print(f"\n{section.heading}", style="bold")
-            out.print(as_text("\n".join(f"- {line}" for line in section.content.rows)))
+            out.print("\n".join(f"- {line}" for line in section.content.rows))
     print_table(*sides_table(record))
     columns, items = item_table(record, passing=False)
     print_table(columns, items[:_ITEMS_SHOWN])
     for name, value in [*bindings(record), ("Evidence", package.digest)]:
-        out.print(as_text(f"{name:<13} {value}"))
+        out.print(f"{name:<13} {value}")
     passed = sum(each.status == "pass" for each in record.verdict.conditions)
     out.print(f"\n{count(passed, 'condition')} passed. --html and --json show them, and every item.", style="dim")
     if record.verdict.blocking and any(trial.reused for item in record.facts.items for trial in item.candidate):

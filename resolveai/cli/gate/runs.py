@@ -18,7 +18,7 @@ from releases.services.gates import estimate_gate, gate
 from releases.summaries import ReleaseView, show_release
 from resolveai.cli.gate.reports import ReportFiles, print_package
 from resolveai.cli.local import note_link, open_data
-from resolveai.cli.output import as_text, out, print_json
+from resolveai.cli.output import out, print_json
 from resolveai.cli.progress import Ticker, batch_progress
 
 _BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME")
@@ -36,12 +36,10 @@ def run(options: dict[str, Any], server: str | None) -> tuple[ReleaseView, Packa
     return local_outcome(release, operator)
 
 
-def print_estimate(options: dict[str, Any], server: str | None, as_json: bool) -> None:
+def print_estimate(options: dict[str, Any], server: str | None) -> None:
     request = _request(options)
     found = _remote(server, request).estimate() if server else estimate_gate(request, by=open_data())
-    if as_json:
-        print_json(found)
-        return
+    print_json(found)
     out.print(f"First round: {found.first_round}.\nIf the result stays unclear: {found.all_rounds}.")
     out.print("Reused model answers make it cheaper. An item that needs a test of its own adds 16 trials.")
 
@@ -60,22 +58,20 @@ def local_outcome(release: ReleaseCandidate, operator: User) -> tuple[ReleaseVie
     return show_release(release, operator), evidence.package if evidence else None
 
 
-def report(release: ReleaseView, package: Package | None, files: ReportFiles, as_json: bool) -> None:
+def report(release: ReleaseView, package: Package | None, files: ReportFiles) -> None:
     if package:
         files.write(package)
-    if as_json:
-        print_json(release)
-        return
+    print_json(release)
     if package:
         print_package(package, release.trial_errors)
     elif release.trial_errors:
-        out.print(as_text("\n- ".join(["\nTrials that crashed or could not be judged:", *release.trial_errors])))
+        out.print("\n- ".join(["\nTrials that crashed or could not be judged:", *release.trial_errors]))
     if not package or release.state != package.record.verdict.state:
-        out.print(as_text(f"Release {release.id} is `{release.state}`. {' '.join(release.reasons[:1])}"))
+        out.print(f"Release {release.id} is `{release.state}`. {' '.join(release.reasons[:1])}")
 
 
-def finish(release: ReleaseView, package: Package | None, files: ReportFiles, as_json: bool) -> None:
-    report(release, package, files, as_json)
+def finish(release: ReleaseView, package: Package | None, files: ReportFiles) -> None:
+    report(release, package, files)
     raise SystemExit(_EXIT_STATUS.get(release.state, 2))
 
 

@@ -19,8 +19,9 @@ from replay.items.spec import Fault
 from replay.models import Batch, Trial
 from replay.selectors import visible_batches
 from replay.sources.revisions import resolve_revision, settings_of
+from resolveai.cli import wants_json
 from resolveai.cli.local import open_data
-from resolveai.cli.output import as_text, notes, out, print_json
+from resolveai.cli.output import notes, out, print_json
 from resolveai.cli.progress import batch_progress
 from resolveai.cli.replay.reports import print_batch, print_batch_json, require_complete
 from runs.models import Agent
@@ -41,7 +42,6 @@ class Request(NamedTuple):
     faults: list[Fault]
     limits: BatchLimits | None
     estimate_only: bool
-    as_json: bool
 
 
 def carry_out(request: Request) -> None:
@@ -49,7 +49,7 @@ def carry_out(request: Request) -> None:
     agent = agent_named(request.agent, by)
     batches = visible_batches(by).filter(agent=agent)
     if request.fill:
-        fill_from_staging(row_numbered(batches, request.fill), by, request.as_json)
+        fill_from_staging(row_numbered(batches, request.fill), by)
         return
     with batch_progress():
         if request.resume:
@@ -61,10 +61,10 @@ def carry_out(request: Request) -> None:
         else:
             return
     batch.refresh_from_db()
-    print_batch_json(batch, by) if request.as_json else print_batch(batch)
+    print_batch_json(batch, by) if wants_json() else print_batch(batch)
     for fault in batch.faults:
         if not any(fault.tool in tools for tools in batch.trials.values_list("tools", flat=True).iterator()):
-            notes.print(as_text(f"No trial called {fault.tool}, so its fault never struck."))
+            notes.print(f"No trial called {fault.tool}, so its fault never struck.")
     if not request.cancel:
         require_complete(batch)
 
@@ -82,10 +82,11 @@ def _start(request: Request, agent: Agent, by: User) -> Batch | None:
         )
         plan = plan_of_runs(runs, revision, trials, request.turn)
     if request.last and (note := passed_over(agent, by, request.last)):
-        notes.print(as_text(note))
+        notes.print(note)
     expected = estimate(plan, settings_of(agent).own_prices)
     if request.estimate_only:
-        print_json(expected) if request.as_json else out.print(f"{expected}.")
+        print_json(expected)
+        out.print(f"{expected}.")
         return None
     notes.print(f"Replaying {revision}. {expected}.")
     if version and not faults:
@@ -94,7 +95,7 @@ def _start(request: Request, agent: Agent, by: User) -> Batch | None:
     return start_batch(agent, plan, by=by, purpose=purpose, limits=limits, faults=faults, dataset=dataset)
 
 
-def fill_from_staging(batch: Batch, by: User, as_json: bool) -> None:
+def fill_from_staging(batch: Batch, by: User) -> None:
     """Whoever runs this vouches for answers that the trials could not trust by themselves."""
     staging = settings_of(batch.agent).staging
     if not (staging.hosts or staging.entry):
@@ -112,11 +113,9 @@ def fill_from_staging(batch: Batch, by: User, as_json: bool) -> None:
         if item := replayed_item(trial):
             fill_miss(item, miss, miss.real, by=by, reason="Read from staging.")
             filled.append({"item": item.key, "tool": tool})
-            if not as_json:
-                out.print(as_text(f"{item.key}: {tool} {arguments} gave {dumps(miss.real)}"))
-    if as_json:
-        print_json({"filled": filled})
-    elif filled:
+            out.print(f"{item.key}: {tool} {arguments} gave {dumps(miss.real)}")
+    print_json({"filled": filled})
+    if filled:
         out.print(f"Filled {len(filled)}. Publish the dataset to use them.")
     else:
         out.print("Nothing was filled. That takes a dataset item's miss, to which the real tool gave an answer.")

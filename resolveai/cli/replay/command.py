@@ -15,7 +15,7 @@ from replay.items.spec import Fault
 from replay.runner import warm_pool
 from replay.runner.host import Host, program_of
 from replay.sources.loader import load
-from resolveai.cli import start_django
+from resolveai.cli import json_option, start_django
 
 _POSITIVE = click.FloatRange(0, min_open=True)
 
@@ -36,7 +36,7 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 @click.option("--max-tokens", type=click.IntRange(1), help="Stop once this many tokens are used.")
 @click.option("--rate", "trials_per_minute", type=_POSITIVE, help="Start at most this many trials a minute.")
 @click.option("--estimate", "estimate_only", is_flag=True, help="Say what it would use, and run nothing.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")  # `json_option` would import rich.
+@json_option
 def replay(faults: tuple[str, ...], **options: Any) -> None:
     """Run the agent again, as resolveai.toml has it, against recorded tools. Ctrl-C stops it, resumably."""
     caps = {key: cap for key in ("max_cost", "max_tokens", "trials_per_minute") if (cap := options.pop(key))}

@@ -10,7 +10,7 @@ from kernel.errors import Refused
 from kernel.models import User
 from replay.models import Batch, Trial
 from replay.selectors import explanation, standing_trials, trial_view
-from resolveai.cli.output import as_text, out, print_table, stream_json
+from resolveai.cli.output import out, print_table, stream_json
 from resolveai.cli.progress import resume_command
 
 _SHOWN = 20
@@ -35,7 +35,7 @@ def print_batch(batch: Batch) -> None:
         out.print(f"… and {hidden:,} more that did not pass. --json lists them all.")
     counts = Counter(trials.values_list("verdict", flat=True).iterator())
     summary = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Trial.Verdict.values if counts[verdict])
-    out.print(f"Batch {batch.pk} is {batch.state}: {summary or 'no verdicts'}. {as_text(batch.reason)}".strip())
+    out.print(f"Batch {batch.pk} is {batch.state}: {summary or 'no verdicts'}. {batch.reason}".strip())
 
 
 def _subject(trial: Trial) -> str:
@@ -53,4 +53,4 @@ def require_complete(batch: Batch) -> None:
         advice = f"Go on with `{resume_command(batch)}`, and a higher cap if one stopped it."
         raise Refused("batch_incomplete", f"Batch {batch.pk} is {batch.state}. {batch.reason} {advice}")
     if not batch.trials.filter(state=Trial.State.JUDGED).exists():
-        raise Refused("nothing_ran", f"No trial ran. {as_text(batch.trials.standing()[0].error)}")
+        raise Refused("nothing_ran", f"No trial ran. {batch.trials.standing()[0].error}")

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import islice
 from typing import IO, Any, Literal
 
 from django.apps.registry import Apps
@@ -12,6 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from kernel.documents import Document, dumps
 from kernel.fields import CompressedDocumentField, DocumentField
 from kernel.ledger import Head
+from kernel.rows import in_chunks
 
 Tables = dict[str, type[models.Model]]
 
@@ -80,7 +80,7 @@ def load(model: type[models.Model], columns: tuple[str, ...], lines: Iterable[by
     names, places = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
     rows = _prepared([_as_stored(_fields(model)[column]) for column in columns], lines)
     with connection.cursor() as cursor:
-        while some := list(islice(rows, _ROWS_AT_ONCE)):
+        for some in in_chunks(rows, _ROWS_AT_ONCE):
             cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({places})", some)
 
 
