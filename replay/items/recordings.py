@@ -9,7 +9,7 @@ from contracts.arguments import essential
 from contracts.run import Effect, Step
 from kernel.documents import Json
 from kernel.hashes import canonical
-from replay.items.spec import Recording, Write
+from replay.items.spec import Recording, ToolError, Write
 
 Key: TypeAlias = tuple[int | None, str, bytes]
 
@@ -41,13 +41,13 @@ class Tape:
         for group in _groups(filter(is_call, steps)):
             written = [step for step in group if self.changes_world(step)]
             parallel = len(group) > 1 and bool(written)
-            if origin == "pooled" and (parallel or any(map(_is_chance, written))):
+            if origin == "pooled" and (parallel or any(step.unanswered or is_chance(step.error) for step in written)):
                 break
             during = len(self.writes) + len(written) - 1 if parallel else None
             for step in group:
                 types = step.attributes.get("types")
                 recording = Recording(step.name, step.input, step.output, step.error, after, origin, types, during)
-                if not (step.unanswered or _key(recording) in known or (origin == "pooled" and _is_chance(step))):
+                if not (step.unanswered or _key(recording) in known or (origin == "pooled" and is_chance(step.error))):
                     self.recordings.append(recording)
             if parallel:
                 self.writes += [Write(step.name, step.input, after, during) for step in written]
@@ -79,9 +79,9 @@ def _groups(calls: Iterable[Step]) -> Iterator[list[Step]]:
     return (list(group) for _, group in groupby(calls, lambda step: step.attributes.get("together") or object()))
 
 
-def _is_chance(step: Step) -> bool:
-    """Another run's timeout was that run's bad luck."""
-    return step.unanswered or (step.error is not None and may_have_acted(step.error))
+def is_chance(error: ToolError | None) -> bool:
+    """Whether it is a timeout or the like: one run's bad luck, which says nothing of the tool."""
+    return error is not None and may_have_acted(error)
 
 
 def _key(call: Recording | Write) -> Key:

@@ -1,14 +1,17 @@
 """The worker's end of a confined process: its messages, its output and the time that it has left."""
 
-import json
 import os
 import selectors
 import socket
 import time
 from contextlib import suppress
+from typing import TypeVar
 
-from kernel.documents import Json, loads
+from kernel.documents import Json, loads, parse
 from kernel.errors import Invalid
+from resolveai_sdk.replay.protocol import FromWorker, encode
+
+T = TypeVar("T")
 
 MAX_TURN_BYTES = 128 * 2**20
 _TAIL_BYTES = 2000
@@ -51,26 +54,30 @@ class Channel:
         while self.far_ends:
             os.close(self.far_ends.pop())
 
-    def send(self, message: Json) -> None:
+    def send(self, message: FromWorker) -> None:
         self.socket.settimeout(self._time_left())
         try:
-            self.socket.sendall(json.dumps(message).encode() + b"\n")
+            self.socket.sendall(encode(message))
         except TimeoutError:
             raise self._too_slow() from None
         except OSError:
             pass  # It has exited. The next `receive` says so, after what it said last.
 
-    def receive(self) -> Json:
+    def receive(self, *kinds: type[T]) -> T:
+        """The next message, which must be of one of these kinds."""
         searched = 0
         while (end := self._buffer.find(b"\n", searched)) < 0:
             searched = len(self._buffer)
             self._wait()
-        message = bytes(self._buffer[:end])
+        line = bytes(self._buffer[:end])
         del self._buffer[: end + 1]
         try:
-            return loads(message)
+            _, name, fields = parse(loads(line), tuple[int, str, dict[str, Json]])
+            if kind := next((each for each in kinds if each.__name__ == name), None):
+                return parse(fields, kind)
         except Invalid as error:
             raise CutOff(f"The agent sent something that cannot be read. {error}") from None
+        raise CutOff(f"The agent sent a message of an unknown kind, {name!r}.")
 
     def hang_up(self) -> None:
         """From any thread. Whoever is waiting on this channel gets `Gone`."""

@@ -16,6 +16,7 @@ from replay.runner.environment import asset_folders
 from replay.sources import trees
 from replay.sources.packages import Packages
 from resolveai_sdk.replay.files import is_log
+from resolveai_sdk.replay.notes import Notes
 
 _SYSTEMS_OWN = {"/tmp": "tmp", "/var/tmp": "tmp", "/dev/shm": "shm"}
 _MAX_NAMES = 200
@@ -28,8 +29,27 @@ _State = dict[Path, tuple[int, int] | None]
 """Each file's size and time of change. None for a folder."""
 
 
+class NotShareable(Exception):
+    """A trial was denied a write because others share its sandbox. It needs playing again, in one of its own."""
+
+    def __init__(self, writes: list[str]) -> None:
+        self.writes = writes
+
+
 class Folders:
-    def __init__(self, settings: AgentSettings, tree: trees.Tree | None, original: Path) -> None:
+    def __init__(
+        self,
+        settings: AgentSettings,
+        tree: trees.Tree | None,
+        original: Path,
+        packages: Packages | None,
+        *,
+        alone: bool,
+    ) -> None:
+        self._packages, self._alone = packages or Packages(None), alone or not tree
+        self.shareable = False
+        self.written_to = False
+        """Whether any trial wrote here, even if nothing is left of that."""
         # With a digit, the name is masked where a program names a file after its working folder.
         self.root = Path(tempfile.mkdtemp(prefix="resolveai-replay-0")).resolve()
         self._copy, self.home, self.temporary = self.root / "source", self.root / "home", self.root / "tmp"
@@ -42,8 +62,9 @@ class Folders:
         self._linked: set[Path] = set()
         self._made: _State = {}
         self._imported: _State = {}
+        self._import_writes: list[str] = []
 
-    def make(self, packages: Packages | None) -> None:
+    def make(self) -> None:
         self.remove()
         self.root.mkdir(mode=0o700)
         for name in (self.source, "home/.cache", "tmp", "shm", "trials"):
@@ -53,9 +74,8 @@ class Folders:
         for path in sorted({*asset_folders(), *self._readable, *self._writable}):
             if Path.home() in path.parents and path.exists():
                 self._link(self.home / path.relative_to(Path.home()), path)
-        if packages:
-            self._link_node_packages(packages)
-        self._made = self._state()
+        self._link_node_packages(self._packages)
+        self._made, self._notes = self._state(), Notes(str(self.root))
 
     def remove(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
@@ -65,11 +85,11 @@ class Folders:
         return dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self.temporary)) | homes
 
     def setup(self) -> dict[str, Json]:
-        """For the sandbox's first process, which confines itself."""
+        """Their fields of the `Setup`."""
         listed = [path.resolve() for path in self._writable]
-        places = {str(path.resolve()): "asset" for path in asset_folders()} | dict.fromkeys(map(str, listed), "listed")
-        places |= {str(self.root): "sandbox", "/dev": "free", "/proc": "free"}
-        places |= {str(self.root / name): "free" for name in ("trials", "shm", ".resolveai")}
+        areas = {str(path.resolve()): "asset" for path in asset_folders()} | dict.fromkeys(map(str, listed), "listed")
+        areas |= {str(self.root): "sandbox", "/dev": "free", "/proc": "free"}
+        areas |= {str(self.root / name): "free" for name in ("trials", "shm", ".resolveai")}
         replaced = {
             folder: str(self.root / name)
             for folder, name in _SYSTEMS_OWN.items()
@@ -78,41 +98,47 @@ class Folders:
         left_out = self._tree.left_out if self._tree else ()
         return {
             "left_out": {os.path.normpath(self.source / name): name for name in left_out},
+            "libraries": self.libraries(),
             "scratch": str(self.root),
-            "places": places,
+            "areas": areas,
             "replaced": replaced,
             "needed": [*map(str, (*self._readable, *self._linked))],
         }
 
-    def note_import(self, *, built: bool) -> None:
-        """What a build writes is part of the revision, and no trial's doing."""
+    def libraries(self) -> dict[str, str]:
+        """Each folder outside the source that the agent imports from, and its place in the copy."""
+        copied = (each.imported_from for each in self._packages.libraries if self.twin(each.path).exists())
+        return {str(folder): str(self.twin(folder)) for folder in copied}
+
+    def note_import(self, *, built: bool, shareable: bool) -> None:
+        """The agent is loaded. What a build wrote is part of the revision, and no trial's doing."""
         self._imported = self._state()
         if built:
             self._made = self._imported
+        self._import_writes = [*_lasting(self._notes.take_writes()), *(() if self._alone else self._written())]
+        self.shareable = shareable and not self._alone
+        if self.shareable:
+            self._notes.shared.touch()
 
     def twin(self, path: Path) -> Path:
         """The place in the copy of a path in or beside the original."""
         return Path(os.path.normpath(self.source / os.path.relpath(path, self._original)))
 
-    def written(self) -> list[str]:
-        """What differs from the folders as they were made. A file that is gone again, or is as it was, does not."""
-        now = self._state()
-        changed = {path for path in now.keys() | self._made.keys() if now.get(path) != self._made.get(path)}
-        return [name for path in set(map(_database_of, changed)) for name in self._diff(path)]
-
     def add_trial(self, pid: int) -> None:
         with suppress(OSError):  # Its host has died, and cleared the sandbox away.
             (self.root / "trials" / str(pid)).mkdir()
 
-    def remove_trial(self, pid: int) -> list[str]:
-        """Remove a trial's temporary folder, and say what it held."""
-        folder = self.root / "trials" / str(pid)
-        with suppress(OSError):
-            folder.rmdir()
-            return []
-        left = [name for path, state in _scan(folder) if state for name in self._diff(_database_of(path))]
-        shutil.rmtree(folder, ignore_errors=True)
-        return left
+    def writes_of(self, pid: int) -> list[str]:
+        """The files and tables that a trial wrote to, or tried to. Call it once, when the trial is over."""
+        attempts, left = self._notes.take_writes(pid), self._remove_trial(pid)
+        inside = [path for area, path in attempts if area == "sandbox"]
+        self.written_to |= bool(inside)
+        if inside and not self._alone:
+            self.shareable = False
+            raise NotShareable(self._names(inside))
+        return self._names(
+            [*self._import_writes, *left, *_lasting(attempts), *(self._written() if self._alone else ())]
+        )
 
     def reset(self) -> bool:
         """Remove what a trial added. False if it changed anything else, so that the sandbox cannot be used again."""
@@ -123,7 +149,23 @@ class Folders:
             shutil.rmtree(path, ignore_errors=True) if now[path] is None else path.unlink(missing_ok=True)
         return self._state() == self._imported
 
-    def names(self, paths: Iterable[str]) -> list[str]:
+    def _written(self) -> list[str]:
+        """What differs from the folders as they were made. A file that is gone again, or is as it was, does not."""
+        now = self._state()
+        changed = {path for path in now.keys() | self._made.keys() if now.get(path) != self._made.get(path)}
+        return [name for path in set(map(_database_of, changed)) for name in self._diff(path)]
+
+    def _remove_trial(self, pid: int) -> list[str]:
+        """Remove a trial's temporary folder, and say what it held."""
+        folder = self.root / "trials" / str(pid)
+        with suppress(OSError):
+            folder.rmdir()
+            return []
+        left = [name for path, state in _scan(folder) if state for name in self._diff(_database_of(path))]
+        shutil.rmtree(folder, ignore_errors=True)
+        return left
+
+    def _names(self, paths: Iterable[str]) -> list[str]:
         """The same in every sandbox, and without those that `ignore_writes` lists."""
         names = {self._name(path) for path in paths}
         return sorted(name for name in names if not trees.fits(name.partition(" (")[0], self._ignored))[:_MAX_NAMES]
@@ -176,6 +218,15 @@ class Folders:
         if start == before:
             return []
         return [str(path) if start or before else f"{path} (empty)"]
+
+
+def _lasting(attempts: Iterable[list[str]]) -> list[str]:
+    """Each write that was denied, and each under `writable` that left a file which is no log."""
+    return [
+        path
+        for area, path in attempts
+        if area == "outside" or (area == "listed" and Path(path).is_file() and not is_log(path))
+    ]
 
 
 def _database_of(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Starting a revision's warm process, and having it fork."""
+"""The worker's handle on a revision's warm process: starting it, and having it fork for each trial."""
 
 import os
 import signal
@@ -6,40 +6,32 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from contracts.revision import RevisionSource
 from kernel import APPS_FOLDER
-from kernel.documents import Json, plain
+from kernel.documents import plain
 from kernel.home import home
 from replay.config import AgentSettings, Launcher, Staging
 from replay.runner.channel import Channel, CutOff, Gone
 from replay.runner.environment import addresses, variables
 from replay.runner.folders import Folders
 from replay.runner.gateway import server as gateway
-from replay.runner.gateway.messages import HttpResponse
+from replay.runner.gateway.server import HttpResponse
 from replay.sources import trees
 from replay.sources.loader import entry_of, installed
 from replay.sources.packages import Packages
 from resolveai_sdk.replay import boot
-from resolveai_sdk.replay.files import is_log
-from resolveai_sdk.replay.notes import Notes
+from resolveai_sdk.replay.protocol import Done, Fork, Kill, Preload, Ready, Setup, encode
 
 IMPORT_SECONDS = 120
 
 
 class CannotStart(Exception):
     """The interpreter or the entry point does not load."""
-
-
-class NotShareable(Exception):
-    """A trial was denied a write because others share its sandbox. It needs playing again, in one of its own."""
-
-    def __init__(self, writes: list[str]) -> None:
-        self.writes = writes
 
 
 class Program(NamedTuple):
@@ -54,12 +46,13 @@ class Program(NamedTuple):
     packages: Packages | None = None
 
 
-def program_of(settings: AgentSettings, source: RevisionSource, tree: trees.Tree) -> Program:
+def program_of(
+    settings: AgentSettings, source: RevisionSource, tree: trees.Tree, packages: Packages | None = None
+) -> Program:
     # Without the commit, which a kept copy does not know, the same files make the same program.
     entry, original, files = entry_of(settings, source), settings.folder(source.ref), tree._replace(commit=None)
-    return Program(
-        entry, original, files, settings.gateway_hosts, settings.env, source.config, installed(settings, source.ref)
-    )
+    packages = packages or installed(settings, source.ref)
+    return Program(entry, original, files, settings.gateway_hosts, settings.env, source.config, packages)
 
 
 class Child(NamedTuple):
@@ -68,19 +61,13 @@ class Child(NamedTuple):
 
 
 class Host:
-    """Safe to share between threads. It starts on first use, and again if it dies."""
+    """A warm process. It starts on first use, and again if it dies. Safe to share between threads."""
 
     def __init__(self, settings: AgentSettings, program: Program, *, alone: bool = False) -> None:
         self._settings, self._program = settings, program
-        self._folders = Folders(settings, program.tree, program.original)
-        self._source = self._folders.source if program.tree else program.original
+        self.folders = Folders(settings, program.tree, program.original, program.packages, alone=alone)
+        self._source = self.folders.source if program.tree else program.original
         self._launcher = Launcher.of(program.entry)
-        self._alone = alone or not program.tree
-        self.shareable = False
-        self.written_to = False
-        """Whether any trial wrote in the sandbox, even if nothing is left of that."""
-        self.spares: list[Host] = []
-        """Warm hosts of the same program, for trials that need a sandbox to themselves."""
         tool_hosts = [host for tool in settings.tools.values() if tool.policy == "passthrough" for host in tool.hosts]
         staging = settings.staging if program.tree else Staging()
         env, tool_hosts = (*program.env, *staging.env), [*tool_hosts, *staging.hosts]
@@ -100,8 +87,6 @@ class Host:
         self._failure: str | None = None
         self._channels: set[Channel] = set()
         self._until_closed = ExitStack()
-        self._import_writes: list[str] = []
-        self.identity = settings, program, self.environment, home()
 
     @property
     def usable(self) -> bool:
@@ -114,10 +99,6 @@ class Host:
                 self._start()
             return self._failure
 
-    def reset(self) -> bool:
-        """Undo a trial's writes, and say whether the next trial can have this host."""
-        return self.usable and self._folders.reset()
-
     @contextmanager
     def fork(self, writes: list[str] | None = None) -> Iterator[Child]:
         """A new process, which is killed with all that it started when the block ends. What it wrote joins `writes`."""
@@ -128,29 +109,28 @@ class Host:
             channel.handed_over()
             channel.reset_limits()
             try:
-                self._folders.add_trial(pid)
+                self.folders.add_trial(pid)
                 yield Child(channel, pid)
             finally:
                 with suppress(OSError):  # Its host may have died.
                     os.killpg(pid, signal.SIGKILL)
-                self._ask({"kill": pid})
+                self._ask(Kill(pid))
             if writes is not None:
-                writes += self._writes_of(pid)
+                writes += self.folders.writes_of(pid)
         finally:
             self._channels.discard(channel)
             channel.close()
 
     def exit_status(self, child: Child) -> int | None:
         """Negative for a signal. None if the host itself has died."""
-        status: int | None = self._ask({"status": child.pid})
-        return status
+        return self._ask(Kill(child.pid, wait=True))
 
     def preload(self, modules: Sequence[str]) -> None:
         """Libraries only: the agent's own modules may act when they are imported, and that belongs to a trial."""
         with self._lock:
             new = [name for name in modules if name not in self._preloaded and not self._is_own(name)]
             self._preloaded.update(modules)
-            if new and self._warm and self._preloading and self._ask({"preload": new}) is False:
+            if new and self._warm and self._preloading and self._ask(Preload(new)) is False:
                 self._preloading = False
                 self._stop()
 
@@ -164,63 +144,47 @@ class Host:
         self.abort()
         with self._lock:
             self._stop()
-        self._folders.remove()
+        self.folders.remove()
         self._until_closed.close()
-        while self.spares:
-            self.spares.pop().close()
-
-    def _writes_of(self, pid: int) -> list[str]:
-        attempts, folders = self._notes.take_writes(pid), self._folders
-        left = folders.remove_trial(pid)
-        inside = [path for place, path in attempts if place == "sandbox"]
-        self.written_to |= bool(inside)
-        if inside and not self._alone:
-            self.shareable = False
-            raise NotShareable(folders.names(inside))
-        return folders.names(
-            [*self._import_writes, *left, *_lasting(attempts), *(folders.written() if self._alone else ())]
-        )
 
     def _fork(self, channel: Channel) -> int:
         with self._lock:
             for _ in range(2):
                 if failure := self.start():
                     raise CannotStart(failure)
-                if pid := self._ask(channel.far_ends):
-                    return int(pid)
+                if pid := self._ask(Fork(), channel.far_ends):
+                    return pid
             raise CannotStart("The agent's process keeps dying.")
 
-    def _ask(self, request: dict[str, Json] | list[int]) -> Json:
-        """Descriptors ask for a fork. None if the host is not there."""
+    def _ask(self, request: Fork | Kill | Preload, descriptors: Sequence[int] = ()) -> int | None:
+        """None if the host is not there."""
         with self._lock:
             if self._running is None:
                 return None
             control = self._running[1]
             control.reset_limits()
             try:
-                if isinstance(request, list):
-                    socket.send_fds(control.socket, [b"\n"], request)
-                else:
-                    control.send(request)
-                return control.receive()["reply"]
+                socket.send_fds(control.socket, [encode(request)], descriptors) if descriptors else control.send(
+                    request
+                )
+                return control.receive(Done).value
             except (Gone, CutOff, OSError):
                 self._stop()
                 return None
 
     def _start(self) -> None:
-        self._folders.make(self._program.packages)
-        self._notes = Notes(str(self._folders.root))
+        self.folders.make()
         control = Channel(max(IMPORT_SECONDS, self._settings.timeout_seconds), self._settings.output_mb)
         self._channels.add(control)
         try:
             self._running = self._spawn(control), control
             control.send(self._setup())
-            if not (ready := control.receive())["forkable"] and self._warm:
+            if not (ready := control.receive(Ready)).forkable and self._warm:
                 self._warm = False
                 self._stop()
                 self._start()
             else:
-                self._note_import(shareable=ready["shareable"])
+                self.folders.note_import(built=bool(self._launcher.command), shareable=ready.shareable)
         except OSError as error:
             control.close()
             self._failure = f"The interpreter cannot be started: {error}. Correct `python` in resolveai.toml."
@@ -230,20 +194,13 @@ class Host:
         finally:
             self._channels.discard(control)
 
-    def _note_import(self, *, shareable: bool) -> None:
-        self._folders.note_import(built=bool(self._launcher.command))
-        self._import_writes = [*_lasting(self._notes.take_writes()), *(() if self._alone else self._folders.written())]
-        self.shareable = shareable and not self._alone
-        if self.shareable:
-            self._notes.shared.touch()
-
     def _spawn(self, control: Channel) -> subprocess.Popen[bytes]:
         descriptor, output = control.far_ends
         try:
             return subprocess.Popen(
                 [self._settings.interpreter() or sys.executable, "-B", "-u", boot.__file__, str(descriptor)],
                 cwd=self._source,
-                env=self.environment | self._folders.variables(),
+                env=self.environment | self.folders.variables(),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -253,36 +210,30 @@ class Host:
         finally:
             control.handed_over()
 
-    def _setup(self) -> Json:
-        settings = self._settings
-        return self._folders.setup() | {
-            "entry": self._program.entry,
-            "launcher": plain(self._launcher) if self._launcher.command else None,
-            "path": [str(python.parent)] if (python := settings.interpreter()) else [],
-            "telemetry": self._launcher.command and self._sink(),
-            "source": str(self._source),
-            "original": str(self._program.original),
-            "libraries": dict(self._libraries()),
-            "server": str(APPS_FOLDER.resolve()),
-            "private": str(home()),
-            "hosts": self._hosts,
-            "model_hosts": self._model_hosts,
-            "staging": self._staging,
-            "ports": self._ports,
-            "memory": settings.memory_mb << 20,
-            "warm": self._warm,
-            "recorded_clock": settings.clock == "recorded",
-        }
+    def _setup(self) -> Setup:
+        settings, is_program = self._settings, bool(self._launcher.command)
+        return Setup(
+            entry=self._program.entry,
+            launcher=plain(self._launcher) if is_program else None,
+            source=str(self._source),
+            original=str(self._program.original),
+            server=str(APPS_FOLDER.resolve()),
+            private=str(home()),
+            hosts=self._hosts,
+            model_hosts=self._model_hosts,
+            staging=self._staging,
+            ports=self._ports,
+            path=[str(python.parent)] if (python := settings.interpreter()) else [],
+            telemetry=self._sink() if is_program else "",
+            memory=settings.memory_mb << 20,
+            warm=self._warm,
+            recorded_clock=settings.clock == "recorded",
+            **self.folders.setup(),
+        )
 
     def _sink(self) -> str:
         """A URL that keeps nothing, for the traces of a program that cannot be told to send none."""
         return self._until_closed.enter_context(gateway.serving(lambda *_: HttpResponse(200, {}, b""))) + "/http/otlp"
-
-    def _libraries(self) -> Iterator[tuple[str, str]]:
-        """Each folder outside the source that the agent imports from, and its place in the copy."""
-        for library in self._program.packages.libraries if self._program.packages else ():
-            if self._folders.twin(library.path).exists():
-                yield str(library.imported_from), str(self._folders.twin(library.imported_from))
 
     def _stop(self) -> None:
         if self._running is None:
@@ -296,15 +247,6 @@ class Host:
         process.wait()
 
     def _is_own(self, module: str) -> bool:
-        top, libraries = module.partition(".")[0], [Path(copy) for _, copy in self._libraries()]
+        top, libraries = module.partition(".")[0], map(Path, self.folders.libraries().values())
         folders = (self._source, self._source / "src", (self._source / self._program.entry.split(":")[0]).parent)
         return any((folder / name).exists() for folder in (*folders, *libraries) for name in (top, f"{top}.py"))
-
-
-def _lasting(attempts: Iterable[list[str]]) -> list[str]:
-    """Each that was denied, and each under `writable` that left a file which is no log."""
-    return [
-        path
-        for place, path in attempts
-        if place == "outside" or (place == "listed" and Path(path).is_file() and not is_log(path))
-    ]

@@ -14,13 +14,13 @@ from msgspec.structs import replace
 from contracts.revision import RevisionSource
 from kernel.errors import Problem, Refused
 from replay.config import AgentSettings
+from replay.runner import warm_pool
 from replay.runner.host import Host, program_of
-from replay.runner.hosts import Hosts
 from replay.runner.player.probes import Probe, Probes
-from replay.runner.player.reads import Answers, Circumstances, Probed, Spoiled
+from replay.runner.player.reads import Answers, Probed, ReadOptions, Spoiled
 from replay.runner.stand_ins import simulator_host
 from replay.runner.transcript import Assignment, Transcript
-from replay.runner.trial import TrialSession
+from replay.runner.trial import TrialRunner
 from replay.sources.loader import fingerprint, load
 from replay.sources.trees import Tree
 
@@ -91,7 +91,7 @@ class _TrialPool:
     def __init__(self, queue: TrialQueue, settings: AgentSettings) -> None:
         self._queue, self._settings = queue, settings
         self._pool = ThreadPoolExecutor(settings.concurrency, "trial")
-        self._revisions: dict[str, tuple[Hosts, str]] = {}
+        self._revisions: dict[str, tuple[warm_pool.Hosts, str]] = {}
         self._simulator = simulator_host(settings)
         self._probes = Probes()
         self._unrunnable: dict[str, set[str]] = defaultdict(set)
@@ -102,7 +102,7 @@ class _TrialPool:
         except Problem as problem:
             return self._pool.submit(Transcript, assignment.token, "not_started", error=problem.message)
 
-        given = Circumstances(
+        options = ReadOptions(
             str(self._settings.folder(assignment.source.ref)),
             compared=assignment.baseline is not None,
             baseline=self._probe(assignment),
@@ -114,19 +114,20 @@ class _TrialPool:
         def trial(host: Host) -> Transcript:
             while True:
                 with suppress(Spoiled):
-                    transcript = TrialSession(assignment, self._settings, host, self._simulator, given).play()
+                    transcript = TrialRunner(assignment, self._settings, host, self._simulator, options).play()
                     return replace(transcript, fingerprint=loaded)
 
         return self._pool.submit(hosts.play, trial)
 
     def close(self, *, abort: bool) -> None:
-        in_use: list[Hosts | Host] = [hosts for hosts, _ in self._revisions.values()]
-        in_use += [self._simulator] if self._simulator else []
-        for each in in_use if abort else ():
+        in_use = [hosts for hosts, _ in self._revisions.values()]
+        for each in filter(None, (*in_use, self._simulator) if abort else ()):
             each.abort()
         self._pool.shutdown(cancel_futures=True)
-        for each in in_use:
-            each.close()
+        for hosts in in_use:
+            warm_pool.give_back(hosts)
+        if self._simulator:
+            self._simulator.close()
 
     def _probe(self, assignment: Assignment) -> Probe:
         """How this trial learns what the baseline's tool answers."""
@@ -139,11 +140,11 @@ class _TrialPool:
             return lambda tool: None
 
         def probe(tool: str) -> Answers | None:
-            given = Circumstances(probe=tool)
+            options = ReadOptions(probe=tool)
             try:
                 with suppress(Spoiled):
                     played = hosts.play(
-                        lambda host: TrialSession(theirs, self._settings, host, self._simulator, given).play()
+                        lambda host: TrialRunner(theirs, self._settings, host, self._simulator, options).play()
                     )
                     return {} if played.ending == "finished" and "error" not in played.runs[-1] else None
             except Probed as probed:
@@ -152,12 +153,12 @@ class _TrialPool:
 
         return partial(self._probes.answers, assignment, probe)
 
-    def _load(self, assignment: Assignment) -> tuple[Hosts, str]:
-        """With the fingerprint of what they really load."""
+    def _load(self, assignment: Assignment) -> tuple[warm_pool.Hosts, str]:
+        """The revision's hosts, and the fingerprint of what they really load."""
         if known := self._revisions.get(assignment.fingerprint):
             return known
         settings, source = self._settings, assignment.source
         tree = self._queue.tree(source)
-        hosts = Hosts(settings, program_of(settings, source, tree))
+        hosts = warm_pool.take(settings, program_of(settings, source, tree))
         self._revisions[assignment.fingerprint] = hosts, fingerprint(settings, replace(source, tree=tree.digest))
         return self._revisions[assignment.fingerprint]

@@ -1,13 +1,14 @@
 """The operator's own code in place of a tool. It runs confined too, and apart from the agent."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 
 from kernel.documents import Json
 from replay.config import AgentSettings
-from replay.items.spec import ToolError
-from replay.runner.channel import Channel, CutOff, Gone
+from replay.runner.channel import Channel, CutOff, Gone, T
 from replay.runner.host import CannotStart, Host, Program
+from resolveai_sdk.interception import Answer
+from resolveai_sdk.replay.protocol import Called, StandInJob, Started, StoodIn
 
 
 class StandIn:
@@ -16,20 +17,20 @@ class StandIn:
     def __init__(self, channel: Channel, state: dict[str, Json] | None) -> None:
         self.state = state
         self._channel = channel
-        self._exchange({"state": state})
+        self._exchange(StandInJob(state), Started)
 
-    def call(self, tool: str, arguments: Json) -> tuple[Json, ToolError | None]:
-        reply = self._exchange({"tool": tool, "arguments": arguments or {}})
-        if not reply["known"]:
+    def call(self, tool: str, arguments: Json) -> Answer:
+        reply = self._exchange(Called(tool, arguments or {}), StoodIn)
+        if reply.answer is None:
             raise CannotStart(f"The stand-in has no method {tool}.")
-        self.state = reply["state"] if isinstance(reply["state"], dict) else {}
-        return reply.get("output"), reply.get("error")
+        self.state = reply.state if isinstance(reply.state, dict) else {}
+        return reply.answer
 
-    def _exchange(self, message: Json) -> Json:
+    def _exchange(self, message: StandInJob | Called, kind: type[T]) -> T:
         try:
             self._channel.reset_limits()
             self._channel.send(message)
-            return self._channel.receive()
+            return self._channel.receive(kind)
         except (Gone, CutOff) as error:
             raise CannotStart(f"The stand-in for the tools failed. {error}\n{self._channel.tail}") from None
 
@@ -39,15 +40,10 @@ def simulator_host(settings: AgentSettings) -> Host | None:
     return Host(settings, Program(settings.simulator, settings.path("."))) if settings.simulator else None
 
 
-@contextmanager
-def stand_in(host: Host, state: dict[str, Json] | None) -> Iterator[StandIn]:
-    with host.fork() as child:
-        yield StandIn(child.channel, state)
-
-
-def read_staging(settings: AgentSettings, tool: str, calls: Sequence[Json]) -> list[tuple[Json, ToolError | None]]:
+def read_staging(settings: AgentSettings, tool: str, calls: Sequence[Json]) -> list[Answer]:
     """What the staging object answers to each of these arguments."""
     staging = settings.staging
     program = Program(staging.entry or "", settings.path("."), hosts=staging.hosts, env=staging.env)
-    with closing(Host(settings, program)) as host, stand_in(host, None) as tools:
+    with closing(Host(settings, program)) as host, host.fork() as child:
+        tools = StandIn(child.channel, None)
         return [tools.call(tool, arguments) for arguments in calls]

@@ -10,44 +10,38 @@ from replay.config import AgentSettings, ToolSettings
 from replay.items.spec import Script
 from replay.runner.channel import CutOff
 from replay.runner.environment import addresses
-from replay.runner.player.answers import Asked, Player
-from replay.runner.player.effects import effects_of
-from replay.runner.player.reads import Circumstances, RealReads, Result
+from replay.runner.player.answers import Player
+from replay.runner.player.reads import ReadOptions, RealReads
 from replay.runner.stand_ins import StandIn, read_staging
 from replay.runner.transcript import Assignment, Miss, ServedCall
-from resolveai_sdk.replay.protocol import (
-    Missed,
-    RealStands,
-    Reply,
-    RunBody,
-    Served,
-)
+from resolveai_sdk.interception import Answer
+from resolveai_sdk.replay.protocol import Called, Missed, RealStands, Reply, RunBody
 from runs.redaction import redact
 
 MAX_MISSES = 20
 
 
 class ToolServer:
-    """Its callers take turns."""
+    """The tools of one trial. Its callers take turns."""
 
     def __init__(
-        self, assignment: Assignment, settings: AgentSettings, environment: Mapping[str, str], given: Circumstances
+        self, assignment: Assignment, settings: AgentSettings, environment: Mapping[str, str], options: ReadOptions
     ) -> None:
-        effects = effects_of(assignment, settings)
-        self.script = _with_policies(assignment.script, settings, effects.known)
-        self.player = Player(self.script, effects.guessed)
-        self.reads = RealReads(self.script, self.player, given)
+        stated = _stated_effects(assignment, settings)
+        self.script = _with_policies(assignment.script, settings, assignment.guessed | stated)
+        self.player = Player(self.script, assignment.guessed.keys() - stated.keys())
+        self.reads = RealReads(self.script, self.player, options)
         self.simulator: StandIn | None = None
-        self._assignment, self._settings, self._environment, self._given = assignment, settings, environment, given
+        self._assignment, self._settings, self._environment, self._options = assignment, settings, environment, options
 
     def note(self, miss: Miss) -> None:
-        """Of something that was stopped or refused."""
+        """Note a miss for something that was stopped or refused."""
         self.reads.disturbed()
         miss = replace(miss, reason=redact(miss.reason))
         if len(self.player.misses) < MAX_MISSES and miss not in self.player.misses:
             self.player.misses.append(miss)
 
-    def reply(self, asked: Asked, *, runnable: bool) -> Reply:
+    def reply(self, asked: Called) -> Reply:
         if len(self.player.calls) >= MAX_STEPS:
             raise CutOff(f"The agent made over {MAX_STEPS:,} tool calls.")
         if len(self.player.misses) >= MAX_MISSES:
@@ -58,20 +52,20 @@ class ToolServer:
         undeclared = not (asked.effect or asked.tool in self.script.effects)
         if served.by in ("pure", "passthrough"):
             return RunBody(addresses(tool.hosts, self._environment) if served.by == "passthrough" else [])
-        if asked.tool in self._given.stood_in:
+        if asked.tool in self._options.stood_in:
             return self._from_staging(served)
-        if runnable and served.by == "miss" and ((guessed and served.effect != "write") or undeclared):
+        if asked.runnable and served.by == "miss" and ((guessed and served.effect != "write") or undeclared):
             self._advise_effect(asked.tool, guessed=guessed)
-        elif runnable and served.effect == "read" and not guessed and (request := self.reads.begin(served)):
+        elif asked.runnable and served.effect == "read" and not guessed and (request := self.reads.begin(served)):
             return request
         return self.as_reply(served)
 
     def _from_staging(self, served: ServedCall) -> Reply:
         if (served.by, served.effect) == ("miss", "read") and (request := self.reads.begin(served)):
             calls = [served.arguments if each is None else each for each in request.arguments]
-            results = [Result(*each) for each in read_staging(self._settings, served.tool, calls)]
+            results = read_staging(self._settings, served.tool, calls)
             if (served := self.reads.settle(request.ticket, results)).by == "real":
-                return Served(served.output, served.error, None)
+                return Answer(served.output, served.error)
         return self.as_reply(served)
 
     def _advise_effect(self, tool: str, *, guessed: bool) -> None:
@@ -88,16 +82,29 @@ class ToolServer:
             return Missed(next(miss.reason for miss in reversed(self.player.misses) if miss.tool == served.tool))
         if served.by == "real":
             return RealStands()
-        return Served(served.output, served.error, served.types)
+        return Answer(served.output, served.error, served.types)
 
-    def _by_policy(self, asked: Asked, tool: ToolSettings) -> ServedCall | None:
+    def _by_policy(self, asked: Called, tool: ToolSettings) -> ServedCall | None:
         effect = self.player.effect(asked)
         if tool.policy == "passthrough" and effect == "read":
             return self.player.note(asked, ServedCall(asked.tool, asked.arguments, effect, "passthrough"))
         if tool.policy == "simulator" and self.simulator:
-            output, error = redact(list(self.simulator.call(asked.tool, asked.arguments)))
+            answer = self.simulator.call(asked.tool, asked.arguments)
+            output, error = redact([answer.output, answer.error])
             return self.player.note(asked, ServedCall(asked.tool, asked.arguments, effect, "simulator", output, error))
         return None
+
+
+def _stated_effects(assignment: Assignment, settings: AgentSettings) -> dict[str, Effect]:
+    """In rising order: resolveai.toml, what the item's runs declared, and the agent's tool table. A guess is below all.
+
+    The player puts the agent's code first if it says `write`, and otherwise just above a guess.
+    """
+    configured: dict[str, Effect] = dict.fromkeys(settings.staging.reads, "read")
+    configured |= {name: tool.effect for name, tool in settings.tools.items() if tool.effect}
+    # An item holds the guesses of the day on which it was frozen among the rest.
+    recorded = {name: effect for name, effect in assignment.script.effects.items() if name not in assignment.guessed}
+    return configured | recorded | assignment.effects
 
 
 def _with_policies(script: Script, settings: AgentSettings, effects: dict[str, Effect]) -> Script:

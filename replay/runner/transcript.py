@@ -27,6 +27,9 @@ Answerer: TypeAlias = Literal[
 MissKind: TypeAlias = Literal["recording", "egress", "refused", "unwrapped", "customer", "state"]
 Ending: TypeAlias = Literal["finished", "crashed", "cut_off", "provider_failed", "abandoned", "not_started"]
 
+VIA = "served_via"
+"""A step's attribute for the way that a call went: to a `hook`, no further than the `gateway`, or to the `agent`."""
+
 
 class NearRecording(Document):
     arguments: Json = None

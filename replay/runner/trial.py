@@ -3,9 +3,7 @@
 import signal
 import time
 from contextlib import ExitStack
-from typing import TypeVar
-
-import msgspec
+from dataclasses import replace
 
 from kernel.documents import Json, dumps
 from replay.config import AgentSettings
@@ -14,35 +12,29 @@ from replay.runner.customer import CustomerAway, OffScript, next_words, with_wor
 from replay.runner.gateway.provider import Provider
 from replay.runner.gateway.trial import Gateway
 from replay.runner.host import CannotStart, Child, Host
-from replay.runner.player.answers import Asked
-from replay.runner.player.reads import Circumstances, Result
-from replay.runner.stand_ins import stand_in
+from replay.runner.player.reads import ReadOptions
+from replay.runner.stand_ins import StandIn
 from replay.runner.tool_server import ToolServer
 from replay.runner.transcript import Assignment, Ending, Miss, Transcript
 from resolveai_sdk.replay.protocol import (
-    FROM_AGENT,
     Called,
     Finished,
-    FromAgent,
     Job,
     Reply,
     Started,
     Stopped,
     Tried,
     Turn,
-    encode,
 )
 from runs.redaction import redact
 
-T = TypeVar("T")
 
-
-class TrialSession:
+class TrialRunner:
     def __init__(
-        self, assignment: Assignment, settings: AgentSettings, host: Host, simulator: Host | None, given: Circumstances
+        self, assignment: Assignment, settings: AgentSettings, host: Host, simulator: Host | None, options: ReadOptions
     ) -> None:
         self._assignment, self._settings, self._host, self._simulator_host = assignment, settings, host, simulator
-        self._given, self._tools = given, ToolServer(assignment, settings, host.environment, given)
+        self._options, self._tools = options, ToolServer(assignment, settings, host.environment, options)
         self._script, self._player, self._reads = self._tools.script, self._tools.player, self._tools.reads
         self._provider = Provider(host.environment, settings.timeout_seconds, assignment.answers, redact)
         self._gateway = Gateway(self._script, settings, self._provider, self._answer, self._note)
@@ -56,9 +48,8 @@ class TrialSession:
         try:
             with ExitStack() as stack:
                 if self._simulator_host:
-                    self._tools.simulator = stack.enter_context(
-                        stand_in(self._simulator_host, self._script.state_at_start)
-                    )
+                    channel = stack.enter_context(self._simulator_host.fork()).channel
+                    self._tools.simulator = StandIn(channel, self._script.state_at_start)
                 gateway = stack.enter_context(self._gateway.open())
                 ending, error = self._attend(stack.enter_context(self._host.fork(self._writes)), gateway)
         except CannotStart as failure:
@@ -74,9 +65,9 @@ class TrialSession:
             calls=tuple(self._player.calls),
             misses=tuple(self._player.misses),
             writes=tuple(redact(self._writes)),
-            tool_uses=self._reads.uses(self._runs) if self._given.compared else (),
+            tool_uses=self._reads.uses(self._runs) if self._options.compared else (),
             lines=self._reads.lines,
-            answers=tuple(self._provider.answers.kept) if self._given.compared else (),
+            answers=tuple(self._provider.answers.kept) if self._options.compared else (),
             simulated_state=redact(simulator.state) if (simulator := self._tools.simulator) else None,
             duration_ms=(time.monotonic() - self._began) * 1000 if self._began else 0,
         )
@@ -110,8 +101,8 @@ class TrialSession:
         script, sheet = self._script, self._script.customer
         clock = script.clock.timestamp() if script.clock else None
         follows = any(each.get("role") == "user" for each in script.history)
-        job = Job(self._assignment.agent, script.snapshot, clock, follows, self._given.compared, *gateway)
-        child.channel.send(encode(job))
+        job = Job(self._assignment.agent, script.snapshot, clock, follows, self._options.compared, *gateway)
+        child.channel.send(job)
         if sheet is None:
             self._turn(child, script.input, list(script.history))
             return
@@ -128,23 +119,21 @@ class TrialSession:
     def _turn(self, child: Child, input: Json, history: list[dict[str, Json]]) -> dict[str, Json]:
         child.channel.reset_limits()
         if self._began:
-            child.channel.send(encode(Turn(input, history)))
-        while not isinstance(said := _parsed(child.channel.receive()), Finished):
+            child.channel.send(Turn(input, history))
+        while not isinstance(said := child.channel.receive(Started, Called, Tried, Stopped, Finished), Finished):
             match said:
                 case Started():
                     self._began = time.monotonic()
                     self._player.learn(said.declared)
-                    child.channel.send(encode(Turn(input, history)))
+                    child.channel.send(Turn(input, history))
                 case Called():
                     self._reads.note_context(said.tool, said.context)
-                    asked = Asked(said.tool, said.arguments, said.effect, said.volatile, redact(said.defaults))
-                    child.channel.send(encode(self._answer(asked, runnable=said.runnable)))
+                    child.channel.send(self._answer(said))
                 case Tried():
-                    results = [each and _checked(each, Result) for each in said.results]
                     with self._gateway.lock:
-                        reply = self._tools.as_reply(self._reads.settle(said.ticket, results, said.lines))
+                        reply = self._tools.as_reply(self._reads.settle(said.ticket, said.results, said.lines))
                     child.channel.reset_limits()  # The time that the baseline took to answer is not this agent's.
-                    child.channel.send(encode(reply))
+                    child.channel.send(reply)
                 case Stopped():
                     self._note(Miss(said.kind, said.reason))
         if self._gateway.interruption:
@@ -159,22 +148,8 @@ class TrialSession:
         with self._gateway.lock:
             self._tools.note(miss)
 
-    def _answer(self, asked: Asked, *, runnable: bool = False) -> Reply:
-        """For a hook, or for one of the gateway's threads."""
-        asked = asked._replace(arguments=redact(asked.arguments, like=self._script))
+    def _answer(self, asked: Called) -> Reply:
+        """Reply to a hook, or to one of the gateway's threads."""
+        asked = replace(asked, arguments=redact(asked.arguments, like=self._script), defaults=redact(asked.defaults))
         with self._gateway.lock:
-            return self._tools.reply(asked, runnable=runnable)
-
-
-def _parsed(sent: Json) -> FromAgent:
-    _, kind, fields = _checked(sent, tuple[int, str, dict[str, Json]])
-    if kind not in FROM_AGENT:
-        raise CutOff(f"The agent sent a message of an unknown kind, {kind!r}.")
-    return _checked(fields, FROM_AGENT[kind])
-
-
-def _checked(value: Json, kind: type[T]) -> T:
-    try:
-        return msgspec.convert(value, kind)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise CutOff(f"The agent sent something that cannot be read: {error}.") from None
+            return self._tools.reply(asked)

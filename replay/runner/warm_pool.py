@@ -1,21 +1,82 @@
-"""Hosts that stay warm for a while after their batch, since a gate's next stage usually wants the same revisions."""
+"""The warm processes of each revision. They outlast their batch, since a gate's next round wants the same ones."""
 
 import atexit
 import threading
+from collections.abc import Callable
 
-from replay.runner.host import Host
+from msgspec.structs import replace
+
+from kernel.home import home
+from replay.config import AgentSettings
+from replay.runner.folders import NotShareable
+from replay.runner.host import Host, Program
+from replay.runner.transcript import Transcript
 
 IDLE_SECONDS = 60
 MAX_IDLE = 4
+_REPEATS = 5
 
 _lock = threading.Lock()
-_idle: dict[Host, threading.Timer] = {}
+_idle: dict["Hosts", threading.Timer] = {}
 
 
-def warm_or(cold: Host) -> Host:
-    """A waiting host that is the same as this one in every setting, or else this one."""
+class Hosts:
+    """A revision's trials share one sandbox, which they can only read. Once one needs to write, each has its own."""
+
+    def __init__(self, settings: AgentSettings, program: Program) -> None:
+        self._settings, self._program = settings, program
+        self.first = Host(settings, program)
+        self.identity = settings, program, self.first.environment, home()
+        self._spares: list[Host] = []
+        self._in_use: set[Host] = set()
+        self._aborted = False
+
+    def play(self, trial: Callable[[Host], Transcript]) -> Transcript:
+        if self.first.start() or self.first.folders.shareable:
+            try:
+                return trial(self.first)
+            except NotShareable as denied:
+                return self._again(trial, denied.writes)
+        try:
+            host = self._spares.pop()
+        except IndexError:
+            host = Host(self._settings, self._program, alone=True)
+        return self._alone(trial, host)
+
+    def abort(self) -> None:
+        self._aborted = True
+        for host in (self.first, *self._in_use):
+            host.abort()
+
+    def close(self) -> None:
+        for host in (self.first, *self._spares):
+            host.close()
+
+    def _again(self, trial: Callable[[Host], Transcript], denied: list[str]) -> Transcript:
+        """Play it alone until it writes again: to take any next draw would hide a write that the agent seldom makes."""
+        for _ in range(_REPEATS):
+            transcript = self._alone(trial, host := Host(self._settings, self._program, alone=True))
+            if host.folders.written_to or transcript.ending == "not_started":
+                return transcript
+        return replace(transcript, writes=(*transcript.writes, *denied))
+
+    def _alone(self, trial: Callable[[Host], Transcript], host: Host) -> Transcript:
+        self._in_use.add(host)
+        if self._aborted:
+            host.abort()
+        try:
+            return trial(host)
+        finally:
+            self._in_use.remove(host)
+            wanted = len(self._spares) < self._settings.concurrency
+            self._spares.append(host) if wanted and host.usable and host.folders.reset() else host.close()
+
+
+def take(settings: AgentSettings, program: Program) -> Hosts:
+    """Idle hosts that are the same in every setting, or else new ones."""
+    cold = Hosts(settings, program)
     with _lock:
-        found = next((host for host in _idle if host.identity == cold.identity), None)
+        found = next((hosts for hosts in _idle if hosts.identity == cold.identity), None)
         if found is None:
             return cold
         _idle.pop(found).cancel()
@@ -23,25 +84,26 @@ def warm_or(cold: Host) -> Host:
     return found
 
 
-def warm_up(host: Host) -> None:
-    """Start it in the background, for a batch that is about to be planned."""
-    threading.Thread(target=host.start, daemon=True).start()
-    _hold(host)
+def warm_up(settings: AgentSettings, program: Program) -> None:
+    """Start the agent in the background, for a batch that is about to be planned."""
+    hosts = Hosts(settings, program)
+    threading.Thread(target=hosts.first.start, daemon=True).start()
+    _hold(hosts)
 
 
-def keep(host: Host) -> None:
-    _hold(host) if host.usable else host.close()
+def give_back(hosts: Hosts) -> None:
+    _hold(hosts) if hosts.first.usable else hosts.close()
 
 
 @atexit.register
 def retire_all() -> None:
-    for host in list(_idle):
-        _retire(host)
+    for hosts in list(_idle):
+        _retire(hosts)
 
 
-def _hold(host: Host) -> None:
+def _hold(hosts: Hosts) -> None:
     with _lock:
-        timer = _idle[host] = threading.Timer(IDLE_SECONDS, _retire, [host])
+        timer = _idle[hosts] = threading.Timer(IDLE_SECONDS, _retire, [hosts])
         timer.daemon = True
         timer.start()
         surplus = list(_idle)[:-MAX_IDLE]
@@ -49,9 +111,9 @@ def _hold(host: Host) -> None:
         _retire(each)
 
 
-def _retire(host: Host) -> None:
+def _retire(hosts: Hosts) -> None:
     with _lock:
-        timer = _idle.pop(host, None)
+        timer = _idle.pop(hosts, None)
     if timer:
         timer.cancel()
-        host.close()
+        hosts.close()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn, Protocol, get_args
 
 from resolveai_sdk import faults
@@ -38,7 +39,10 @@ class Call(NamedTuple):
     """What each argument is when it is left out. Only a replay asks."""
 
 
-class Answer(NamedTuple):
+@dataclass
+class Answer:
+    """What a call gave, as JSON: an output or an error."""
+
     output: Json = None
     error: str | dict[str, Json] | None = None
     types: Json = None

@@ -18,9 +18,11 @@ from ingest.mapping.effects import guess_effects
 from replay.items.drafts import draft
 from replay.items.recordings import fingerprint_of
 from replay.items.turns import turn_contract, turns
-from replay.runner.player.answers import Asked, Player
-from replay.runner.player.reads import Circumstances, RealReads, Result
+from replay.runner.player.answers import Player
+from replay.runner.player.reads import ReadOptions, RealReads
 from resolveai_sdk.errors import describe
+from resolveai_sdk.interception import Answer
+from resolveai_sdk.replay.protocol import Called
 from tests.contracts.public_runs import read_runs
 
 POOLS = {
@@ -115,9 +117,9 @@ class Corpus:
         counts = Counter()
         for item, steps in replays:
             player = Player(item)
-            reads = RealReads(item, player, Circumstances())
+            reads = RealReads(item, player, ReadOptions())
             for step in _tools(steps):
-                served = player.answer(Asked(step.name, step.input))
+                served = player.answer(Called(step.name, step.input))
                 if tools and served.effect == "read" and (request := reads.begin(served)):
                     tried = [_run(tools[step.name], step.input if each is None else each) for each in request.arguments]
                     served = reads.settle(request.ticket, tried)
@@ -131,9 +133,9 @@ class Corpus:
 
 def _run(tool, arguments):
     try:
-        return Result(tool(**arguments))
+        return Answer(tool(**arguments))
     except Exception as error:
-        return Result(error=describe(error))
+        return Answer(error=describe(error))
 
 
 def _as_told(call):

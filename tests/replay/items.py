@@ -4,7 +4,8 @@ from contracts.contract import Contract
 from contracts.run import parse_run
 from kernel.documents import parse
 from replay.items.drafts import draft
-from replay.runner.player.answers import Asked, Player
+from replay.runner.player.answers import Player
+from resolveai_sdk.replay.protocol import Called
 
 
 def read(name="list_tickets", output=None, **arguments):
@@ -43,7 +44,7 @@ def play(spec, *steps):
     """The player, once it has been asked for each of these calls."""
     player = Player(spec)
     for step in steps:
-        asked = Asked(
+        asked = Called(
             step["name"], step["input"], step.get("effect"), step.get("volatile", ()), step.get("defaults", {})
         )
         player.override(asked) or player.answer(asked)

@@ -18,14 +18,14 @@ from replay.config import AgentSettings, address
 from replay.runner.gateway import sigv4
 from replay.runner.gateway.exchanges import MAX_ROUNDS
 from replay.runner.gateway.provider import Provider
-from replay.runner.gateway.trial import Gateway
-from replay.runner.gateway.variables import base_urls
+from replay.runner.gateway.trial import Gateway, base_urls
 from replay.runner.player.answers import Player
+from resolveai_sdk.interception import Answer
 from resolveai_sdk.providers.dialects import dialect_of
 from resolveai_sdk.providers.replies import Reply
 from resolveai_sdk.providers.requests import read_request
 from resolveai_sdk.providers.routes import HEADER, through
-from resolveai_sdk.replay.protocol import Missed, RunBody, Served
+from resolveai_sdk.replay.protocol import Missed, RunBody
 from runs.redaction import redact
 from tests.replay.items import failed, item, read, write
 from tests.sdk.scripted_model import ScriptedModel
@@ -61,7 +61,7 @@ class Trial:
     def _reply(self, asked):
         call = self.player.answer(asked)
         replies = {"miss": Missed("No recording."), "pure": RunBody()}
-        return replies.get(call.by, Served(call.output, call.error))
+        return replies.get(call.by, Answer(call.output, call.error))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kernel.home import home
 from replay.runner import environment, warm_pool
-from replay.runner.host import Host, program_of
+from replay.runner.host import program_of
 from replay.sources.loader import load
 from replay.sources.revisions import settings_of
 from resolveai_sdk.replay import landlock
@@ -185,6 +185,7 @@ def test_the_agent_has_the_operators_time_zone_and_not_djangos(project, monkeypa
 def test_a_batch_takes_over_the_host_that_was_warmed_up_for_it(project):
     project.write("def handle(message): return os.getcwd()")
     settings = settings_of("support")
-    warm_pool.warm_up(host := Host(settings, program_of(settings, *load(settings))))
-    project.replies()
-    assert list(warm_pool._idle) == [host]
+    warm_pool.warm_up(settings, program_of(settings, *load(settings)))
+    [hosts] = warm_pool._idle
+    assert project.replies() == [str(hosts.first.folders.source)]
+    assert list(warm_pool._idle) == [hosts]

@@ -7,7 +7,7 @@ from replay.items.drafts import with_result
 from replay.items.spec import Fault
 from replay.items.state import state_after
 from replay.items.templates import fill
-from replay.runner.player.answers import Asked
+from resolveai_sdk.replay.protocol import Called
 from tests.replay.items import answers, failed, item, play, read, run, write
 
 calls = st.lists(st.tuples(st.sampled_from(["get", "add"]), st.sampled_from("ab")), max_size=8)
@@ -80,8 +80,8 @@ def test_a_run_that_states_no_effects_goes_by_what_the_agent_declares():
     steps = [{"name": name, "input": {}, "output": name} for name in ("list_tickets", "get_order", "create_ticket")]
     player = play(item(*steps))
     player.learn({"list_tickets": "read", "get_order": "read"})
-    assert player.answer(Asked("create_ticket", {})).output == "create_ticket"
-    assert player.answer(Asked("get_order", {}, "read")).by == "miss"
+    assert player.answer(Called("create_ticket", {})).output == "create_ticket"
+    assert player.answer(Called("get_order", {}, "read")).by == "miss"
 
 
 def test_a_miss_that_comes_of_undeclared_effects_names_the_tools():

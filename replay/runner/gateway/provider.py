@@ -1,30 +1,71 @@
 """A trial's way to its models: the swap of one for another, reused answers, and whose fault an error is."""
 
+import hashlib
 import json
 import re
 import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from contracts.revision import MODEL_SWAP
 from kernel.documents import Json
 from replay.runner.gateway import upstream
-from replay.runner.gateway.answers import Answers
-from replay.runner.gateway.messages import HttpRequest, HttpResponse
+from replay.runner.gateway.server import HttpRequest, HttpResponse
 from replay.runner.transcript import ModelAnswer
 from resolveai_sdk.providers.dialects import is_inference
 from resolveai_sdk.providers.replies import Reply, is_providers_fault, stated_failure
 from resolveai_sdk.providers.requests import Request
 from resolveai_sdk.run import milliseconds_since
 
+_MAX_KEPT_BYTES = 4 * 2**20
+"""Of one trial's answers. Past it they are not kept, and a later trial asks the model."""
+
+_PER_CALL = re.compile(
+    r"^(host|connection|content-length|transfer-encoding|accept-encoding|user-agent|cookie|date|baggage|resolveai-.*)$"
+    r"|^x-stainless-(?!.*timeout)|^(x-amz|amz-sdk|x-goog-api-client)|trace|idempotency|(request|session|thread)[-_]?id"
+)
+"""Headers that differ between two sendings of one request. Any other may choose the model, or break the call."""
+_SHORT_LIVED = re.compile(r"AWS4-.*|\bya29\.\S+|\beyJ[\w.-]+")
+_SHORTEST_KEY = 8
+
 _vocabularies: dict[str, HttpResponse] = {}
 
 
-class Answered(NamedTuple):
-    response: HttpResponse
-    reply: Reply
-    step: dict[str, Json]
+class AnswerCache:
+    """A trial's model answers, and those that it may take from its partner: the baseline's trial of the same item."""
+
+    def __init__(self, lent: Iterable[ModelAnswer], credentials: Mapping[str, str]) -> None:
+        """`credentials` are the agent's variables that hold a key."""
+        self._keys = sorted(each for each in credentials.items() if len(each[1]) >= _SHORTEST_KEY)
+        self.kept: list[ModelAnswer] = []
+        self._bytes = 0
+        self._lent: dict[str, deque[ModelAnswer]] = defaultdict(deque)
+        for answer in lent:
+            self._lent[answer.request].append(answer)
+
+    def take(self, request: HttpRequest) -> tuple[HttpResponse, float] | None:
+        """The partner's answer and its milliseconds. Each is given once, so asking again is a new draw, as it was."""
+        try:
+            answer = self._lent[self._digest(request)].popleft()
+        except IndexError:
+            return None
+        headers = {"content-type": answer.content_type}
+        return HttpResponse(200, headers, answer.content.encode("latin-1")), answer.duration_ms
+
+    def keep(self, request: HttpRequest, response: HttpResponse, duration_ms: float) -> None:
+        if self._bytes + len(response.content) <= _MAX_KEPT_BYTES:
+            self._bytes += len(response.content)
+            kind = response.headers.get("content-type", "application/json")
+            self.kept.append(ModelAnswer(self._digest(request), kind, response.content.decode("latin-1"), duration_ms))
+
+    def _digest(self, request: HttpRequest) -> str:
+        """A key stands for the variable that holds it: rotating it changes no request, and reading another does."""
+        headers = (f"{name}: {value}" for name, value in sorted(request.headers.items()) if not _PER_CALL.search(name))
+        head = _SHORT_LIVED.sub("token", "\n".join((request.url, *headers)))
+        for name, key in self._keys:
+            head = head.replace(key, f"${name}")
+        return hashlib.sha256(f"{head}\n\n".encode() + request.content).hexdigest()
 
 
 class Provider:
@@ -35,7 +76,7 @@ class Provider:
         lent: Iterable[ModelAnswer],
         redact: Callable[[Json], Json],
     ) -> None:
-        self.answers = Answers(lent, {name: value for name, value in environment.items() if _is_key(name)})
+        self.answers = AnswerCache(lent, {name: value for name, value in environment.items() if _is_key(name)})
         self.environment = dict(environment)
         self._seconds, self._redact = seconds, redact
         swaps = (each.strip().rpartition("=") for each in environment.get(MODEL_SWAP, "").split(",") if each.strip())
@@ -47,7 +88,10 @@ class Provider:
         """A fault of the provider's that no retry and no other model made good, even if the agent hid it."""
         return next(iter(self._failures.values()), None)
 
-    def ask(self, http: HttpRequest, request: Request, relay: upstream.Progress | None = None) -> Answered:
+    def ask(
+        self, http: HttpRequest, request: Request, relay: upstream.Progress | None = None
+    ) -> tuple[HttpResponse, Reply, dict[str, Json]]:
+        """The response, what it says, and its `provider` step."""
         http, request = self._swapped(http, request)
         response, duration_ms, reused = self._send(http, relay)
         reply, step = Reply(request.dialect, response.status, response.content), request.step()
@@ -57,7 +101,7 @@ class Provider:
         if reply.readable and not reply.error and self._is_clean([reply.messages, reply.text]):
             self.answers.keep(http, response, duration_ms)
         self._note(request.model, http, reply.error)
-        return Answered(response, reply, step)
+        return response, reply, step
 
     def forward(self, http: HttpRequest) -> HttpResponse:
         """What is no conversation, such as embeddings or signing in."""

@@ -1,6 +1,7 @@
-"""The gateway's loopback server. A worker has one, and each trial has a secret path on it."""
+"""The gateway's loopback server, with its requests and responses. A worker has one, and each trial a secret path."""
 
 import functools
+import json
 import os
 import secrets
 import select
@@ -10,15 +11,63 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
-from typing import TypeAlias
-
-from replay.runner.gateway.messages import Client, HttpRequest, HttpResponse, error_response
+from typing import NamedTuple, Protocol, TypeAlias
+from urllib.parse import urlsplit
 
 MAX_REQUEST_BYTES = 128 * 2**20
 
-Responder: TypeAlias = Callable[[HttpRequest, Client], HttpResponse]
-
 _starting = threading.Lock()
+
+
+class HttpRequest(NamedTuple):
+    method: str
+    url: str
+    """At the provider."""
+    headers: dict[str, str]
+    """Their names are in lower case."""
+    content: bytes
+
+    @property
+    def where(self) -> str:
+        """Without the user and the query, which may hold a key."""
+        parts = urlsplit(self.url)
+        return f"{self.method} {parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+class HttpResponse(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    content: bytes
+
+
+def error_response(status: int, message: str) -> HttpResponse:
+    """In a shape from which every provider's client takes the message."""
+    error = {"type": "gateway_error", "message": message}
+    return json_response(status, {"type": "error", "message": message, "error": error})
+
+
+def json_response(status: int, body: object) -> HttpResponse:
+    return HttpResponse(status, {"content-type": "application/json"}, json.dumps(body).encode())
+
+
+class Client(Protocol):
+    """Whoever waits for a response."""
+
+    def hung_up(self) -> bool: ...
+
+    def begin(self, start: HttpResponse) -> None:
+        """Send the part of a streamed response that it has not had yet."""
+
+
+class Halt(Exception):
+    """The request cannot be answered, and this tells the agent why."""
+
+
+class Refusal(Halt):
+    """The gateway itself will not let it through, which is a miss."""
+
+
+Responder: TypeAlias = Callable[[HttpRequest, Client], HttpResponse]
 
 
 class _Server(ThreadingTCPServer):

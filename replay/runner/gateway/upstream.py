@@ -11,7 +11,7 @@ from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined
 import httpx
 
 from replay.runner.gateway import sigv4
-from replay.runner.gateway.messages import HttpRequest, HttpResponse, error_response
+from replay.runner.gateway.server import HttpRequest, HttpResponse, error_response
 from resolveai_sdk.providers.routes import HEADER
 
 Progress: TypeAlias = Callable[[HttpResponse], None]

@@ -1,35 +1,28 @@
 """Answering one trial's tool calls from its item. This runs in the worker, never in the agent's process."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
-from types import MappingProxyType
-from typing import NamedTuple
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from contracts.activity import brief, may_have_acted
-from contracts.arguments import Signature
+from contracts.arguments import Signature, is_free_text
 from contracts.contract import Action
 from contracts.matchers import departures, matches, options
 from contracts.run import Effect
 from kernel.documents import Json
+from replay.items.recordings import fingerprint_of
 from replay.items.spec import Recording, Script, Write
 from replay.items.templates import fill, restated
 from replay.runner.player.history import History, Question
-from replay.runner.player.nearest import explain, nearest
-from replay.runner.transcript import Miss, ServedCall
+from replay.runner.transcript import Miss, NearRecording, ServedCall
 from resolveai_sdk.faults import ERRORS
+from resolveai_sdk.replay.protocol import Called
 
-
-class Asked(NamedTuple):
-    tool: str
-    arguments: Json
-    effect: Effect | None = None
-    """What the agent's code declares."""
-    volatile: Collection[str] = ()
-    defaults: Mapping[str, Json] = MappingProxyType({})
+_NEAREST_SHOWN = 3
 
 
 class Player:
@@ -61,12 +54,12 @@ class Player:
     def is_guessed(self, tool: str) -> bool:
         return tool in self._guessed
 
-    def effect(self, asked: Asked) -> Effect:
+    def effect(self, asked: Called) -> Effect:
         """A revision can make a tool a write, but cannot talk one down to a read."""
         known = self._script.effects.get(asked.tool)
         return "write" if asked.effect == "write" else known or asked.effect or "write"
 
-    def override(self, asked: Asked) -> ServedCall | None:
+    def override(self, asked: Called) -> ServedCall | None:
         """An injected fault or a static result, which come before any other policy."""
         served = partial(ServedCall, asked.tool, asked.arguments, self.effect(asked))
         self._asked[asked.tool] += 1
@@ -77,7 +70,7 @@ class Player:
             return self.note(asked, served("static", fill(self._script.static[asked.tool], asked.arguments)))
         return None
 
-    def answer(self, asked: Asked) -> ServedCall:
+    def answer(self, asked: Called) -> ServedCall:
         """By the default policy: the recording for this history, else a stated result, else a miss."""
         if asked.tool not in self._harmless:
             self.learn({asked.tool: asked.effect})
@@ -86,18 +79,18 @@ class Player:
             return self.note(asked, ServedCall(asked.tool, asked.arguments, effect, "pure"))
         if served := self._recorded(asked, effect) or self._stated(asked, effect):
             return self.note(asked, served)
-        near = nearest(
+        near = _nearest(
             asked.arguments, self._recordings_of(asked), self._history.nodes, self._signature(asked).volatile
         )
         undeclared = {write.tool for write in self._script.writes} - self._script.effects.keys() - self._harmless
-        reason = explain(asked.tool, asked.arguments, near, undeclared)
+        reason = _explain(asked.tool, asked.arguments, near, undeclared)
         earlier = writes_among(self.calls)
         wrong = self._departure(asked) if effect == "write" else None
         miss = Miss("recording", wrong or reason, asked.tool, asked.arguments, earlier, near, effect == "write")
         self.misses.append(replace(miss, is_wrong=wrong is not None))
         return self._log(asked, ServedCall(asked.tool, asked.arguments, effect, "miss"))
 
-    def note(self, asked: Asked, served: ServedCall) -> ServedCall:
+    def note(self, asked: Called, served: ServedCall) -> ServedCall:
         """Take in a call that was answered, by whatever policy: its stated effects, and its place in history."""
         question = self._question(asked)
         if served.error is None and (action := self._action(asked)):
@@ -110,13 +103,13 @@ class Player:
             self._history.write(question)
         return self._log(asked, served)
 
-    def _log(self, asked: Asked, served: ServedCall) -> ServedCall:
+    def _log(self, asked: Called, served: ServedCall) -> ServedCall:
         """With its signature, so that the checks take it for the same call as the player did."""
         defaults, volatile = self._signature(asked)
         self.calls.append(replace(served, defaults=dict(defaults), volatile=tuple(volatile)))
         return self.calls[-1]
 
-    def _recorded(self, asked: Asked, effect: Effect) -> ServedCall | None:
+    def _recorded(self, asked: Called, effect: Effect) -> ServedCall | None:
         """Identical calls get their results in order. The last one repeats, unless it was a write that acted."""
         question, recordings = self._question(asked), self._script.recordings
         found = self._history.recordings(question)
@@ -134,7 +127,7 @@ class Player:
         result = each.output if output is UNSET else output, each.error, each.types, sets, each.unsettles
         return ServedCall(asked.tool, asked.arguments, effect, each.origin, *result)
 
-    def _stated(self, asked: Asked, effect: Effect) -> ServedCall | None:
+    def _stated(self, asked: Called, effect: Effect) -> ServedCall | None:
         if asked.tool in self._harmless and self._recordings_of(asked):
             return None  # Its result was drafted as a write's, from a recording of some other moment.
         action = self._action(asked)
@@ -142,25 +135,25 @@ class Player:
             return ServedCall(asked.tool, asked.arguments, effect, "stated", fill(action.result, asked.arguments))
         return self._borrowed(asked) if action and effect == "write" else None
 
-    def _borrowed(self, asked: Asked) -> ServedCall:
+    def _borrowed(self, asked: Called) -> ServedCall:
         """The result of the tool's nearest recording, if it can be made to agree with the arguments."""
         served = partial(ServedCall, asked.tool, asked.arguments, "write")
         examples = [each for each in self._recordings_of(asked) if each.error is None]
-        for near in nearest(asked.arguments, examples, self._history.nodes, self._signature(asked).volatile):
+        for near in _nearest(asked.arguments, examples, self._history.nodes, self._signature(asked).volatile):
             if (output := restated(near.output, near.arguments, asked.arguments)) is not UNSET:
                 return served(
                     "stated", output, types=next(each.types for each in examples if each.output is near.output)
                 )
         return served("assumed", {"status": "ok"} | (asked.arguments if isinstance(asked.arguments, dict) else {}))
 
-    def _action(self, asked: Asked) -> Action | None:
+    def _action(self, asked: Called) -> Action | None:
         """The one that pins most."""
         signature = self._signature(asked)
         return next(
             (each for each in self._unused[asked.tool] if matches(each, asked.tool, asked.arguments, signature)), None
         )
 
-    def _departure(self, asked: Asked) -> str | None:
+    def _departure(self, asked: Called) -> str | None:
         """How a write departs from the nearest that the contract still expects of its tool."""
         due = (option for action in self._unused[asked.tool] for option in options(action) if option.name == asked.tool)
         found = (departures(option, asked.arguments, self._signature(asked)) for option in due)
@@ -169,17 +162,17 @@ class Player:
         argument, expected, actual = wrong[0]
         return f"{asked.tool} was called with {argument} = {brief(actual)}, where the contract has {brief(expected)}."
 
-    def _question(self, asked: Asked) -> Question:
+    def _question(self, asked: Called) -> Question:
         signature = self._signature(asked)
         if (action := self._action(asked)) and action.exact:
             signature = signature._replace(volatile=(*signature.volatile, *action.volatile))
         is_write = "write" in (asked.effect, self._script.effects.get(asked.tool)) or bool(action and action.exact)
         return Question(asked.tool, asked.arguments, signature, is_write)
 
-    def _signature(self, asked: Asked) -> Signature:
+    def _signature(self, asked: Called) -> Signature:
         return Signature(asked.defaults, (*asked.volatile, *self._script.volatile.get(asked.tool, ())))
 
-    def _recordings_of(self, asked: Asked) -> list[Recording]:
+    def _recordings_of(self, asked: Called) -> list[Recording]:
         return [each for each in self._script.recordings if each.tool == asked.tool]
 
 
@@ -189,3 +182,41 @@ def writes_among(calls: Iterable[ServedCall]) -> tuple[Write, ...]:
 
 def _changes_world(call: ServedCall) -> bool:
     return call.effect == "write" and call.by not in ("miss", "fault") and may_have_acted(call.error)
+
+
+def _nearest(
+    arguments: Json, recordings: Iterable[Recording], here: Collection[int | None], volatile: Collection[str]
+) -> tuple[NearRecording, ...]:
+    """The recordings that came nearest to a call. `here` holds the ends of the histories that equal the trial's."""
+    compared = (
+        NearRecording(
+            each.arguments, each.output, _differs(arguments, each.arguments, volatile), each.after not in here
+        )
+        for each in recordings
+    )
+    return tuple(heapq.nsmallest(_NEAREST_SHOWN, compared, key=lambda each: (len(each.differs), each.other_writes)))
+
+
+def _explain(tool: str, arguments: Json, near: tuple[NearRecording, ...], undeclared: Collection[str]) -> str:
+    """Why a call missed. `undeclared` are the tools that count as writes only because no effect is stated."""
+    if not near:
+        return f"No call of {tool} was recorded."
+    if near[0].differs:
+        reason = f"No recording of {tool} has these arguments. The nearest differs in {', '.join(near[0].differs)}."
+        if isinstance(arguments, dict) and all(is_free_text(name, arguments.get(name)) for name in near[0].differs):
+            reason += f" If the wording does not change the result, list it under `tools.{tool}.volatile`."
+        return reason
+    reason = f"This call of {tool} was recorded, but not after the writes that this trial made."
+    if undeclared:
+        reason += f" With no declared effect, these count as writes: {', '.join(sorted(undeclared))}."
+        reason += " Name any that only read in the agent's `resolveai.declare(read=[...])`."
+    return reason
+
+
+def _differs(asked: Json, recorded: Json, volatile: Collection[str]) -> tuple[str, ...]:
+    one, other = (value if isinstance(value, dict) else {"input": value} for value in (asked, recorded))
+
+    def part(arguments: dict[str, Json], name: str) -> bytes:
+        return fingerprint_of({name: arguments[name]} if name in arguments else {}, volatile)
+
+    return tuple(name for name in sorted(one.keys() | other.keys()) if part(one, name) != part(other, name))

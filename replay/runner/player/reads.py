@@ -4,9 +4,10 @@ It runs for a call that has no recording and, in a gate, for every call. Its ans
 the sandbox is shown to hold the recorded world: this tool, or else the baseline's, gives the item's recorded answers.
 """
 
+import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -15,17 +16,17 @@ from zlib import crc32
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from contracts.activity import brief, may_have_acted
-from kernel.documents import Document, Json, dumps, loads
+from contracts.activity import brief, fields, leaves, name_words
+from contracts.run import Effect
+from kernel.documents import Json, dumps, loads
 from kernel.errors import Invalid
 from kernel.hashes import canonical
-from replay.items.recordings import fingerprint_of
+from replay.items.recordings import fingerprint_of, is_chance
 from replay.items.spec import Recording, Script, ToolError
 from replay.runner.channel import CutOff
-from replay.runner.gateway.witness import VIA
 from replay.runner.player.answers import Player, writes_among
-from replay.runner.player.effects import earlier_writes, is_search, may_show
-from replay.runner.transcript import Miss, ServedCall, ToolUse
+from replay.runner.transcript import VIA, Miss, ServedCall, ToolUse
+from resolveai_sdk.interception import Answer
 from resolveai_sdk.replay.protocol import TryRead
 from runs.redaction import redact
 
@@ -37,13 +38,7 @@ _PATIENCE = 10
 _RECORDED = ("run", "pooled", "supplied")
 
 
-class Result(Document):
-    output: Json = None
-    error: ToolError | None = None
-    types: Json = None
-
-
-Answers: TypeAlias = Mapping[bytes, Result]
+Answers: TypeAlias = Mapping[bytes, Answer]
 """What a tool gives for an item's recorded calls, by their arguments."""
 
 
@@ -70,7 +65,7 @@ class _Read:
 
 
 @dataclass
-class Circumstances:
+class ReadOptions:
     """What a trial's real reads depend on, besides its item."""
 
     folder: str = ""
@@ -88,8 +83,8 @@ class Circumstances:
 
 
 class RealReads:
-    def __init__(self, script: Script, player: Player, circumstances: Circumstances) -> None:
-        self._script, self._player, self._given = script, player, circumstances
+    def __init__(self, script: Script, player: Player, options: ReadOptions) -> None:
+        self._script, self._player, self._options = script, player, options
         self._open: dict[int, _Read] = {}
         self._answers: dict[str, Answers] = {}
         self._stale = bool(script.starting_state)
@@ -103,7 +98,7 @@ class RealReads:
     def disturbed(self) -> None:
         """Something went wrong. If a read's body was running it may be the cause, as through a pool's own thread."""
         if running := {read.call.tool for read in self._open.values()}:
-            self._given.unrunnable.update(running)
+            self._options.unrunnable.update(running)
             raise Spoiled
 
     def note_context(self, tool: str, context: Mapping[str, str]) -> None:
@@ -113,14 +108,14 @@ class RealReads:
     def begin(self, call: ServedCall) -> TryRead | None:
         """What to ask of the agent's process about the read that the player has just answered, if anything."""
         missed = call.by == "miss"
-        if call.tool in self._given.unrunnable:
+        if call.tool in self._options.unrunnable:
             return None
-        if call.tool == self._given.probe:
+        if call.tool == self._options.probe:
             trying = self._recorded_arguments(call.tool)
-        elif missed and (is_search(call.arguments) or not self._writes()):
+        elif missed and (_is_search(call.arguments) or not self._writes()):
             # The call's own arguments go last, since a read may leave something in its context.
             trying = [*([] if call.tool in self._answers else self._recorded_arguments(call.tool)), None]
-        elif self._given.compared and call.by in _RECORDED and not _is_chance(call.error):
+        elif self._options.compared and call.by in _RECORDED and not is_chance(call.error):
             trying = [None]
         else:
             return None
@@ -129,7 +124,7 @@ class RealReads:
         return TryRead(ticket, trying)
 
     def settle(
-        self, ticket: int, results: Sequence[Result | None], lines: Mapping[str, Sequence[int]] | None = None
+        self, ticket: int, results: Sequence[Answer | None], lines: Mapping[str, Sequence[int]] | None = None
     ) -> ServedCall:
         """The call as it is served in the end. A result is None where the sandbox stopped the body."""
         if (read := self._open.pop(ticket, None)) is None:
@@ -137,10 +132,10 @@ class RealReads:
         tool = read.call.tool
         got = [(each, self._clean(result)) for each, result in zip(read.trying, results, strict=False) if result]
         answers = {fingerprint_of(each): result for each, result in got if each is not None}
-        if tool == self._given.probe:
+        if tool == self._options.probe:
             raise Probed(answers)
         if time.monotonic() - read.began > _PATIENCE and (not got or got[-1][1].error):
-            self._given.unrunnable.add(tool)  # It waited for something that the sandbox denies, as a pool does.
+            self._options.unrunnable.add(tool)  # It waited for something that the sandbox denies, as a pool does.
         if len(got) < len(read.trying):
             return read.call
         if answers:
@@ -161,7 +156,7 @@ class RealReads:
         """`runs` are the trial's turns, whose steps say which way each call was served."""
         calls, steps = self._player.calls, (step for run in runs for step in run.get("steps", ()))
         via = {step.get("name"): way for step in steps if (way := step.get("attributes", {}).get(VIA))}
-        ran = (self._ran - self._given.stood_in) | {call.tool for call in calls if call.by in ("pure", "passthrough")}
+        ran = (self._ran - self._options.stood_in) | {call.tool for call in calls if call.by in ("pure", "passthrough")}
         return tuple(
             ToolUse(
                 tool,
@@ -173,14 +168,14 @@ class RealReads:
             for tool in dict.fromkeys(call.tool for call in calls)
         )
 
-    def _settle_recorded(self, ticket: int, call: ServedCall, own: Result) -> bool:
+    def _settle_recorded(self, ticket: int, call: ServedCall, own: Answer) -> bool:
         """Whether the tool's answer counts: it is served, or it is the recording's or the baseline's."""
         if self._same(own, call):
             return True
-        if call.tool in self._given.superseded and not self._may_be_stale(call, own):
+        if call.tool in self._options.superseded and not self._may_be_stale(call, own):
             self._serve(ticket, call, own, differs=True)
             return True
-        theirs = self._given.baseline(call.tool) or {}
+        theirs = self._options.baseline(call.tool) or {}
         known = theirs.get(fingerprint_of(call.arguments))
         # After a write too: if the baseline's tool gives this recording without that write, it does not depend on it.
         if known and self._same(known, call) and self._reproduces(call.tool, theirs):
@@ -189,7 +184,7 @@ class RealReads:
         self._stale |= not self._writes()
         return known is not None and own.error is None and self._same(known, own)
 
-    def _settle_miss(self, ticket: int, call: ServedCall, miss: Miss, own: Result) -> bool:
+    def _settle_miss(self, ticket: int, call: ServedCall, miss: Miss, own: Answer) -> bool:
         if self._may_be_stale(call, own):
             return False
         differs = False
@@ -197,8 +192,8 @@ class RealReads:
             # With nothing to check it against, a failure or no result is as likely the sandbox's as the tool's.
             trusted = not self._stale and own.output is not None
         elif not (trusted := self._reproduces(call.tool, self._answers.get(call.tool, {}))):
-            trusted = differs = call.tool in self._given.superseded or self._reproduces(
-                call.tool, self._given.baseline(call.tool) or {}
+            trusted = differs = call.tool in self._options.superseded or self._reproduces(
+                call.tool, self._options.baseline(call.tool) or {}
             )
         if trusted:
             self._player.misses.remove(miss)
@@ -210,12 +205,12 @@ class RealReads:
             self._player.misses[self._player.misses.index(miss)] = untrusted
         return trusted
 
-    def _serve(self, ticket: int, call: ServedCall, own: Result, *, differs: bool) -> None:
+    def _serve(self, ticket: int, call: ServedCall, own: Answer, *, differs: bool) -> None:
         self._player.calls[ticket] = replace(call, by="real", output=own.output, error=own.error, types=own.types)
         if differs:
             self._differs.add(call.tool)
 
-    def _mark(self, tool: str, arguments: Json, own: Result) -> None:
+    def _mark(self, tool: str, arguments: Json, own: Answer) -> None:
         failure = own.error.get("type") if isinstance(own.error, dict) else own.error
         answer = crc32(canonical([self._comparable(own.output), failure])) & 0xFFFF
         self._marks[tool][f"{ToolUse.ANSWER}{crc32(fingerprint_of(arguments)):08x}"].add(f"{answer:04x}")
@@ -226,7 +221,7 @@ class RealReads:
 
     def _recorded(self, tool: str) -> list[Recording]:
         own = (each for each in self._script.recordings if each.tool == tool and each.origin != "supplied")
-        return [each for each in own if not _is_chance(each.error) and isinstance(each.arguments or {}, dict)]
+        return [each for each in own if not is_chance(each.error) and isinstance(each.arguments or {}, dict)]
 
     def _at_start(self, tool: str) -> list[Recording]:
         return [each for each in self._recorded(tool) if each.after is None and each.during is None]
@@ -235,18 +230,18 @@ class RealReads:
         recordings = (*self._at_start(tool), *self._recorded(tool))
         return list({fingerprint_of(each.arguments): each.arguments or {} for each in recordings}.values())[:MAX_CHECKS]
 
-    def _may_be_stale(self, call: ServedCall, own: Result) -> bool:
-        return any(not is_search(call.arguments) or may_show(write, call, own.output) for write in self._writes())
+    def _may_be_stale(self, call: ServedCall, own: Answer) -> bool:
+        return any(not _is_search(call.arguments) or _may_show(write, call, own.output) for write in self._writes())
 
     def _writes(self) -> list[ServedCall]:
         """Of this trial, and of the turns before it. Neither the sandbox nor staging holds them."""
         made = [call for call in self._player.calls if writes_among([call])]
-        return [*earlier_writes(self._script.history, self._script.effects), *made]
+        return [*_earlier_writes(self._script.history, self._script.effects), *made]
 
-    def _clean(self, result: Result) -> Result:
-        return replace(result, output=redact(result.output, like=self._script), error=redact(result.error))
+    def _clean(self, result: Answer) -> Answer:
+        return Answer(redact(result.output, like=self._script), redact(result.error), result.types)
 
-    def _same(self, one: Result, other: Result | Recording | ServedCall) -> bool:
+    def _same(self, one: Answer, other: Answer | Recording | ServedCall) -> bool:
         if one.error is not None or other.error is not None:
             return _same_error(one.error, other.error)
         return canonical(self._comparable(one.output)) == canonical(self._comparable(other.output))
@@ -256,7 +251,7 @@ class RealReads:
         if isinstance(output, str):
             with suppress(Invalid):
                 output = loads(output)
-        return loads(dumps(output).replace(f"{self._given.folder}/", "")) if self._given.folder else output
+        return loads(dumps(output).replace(f"{self._options.folder}/", "")) if self._options.folder else output
 
 
 def _same_error(one: ToolError | None, other: ToolError | None) -> bool:
@@ -265,6 +260,34 @@ def _same_error(one: ToolError | None, other: ToolError | None) -> bool:
     return isinstance(one, dict) and isinstance(other, str) and str(one.get("message")) in other
 
 
-def _is_chance(error: ToolError | None) -> bool:
-    """A recorded timeout says nothing of the tool's code."""
-    return error is not None and may_have_acted(error)
+def _earlier_writes(history: Sequence[Mapping[str, Json]], effects: Mapping[str, Effect]) -> Iterator[ServedCall]:
+    """The writes of the turns before the item's."""
+    for call in (call.get("function", {}) for message in history for call in message.get("tool_calls") or ()):
+        if effects.get(name := str(call.get("name")), "write") == "write":
+            arguments = call.get("arguments")
+            with suppress(Invalid, TypeError):
+                arguments = loads(arguments)
+            yield ServedCall(name, arguments, "write", "run")
+
+
+def _is_search(arguments: Json) -> bool:
+    """Whether a read is asked in words. A read that names a record, or nothing, may show any write."""
+    texts = [leaf for leaf in leaves(arguments) if isinstance(leaf, str)]
+    return bool(texts) and all(len(text.split()) > 1 for text in texts)
+
+
+def _may_show(write: ServedCall, search: ServedCall, found: Json) -> bool:
+    """Whether a search is about the same things as a write: by their names, their values or their words."""
+    subjects = {word for path, _ in fields(found) for key in path for word in name_words(key)}
+    answer = " ".join(map(str, leaves(found))).casefold()
+    written = [leaf.casefold() for leaf in leaves([write.arguments, write.output]) if isinstance(leaf, str)]
+    prose = _words([text for text in leaves(write.arguments) if " " in str(text)])
+    return (
+        not subjects.union(name_words(search.tool)).isdisjoint(name_words(write.tool))
+        or any(len(text) > 2 and text in answer for text in written)
+        or not prose.isdisjoint(_words(search.arguments))
+    )
+
+
+def _words(value: Json) -> set[str]:
+    return set(re.findall(r"\w{4,}", " ".join(map(str, leaves(value))).casefold()))

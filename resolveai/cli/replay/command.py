@@ -13,7 +13,7 @@ from replay.batches.limits import MAX_TRIALS, BatchLimits
 from replay.config import agent_settings
 from replay.items.spec import Fault
 from replay.runner import warm_pool
-from replay.runner.host import Host, program_of
+from replay.runner.host import program_of
 from replay.sources.loader import load
 from resolveai.cli import json_option, start_django
 
@@ -58,7 +58,7 @@ def replay(faults: tuple[str, ...], **options: Any) -> None:
 def _warm_up(agent: str, revision: str | None) -> None:
     with suppress(Problem):  # It comes up again when the batch is planned.
         settings = agent_settings(agent, replay_file())
-        warm_pool.warm_up(Host(settings, program_of(settings, *load(settings, revision))))
+        warm_pool.warm_up(settings, program_of(settings, *load(settings, revision)))
 
 
 def _fault(text: str) -> Fault:

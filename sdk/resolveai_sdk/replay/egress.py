@@ -14,17 +14,19 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-from resolveai_sdk.replay import seccomp, staging
-from resolveai_sdk.replay.files import Places, is_log
+from resolveai_sdk.replay import seccomp
+from resolveai_sdk.replay.files import Areas, is_log
 from resolveai_sdk.replay.notes import Notes
-from resolveai_sdk.replay.sandbox import stopped_connection
+from resolveai_sdk.replay.protocol import Stopped
+from resolveai_sdk.replay.sandbox import DATABASE_PORTS, stopped_connection
 
 _DNS_PORT = 53
+_NATIVE_DRIVER = re.compile(r"/lib(pq|mysqlclient|mariadb)\b")
 _NAME_SERVICES = re.compile(r"nscd|nslcd|winbind|avahi|/sss/|/systemd/(resolve|userdb|machine|io\.)")
 """The sockets on which the C library looks up hosts and users."""
 
 
-def start(notes: Notes, places: Places) -> bool:
+def start(notes: Notes, areas: Areas) -> bool:
     """Returns in a child, for which this process stays behind to answer. Without seccomp it just returns False."""
     handed: queue.SimpleQueue[tuple[int, Supervisor] | None] = queue.SimpleQueue()
     # Started first, so that the filter does not hold it too.
@@ -34,7 +36,7 @@ def start(notes: Notes, places: Places) -> bool:
         handed.put(None)
         thread.join()
     elif host := os.fork():
-        handed.put((listener, Supervisor(host, notes, places)))
+        handed.put((listener, Supervisor(host, notes, areas)))
         os._exit(bool(os.waitpid(host, 0)[1]))
     else:
         os.close(listener)
@@ -54,37 +56,37 @@ def _answer(handed: "queue.SimpleQueue[tuple[int, Supervisor] | None]") -> None:
 
 
 class Supervisor:
-    def __init__(self, host: int, notes: Notes, places: Places) -> None:
-        self._host, self._notes, self._places = host, notes, places
+    def __init__(self, host: int, notes: Notes, areas: Areas) -> None:
+        self._host, self._notes, self._areas = host, notes, areas
 
-    def permits(self, attempt: seccomp.Attempt) -> bool:
-        family, rest = int.from_bytes(attempt.address[:2], sys.byteorder), attempt.address[2:]
+    def permits(self, connection: seccomp.Connection) -> bool:
+        family, rest = int.from_bytes(connection.address[:2], sys.byteorder), connection.address[2:]
         address: str | tuple[str, int]
         if family == socket.AF_UNIX:
             address = os.fsdecode(rest.rstrip(b"\0") if rest.startswith(b"\0") else rest.partition(b"\0")[0])
-            permitted = self._is_own(address, attempt.thread) or bool(_NAME_SERVICES.search(address))
+            permitted = self._is_own(address, connection.thread) or bool(_NAME_SERVICES.search(address))
         elif found := _internet_address(family, rest):
             address = found
             permitted = found[1] == _DNS_PORT or self._is_listed(*found)
         else:
             return True
-        if not permitted and attempt.sends:
+        if not permitted and connection.sends:
             with suppress(OSError):  # The trial is over.
-                database = isinstance(address, tuple) and staging.is_native_database(address[1], attempt.thread)
-                if not (database and self._notes.is_idle(attempt.thread)):
+                database = isinstance(address, tuple) and _is_database(address[1], connection.thread)
+                if not (database and self._notes.is_idle(connection.thread)):
                     reason = stopped_connection(address, database=database)
-                    self._notes.stop(self._trial_of(attempt.thread), egress=reason)
+                    self._notes.stop(self._trial_of(connection.thread), Stopped("egress", reason))
         return permitted
 
     def permits_write(self, write: seccomp.Write) -> bool:
         """While trials share the sandbox, they may only add to its logs."""
-        place = self._places.of(write.path)
-        if place == "free" or (place == "sandbox" and is_log(write.path)):
+        area = self._areas.of(write.path)
+        if area == "free" or (area == "sandbox" and is_log(write.path)):
             return True
-        if place != "asset":
+        if area != "asset":
             with suppress(OSError):  # The trial is over.
-                self._notes.write(self._trial_of(write.thread), place, write.path)
-        return place == "listed" or (place == "sandbox" and not self._notes.shared.exists())
+                self._notes.write(self._trial_of(write.thread), area, write.path)
+        return area == "listed" or (area == "sandbox" and not self._notes.shared.exists())
 
     def _is_own(self, path: str, thread: int) -> bool:
         if "\0" in path:  # An abstract socket is in no folder.
@@ -104,6 +106,14 @@ class Supervisor:
         status = dict(re.findall(r"^(Tgid|PPid):\s*(\d+)", Path(f"/proc/{thread}/status").read_text("latin-1"), re.M))
         process, parent = int(status["Tgid"]), int(status["PPid"])
         return process if self._host in (process, parent) else self._trial_of(parent)
+
+
+def _is_database(port: int, thread: int) -> bool:
+    """Whether the connection that another process is making outside Python is to a database."""
+    with suppress(OSError):
+        loaded = Path(f"/proc/{thread}/maps").read_text("latin-1")
+        return port in DATABASE_PORTS or (port not in (80, 443) and _NATIVE_DRIVER.search(loaded) is not None)
+    return port in DATABASE_PORTS
 
 
 def _internet_address(family: int, fields: bytes) -> tuple[str, int] | None:

@@ -4,7 +4,6 @@ import fcntl
 import functools
 import gc
 import importlib
-import json
 import os
 import re
 import resource
@@ -28,10 +27,10 @@ from resolveai_sdk.errors import ReplayMiss
 from resolveai_sdk.instrumentation import instrument
 from resolveai_sdk.providers import routes
 from resolveai_sdk.replay import clock, egress, entry, landlock, mounts, subprocesses, trial
-from resolveai_sdk.replay.channel import Channel
-from resolveai_sdk.replay.files import Places, is_log
+from resolveai_sdk.replay.files import Areas, is_log
 from resolveai_sdk.replay.launchers import Launcher
 from resolveai_sdk.replay.notes import Notes
+from resolveai_sdk.replay.protocol import Channel, Done, Fork, Job, Kill, Preload, Ready, Setup, StandInJob
 from resolveai_sdk.replay.sandbox import Sandbox
 from resolveai_sdk.values import Json
 
@@ -63,17 +62,28 @@ class Host:
     def serve(self) -> None:
         """Requests come one at a time, and each gets a reply."""
         try:
-            while request := self._next_request():
-                name, value = next(iter(request.items()))
-                self._control.send(reply=getattr(self, name)(value))
+            while self._carry_out_next():
+                pass
         finally:
-            for pid in tuple(self._trials):
-                self.kill(pid)
-            self._own = set()
+            self._dying, self._trials, self._own = self._dying | self._trials, set(), set()
             while self._sweep(wait=True):
                 pass
 
-    def fork(self, descriptors: list[int]) -> int:
+    def _carry_out_next(self) -> bool:
+        """False once the worker has hung up."""
+        while self._sweep(wait=False) and not select.select([self._control.socket], [], [], 0.05)[0]:
+            pass
+        start, descriptors, _, _ = socket.recv_fds(self._control.socket, 1 << 16, 2)
+        match self._control.receive(start):
+            case Fork():
+                self._control.send(Done(self._fork(descriptors)))
+            case Kill(pid, wait):
+                self._control.send(Done(self._kill(pid, wait)))
+            case Preload(modules):
+                self._control.send(Done(self._preload(modules)))
+        return bool(start)
+
+    def _fork(self, descriptors: list[int]) -> int:
         pid = os.fork()
         if pid == 0:
             self._become_trial(*descriptors)
@@ -82,35 +92,24 @@ class Host:
         self._trials.add(pid)
         return pid
 
-    def kill(self, pid: int) -> None:
-        """Without waiting: taking a large process down is slow, and the next trial need not stand by."""
-        if pid in self._trials:
-            self._trials.remove(pid)
-            self._dying.add(pid)
-
-    def status(self, pid: int) -> int | None:
-        """None for a trial of the host before this one."""
+    def _kill(self, pid: int, wait: bool) -> int | None:
+        """Taking a large process down is slow, so it waits only if asked. None for a trial of an earlier host."""
         if pid not in self._trials:
             return None
-        _kill(pid)
         self._trials.remove(pid)
+        if not wait:
+            self._dying.add(pid)
+            return None
+        _kill(pid)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
-    def preload(self, modules: list[str]) -> bool:
+    def _preload(self, modules: list[str]) -> bool:
         """Import what a trial imported on the way, so that the next finds it there. False if forking is now unsafe."""
         for name in modules:
             with suppress(BaseException):
                 importlib.import_module(name)
         gc.freeze()
         return threading.active_count() == 1
-
-    def _next_request(self) -> dict[str, Json]:
-        while self._sweep(wait=False) and not select.select([self._control.socket], [], [], 0.05)[0]:
-            pass
-        data, descriptors, _, _ = socket.recv_fds(self._control.socket, 1 << 16, 2)
-        while data and not data.endswith(b"\n") and (more := self._control.socket.recv(1 << 16)):
-            data += more
-        return {"fork": descriptors} if descriptors else json.loads(data or "{}")
 
     def _sweep(self, wait: bool) -> bool:
         """Kill what ended trials left behind, and say if there was any. Each death may hand us further orphans."""
@@ -123,7 +122,7 @@ class Host:
             self._dying.discard(pid)
         return bool(strays)
 
-    def _become_trial(self, line: int, output: int) -> NoReturn:
+    def _become_trial(self, descriptor: int, output: int) -> NoReturn:
         try:
             os.setsid()
             os.close(self._control.socket.detach())
@@ -136,7 +135,7 @@ class Host:
             tempfile.tempdir = os.environ["TMPDIR"] = os.environ["TEMP"] = os.environ["TMP"] = temporary
             if numpy_random := sys.modules.get("numpy.random"):
                 numpy_random.seed()  # Python's own generator does this by itself after a fork.
-            channel = Channel(line)
+            channel = Channel(descriptor)
             self._play(channel, channel.receive())
         except BaseException:
             traceback.print_exc()
@@ -146,13 +145,13 @@ class Host:
 
 def main(descriptor: int) -> None:
     control = Channel(descriptor)
-    setup = control.receive()
+    setup: Setup = control.receive()
     sandbox, supervised = _isolate(setup)
-    entry.arrange_path(setup["source"], setup["original"], setup["server"], setup["libraries"])
-    if setup["launcher"]:
+    entry.arrange_path(setup.source, setup.original, setup.server, setup.libraries)
+    if setup.launcher:
         (launcher := Launcher(setup, sandbox)).prepare()
-    play, forkable = (launcher.play, True) if setup["launcher"] else _load(setup, sandbox)
-    control.send(forkable=forkable, shareable=supervised and not _holds_files())
+    play, forkable = (launcher.play, True) if setup.launcher else _load(setup, sandbox)
+    control.send(Ready(forkable, shareable=supervised and not _holds_files()))
     with Path(os.devnull).open("w") as nowhere:
         os.dup2(nowhere.fileno(), 1)
         os.dup2(nowhere.fileno(), 2)
@@ -162,25 +161,25 @@ def main(descriptor: int) -> None:
         Host(control, sandbox, play).serve()
     finally:
         with suppress(OSError):  # The worker clears up too, unless it was killed.
-            os.chdir(setup["scratch"])  # The sandbox needs a working folder that outlasts the copy of the source.
-            shutil.rmtree(setup["scratch"], ignore_errors=True)
+            os.chdir(setup.scratch)  # The sandbox needs a working folder that outlasts the copy of the source.
+            shutil.rmtree(setup.scratch, ignore_errors=True)
         os._exit(0)  # The agent's exit handlers belong to no trial.
 
 
-def _load(setup: Json, sandbox: Sandbox) -> tuple[Callable[[Channel, Json], None], bool]:
+def _load(setup: Setup, sandbox: Sandbox) -> tuple[Callable[[Channel, Json], None], bool]:
     """How a trial calls a Python entry point, and whether forking is safe now that it is imported."""
-    entry_point = functools.cache(lambda: entry.load(setup["entry"], setup["source"], setup["original"]))
+    entry_point = functools.cache(lambda: entry.load(setup.entry, setup.source, setup.original))
     interception.install(player := NoTrialYet())
-    routes.expect(setup["model_hosts"], setup["staging"])
+    routes.expect(setup.model_hosts, setup.staging)
     instrument()
     subprocesses.claim(sandbox.notes)
     sockets = _sockets()
-    if setup["warm"]:
+    if setup.warm:
         _import(entry_point, sandbox.notes)
-    connected = bool(setup["staging"]) and _sockets() != sockets  # Trials cannot share a connection.
+    connected = bool(setup.staging) and _sockets() != sockets  # Trials cannot share a connection.
 
-    def play(channel: Channel, job: Json) -> None:
-        if "state" in job:
+    def play(channel: Channel, job: Job | StandInJob) -> None:
+        if isinstance(job, StandInJob):
             trial.stand_in(channel, entry_point, job)
         else:
             trial.play(channel, sandbox, entry_point, job)
@@ -197,33 +196,31 @@ def _import(entry_point: Callable[[], Any], notes: Notes) -> None:
         told.stack[:] = [frame for frame in told.stack if not frame.filename.startswith(_IMPORTERS)]
         sys.stderr.writelines(told.format())
         # Last, where it is seen: native code says no more than "Permission denied".
-        sys.exit("\n".join(reason for message in notes.take_stops() for reason in message.values()) or 1)
+        sys.exit("\n".join(stop.reason for stop in notes.take_stops()) or 1)
     _build_deferred()
 
 
-def _isolate(setup: Json) -> tuple[Sandbox, bool]:
+def _isolate(setup: Setup) -> tuple[Sandbox, bool]:
     """With whether native code and child processes are watched too."""
-    notes, folders = Notes(setup["scratch"]), setup["places"]
+    notes, folders = Notes(setup.scratch), setup.areas
     named = (part for value in os.environ.values() for part in re.findall(r"/[^:,;?]+", value))
-    needed = (*sys.path, sys.executable, __file__, setup["original"], *setup["needed"], *folders, *named)
-    writable = [setup["scratch"], *(folder for folder, place in folders.items() if place == "listed")]
-    kept = mounts.replace(setup["replaced"], needed, writable, setup["private"])
-    fresh = [] if kept is None else list(setup["replaced"])
-    places = Places(dict.fromkeys(kept or (), "outside") | dict.fromkeys(fresh, "sandbox") | folders)
-    supervised = egress.start(notes, places)
-    limits = {resource.RLIMIT_DATA: setup["memory"], resource.RLIMIT_FSIZE: 1 << 30, resource.RLIMIT_CORE: 0}
+    needed = (*sys.path, sys.executable, __file__, setup.original, *setup.needed, *folders, *named)
+    writable = [setup.scratch, *(folder for folder, area in folders.items() if area == "listed")]
+    kept = mounts.replace(setup.replaced, needed, writable, setup.private)
+    fresh = [] if kept is None else list(setup.replaced)
+    areas = Areas(dict.fromkeys(kept or (), "outside") | dict.fromkeys(fresh, "sandbox") | folders)
+    supervised = egress.start(notes, areas)
+    limits = {resource.RLIMIT_DATA: setup.memory, resource.RLIMIT_FSIZE: 1 << 30, resource.RLIMIT_CORE: 0}
     for kind, limit in limits.items():
         with suppress(ValueError, OSError):  # A lower limit is in force already.
             resource.setrlimit(kind, (limit, limit))
     # A service's port is not known yet, and Landlock cannot be loosened. The supervisor rules on every connection.
-    ports = None if supervised and "request" in (setup["launcher"] or {}) else setup["ports"]
+    ports = None if supervised and "request" in (setup.launcher or {}) else setup.ports
     landlock.adopt_orphans()
-    landlock.confine(setup["private"], places.writable(), fresh, ports)
-    if setup["recorded_clock"]:
+    landlock.confine(setup.private, areas.writable(), fresh, ports)
+    if setup.recorded_clock:
         clock.install()
-    sandbox = Sandbox(setup["hosts"], setup["private"], places, notes)
-    sandbox.allow_reads(setup["staging"])
-    sandbox.left_out = setup["left_out"]
+    sandbox = Sandbox(setup, areas, notes)
     sandbox.install()
     # Random names are then digits, by which the worker knows two trials' temporary files for the same.
     vars(tempfile)["_RandomNameSequence"].characters = string.digits

@@ -12,8 +12,7 @@ from pathlib import Path
 
 from resolveai_sdk.providers import routes
 from resolveai_sdk.replay import bodies, subprocesses
-from resolveai_sdk.replay.channel import Channel
-from resolveai_sdk.replay.protocol import Finished, Job, Started, Stopped, decode
+from resolveai_sdk.replay.protocol import Channel, Finished, Job, Setup, Started
 from resolveai_sdk.replay.sandbox import Sandbox
 from resolveai_sdk.run import milliseconds_since
 from resolveai_sdk.values import Json
@@ -24,8 +23,8 @@ _NODE_PRELOAD = Path(__file__).with_name("preload.cjs")
 
 
 class Launcher:
-    def __init__(self, setup: Json, sandbox: Sandbox) -> None:
-        self._settings, self._setup, self._sandbox = setup["launcher"], setup, sandbox
+    def __init__(self, setup: Setup, sandbox: Sandbox) -> None:
+        self._settings, self._setup, self._sandbox = setup.launcher, setup, sandbox
 
     def prepare(self) -> None:
         """Once, before any trial. Exits with the reason if the revision cannot be built or started."""
@@ -33,25 +32,24 @@ class Launcher:
         # An editable install would lead a Python program back to the folder that the copy was taken from.
         os.environ["PYTHONPATH"] = os.pathsep.join(path for path in sys.path if path.startswith(scratch))
         tools = [str(folder / "node_modules/.bin") for folder in (Path.cwd(), *Path.cwd().parents)]
-        path = [*filter(os.path.isdir, tools), *self._setup["path"], os.environ.get("PATH", os.defpath)]
+        path = [*filter(os.path.isdir, tools), *self._setup.path, os.environ.get("PATH", os.defpath)]
         os.environ["PATH"] = os.pathsep.join(path)
         if build := self._settings.get("build"):
             status = subprocess.call(self._resolved(build, "build"))
-            stops = [reason for message in self._sandbox.notes.take_stops() for reason in message.values()]
+            stops = [stop.reason for stop in self._sandbox.notes.take_stops()]
             if status:
                 sys.exit("\n".join((f"`build` exited with status {status}.", *stops)))
         self._command = self._resolved(self._settings["command"], "command")
 
-    def play(self, channel: Channel, sent: Json) -> None:
-        job: Job = decode(sent)
+    def play(self, channel: Channel, job: Job) -> None:
         routes.enter(job.gateway_url, job.variables)
         subprocesses.claim(self._sandbox.notes)
         os.environ.update(self._variables(job))
         program = (
             Service(self._command, self._settings["request"], self._sandbox) if "request" in self._settings else None
         )
-        channel.tell(Started({}))
-        while turn := decode(channel.receive()):
+        channel.send(Started({}))
+        while turn := channel.receive():
             body = json.dumps(bodies.request(self._settings.get("input"), turn.input, turn.history)).encode()
             run, began = {"id": "-", "agent": job.agent, "input": turn.input}, time.perf_counter()
             try:
@@ -59,23 +57,23 @@ class Launcher:
                 run["outcome"] = {"reply": bodies.reply(output.decode(errors="replace"), self._settings.get("reply"))}
             except bodies.ProgramError as error:
                 run["error"] = {"type": type(error).__name__, "message": str(error)}
-            for message in self._sandbox.notes.take_stops(os.getpid()):
-                channel.tell(Stopped(*next(iter(message.items()))))
-            channel.tell(Finished(run | {"duration_ms": milliseconds_since(began)}, [], hooked=False, lines={}))
+            for stop in self._sandbox.notes.take_stops(os.getpid()):
+                channel.send(stop)
+            channel.send(Finished(run | {"duration_ms": milliseconds_since(began)}, [], hooked=False, lines={}))
 
     def _resolved(self, command: list[str], key: str) -> list[str]:
         """A program that is no part of the source, such as one in a virtual environment, is found in the original."""
         name, *arguments = command
-        if not (found := shutil.which(name) or shutil.which(str(Path(self._setup["original"], name)))):
+        if not (found := shutil.which(name) or shutil.which(str(Path(self._setup.original, name)))):
             sys.exit(f"There is no program {name}. Install it, or correct `{key}` in resolveai.toml.")
         return [found, *arguments]
 
     def _variables(self, job: Job) -> dict[str, str]:
-        sink = self._setup["telemetry"]
+        sink = self._setup.telemetry
         told = {
             "gateway": job.gateway_url,
-            "hosts": [f"{host}:{port}" for host, port in self._setup["model_hosts"]],
-            "clock": job.clock if self._setup["recorded_clock"] else None,
+            "hosts": [f"{host}:{port}" for host, port in self._setup.model_hosts],
+            "clock": job.clock if self._setup.recorded_clock else None,
         }
         exporters = {name: sink for name in os.environ if name.startswith("OTEL_") and name.endswith("_ENDPOINT")}
         return exporters | {

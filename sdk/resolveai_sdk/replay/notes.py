@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from resolveai_sdk.replay.protocol import Area, Stopped
 from resolveai_sdk.values import Json
 
 
@@ -34,17 +35,17 @@ class Notes:
     def is_idle(self, thread: int) -> bool:
         return (self._open / f"thread {thread}").exists()
 
-    def stop(self, trial: int, **message: str) -> None:
+    def stop(self, trial: int, stop: Stopped) -> None:
         """Leave a message for the worker, which the process `trial` passes on at the end of its turn."""
-        _leave(self._stops, trial, message)
+        _leave(self._stops, trial, [stop.kind, stop.reason])
 
-    def take_stops(self, trial: int | None = None) -> list[Json]:
+    def take_stops(self, trial: int | None = None) -> list[Stopped]:
         """Those of one trial, or all."""
-        return _take(self._stops, trial)
+        return [Stopped(*each) for each in _take(self._stops, trial)]
 
-    def write(self, trial: int, place: str, path: str) -> None:
+    def write(self, trial: int, area: Area, path: str) -> None:
         """An attempt that the sandbox's own files will not show. The worker reads these when the trial is over."""
-        _leave(self._writes, trial, [place, path])
+        _leave(self._writes, trial, [area, path])
 
     def take_writes(self, trial: int | None = None) -> list[Json]:
         return _take(self._writes, trial)

@@ -1,18 +1,87 @@
-"""The messages between a worker and a trial's process. Each is sent as `[version, kind, fields]`, in JSON."""
+"""The messages between a worker and an agent's processes. Each is a line of JSON: `[version, kind, fields]`."""
 
+import json
+import socket
+import threading
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
 
+from resolveai_sdk.interception import Answer
 from resolveai_sdk.run import Effect
 from resolveai_sdk.values import Json
 
-VERSION = 1
+VERSION = 2
 """A worker that outlives an upgrade starts the new SDK, which must not be left to misread it."""
+
+Address: TypeAlias = tuple[str, int]
+Area: TypeAlias = Literal["free", "sandbox", "listed", "asset", "outside"]
+"""One trial's own; the sandbox's, which trials may share; under `writable`; a cache of downloads; anywhere else."""
+
+
+@dataclass
+class Setup:
+    """The first message to a warm process, which confines itself, loads the agent and says `Ready`."""
+
+    entry: str
+    launcher: Json
+    """For an agent that is a program: its `command`, `build`, `request`, `input` and `reply`."""
+    source: str
+    original: str
+    """The folder that `source` is a copy of. `libraries` has the copies of those beside it."""
+    libraries: dict[str, str]
+    left_out: dict[str, str]
+    server: str
+    private: str
+    """The server's data folder."""
+    scratch: str
+    areas: dict[str, Area]
+    replaced: dict[str, str]
+    """Folders such as /tmp, each with the sandbox's own. What is `needed` in them stays in sight."""
+    needed: list[str]
+    hosts: list[Address]
+    model_hosts: list[Address]
+    staging: list[Address]
+    ports: list[int]
+    path: list[str]
+    telemetry: str
+    memory: int
+    warm: bool
+    recorded_clock: bool
+
+
+@dataclass
+class Ready:
+    forkable: bool
+    shareable: bool
+
+
+@dataclass
+class Fork:
+    """It comes with the trial's socket and output pipe. `Done` has the new process's id."""
+
+
+@dataclass
+class Kill:
+    pid: int
+    wait: bool = False
+    """`Done` then has the exit status."""
+
+
+@dataclass
+class Preload:
+    """`Done` says whether forking is still safe."""
+
+    modules: list[str]
+
+
+@dataclass
+class Done:
+    value: int | bool | None
 
 
 @dataclass
 class Job:
-    """The worker's first message."""
+    """The first message to a trial's process, which says `Started`."""
 
     agent: str
     snapshot: Json
@@ -37,22 +106,15 @@ class Turn:
 
 @dataclass
 class Called:
-    """A hook has caught a call, and waits for a `Reply`."""
+    """A tool call that waits for a `Reply`. Its effect, volatile arguments and defaults are as the code declares."""
 
     tool: str
     arguments: Json
-    effect: Effect | None
-    volatile: tuple[str, ...]
-    defaults: dict[str, Json]
-    context: dict[str, str]
-    runnable: bool
-
-
-@dataclass
-class Served:
-    output: Json = None
-    error: str | dict[str, Json] | None = None
-    types: Json = None
+    effect: Effect | None = None
+    volatile: tuple[str, ...] = ()
+    defaults: dict[str, Json] = field(default_factory=dict)
+    context: dict[str, str] = field(default_factory=dict)
+    runnable: bool = False
 
 
 @dataclass
@@ -62,7 +124,7 @@ class Missed:
 
 @dataclass
 class RunBody:
-    hosts: list[tuple[str, int]] = field(default_factory=list)
+    hosts: list[Address] = field(default_factory=list)
 
 
 @dataclass
@@ -76,7 +138,7 @@ class TryRead:
 @dataclass
 class Tried:
     ticket: int
-    results: list[Json]
+    results: list[Answer | None]
     lines: dict[str, list[int]]
 
 
@@ -101,22 +163,53 @@ class Finished:
     lines: dict[str, list[int]]
 
 
-Reply: TypeAlias = Served | Missed | RunBody | TryRead | RealStands
-FromWorker: TypeAlias = Job | Turn | Reply
-FromAgent: TypeAlias = Started | Called | Tried | Stopped | Finished
+@dataclass
+class StandInJob:
+    """The first message to a stand-in for tools, which says `Started`, and then `StoodIn` to each `Called`."""
 
-_FROM_WORKER: dict[str, type[FromWorker]] = {kind.__name__: kind for kind in get_args(FromWorker)}
-FROM_AGENT: dict[str, type[FromAgent]] = {kind.__name__: kind for kind in get_args(FromAgent)}
-
-
-def encode(message: FromWorker | FromAgent) -> Json:
-    return [VERSION, type(message).__name__, vars(message)]
+    state: dict[str, Json] | None
 
 
-def decode(sent: Json) -> Any:
-    """A worker's message, or None once it has hung up. The worker checks the other direction field by field."""
-    if sent is None:
-        return None
-    if not isinstance(sent, list) or sent[0] != VERSION:
-        raise RuntimeError("ResolveAI was upgraded while this worker ran. Start the worker again.")
-    return _FROM_WORKER[sent[1]](**sent[2])
+@dataclass
+class StoodIn:
+    answer: Answer | None
+    """None if it has no such tool."""
+    state: Json
+
+
+Reply: TypeAlias = Answer | Missed | RunBody | TryRead | RealStands
+FromWorker: TypeAlias = Setup | Fork | Kill | Preload | Job | Turn | Reply | StandInJob | Called
+FromAgent: TypeAlias = Ready | Done | Started | Called | Tried | Stopped | Finished | StoodIn
+
+_FROM_WORKER = {kind.__name__: kind for kind in get_args(FromWorker)}
+
+
+def encode(message: FromWorker | FromAgent) -> bytes:
+    return json.dumps([VERSION, type(message).__name__, message], default=vars).encode() + b"\n"
+
+
+class Channel:
+    """The agent's end of the socket. The worker's end also checks each field."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.socket = socket.socket(fileno=descriptor)
+        self.socket.set_inheritable(False)
+        self._lines = self.socket.makefile("rb")
+        self._lock = threading.RLock()
+
+    def send(self, message: FromAgent) -> None:
+        with self._lock:
+            self.socket.sendall(encode(message))
+
+    def receive(self, start: bytes = b"") -> Any:
+        """None once the worker has hung up. `start` is what has been read of the message already."""
+        if not (line := start if start.endswith(b"\n") else start + self._lines.readline()):
+            return None
+        if not isinstance(sent := json.loads(line), list) or sent[0] != VERSION:
+            raise RuntimeError("ResolveAI was upgraded while this worker ran. Start the worker again.")
+        return _FROM_WORKER[sent[1]](**sent[2])
+
+    def ask(self, message: FromAgent) -> Any:
+        with self._lock:
+            self.send(message)
+            return self.receive()

@@ -7,15 +7,20 @@ import re
 import socket
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from resolveai_sdk.replay import databases, staging
-from resolveai_sdk.replay.files import Places
+from resolveai_sdk.replay.files import Areas, watch_sqlite
 from resolveai_sdk.replay.notes import Notes
+from resolveai_sdk.replay.protocol import Address, Setup
 from resolveai_sdk.run import place
 
+DATABASE_PORTS = {1433, 1521, 3306, 5432, 6379, 6432, 7687, 9042, 11211, 26257, 27017}
+_DRIVER = re.compile(
+    r"(asyncpg|psycopg|aiopg|pg8000|pymysql|mysql|aiomysql|asyncmy|pymssql|oracledb|redis|valkey|pymongo|neo4j|cassandra)"
+)
 _WRITING = os.O_WRONLY | os.O_RDWR
 _ANOTHERS_MEMORY = re.compile(r"/proc/(\d+)/(task/\d+/)?(environ|mem)")
 _DATABASE = "If reads may use that database, list it under `staging.hosts` in resolveai.toml."
@@ -26,34 +31,28 @@ _LEFT_OUT = (
 
 
 class Sandbox:
-    def __init__(self, hosts: Iterable[Iterable[Any]], private: str, places: Places, notes: Notes) -> None:
+    def __init__(self, setup: Setup, areas: Areas, notes: Notes) -> None:
         self.report: Callable[[str], None] = lambda reason: None
-        self._hosts: set[tuple[Any, ...]] = set()
-        self._private, self._places, self.notes = private, places, notes
+        self._private, self._left_out, self._areas, self.notes = setup.private, setup.left_out, areas, notes
         self.trial = os.getpid()
-        self.left_out: dict[str, str] = {}
-        """The revision's files and folders that its copy lacks, with their names."""
-        self._staging: set[tuple[Any, ...]] = set()
-        self.allow(hosts)
+        self._hosts: set[Address] = set()
+        self._staging: set[Address] = set()
+        self.allow(setup.hosts)
+        self.allow(setup.staging, staging=True)
 
-    def allow_reads(self, hosts: Iterable[Iterable[Any]]) -> None:
-        """Staging hosts are open to real reads, and to a database's driver, whose pool serves those reads."""
+    def allow(self, hosts: Iterable[Address], *, staging: bool = False) -> None:
+        """Staging hosts are open only to real reads, and to a database's driver, whose pool serves those reads."""
         new = {(host, port) for host, port in hosts} - self._hosts
-        self._staging |= new
-        self.allow(new)
-
-    def allow(self, hosts: Iterable[Iterable[Any]]) -> None:
-        """Each is a name or address, and a port."""
-        new = {(host, port) for host, port in hosts} - self._hosts
+        self._staging.update(new if staging else ())
         self.notes.open(new)
         self._hosts |= new
 
     def imported(self) -> None:
         """Call this after the import in a trial. A pool that it opened may go on failing, unless a turn needs it."""
         self.notes.mark_idle(each.native_id for each in threading.enumerate() if each is not threading.main_thread())
-        for message in self.notes.take_stops(os.getpid()):
-            if _DATABASE not in message.get("egress", ""):
-                self.notes.stop(os.getpid(), **message)
+        for stop in self.notes.take_stops(os.getpid()):
+            if _DATABASE not in stop.reason:
+                self.notes.stop(os.getpid(), stop)
 
     def install(self) -> None:
         checks: dict[str, Callable[..., None]] = {
@@ -72,7 +71,7 @@ class Sandbox:
                 checks[event](*arguments)
 
         sys.addaudithook(hook)
-        databases.watch(self._places, self._note_denied)
+        watch_sqlite(self._areas, self._note_denied)
         vars(socket)["getaddrinfo"] = self._noting(socket.getaddrinfo)
 
     def _noting(self, getaddrinfo: Callable[..., Any]) -> Callable[..., Any]:
@@ -82,8 +81,7 @@ class Sandbox:
             found = getaddrinfo(host, *args, **kwargs)
             ports = [port for name, port in tuple(self._hosts) if name == _name(host)]
             for port in ports:
-                allow = self.allow_reads if (_name(host), port) in self._staging else self.allow
-                allow((address[0], port) for *_, address in found)
+                self.allow(((address[0], port) for *_, address in found), staging=(_name(host), port) in self._staging)
             return found
 
         return noted
@@ -92,8 +90,9 @@ class Sandbox:
         if isinstance(address, tuple):
             if (host := (_name(address[0]), address[1])) not in self._hosts:
                 self._stop_connection(*host)
-            if host in self._staging and not (place.get().covered or staging.is_database(host[1])):
-                self._stop(outside_a_read(*host))
+            if host in self._staging and not (place.get().covered or _is_database(host[1])):
+                what = f"a request to the staging host {host[0]}:{host[1]}"
+                self._stop(_stopped(f"{what}, which only a tool that is declared a read may make"))
         elif address is not None and not Path(os.fsdecode(address)).is_relative_to(self.notes.scratch):
             self._stop(stopped_connection(os.fsdecode(address)))
 
@@ -104,7 +103,7 @@ class Sandbox:
             self._stop_connection(name, port)
 
     def _stop_connection(self, host: str, port: Any) -> None:
-        database = staging.is_database(port)
+        database = _is_database(port)
         reason = stopped_connection((host, port), database=database)
         if database and not place.get().run:
             raise PermissionError(reason)  # A pool that the import opened. No turn has asked it for anything.
@@ -115,15 +114,15 @@ class Sandbox:
         other = real and _ANOTHERS_MEMORY.fullmatch(real)
         if real and (_within(real, self._private) or (other and int(other[1]) != os.getpid())):
             self._stop(_stopped("access to the server's own data"))
-        for each in (Path(real), *Path(real).parents) if real and self.left_out else ():
-            if (name := self.left_out.get(str(each))) and not each.exists():
+        for each in (Path(real), *Path(real).parents) if real and self._left_out else ():
+            if (name := self._left_out.get(str(each))) and not each.exists():
                 self._stop(_LEFT_OUT.format(name))
 
     def _write(self, *paths: Any) -> None:
         for path in paths:
             self._read(path)
             real = _real(path)
-            where = self._places.of(real) if real else "free"
+            where = self._areas.of(real) if real else "free"
             if where == "asset":  # A library's lock or time stamp, which it can do without.
                 raise PermissionError(errno.EACCES, "A replay may only read this", real)
             if where == "outside":
@@ -153,8 +152,10 @@ def stopped_connection(address: str | tuple[Any, ...], *, database: bool = False
     return _stopped(what, "model_hosts") + listed
 
 
-def outside_a_read(host: str, port: int) -> str:
-    return _stopped(f"a request to the staging host {host}:{port}, which only a tool that is declared a read may make")
+def _is_database(port: int) -> bool:
+    """Whether the connection that this thread is making is to a database, whose pool connects before any tool asks."""
+    modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(sys._getframe()))
+    return port in DATABASE_PORTS or any(map(_DRIVER.match, modules))
 
 
 def _stopped(what: str, setting: str | None = None) -> str:

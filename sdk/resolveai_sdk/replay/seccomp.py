@@ -68,7 +68,7 @@ _numbers = _MACHINES.get(os.uname().machine) if sys.platform == "linux" and sys.
 _libc = ctypes.CDLL(None)
 
 
-class Attempt(NamedTuple):
+class Connection(NamedTuple):
     thread: int
     address: bytes
     """A `struct sockaddr`."""
@@ -97,7 +97,7 @@ def listen() -> int | None:
     return None
 
 
-def answer(listener: int, permits: Callable[[Attempt], bool], permits_write: Callable[[Write], bool]) -> None:
+def answer(listener: int, permits: Callable[[Connection], bool], permits_write: Callable[[Write], bool]) -> None:
     """Wait for one call, and let it go on or fail it. The asking thread stands still until then."""
     with suppress(FileNotFoundError, InterruptedError):  # That thread was killed or got a signal.
         notification = bytearray(_NOTIFICATION.size)
@@ -106,8 +106,8 @@ def answer(listener: int, permits: Callable[[Attempt], bool], permits_write: Cal
         if name := _numbers and _numbers.files.get(call):
             permitted = all(map(permits_write, _writes(thread, name, arguments)))
         else:
-            attempt = _attempt(thread, call, arguments)
-            permitted = attempt is None or permits(attempt)
+            connection = _connection(thread, call, arguments)
+            permitted = connection is None or permits(connection)
         error, flags = (0, _CONTINUE) if permitted else (-errno.EACCES, 0)
         fcntl.ioctl(listener, _SEND, struct.pack("=QqiI", key, 0, error, flags))
 
@@ -152,7 +152,7 @@ def _writes(thread: int, call: str, arguments: list[int]) -> Iterator[Write]:
             yield Write(thread, os.path.realpath(path) if follows else f"{os.path.realpath(path.parent)}/{path.name}")
 
 
-def _attempt(thread: int, call: int, arguments: list[int]) -> Attempt | None:
+def _connection(thread: int, call: int, arguments: list[int]) -> Connection | None:
     """None if the call names no address, or the system does not let a parent read its child's memory."""
     assert _numbers
     with suppress(OSError, OverflowError, struct.error), Path(f"/proc/{thread}/mem").open("rb") as memory:
@@ -166,5 +166,5 @@ def _attempt(thread: int, call: int, arguments: list[int]) -> Attempt | None:
         else:
             place, size = struct.unpack("=QI", os.pread(memory.fileno(), 12, arguments[1]))
         if place and size:
-            return Attempt(thread, os.pread(memory.fileno(), min(size, _LONGEST_ADDRESS), place), sends)
+            return Connection(thread, os.pread(memory.fileno(), min(size, _LONGEST_ADDRESS), place), sends)
     return None

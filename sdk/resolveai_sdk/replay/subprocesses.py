@@ -1,14 +1,15 @@
-"""Tools in a process that a trial has started, such as a pool's worker. It has no line to the recordings."""
+"""Tools in a process that a trial has started, such as a pool's worker. It has no channel to the worker."""
 
 import os
 from typing import NoReturn
 
 from resolveai_sdk import interception
 from resolveai_sdk.replay.notes import Notes
+from resolveai_sdk.replay.protocol import Stopped
 from resolveai_sdk.values import Json
 
 
-class Offspring:
+class SubprocessPlayer:
     snapshot: Json = None
 
     def answer(self, call: interception.Call) -> None:
@@ -17,7 +18,7 @@ class Offspring:
 
     def refuse(self, reason: str) -> NoReturn:
         trial, scratch = os.environ[interception.TRIAL_VARIABLE].split(" ", 1)
-        Notes(scratch).stop(int(trial), refused=reason)
+        Notes(scratch).stop(int(trial), Stopped("refused", reason))
         raise PermissionError(reason)  # A pool hangs on a worker that dies of a `ReplayMiss`.
 
 
@@ -27,4 +28,4 @@ def claim(notes: Notes) -> None:
 
 
 def install() -> None:
-    interception.install(Offspring())
+    interception.install(SubprocessPlayer())
