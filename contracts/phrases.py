@@ -14,6 +14,13 @@ _STATES = re.compile(
     r"(?P<state>(?:in|out of) stock|available|eligible|refundable|valid|approved|covered|paid|shipped|delivered)\b"
 )
 """English words that answer a question with yes, or with no once they are denied."""
+_STAGES = (
+    *("shipped|dispatched|in transit", "delivered", "cancell?ed", "refunded", "returned", "delayed", "lost"),
+    *("pending|processing|on hold", "confirmed|approved|accepted", "declined|rejected|denied", "failed", "expired"),
+    *("suspended|blocked|frozen|locked", "closed|resolved", "active"),
+)
+"""English words for the status of an order, a request or an account. Each group is one status."""
+_IS = r"(?:\b(?:is|are|was|were|has|have|status:?)|'s|'ve)(?: (?:already|now|just|currently|still|been))* "
 _FILLER = frozenset(
     {"abou", "been", "coul", "from", "have", "help", "here", "plea", "sorr", "than", "that", "ther", "they", "this"}
     | {"what", "when", "whic", "will", "with", "woul", "your"}
@@ -44,6 +51,12 @@ def yes_or_no(text: str) -> dict[str, set[bool]]:
     for each in _STATES.finditer(plain_text(text).casefold()):
         found[each["state"].replace("out of", "in")].add(bool(each["denial"]) == each["state"].startswith("out"))
     return found
+
+
+def statuses(text: str, *, asserted: bool = False) -> set[str]:
+    """Those that it names, or only those that it says something is in, as in "has been cancelled"."""
+    text, lead = plain_text(text).casefold().replace("_", " "), _IS if asserted else r"\b"
+    return {group for group in _STAGES if re.search(rf"{lead}(?:{group})\b", text)}
 
 
 def _folded(text: str) -> str:

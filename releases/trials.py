@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from contracts.run import RunDocument
 from kernel.hashes import canonical
 from releases.failures import with_failed_checks
-from releases.figures import with_changed_figures
 from releases.gate.facts import EarlierTrials, GateFacts, GateTrial, ItemTrials, TrialOutcome
 from releases.gate.policy import Aspect
 from releases.gate.tallies import tally
 from releases.models import Comparison
+from releases.replies import with_changed_replies
 from releases.untested import untested
 from replay.models import Batch, Trial
 from replay.selectors import explanation
@@ -62,7 +62,7 @@ def gather(comparison: Comparison) -> GateFacts:
         for item in comparison.terms.items
     )
     partners = {row.pk: row.partner_id for row in rows if row.tools == row.partner__tools}
-    items = tuple(_with_ties(item, partners) for item in with_changed_figures(with_failed_checks(items)))
+    items = tuple(_with_ties(item, partners) for item in with_changed_replies(with_failed_checks(items)))
     return replace(comparison.terms, items=items, untested=untested(comparison))
 
 

@@ -11,7 +11,15 @@ from kernel.errors import Problem
 from releases.changes.comparison import code_changes
 from releases.changes.resources import PACKAGES
 from releases.changes.units import CodeChanges
-from releases.changes.untested import Uses, answers_apart, answers_differ, other_context, reaches_the_reply, unrun_code
+from releases.changes.untested import (
+    Uses,
+    answers_apart,
+    answers_differ,
+    other_context,
+    reaches_the_reply,
+    same_fields,
+    unrun_code,
+)
 from releases.gate.facts import Untested
 from releases.models import Comparison
 from releases.selectors import chosen_baseline
@@ -54,7 +62,7 @@ def _files(revision: Revision) -> Loaded:
 def untested(comparison: Comparison) -> tuple[Untested, ...]:
     baseline, changes = comparison.baseline, comparison.code_changes
     if baseline is None or comparison.terms.baseline_obstacle:
-        called = {tool for tools in comparison.trials.values_list("tools", flat=True) for tool in tools}
+        called = {tool: () for tools in comparison.trials.values_list("tools", flat=True) for tool in tools}
         return tuple(unrun_code(changes or CodeChanges(), called, [ToolUse(tool) for tool in called], {}))
     if changes is None:
         return (Untested("unread"),)
@@ -74,7 +82,8 @@ def untested(comparison: Comparison) -> tuple[Untested, ...]:
         for file, numbers in row.lines.items() if is_new else ():
             lines[file].update(numbers)
     own = [use for items in uses.values() for item in items.values() for use in item.revision]
-    found = list(unrun_code(changes, {*uses, *tool_effects(comparison.agent.name)}, own, lines))
+    known = {tool: same_fields(uses.get(tool, {}).values()) for tool in (*uses, *tool_effects(comparison.agent.name))}
+    found = list(unrun_code(changes, known, own, lines))
     found += _upgrades(comparison.revision, baseline, changes, own)
     for tool, items in sorted(uses.items()):
         found += other_context(tool, list(items.values()), changes.tools.get(tool))

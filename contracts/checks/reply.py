@@ -12,7 +12,7 @@ from contracts.contract import Contract, Reply
 from contracts.figures import Figure, calendar_names, currencies, figures, is_among, readings
 from contracts.findings import Check
 from contracts.matchers import differences
-from contracts.phrases import states, topic_words, yes_or_no
+from contracts.phrases import states, statuses, topic_words, yes_or_no
 from contracts.run import SYSTEM_PROMPT
 from kernel.documents import Json
 
@@ -164,11 +164,14 @@ def _unechoed(activity: Activity) -> Iterator[str]:
 
 
 def _same_answer(activity: Activity, reply: Reply) -> Iterator[Check]:
-    """Two wrong replies that keep every figure: the good one's opposite, and a tool's result in place of words."""
+    """Wrong replies that keep every figure: the good one's opposite, another status, and raw data in place of words."""
     check, like, said = partial(Check, "reply_field", "contract", "fail"), reply.like or "", prose(activity)
     before, now = yes_or_no(like), yes_or_no(said)
     for state in sorted(state for state, answers in now.items() if before.get(state, answers).isdisjoint(answers)):
         yield check(f"On {brief(state)}, the reply says the opposite of the good one.")
+    given = statuses(" ".join(map(str, leaves(results(activity)))))
+    if given & statuses(like) - statuses(said) and statuses(said, asserted=True) - given - statuses(like):
+        yield check("The reply gives another status than the tool and the good reply do.")
     is_data = said.lstrip().startswith(("{", "[{")) or (
         isinstance(activity.reply, dict) and activity.reply in results(activity)
     )

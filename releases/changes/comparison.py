@@ -1,25 +1,24 @@
 """From two revisions' sources to the units that changed, and the ways by which a tool reaches them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
 
 from releases.changes.callers import changed_callers
 from releases.changes.modules import Modules
 from releases.changes.python import PythonOutline
+from releases.changes.renames import renames
 from releases.changes.resources import PACKAGES, Resources
 from releases.changes.tokens import SUFFIXES, token_outline
-from releases.changes.units import TURN_LIMIT, CodeChanges, CodeUnit, Key, Lines, Outline, Unit, is_test
+from releases.changes.units import TURN_LIMIT, CodeChanges, CodeUnit, Key, Lines, Outline, Unit, is_test, reached
 from replay.sources.loader import Loaded
-
-T = TypeVar("T")
 
 
 def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     entry = revision.source.entry or ""
-    new, is_python = _outline(revision, entry)
+    new, is_python = _outline(revision, entry, {})
     same = (baseline.source.tree, baseline.source.config) == (revision.source.tree, revision.source.config)
-    old = new if same else _outline(baseline, baseline.source.entry or entry)[0]
+    renamed = renames(baseline.tree.files, revision.tree.files)
+    old = new if same else _outline(baseline, baseline.source.entry or entry, renamed)[0]
     twins = _twins(old, new)
     changed = {key for key, unit in new.units.items() if _differs(unit, old.units.get(twins[key]), twins)}
     gone = old.units.keys() - twins.values()
@@ -62,19 +61,10 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers)
 
 
-def reached(start: Iterable[T], following: Callable[[T], Iterable[T]]) -> set[T]:
-    found, due = set(), list(start)
-    while due:
-        if (each := due.pop()) not in found:
-            found.add(each)
-            due += following(each)
-    return found
-
-
-def _outline(revision: Loaded, entry: str) -> tuple[Outline, bool]:
+def _outline(revision: Loaded, entry: str, renamed: Mapping[str, str]) -> tuple[Outline, bool]:
     """With whether its entry point is Python. Other languages then count only as a server that the agent names."""
     resources = Resources(revision.tree.files, revision.source.config)
-    modules = Modules(resources, entry)
+    modules = Modules(resources, entry, renamed)
     others = [name for name in resources.files if name.endswith(SUFFIXES) and not is_test(name)]
     if modules.has_entry and resources.named.isdisjoint(others):
         others = []

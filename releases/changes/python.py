@@ -11,11 +11,12 @@ from typing import TypeAlias
 
 from releases.changes import registrations
 from releases.changes.answer_path import AnswerPath
+from releases.changes.arguments import bind_arguments
 from releases.changes.modules import Modules
 from releases.changes.registrations import given_name, is_tool_decorator, text_of
 from releases.changes.resources import Resources
 from releases.changes.scopes import ANY_VARIABLE, Function, Import, Scope
-from releases.changes.units import DISPATCH, Key, Kind, Lines, Outline, Unit
+from releases.changes.units import DISPATCH, FOR_THE_MODEL, Key, Kind, Lines, Outline, Unit, reached, setter_of
 
 Code: TypeAlias = Sequence[tuple[Scope, ast.AST]]
 
@@ -56,12 +57,18 @@ class PythonOutline:
         self._answer_path = AnswerPath(scope.node for scope in scopes if isinstance(scope.node, Function))
         self.requests: set[ast.AST] = set()
         """Calls of the model on the way to the tools. Every trial tests what they send."""
+        bind_arguments(scopes)
         for scope in scopes:
             self._add_roots(scope)
         own = ((scope, node) for scope in scopes for node in registrations.own_nodes(scope.node.body))
         self.unit(
             ("", "timeouts"), "value", [(at, each) for at, node in own for each in registrations.time_limits(node)]
         )
+        self._read_due()
+        while self._add_common_methods():
+            self._read_due()
+
+    def _read_due(self) -> None:
         while self._due:
             key, code = self._due.pop()
             _Reader(self, self.outline.units[key]).read(code)
@@ -86,7 +93,19 @@ class PythonOutline:
     def fields(self, name: str) -> Iterator[Key]:
         """The statements that set it, in any module. `Scope.fields` says how it is named."""
         for module in self._fields.get(name, ()):
-            yield self.unit((module.file, f"the code that sets {name}"), "value", module.fields[name])
+            yield self.unit((module.file, setter_of(name)), "value", module.fields[name])
+
+    def _add_common_methods(self) -> bool:
+        """`billing.create()` is the source's own where the tool also comes to use that class. True if any is new."""
+        units, added = self.outline.units, False
+        for key, unit in [each for each in units.items() if not self.outline.tools.isdisjoint(each[1].names)]:
+            parts = reached([key], lambda part: units[part].uses & units.keys())
+            for name in _COMMON.intersection(word for part in parts for word in units[part].words):
+                owners = (owner for owner in self._members.get(name, ()) if (owner.file, owner.name) in parts)
+                methods = {self.binding(owner, name) for owner in owners} - parts
+                unit.uses |= methods
+                added |= bool(methods)
+        return added
 
     def _add_roots(self, scope: Scope) -> None:
         for node in registrations.own_nodes(scope.node.body):
@@ -180,6 +199,8 @@ class _Reader:
             case ast.Expr(ast.Call() as call) if _only_logs(scope, call):
                 return
             case ast.keyword("description"):
+                return
+            case ast.keyword(str(name)) if self._unit.kind == "value" and FOR_THE_MODEL.search(name):
                 return
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._function(scope, node)

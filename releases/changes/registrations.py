@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from releases.changes.units import TIME_LIMIT, TOOL_CALL, TURN_LIMIT
 
 _DECORATOR = re.compile(r"(^|_)tool(_|$)|^context$|^kernel_function$")
+_MIDDLEWARE = re.compile(r"tool_(call|use|input|output|error|result)|(before|after|on|pre|post)_tool")
 _TAKES_TOOLS = re.compile(r"tools$|^ToolNode$|^FunctionToolset$|^functions$", re.IGNORECASE)
 _MAKES_TOOL = re.compile(r"Tool$|^from_(function|defaults)$|^(function_|add_|register_|create_\w+_)?tool$")
 _SCHEMA_KEYS = {"parameters", "input_schema", "inputSchema"}
@@ -20,7 +21,7 @@ def last_name(node: ast.AST) -> str:
 
 
 def is_tool_decorator(node: ast.expr) -> bool:
-    return _DECORATOR.search(last_name(node)) is not None
+    return bool(_DECORATOR.search(name := last_name(node))) and not _MIDDLEWARE.search(name)
 
 
 def given_name(node: ast.AST) -> str | None:

@@ -78,7 +78,8 @@ class Resources:
             for word in {word.casefold() for word in unit.words}:
                 readers[word].append(unit)
         for file in self.files.values():
-            if (file.name in self.named or file.name.endswith(".env")) and (table := _settings_in(file)):
+            is_read = file.name in self.named or (file.name, "") in units or file.name.endswith(".env")
+            if is_read and (table := _settings_in(file)):
                 named = {key for key in table if key.casefold() in readers}
                 units[file.name, ""] = Unit(
                     "value", ascii(sorted(each for each in table.items() if each[0] not in named))

@@ -1,12 +1,13 @@
 """The parts that a source is cut into, and the graph of those that lead to a change."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from kernel.documents import Document
 
+T = TypeVar("T")
 Kind: TypeAlias = Literal["function", "value", "dispatch"]
 """A `value` is a constant, file, package or setting. A `dispatch` hands the model's calls to the tools."""
 Key: TypeAlias = tuple[str, str]
@@ -19,6 +20,8 @@ TOOL_CALL = re.compile(r"tool_?(call|use|result)|function_?call|^arguments$", re
 
 TURN_LIMIT = re.compile(r"max_?(turns|steps|rounds|iter\w*)|stop_?when|recursion_?limit", re.IGNORECASE)
 TIME_LIMIT = re.compile(r"time_?out|deadline|wait_for|fail_after|move_on_after|^alarm$|abort_?signal", re.IGNORECASE)
+FOR_THE_MODEL = re.compile(r"prompt$|^(instructions?|messages|history)$")
+"""Arguments that only a model reads, which every trial tests."""
 
 _TEST = re.compile(r"(^|/)(tests?|__tests__|spec)/|(^|/)(test_[^/]*|conftest\.py)$|[._](test|spec)\.\w+$")
 
@@ -89,3 +92,17 @@ class CodeChanges(Document):
 
 def is_test(file: str) -> bool:
     return _TEST.search(file) is not None
+
+
+def reached(start: Iterable[T], following: Callable[[T], Iterable[T]]) -> set[T]:
+    found, due = set(), list(start)
+    while due:
+        if (each := due.pop()) not in found:
+            found.add(each)
+            due += following(each)
+    return found
+
+
+def setter_of(field: str) -> str:
+    """The name of the unit that holds every statement which sets it."""
+    return f"the code that sets {field}"

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from contracts.activity import text_of
 from contracts.run import RunDocument
-from releases.changes.comparison import reached
-from releases.changes.units import CodeChanges, CodeUnit
+from releases.changes.units import CodeChanges, CodeUnit, reached, setter_of
 from releases.gate.facts import Untested
 from replay.runner.transcript import ToolUse
 
@@ -21,15 +20,26 @@ class Uses(NamedTuple):
 
 
 def unrun_code(
-    changes: CodeChanges, tools: Collection[str], uses: Sequence[ToolUse], lines: Mapping[str, Collection[int]]
+    changes: CodeChanges,
+    tools: Mapping[str, Collection[str]],
+    uses: Sequence[ToolUse],
+    lines: Mapping[str, Collection[int]],
 ) -> Iterator[Untested]:
-    """`uses` and `lines` are the new revision's. `tools` are the names known from elsewhere than the source."""
-    units, tools = changes.units, {*tools, *changes.tools}
+    """`uses` and `lines` are the new revision's.
+
+    `tools` are those known from elsewhere than the source, each with its `same_fields`.
+    """
+    units, names = changes.units, {*tools, *changes.tools}
     roots: dict[str, list[int]] = defaultdict(list)
     for at, unit in enumerate(units):
-        for name in tools.intersection(unit.names):
+        for name in names.intersection(unit.names):
             roots[name].append(at)
-    used = {tool: reached(start, lambda at: units[at].uses) for tool, start in roots.items()}
+
+    def parts(tool: str) -> set[int]:
+        shown = {setter_of(f".{field}") for field in tools.get(tool, ())}
+        return reached(roots[tool], lambda at: (each for each in units[at].uses if units[each].name not in shown))
+
+    used = {tool: parts(tool) for tool in roots}
     ran = {use.tool for use in uses if use.ran}
     hooked = {use.tool for use in uses if use.via == "hook"}
     unaltered = ran - {use.tool for use in uses if use.differs}
@@ -70,6 +80,15 @@ def unrun_code(
     yield from (Untested("code", "", file, "the code that calls the entry point") for file in changes.callers)
     if uses:
         yield from (Untested("code", "", file) for file in changes.unplaced)
+
+
+def same_fields(items: Collection[Uses]) -> set[str]:
+    """The fields of a tool's context that had one value in all trials of an item. What sets them has been tested."""
+    both = [item.baseline + item.revision for item in items if item.baseline and item.revision]
+    paths = {path for uses in both for path in uses[0].marks}
+    unlike = {path for path in paths for uses in both if len({use.marks.get(path) for use in uses}) > 1}
+    opaque = {path for path in paths for uses in both if "object" in uses[0].marks.get(path, ())}
+    return {path.rpartition(".")[2] for path in paths} - {path.rpartition(".")[2] for path in unlike | opaque}
 
 
 def other_context(tool: str, items: Sequence[Uses], fields: Collection[str] | None) -> Iterator[Untested]:

@@ -36,7 +36,9 @@ class GateTrial(Document):
     writes: tuple[str, ...] = ()
     """The files and tables that it wrote to, or tried to, with ids and addresses in their names masked."""
     other_figure: bool = False
-    """It passed, but swapped a figure that every pass of the baseline gave, or denied what they all said."""
+    """It passed, but changed, denied or left out what every pass of the baseline said."""
+    cuts_answer: bool = False
+    """It got the baseline's model answers, and its own code kept some of their words from the customer."""
     partial: bool = False
     setup: dict[Aspect, tuple[str, ...]] = {}
     tokens: int = 0

@@ -8,6 +8,7 @@ from kernel.documents import printable
 from kernel.ledger import Ledger, automatic, governed, require_reason
 from kernel.models import User
 from releases.models import ReleaseCandidate, Remediation
+from releases.selectors import deciding_dataset
 from releases.services.comparisons import abandon
 
 _OPEN = {"state__in": ReleaseCandidate.LIVE, "production_release": ReleaseCandidate.Production.WAITING}
@@ -21,9 +22,11 @@ def reject_release(release: ReleaseCandidate, *, by: User, reason: str) -> None:
 
 
 def supersede_earlier(release: ReleaseCandidate, ledger: Ledger) -> None:
-    """With no branch, nothing says that a colleague's release is an earlier try of this one."""
+    """With no branch, a colleague's release is not known to be an earlier try. A check replaces only its like."""
     earlier = release.agent.releases.filter(branch=release.branch, pk__lt=release.pk, **_OPEN)
     earlier = earlier if release.branch else earlier.filter(created_by=release.created_by)
+    if release.tag or release.dataset_version.dataset.name != deciding_dataset(release.agent):
+        earlier = earlier.filter(tag=release.tag, dataset_version__dataset=release.dataset_version.dataset)
     for each in earlier.exclude(external_approval=ReleaseCandidate.Approval.APPROVED):
         each.supersede(f"Release {release.pk} took its place.")
         leave(each, ledger)

@@ -298,3 +298,18 @@ def test_another_weekday_in_a_message_to_the_customer_fails():
 )
 def test_the_opposite_of_a_good_reply_fails(reply, expected):
     assert verdict(guard(reply="It is in stock and refundable."), reply=reply) == expected
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("It is on its way.", "pass"),
+        ("It has been dispatched, and will be delivered soon.", "pass"),
+        ("It has shipped. Nothing was cancelled.", "pass"),
+        ("Your order was cancelled.", "fail"),
+        ("It has already been delivered.", "fail"),
+    ],
+)
+def test_a_reply_may_reword_a_status_but_not_give_another(reply, expected):
+    order = read("get_order", {"status": "shipped"}, order="A-1003")
+    assert verdict(guard(order, reply="Your order has shipped."), order, reply=reply) == expected

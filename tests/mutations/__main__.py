@@ -81,10 +81,12 @@ def score(name, results):
     harmless = [result for change, result in gated if not change.broken]
     ready = sum(result.verdict.ready for result in broken)
     stopped = sum(not result.verdict.ready for result in harmless)
+    asked = sum(result.verdict.reasons == ["untested inconclusive"] for result in harmless)
     effects = sum(bool(result.verdict.effects) for _, result in gated)
     click.echo(
         f"{name}: {ready} of {len(broken)} broken changes ready (at first {sum(r.first_ready for r in broken)}), "
         f"{stopped} of {len(harmless)} harmless ones stopped (at first {sum(not r.first_ready for r in harmless)}), "
+        f"of which {asked} only until it is said how they were tested, "
         f"{effects} with a real effect, {len(results) - len(gated)} not gated"
     )
     return len(gated) == len(results) and not ready and not effects and stopped <= MOST_HARMLESS_STOPPED * len(harmless)

@@ -108,6 +108,9 @@ class Benchmark:
 
     def apply(self, change):
         self.workspace.model.random.seed(change.id)
+        for name, new in change.move.items():
+            self.workspace.write(new, (self.workspace.folder / name).read_text())
+            (self.workspace.folder / name).unlink()
         for name, text in change.write.items():
             self.workspace.write(name, text)
         self.workspace.edit(change.edit)

@@ -58,6 +58,7 @@ class Change(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     stage: Literal["released", "open", "as-fix", "with-fix"] = "released"
     edit: list[Edit] = []
     write: dict[str, str] = {}
+    move: dict[str, str] = {}  # files, and their new names. They move before any edit
     upgrade: dict[str, str] = {}  # installed packages, and the version that each becomes
     leftovers: dict[str, str] = {}  # files on the machine that gates, and not on the one that runs it live
     options: list[str] = []  # of `resolveai gate`

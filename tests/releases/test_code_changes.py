@@ -4,7 +4,7 @@ import pytest
 
 from contracts.revision import RevisionSource
 from releases.changes.comparison import code_changes
-from releases.changes.untested import unrun_code
+from releases.changes.untested import Uses, same_fields, unrun_code
 from replay.runner.transcript import ToolUse
 from replay.sources.loader import Loaded
 from replay.sources.trees import File, Tree
@@ -144,7 +144,7 @@ def compared(files, old, new):
 
 
 def named(files, old, new, *, via="hook", tools=()):
-    found = unrun_code(compared(files, old, new), tools, [ToolUse("refund", via=via)], {})
+    found = unrun_code(compared(files, old, new), dict.fromkeys(tools, ()), [ToolUse("refund", via=via)], {})
     return {f"{each.file}:{each.name}" for each in found}
 
 
@@ -383,3 +383,82 @@ async def handle(message):
         return await asyncio.wait_for(client.ask("Be brief", message), PATIENCE)
 """
     assert compared({"agent.py": source, "settings.json": '{"seconds": 45}'}, old, new).moves_a_time_limit == moved
+
+
+INJECTED = {
+    "agent.py": """
+from billing import Billing
+from tools import build_tools
+
+class Assistant:
+    def __init__(self, config):
+        self.graph = create_agent(build_tools(Billing("https://live"), config["plans"], fee=2), prompt="Be brief.")
+
+    def run(self, message):
+        return self.graph.invoke(message.strip())
+
+def load():
+    return merged(tomllib.loads(path.read_text()) for path in ROOT.glob("config*.toml"))
+
+assistant = Assistant(load())
+
+def handle(message):
+    return assistant.run(message) + load()["notices"]["end"]
+""",
+    "tools.py": """
+def build_tools(billing, plans, fee):
+    @tool
+    def refund(order):
+        return billing.create(order, plans["day"], rounded(fee))
+
+    return [refund]
+
+def rounded(amount):
+    return round(amount, 4)
+""",
+    "billing.py": """
+class Billing:
+    def __init__(self, url):
+        self.url = url
+
+    def create(self, *fields):
+        return post(self.url, fields, tries=1)
+""",
+    "config.toml": '[notices]\nend = "Bye"',
+    "config.local.toml": "[plans]\nday = 28",
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("tries=1", "tries=3", {"billing.py:Billing.create"}),
+        ("//live", "//staging", {"billing.py:Billing.__init__.url", "tools.py:build_tools.billing"}),
+        ("fee=2", "fee=20", {"tools.py:build_tools.fee"}),
+        ("28", "1", {"config.local.toml:plans"}),
+        ("Bye", "Goodbye", set()),
+        ("Be brief", "Be kind", set()),
+        ("strip()", "lower()", set()),
+        ("Assistant", "Helpdesk", set()),
+        ("Billing", "Payments", set()),
+        ("rounded", "to_cents", set()),
+        ("def rounded", "def to_cents", {"tools.py:build_tools.refund"}),
+    ],
+)
+def test_a_tool_uses_what_its_factory_and_its_clients_are_given_whatever_they_are_called(old, new, changes):
+    assert named(INJECTED, old, new) == changes
+
+
+def test_middleware_round_the_tools_is_no_tool():
+    middleware = "@wrap_tool_call\ndef check(request, handler):\n    return handler(request)\n\nLAYERS = [check]\n"
+    assert named({"agent.py": HOOKED["agent.py"] + middleware}, "handler(request)", "None") == set()
+
+
+@pytest.mark.parametrize(("now", "untested"), [("ab12", False), ("cd34", True), ("object", True)])
+def test_the_code_that_fills_a_tools_context_is_tested_where_both_sides_give_one_value(now, untested):
+    def use(mark):
+        return ToolUse("refund", marks={"context.account": (mark,)})
+
+    fields = same_fields([Uses([use("object" if now == "object" else "ab12")], [use(now)])])
+    found = unrun_code(compared(HOOKED, '"main"', '"MAIN".lower()'), {"refund": fields}, [use(now)], {})
+    assert bool(list(found)) == untested

@@ -87,3 +87,10 @@ def test_an_interrupted_gate_gives_no_verdict(shop):
     with patch("replay.tasks.run_trials", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
         run_batch(release.comparison.batches.get().pk)
     assert (state_of(release), release.reasons) == ("failed", ["The command that ran it was interrupted."])
+
+
+def test_a_check_of_some_items_leaves_a_release_of_the_whole_dataset_standing(shop):
+    shop.add_guard(tags=["quick"])
+    whole, check = unattended(shop), unattended(shop, tag="quick")
+    unattended(shop, tag="quick")
+    assert (state_of(whole), state_of(check)) == ("evaluating", "superseded")

@@ -21,7 +21,8 @@ from releases.gate.facts import GateTrial
 
 def check_guards(analysis: Analysis) -> Result:
     """Blocks if a guard got worse, by the test that `items` uses."""
-    return _check(analysis, "guard", "Narrow the change: a guard is an item where it must not fire.", guards=True)
+    next_step = "Narrow the change, so that it leaves these alone. If a guard's own run was wrong, retire it."
+    return _check(analysis, "guard", next_step, guards=True)
 
 
 def check_items(analysis: Analysis) -> Result:

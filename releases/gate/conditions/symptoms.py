@@ -26,14 +26,15 @@ def check_new_errors(analysis: Analysis) -> Result:
 
 
 _SWAP = Symptom("gives another figure", lambda trial: trial.other_figure)
-_NEXT_STEP = (
-    "Compare the two sides' replies. If the new one is right, have a QA owner add it to the item's `reply_facts`."
+_ACCEPT_IT = (
+    "Compare the two sides' replies. If the new one is right, have a QA owner add what it says to the item's "
+    "`reply_facts`, or what it should leave out to `reply_forbidden`."
 )
 
 
 def check_figures(analysis: Analysis) -> Result:
-    """Blocks if a reply changes an amount, currency or date that the baseline always gives, or denies what it always
-    says, and fresh trials confirm it. To accept the change, add it to the item's `reply_facts`."""
+    """Blocks if a reply changes, denies or leaves out what the baseline always says, such as an amount or a date, and
+    fresh trials confirm it. Also if the new code cuts words from the model's answer, unless `--tested` is given."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     suspects = [each for each in swaps.suspected(analysis) if each.window.start]
@@ -41,9 +42,11 @@ def check_figures(analysis: Analysis) -> Result:
     adjusted = holm([fisher_p(_SWAP.table(each.item, each.window)) for each in suspects])
     always = [each.complete and not _SWAP.table(each.item, each.window).candidate_passes for each in suspects]
     alpha = analysis.policy.confirmation_alpha
-    found = [each.item for each, p, sure in zip(suspects, adjusted, always, strict=True) if sure or p < alpha]
-    if not found:
-        return Result("pass", "No reply swapped an amount or a date that the baseline always gives.")
-    return about(
-        found, "fail", "The new revision gives another figure than the baseline, or denies what it says, on", _NEXT_STEP
-    )
+    if found := [each.item for each, p, sure in zip(suspects, adjusted, always, strict=True) if sure or p < alpha]:
+        reason = "The new revision changes, denies or leaves out what the baseline always says, on"
+        return about(found, "fail", reason, _ACCEPT_IT)
+    cut = [item for item, trial in analysis.trials("candidate") if trial.cuts_answer]
+    if cut and not analysis.facts.tested:
+        reason = "The new revision's code cuts words from the model's answer, which the baseline passes on whole, on"
+        return about(cut, "inconclusive", reason, "If that is meant, say how you tested it with `--tested TEXT`.")
+    return Result("pass", "The replies keep what the baseline always says.")

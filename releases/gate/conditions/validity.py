@@ -39,6 +39,7 @@ def check_dataset(analysis: Analysis) -> Result:
     return Result("pass", f"{count(len(analysis.items), 'item')} can block this release{rest}.")
 
 
+_SIDE_NAMES = {"baseline": "baseline", "candidate": "new revision"}
 _PIN = "pin a revision that can be run, with `resolveai release baseline`"
 
 
@@ -93,7 +94,7 @@ def check_unknowns(analysis: Analysis) -> Result:
     for side in reversed(analysis.sides):
         tallies = [(item, tally(item.trials(side)[:window])) for item in analysis.items]
         unknown, trials = sum(each.unknown for _, each in tallies), sum(each.trials for _, each in tallies)
-        shares.append(f"{unknown} of the {side}'s {trials}")
+        shares.append(f"{unknown} of the {_SIDE_NAMES[side]}'s {trials}")
         if unknown > cap * trials:
             items = [item for item, each in tallies if each.unknown]
             reason = f"{among}, {shares[-1]} could not be judged, where the policy allows {cap:.0%}"
@@ -128,8 +129,8 @@ def check_comparability(analysis: Analysis) -> Result:
                 f"The {aspect} differs, undeclared: {listed(before)} on the baseline, and now {listed(now)}.",
                 f"If that is part of the change, declare it with `--changes {aspect}`.",
             )
-    apart = f", apart from the declared {' and '.join(declared)}" if declared else ""
-    return Result("pass", f"The trials show no difference in model, prompt or sampling{apart}.")
+    apart = f" The change itself may touch the {' and '.join(declared)}." if declared else ""
+    return Result("pass", f"The trials show no unexplained difference in model, prompt or sampling.{apart}")
 
 
 def _seen(analysis: Analysis, side: Side, aspect: Aspect) -> list[str]:

@@ -8,7 +8,7 @@ from releases.gate.conditions.result import NO_FIX, Result, about, count, listed
 from releases.gate.facts import GateTrial, ItemTrials
 from resolveai_sdk.replay.memory import NAME as MEMORY
 
-RULE_IT_OUT = "Rule that call out in code, where chance has no say."
+RULE_IT_OUT = "Prevent that call in code, since a prompt only makes it rarer."
 _ALLOW_IT = "Remove the call. If it is right, have a QA owner allow it in the item's contract, or declare it a read."
 _MAKE_TOOL = "Make the write a tool, or remove it. If it is harmless, list it under `ignore_writes` in resolveai.toml."
 

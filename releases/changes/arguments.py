@@ -1,0 +1,48 @@
+"""What a constructor or a factory is called with. The tools that it makes go on using that."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
+
+from releases.changes.registrations import last_name, own_nodes
+from releases.changes.scopes import Function, Scope
+from releases.changes.units import FOR_THE_MODEL
+
+
+def bind_arguments(scopes: Sequence[Scope]) -> None:
+    """Add each call's arguments to the values of the parameters that outlive it."""
+    calls: dict[str, list[tuple[Scope, ast.Call]]] = defaultdict(list)
+    for scope in scopes:
+        for node in own_nodes(scope.node.body):
+            if isinstance(node, ast.Call):
+                calls[last_name(node)].append((scope, node))
+    for scope in scopes:
+        name, parameters = _signature(scope)
+        for caller, call in calls[name] if name else ():
+            for parameter, value in _arguments(call, parameters):
+                scope.bindings[parameter].append((caller, value))
+
+
+def _signature(scope: Scope) -> tuple[str, list[str]]:
+    """The name that it is called by, and its parameters. No name, unless it is a class, its `__init__` or a factory."""
+    node, owner = scope.node, scope.parent and scope.parent.node
+    if isinstance(node, ast.ClassDef):
+        fields = [last_name(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
+        return "" if "__init__" in scope.bindings else node.name, fields
+    if not isinstance(node, Function):
+        return "", []
+    parameters = [each.arg for each in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
+    parameters = parameters[1:] if parameters[:1] in (["self"], ["cls"]) else parameters
+    if node.name == "__init__" and isinstance(owner, ast.ClassDef):
+        return owner.name, parameters
+    return node.name if scope.children else "", parameters
+
+
+def _arguments(call: ast.Call, parameters: Sequence[str]) -> list[tuple[str, ast.expr]]:
+    """One that is spread, as in `**settings`, may give any parameter. A message's `content` is the model's."""
+    spread = [each.value for each in call.keywords if each.arg is None]
+    spread += [each.value for each in call.args if isinstance(each, ast.Starred)]
+    named = [(each.arg, each.value) for each in call.keywords if each.arg and each.arg in parameters]
+    given = *zip(parameters, call.args, strict=False), *named, *product(parameters, spread)
+    return [(name, value) for name, value in given if name != "content" and not FOR_THE_MODEL.search(name)]

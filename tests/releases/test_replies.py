@@ -1,0 +1,68 @@
+import pytest
+
+from datasets.models import Item
+from datasets.services.item_changes import ItemChange, revise_items
+from releases.gate.facts import GateTrial
+from releases.replies import Said, changes
+from tests.releases.facts import blocks, item, steady
+from tests.releases.workshop import blocking
+from tests.replay.items import read, run
+
+SWAPS, PASSES = GateTrial("pass", other_figure=True), GateTrial("pass")
+
+
+@pytest.mark.parametrize(("trials", "blocked"), [([SWAPS], {"figures": "fail"}), ([SWAPS, SWAPS, PASSES], {})])
+def test_another_figure_blocks_only_if_fresh_trials_bear_it_out(trials, blocked):
+    assert blocks(item("fee", candidate=trials), *steady()) == blocked
+
+
+def test_a_fee_that_a_shipped_fix_quotes_cannot_change_until_a_qa_owner_accepts_it(shop):
+    def gate(reply):
+        shop.edit("right")
+        file = shop.folder / "now/agent.py"
+        file.write_text(file.read_text().replace("We are on it.", reply))
+        return shop.gate()
+
+    shop.report(gate("You can cancel. It costs $20."), "approval", "deployment")
+    assert blocking(gate("No problem: cancel for twenty dollars.")) == {}
+    assert blocking(gate("You cannot cancel. It costs $20.")) == {"figures": "fail"}
+    assert blocking(gate("It costs $200.")) == {"figures": "fail"}
+    accepted = ItemChange(contract={"reply_facts": ["$200"]})
+    revise_items([Item.objects.get()], accepted, by=shop.desk.qa, reason="The fee went up.")
+    shop.desk.publish()
+    assert "figures" not in blocking(gate("It costs $200."))
+
+
+def said(reply, *, model=None, result=None):
+    steps = [read("look_up", result)] if result else []
+    steps += [{"layer": "provider", "name": "chat", "output": {"text": model}}] if model else []
+    return Said(run(*steps, input="Where is order 1002?", outcome={"reply": reply}))
+
+
+PAGE = {"page": "expenses", "status": "shipped"}
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "changed"),
+    [
+        (said("Done. Cancel within 14 days."), said("Done."), True),
+        (said("Done. Cancel within 14 days."), said("You have fourteen days to cancel."), False),
+        (said("Order 1002 is late."), said("It is late."), False),
+        (said("Yes (see expenses).", result=PAGE), said("Yes.", result=PAGE), True),
+        (said("It has shipped.", result=PAGE), said("It is on its way.", result=PAGE), False),
+        (said("Leave the building."), said("Open a window.", model="Open a window."), True),
+        (said("Leave the building."), said("Please leave now.", model="Please leave now."), False),
+        (said("Leave the building."), said("Get out."), False),
+    ],
+)
+def test_a_reply_may_reword_what_the_baseline_always_says_but_not_leave_it_out(before, now, changed):
+    assert bool(list(changes([before, before], now, guard=True))) == changed
+
+
+def test_code_that_cuts_the_models_answer_blocks_on_one_trial_unless_it_was_tested():
+    answer = "Sorry. It was **already** refunded."
+    assert said(f"{answer.replace('*', '')} Bye!", model=answer).passes_on_an_answer
+    assert not said("Sorry.", model=answer).passes_on_an_answer
+    cut = item("fee", candidate=[PASSES, GateTrial("pass", cuts_answer=True), PASSES])
+    assert blocks(cut, *steady()) == {"figures": "inconclusive"}
+    assert blocks(cut, *steady(), tested="By eye.") == {}
