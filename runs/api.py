@@ -57,7 +57,7 @@ class RunsEndpoint(Endpoint):
     def get(self, query: RunQuery) -> RunPage:
         """Search or list runs, newest first. Superseded runs are left out, and an unknown filter is refused."""
         behind = unindexed(query)
-        found = with_names(matching_runs(self.user, query))
+        found = with_names(matching_runs(self.user, query, query.limit + 1, query.before))
         page = self.page(PageQuery(query.limit, query.before), found, summarise)
         return RunPage(page.results, page.next, behind)
 

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet, Sum
+from django.db import connection
+from django.db.models import Aggregate, QuerySet, Sum, TextField, Value
 
 from contracts.prices import Spend, spend_of, total
 from contracts.run import Step
 from kernel.documents import printable
+from runs.durations import histogram_of, read_histograms, write_histogram
 from runs.models import IndexEntry, Run, Tally
 
 ALL_MODELS = ""
@@ -28,7 +30,7 @@ class Sums(NamedTuple):
     priced: int = 0
     cost: float = 0
     timed: int = 0
-    duration_ms: float = 0
+    durations: int = 0
 
     @classmethod
     def total(cls, parts: Iterable[Sequence[float]]) -> "Sums":
@@ -41,8 +43,10 @@ class Sums(NamedTuple):
 
 def summed(groups: QuerySet[Tally, Any]) -> list[tuple[tuple[Any, ...], Sums]]:
     """Given tallies' `values_list` of the fields to group by, each group's values and its sums."""
-    rows, width = groups.annotate(*(Sum(name) for name in Sums._fields)), len(Sums._fields)
-    return [(row[:-width], Sums(*row[-width:])) for row in rows]
+    join = "string_agg" if connection.vendor == "postgresql" else "group_concat"
+    histograms = Aggregate("durations", Value(" "), function=join, output_field=TextField())
+    rows, width = groups.annotate(*map(Sum, Sums._fields[:-1]), histograms=histograms), len(Sums._fields)
+    return [(row[:-width], Sums._make([*row[-width:-1], read_histograms(row[-1])])) for row in rows]
 
 
 def spend_by_model(run: Run) -> dict[str, Spend]:
@@ -84,7 +88,9 @@ class Tallies:
         changed = []
         for key, amounts in self._changes.items():
             row = rows.get(key) or Tally(agent_id=key[0], revision_id=key[1], model=key[2], hour=key[3])
-            for name, amount in Sums.total(amounts)._asdict().items():
+            added = Sums.total(amounts)._asdict()
+            row.durations = write_histogram(read_histograms(row.durations) + added.pop("durations"))
+            for name, amount in added.items():
                 setattr(row, name, getattr(row, name) + amount)
             row.last_run = max(row.last_run, self._last_run)
             changed.append(row)
@@ -95,8 +101,8 @@ class Tallies:
         hour = run.started_at.astimezone(UTC).replace(minute=0, second=0, microsecond=0)
         undecided = run.verdict == "unknown"
         verdicts = (1, run.verdict == "fail", undecided and not run.kept_rules, undecided and run.kept_rules)
+        timed = (0, 0) if run.duration_ms is None else (1, histogram_of(run.duration_ms))
         for model, spend in spends.items():
             tokens = run.tokens if model == ALL_MODELS else spend.tokens
-            priced, timed = spend.calls > 0 and spend.cost is not None, run.duration_ms is not None
-            amounts = (*verdicts, tokens, priced, spend.cost or 0, timed, run.duration_ms or 0)
+            amounts = (*verdicts, tokens, spend.calls > 0 and spend.cost is not None, spend.cost or 0, *timed)
             self._changes[run.agent_id, run.revision_id, model, hour].append([sign * each for each in amounts])

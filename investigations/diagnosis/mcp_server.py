@@ -78,7 +78,7 @@ class EvidenceReader:
     def search_runs(self, filters: Annotated[dict[str, Any], Field(description=_FILTERS)], limit: Limit = 20) -> object:
         """Find runs, newest first. `q` holds words that must all be in the input, replies or tool calls."""
         wanted = parse(filters, RunFilter, strict=False)
-        behind, found = unindexed(wanted), with_names(matching_runs(self.user, wanted)).order_by("-pk")
+        behind, found = unindexed(wanted), with_names(matching_runs(self.user, wanted, limit)).order_by("-pk")
         return {"runs": [summarise(run) for run in found[:limit]], "unindexed": behind}
 
     def get_run(self, run: str) -> object:

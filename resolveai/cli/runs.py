@@ -19,7 +19,7 @@ from resolveai.cli.local import note_link, open_data
 from resolveai.cli.output import notes, out, print_json, print_table
 from runs import summaries
 from runs.models import Run
-from runs.search.filters import RunFilter, matching_runs, unindexed
+from runs.search.filters import ALL, RunFilter, matching_runs, unindexed
 from runs.selectors import agent_named, findings_of, run_by_prefix, tool_effects
 from runs.services import erasure
 
@@ -47,14 +47,14 @@ def _filter_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _matching(words: Sequence[str], filters: dict[str, object]) -> QuerySet[Run]:
+def _matching(words: Sequence[str], filters: dict[str, object], newest: int = ALL) -> QuerySet[Run]:
     operator, wanted = open_data(), parse(filters | {"q": " ".join(words) or None}, RunFilter)
     if wanted.agent:
         agent_named(wanted.agent, operator)
     if behind := unindexed(wanted):
         notes.print(f"Indexing about {behind:,} runs first.")
         unindexed(wanted, wait_for=inf)
-    return matching_runs(operator, wanted)
+    return matching_runs(operator, wanted, newest)
 
 
 @click.group()
@@ -71,7 +71,7 @@ def run() -> None:
 @json_option
 def list_(limit: int, quiet: bool, words: tuple[str, ...], **filters: object) -> None:
     """List runs, newest first. With WORDS, those whose input, replies or tool calls hold them all."""
-    matching = _matching(words, filters).select_related("payload")
+    matching = _matching(words, filters, limit).select_related("payload")
     found = list(summaries.with_names(matching).order_by("-pk")[:limit])
     print_json({"runs": [summaries.summarise(each) for each in found]})
     for each in found:

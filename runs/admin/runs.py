@@ -18,7 +18,7 @@ from contracts.findings import Verdict
 from contracts.prices import dollars
 from contracts.run import replay_obstacles
 from kernel.console.cells import Badge, Code, Hash, Noted, as_text, milliseconds
-from kernel.console.lists import Filter, number_in, one_of
+from kernel.console.lists import PAGE_SIZE, Filter, number_in, one_of
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages
 from kernel.console.panels import Facts, Notice, Panel, Row, Table
@@ -29,8 +29,7 @@ from runs.admin.checks import checks_panel
 from runs.admin.contracts import scenario_link
 from runs.admin.conversation import Story, conversation, durations, opening, side_by_side
 from runs.models import Payload, Run
-from runs.search.backends import FEW
-from runs.search.filters import RunFilter, narrowed, unindexed
+from runs.search.filters import ALL, FEW, RunFilter, narrowed, unindexed
 from runs.selectors import current, findings_of, production, visible_runs
 from runs.summaries import cost_of
 
@@ -75,12 +74,14 @@ class RunPages(Pages[Run]):
     def searched(self, request: HttpRequest, text: str) -> QuerySet[Run]:
         wanted, visible = _wanted(request), self.get_queryset(request)
         unindexed(wanted)
+        newest = ALL if request.GET.get("format") == "csv" else PAGE_SIZE * (number_in(request.GET, "page") or 1) + 1
+        found = narrowed(current(visible), wanted, newest)
         # What is typed may as well be an id: a whole one, or the start of one that is no plain word.
         for name in ("case", "id") if 0 < len(text) <= 200 else ():
-            named = narrowed(visible, replace(wanted, q=None, **{name: text}))
+            named = narrowed(visible, replace(wanted, q=None, **{name: text}), newest)
             if (named.filter(key=text) if name == "id" and (text.isalpha() or len(text) < 4) else named).exists():
-                return visible.filter(pk__in=[*_newest(named), *_newest(narrowed(current(visible), wanted))])
-        return narrowed(current(visible), wanted)
+                return visible.filter(pk__in=[*_newest(named), *_newest(found)])
+        return found
 
     def list_context(self, request: HttpRequest, rows: QuerySet[Run]) -> dict[str, Any]:
         fields = [(name, label, kind, request.GET.get(name, "")) for name, (label, kind) in _TYPED.items()]
@@ -138,8 +139,11 @@ def still_indexing(runs: int) -> str:
 
 
 def _wanted(request: HttpRequest) -> RunFilter:
-    """The drop-down lists narrow by themselves. Times are in the reader's zone."""
-    given: dict[str, Any] = {name: request.GET.get(name, "").strip()[:400] for name in ("q", "feedback", *_TYPED)}
+    """Times are in the reader's zone."""
+    names = ("q", "agent", "verdict", "feedback", *_TYPED)
+    given: dict[str, Any] = {name: request.GET.get(name, "").strip()[:400] for name in names}
+    given["origin"] = request.GET.get("origin", Run.Origin.RECORDED.value)
+    given["kept_rules"] = {"yes": "true", "no": "false"}.get(request.GET.get("kept_rules", ""))
     for name in ("since", "until"):
         with suppress(ValueError, OverflowError):
             given[name] = timezone.make_aware(datetime.fromisoformat(given[name])).astimezone(UTC)

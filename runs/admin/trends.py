@@ -1,6 +1,6 @@
 """The home page's failure rate, cost, tokens, duration and pass^k: over time, by revision and by model.
 
-All but pass^k are exact, from tallies. That needs each run's scenario, so it is taken from the newest runs.
+All but pass^k count every run, through tallies. That needs each run's scenario, so it is taken from the newest runs.
 """
 
 from collections import Counter, defaultdict
@@ -21,6 +21,7 @@ from kernel.console.home import Figure, Focus, on_home
 from kernel.console.panels import Notice, Panel, Row, Table
 from kernel.console.responses import list_url
 from runs.admin.runs import still_indexing
+from runs.durations import percentile
 from runs.models import Agent, Revision, Run, Tally
 from runs.search.index import catch_up
 from runs.selectors import production
@@ -85,7 +86,7 @@ def _measures() -> list[Measure]:
         Measure(_("Failed a check"), lambda sums: sums.failure_rate, percent, {"verdict": "fail"}),
         Measure(_("Cost"), lambda sums: sums.cost if sums.priced else None, dollars, {"min_cost": 0}),
         Measure(_("Tokens used"), lambda sums: sums.tokens or None, _tokens),
-        Measure(_("Mean duration"), lambda sums: sums.duration_ms / sums.timed if sums.timed else None, milliseconds),
+        Measure(_("Duration, p95"), lambda sums: percentile(sums.durations, 95), milliseconds),
     ]
 
 

@@ -165,7 +165,7 @@ class Tally(models.Model):
     priced = models.IntegerField(default=0, help_text="The runs whose cost is known.")
     cost = models.FloatField(default=0)
     timed = models.IntegerField(default=0, help_text="The runs whose duration is known.")
-    duration_ms = models.FloatField(default=0)
+    durations = models.TextField(blank=True, default="", help_text="Their histogram.")
     last_run = models.BigIntegerField(default=0, help_text="A key that none of its runs is above.")
 
     class Meta:

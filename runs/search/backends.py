@@ -1,13 +1,14 @@
-"""The full-text table: FTS5 on SQLite, and a `tsvector` under GIN on PostgreSQL. No model can describe either."""
+"""The table of terms: FTS5 on SQLite, and an array under GIN on PostgreSQL. No model can describe either."""
 
-from collections.abc import Collection, Mapping
+import json
+from collections.abc import Collection, Mapping, Sequence
 
 from django.db import connection
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
-FEW = 2_000
-"""Up to this many runs are fetched by their keys. More are dense enough to be met by walking back from the newest."""
+Terms = Mapping[int, Collection[str]]
+"""By the key of their run."""
 
 
 class SQLite:
@@ -15,45 +16,76 @@ class SQLite:
         "CREATE VIRTUAL TABLE IF NOT EXISTS runs_search USING fts5(terms, content='', detail=none, columnsize=0)",
     )
     clear = "INSERT INTO runs_search (runs_search) VALUES ('delete-all')"
-    insert = "INSERT INTO runs_search (rowid, terms) VALUES (%s, %s)"
-    select = "SELECT rowid FROM runs_search WHERE runs_search MATCH %s"
 
-    def remove(self, terms: Mapping[int, Collection[str]]) -> None:
+    def add(self, terms: Terms) -> None:
+        self._write(None, terms)
+
+    def remove(self, terms: Terms) -> None:
         """The table keeps no copy of a run's terms, and so has to be told them."""
-        with connection.cursor() as cursor:
-            rows = [(run, " ".join(each)) for run, each in sorted(terms.items())]
-            cursor.executemany("INSERT INTO runs_search (runs_search, rowid, terms) VALUES ('delete', %s, %s)", rows)
+        self._write("delete", terms)
 
-    def holding(self, terms: Collection[str]) -> Q:
-        """SQLite would list every match before it gave the first. This way it does so only to go past the newest."""
-        with connection.cursor() as cursor:
-            cursor.execute(f"{self.select} ORDER BY rowid DESC LIMIT {FEW}", [query := " ".join(terms)])
-            newest = [run for (run,) in cursor.fetchall()]
-        if len(newest) < FEW:
-            return Q(pk__in=newest)
-        older = Q(pk__lt=newest[-1], pk__in=RawSQL(self.select, [query]))
-        return Q(pk__lte=newest[0]) & (Q(pk__in=newest) | older)
+    def newest(self, terms: Collection[str], first: int, last: int, limit: int) -> list[int]:
+        """The highest keys in a range whose runs hold all the terms, in falling order."""
+        query = "SELECT rowid FROM runs_search(%s) WHERE rowid BETWEEN %s AND %s ORDER BY rowid DESC LIMIT %s"
+        return _column(query, " ".join(terms), first, last, limit)
+
+    def among(self, terms: Collection[str], keys: Sequence[int]) -> list[int]:
+        """Those of a few keys whose runs hold all the terms. With `+`, one pass serves them all."""
+        query = """SELECT rowid FROM runs_search(%s)
+            WHERE rowid BETWEEN %s AND %s AND +rowid IN (SELECT value FROM json_each(%s))"""
+        return _column(query, " ".join(terms), min(keys), max(keys), json.dumps(keys))
+
+    def keyed(self, keys: Sequence[int]) -> Q:
+        """`pk__in`, as one parameter."""
+        return Q(pk__in=RawSQL("SELECT value FROM json_each(%s)", [json.dumps(keys)]))
 
     def starting(self, start: str) -> Q:
         """LIKE ignores case, and so cannot use the index."""
         return Q(key__gte=start, key__lt=f"{start}\U0010ffff")
 
+    def _write(self, command: str | None, terms: Terms) -> None:
+        with connection.cursor() as cursor:
+            rows = [(command, run, " ".join(each)) for run, each in sorted(terms.items())]
+            cursor.executemany("INSERT INTO runs_search (runs_search, rowid, terms) VALUES (%s, %s, %s)", rows)
+
 
 class PostgreSQL:
+    """GIN gives every match or none. So each run also has a term for its block of keys, and blocks are read in turn."""
+
+    block = 16_384
     schema = (
-        "CREATE TABLE IF NOT EXISTS runs_search (run bigint PRIMARY KEY, terms tsvector NOT NULL)",
-        "CREATE INDEX IF NOT EXISTS runs_search_terms ON runs_search USING gin (terms)",
+        "CREATE TABLE IF NOT EXISTS runs_search (run bigint PRIMARY KEY, terms bigint[] NOT NULL)",
+        # The list of pending rows is read through for each block, so it is kept to a quarter of its usual length.
+        "CREATE INDEX IF NOT EXISTS runs_search_terms ON runs_search USING gin (terms)"
+        " WITH (gin_pending_list_limit = 1024)",
         "CREATE INDEX IF NOT EXISTS runs_search_keys ON runs_run (key varchar_pattern_ops)",
     )
     clear = "DELETE FROM runs_search"
-    insert = "INSERT INTO runs_search VALUES (%s, %s::tsvector)"
 
-    def remove(self, terms: Mapping[int, Collection[str]]) -> None:
+    def add(self, terms: Terms) -> None:
+        with connection.cursor() as cursor, cursor.copy("COPY runs_search FROM STDIN") as copy:
+            for run, each in terms.items():
+                copy.write_row((run, _array([run // self.block, *_numbers(each)])))
+
+    def remove(self, terms: Terms) -> None:
         with connection.cursor() as cursor:
             cursor.execute("DELETE FROM runs_search WHERE run = ANY(%s)", [list(terms)])
 
-    def holding(self, terms: Collection[str]) -> Q:
-        return Q(pk__in=RawSQL("SELECT run FROM runs_search WHERE terms @@ %s::tsquery", [" & ".join(terms)]))
+    def newest(self, terms: Collection[str], first: int, last: int, limit: int) -> list[int]:
+        """GIN skips ahead only between separate conditions. Adding 0 keeps the planner off the keys' index."""
+        query = f"""
+            SELECT run FROM generate_series(%s::bigint, %s, -1) block, LATERAL (
+                SELECT run FROM runs_search WHERE terms @> ARRAY[block] {"AND terms @> ARRAY[%s::bigint] " * len(terms)}
+                AND run + 0 BETWEEN %s AND %s ORDER BY run + 0 DESC
+            ) found LIMIT %s"""
+        return _column(query, last // self.block, first // self.block, *_numbers(terms), first, last, limit)
+
+    def among(self, terms: Collection[str], keys: Sequence[int]) -> list[int]:
+        query = "SELECT run FROM runs_search WHERE run = ANY(%s::bigint[]) AND (terms @> %s::bigint[]) IS TRUE"
+        return _column(query, _array(keys), _array(_numbers(terms)))
+
+    def keyed(self, keys: Sequence[int]) -> Q:
+        return Q(pk__in=RawSQL("SELECT unnest(%s::bigint[])", [_array(keys)]))
 
     def starting(self, start: str) -> Q:
         return Q(key__startswith=start)
@@ -61,3 +93,18 @@ class PostgreSQL:
 
 def backend() -> SQLite | PostgreSQL:
     return PostgreSQL() if connection.vendor == "postgresql" else SQLite()
+
+
+def _column(query: str, *parameters: str | int) -> list[int]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, parameters)
+        return [value for (value,) in cursor.fetchall()]
+
+
+def _numbers(terms: Collection[str]) -> list[int]:
+    """Below zero, where no block's number is."""
+    return [~int(term, 16) for term in terms]
+
+
+def _array(numbers: Sequence[int]) -> str:
+    return f"{{{','.join(map(str, numbers))}}}"

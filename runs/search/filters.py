@@ -1,5 +1,6 @@
 """The one filter of runs, for the console, the API, the commands and MCP."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -12,10 +13,16 @@ from kernel.documents import Document, printable
 from kernel.models import User
 from runs.models import Agent, Case, IndexEntry, Revision, Run
 from runs.redaction import redact
-from runs.search.backends import FEW, backend
-from runs.search.index import WAITED_FOR, catch_up
-from runs.search.terms import fact_term, query_terms
+from runs.search.backends import backend
+from runs.search.index import WAITED_FOR, catch_up, last_key
+from runs.search.terms import FACTS, fact_term, query_terms
 from runs.selectors import current, of_customer, spellings, visible_runs
+
+ALL = 2**62
+FEW = 2_000
+"""Up to this many runs are fetched by their keys. More are dense enough to be met by walking back from the newest."""
+
+_MOST_ASKED = 20_000
 
 Dollars = Annotated[float, Meta(ge=0, le=1e9)]
 
@@ -49,55 +56,80 @@ def unindexed(wanted: RunFilter, wait_for: float = WAITED_FOR) -> int:
     return catch_up(wait_for) if any(each is not None for each in needs) else 0
 
 
-def matching_runs(user: User, wanted: RunFilter) -> QuerySet[Run]:
-    return narrowed(current(visible_runs(user)), wanted)
+def matching_runs(user: User, wanted: RunFilter, newest: int = ALL, before: int | None = None) -> QuerySet[Run]:
+    return narrowed(current(visible_runs(user)), wanted, newest, before)
 
 
-def narrowed(runs: QuerySet[Run], wanted: RunFilter) -> QuerySet[Run]:
-    """Names are looked up first: through a join on one, PostgreSQL walks every run to find a rare one's."""
-    plain = {"verdict": wanted.verdict, "origin": wanted.origin, "scenario_version__scenario__name": wanted.scenario}
-    runs = runs.filter(_words(wanted), _time(wanted), **{name: value for name, value in plain.items() if value})
-    if wanted.kept_rules is not None:
-        runs = runs.filter(kept_rules=wanted.kept_rules)
+def narrowed(runs: QuerySet[Run], wanted: RunFilter, newest: int = ALL, before: int | None = None) -> QuerySet[Run]:
+    """A search for words stops once it has the `newest` matches, so any other filter must be applied first."""
+    first, last = 0, last_key(Run.objects.all()) if before is None else before - 1
+    plain = {FACTS[name]: getattr(wanted, name) for name in ("scenario", "verdict", "origin", "kept_rules")}
+    runs = runs.filter(**{name: value for name, value in plain.items() if value is not None})
     if wanted.agent:
         runs = runs.filter(agent__in=list(Agent.objects.filter(name=wanted.agent)))
+    few = None
+    for condition in _conditions(wanted):
+        # Asked for the newest of a few runs, a planner would walk through all.
+        keys = list(Run.objects.filter(condition).values_list("pk", flat=True)[:FEW])
+        if len(keys) < FEW:
+            few, condition = keys, backend().keyed(keys)
+        runs = runs.filter(condition)
+    if few is None and (period := _period(wanted)):
+        # The runs of a period lie together. Adding 0 keeps the planner on the time's index.
+        ends = Run.objects.filter(period).aggregate(first=Min(F("pk") + 0), last=Max(F("pk") + 0))
+        first, last = ends["first"], min(last, ends["last"])
+        runs = runs.filter(pk__range=(first, last))
+    terms = _terms(wanted)
+    if terms is None:
+        return runs
+    if not terms or few == []:
+        return runs.none()
+    keys = backend().among(terms, few) if few else _newest_holding(runs, terms, first, last, newest)
+    return runs.filter(backend().keyed(keys))
+
+
+def _newest_holding(runs: QuerySet[Run], terms: set[str], first: int, last: int, newest: int) -> list[int]:
+    """The index gives keys from the highest down, more each time, until enough of them pass the other filters."""
+    found: list[int] = []
+    asked = min(2 * newest, _MOST_ASKED)
+    while len(found) < newest and (keys := backend().newest(terms, first, last, asked)):
+        found += runs.filter(backend().keyed(keys), pk__range=(keys[-1], keys[0])).values_list("pk", flat=True)
+        if len(keys) < asked:
+            break
+        last, asked = keys[-1] - 1, min(4 * asked, _MOST_ASKED)
+    return found
+
+
+def _conditions(wanted: RunFilter) -> Iterator[Q]:
+    """Those with an index of their own. Names are looked up first: through a join, PostgreSQL walks every run."""
     if wanted.revision:
-        runs = runs.filter(_rare(Q(revision__in=list(Revision.objects.filter(name=wanted.revision)))))
+        yield Q(revision__in=list(Revision.objects.filter(name=wanted.revision)))
     if wanted.case:
         cases = Case.objects.filter(agent__in=list(Agent.objects.only("pk")), key__in=spellings(wanted.case))
-        runs = runs.filter(_rare(Q(case__in=list(cases))))
+        yield Q(case__in=list(cases))
     if wanted.customer:
-        runs = runs.filter(_rare(of_customer(wanted.customer)))
+        yield of_customer(wanted.customer)
     if wanted.id:
-        runs = runs.filter(_rare(backend().starting(printable(wanted.id))))
+        yield backend().starting(printable(wanted.id))
     if wanted.feedback:
         kinds = IndexEntry.Feedback.values if wanted.feedback == "any" else [wanted.feedback]
-        runs = runs.filter(_rare(Q(index_entry__feedback__gt="", index_entry__feedback__in=kinds)))
+        yield Q(index_entry__feedback__gt="", index_entry__feedback__in=kinds)
     costs = {"index_entry__cost__gte": wanted.min_cost, "index_entry__cost__lte": wanted.max_cost}
-    return runs.filter(_rare(Q(**{name: value for name, value in costs.items() if value is not None})))
+    yield from filter(None, [Q(**{name: cost for name, cost in costs.items() if cost is not None}), _period(wanted)])
 
 
-def _words(wanted: RunFilter) -> Q:
-    """A card number is found by its placeholder, as it is stored."""
+def _period(wanted: RunFilter) -> Q:
+    ends = {"started_at__gte": wanted.since, "started_at__lt": wanted.until}
+    return Q(**{name: end.replace(tzinfo=end.tzinfo or UTC) for name, end in ends.items() if end})
+
+
+def _terms(wanted: RunFilter) -> set[str] | None:
+    """None if no filter needs them. A card number is found by its placeholder, as it is stored."""
     words = (wanted.q or "").strip()
+    if not (words or wanted.tool or wanted.model):
+        return None
     terms = query_terms(redact(words))
     if words and not terms:
-        return Q(pk__in=[])
-    terms |= {fact_term(kind, name) for kind, name in (("tool", wanted.tool), ("model", wanted.model)) if name}
-    return backend().holding(terms) if terms else Q()
-
-
-def _time(wanted: RunFilter) -> Q:
-    ends = {"started_at__gte": wanted.since, "started_at__lt": wanted.until}
-    period = Q(**{name: end.replace(tzinfo=end.tzinfo or UTC) for name, end in ends.items() if end})
-    if (rare := _rare(period)) is not period or not wanted.until:
-        return rare
-    # The many runs of a past period lie together, far from the newest. Adding 0 keeps the planner on the time's index.
-    keys = Run.objects.filter(period).aggregate(first=Min(F("pk") + 0), last=Max(F("pk") + 0))
-    return period & Q(pk__range=(keys["first"], keys["last"]))
-
-
-def _rare(condition: Q) -> Q:
-    """The same runs by their keys, if they are few. Asked for the newest first, a planner would walk all runs."""
-    keys = list(Run.objects.filter(condition).values_list("pk", flat=True)[:FEW]) if condition else []
-    return Q(pk__in=keys) if condition and len(keys) < FEW else condition
+        return terms
+    facts = ((name, getattr(wanted, name)) for name in ("tool", "model", *FACTS))
+    return terms | {fact_term(name, value) for name, value in facts if value is not None}

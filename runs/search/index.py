@@ -16,7 +16,7 @@ from runs.events import Assessed
 from runs.locks import settled_key
 from runs.models import Assessment, IndexEntry, Payload, Run, Tally
 from runs.search.backends import backend
-from runs.search.terms import terms_of
+from runs.search.terms import FACTS, fact_term, terms_of
 from runs.tallies import Tallies, spend_by_model
 
 BATCH = 250
@@ -43,7 +43,7 @@ def forget() -> None:
 
 def catch_up(limit: float = WAITED_FOR) -> int:
     """Index what can be waited for, and say about how many runs are left."""
-    newest = _last(Run.objects.all())
+    newest = last_key(Run.objects.all())
     while True:
         first, last = _indexed()
         newer, older = max(newest - last, 0), first - 1
@@ -60,16 +60,16 @@ def index_next_batch() -> bool:
     runs = _batch(newer) or _batch(Run.objects.filter(pk__lt=first).order_by("-pk"))
     if not runs:
         return False
-    terms = {run.pk: " ".join(terms_of(run.document)) for run in runs if run.document}
+    keys = {"run__gte": runs[0].pk, "run__lte": runs[-1].pk}
+    facts = fact_terms(Run.objects.filter(pk__range=(runs[0].pk, runs[-1].pk)))
+    terms = {run.pk: terms_of(run.document) | facts[run.pk] for run in runs if run.document}
     spends = {run.pk: spend_by_model(run) for run in runs}
     with transaction.atomic():
         take_turn()
         if _indexed() != indexed:
             return True
-        keys = {"run__gte": runs[0].pk, "run__lte": runs[-1].pk}
         kept = Payload.objects.filter(salt__isnull=False, **keys).order_by("run").values_list("run", flat=True)
-        with connection.cursor() as cursor:
-            cursor.executemany(backend().insert, [(run, terms[run]) for run in kept])
+        backend().add({run: terms[run] for run in kept})
         tallies = Tallies()
         entries = {run.pk: tallies.add(run, spends[run.pk]) for run in runs}
         given = Assessment.objects.filter(occasion=Assessment.Occasion.FEEDBACK, findings__isnull=False, **keys)
@@ -93,15 +93,24 @@ def unindex(run_ids: Sequence[int]) -> None:
     """Inside an erasure's transaction, while the runs still have their content."""
     payloads = Payload.objects.filter(run__in=IndexEntry.objects.filter(run__in=run_ids).values("run"))
     documents = payloads.values_list("run", "document").iterator(50)
-    backend().remove({run: terms_of(document) for run, document in documents if document})
+    facts = fact_terms(Run.objects.filter(pk__in=run_ids))
+    backend().remove({run: terms_of(document) | facts[run] for run, document in documents if document})
+
+
+def fact_terms(runs: QuerySet[Run]) -> dict[int, set[str]]:
+    rows = runs.values_list("pk", *FACTS.values())
+    return {
+        key: {fact_term(*each) for each in zip(FACTS, facts, strict=True) if each[1] is not None}
+        for key, *facts in rows
+    }
 
 
 def _indexed() -> tuple[int, int]:
     entries = IndexEntry.objects.all()
-    return entries.order_by("pk").values_list("pk", flat=True).first() or 1, _last(entries)
+    return entries.order_by("pk").values_list("pk", flat=True).first() or 1, last_key(entries)
 
 
-def _last(rows: QuerySet[Any]) -> int:
+def last_key(rows: QuerySet[Any]) -> int:
     return rows.order_by("pk").values_list("pk", flat=True).last() or 0
 
 

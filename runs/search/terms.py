@@ -16,7 +16,16 @@ from contracts.run import SYSTEM_PROMPT, RunDocument
 from kernel.home import secret
 
 MAX_TERMS = 50_000
-"""For one run. A `tsvector` holds a megabyte."""
+"""For one run."""
+FACTS = {
+    "agent": "agent__name",
+    "revision": "revision__name",
+    "scenario": "scenario_version__scenario__name",
+    "verdict": "verdict",
+    "origin": "origin",
+    "kept_rules": "kept_rules",
+}
+"""The filters that may leave many runs, with their lookups. As terms, the index itself joins them to words."""
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff"
 """Thai, Japanese, Chinese and Korean, in which each character counts as a word."""
@@ -51,7 +60,8 @@ def query_terms(words: str) -> set[str]:
     return {term for chunk in _chunks(words) for term in _terms(chunk)}
 
 
-def fact_term(kind: str, name: str) -> str:
+@lru_cache(maxsize=1000)
+def fact_term(kind: str, name: object) -> str:
     return _hashed(f"{kind}:{name}")
 
 

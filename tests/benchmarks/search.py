@@ -1,6 +1,6 @@
-"""Search, the case page and Home, over made-up runs of varied text: `python -m tests.benchmarks.search --runs N`.
+"""Search, the case page and Home, over made-up runs: `python -m tests.benchmarks.search --runs N [--keep FOLDER]`.
 
-With DATABASE_URL set, it fills that database, which must be empty.
+With DATABASE_URL set, it uses that database. One that is already filled is measured as it is.
 """
 
 import argparse
@@ -9,62 +9,20 @@ import statistics
 import tempfile
 import time
 from datetime import timedelta
-from itertools import accumulate
 from random import Random
 
 from resolveai.cli import start_django
 from resolveai.cli.output import out, print_table
 
-WORDS = [f"w{n}" for n in range(50_000)]
-CHARACTERS = [chr(0x4E00 + n) for n in range(3_000)]
-ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
-DAYS = 90
-
-
-def fill(count):
-    """Headers and payloads, without the judging that storing a run would take. A fifth are in Chinese."""
-    from django.db import transaction
-    from django.utils import timezone
-
-    from contracts.run import Outcome, RunDocument, Step, Usage
-    from runs.models import Case, Payload, Run
-    from runs.selectors import customer_hash
-    from runs.services.identities import register_agent
-
-    random, now, agent = Random(0), timezone.now(), register_agent("support")
-    revisions = [agent.revisions.create(name=f"v{n}") for n in range(10)]
-
-    def text(n, length):
-        if n % 5 == 0:
-            return "".join(random.choices(CHARACTERS, cum_weights=ZIPF[: len(CHARACTERS)], k=length))
-        return " ".join(random.choices(WORDS, cum_weights=ZIPF, k=length))
-
-    for start in range(0, count, 1000):
-        with transaction.atomic():
-            cases = Case.objects.bulk_create(Case(agent=agent, key=f"case-{start + n}") for n in range(0, 1000, 5))
-            runs = Run.objects.bulk_create(
-                Run(
-                    key=f"{random.getrandbits(128):032x}",
-                    agent=agent,
-                    revision=revisions[n * 10 // count],
-                    case=cases[n % 1000 // 5],
-                    customer_hash=customer_hash(f"u-{n // 10}"),
-                    verdict="pass" if n % 10 else "fail",
-                    step_count=2,
-                    tokens=900,
-                    duration_ms=500 + n % 2000,
-                    started_at=now - timedelta(days=DAYS) * (1 - n / count),
-                )
-                for n in range(start, start + 1000)
-            )
-            payloads = []
-            for n, run in enumerate(runs, start):
-                usage = Usage(800, 100, random.expovariate(500))
-                call = Step("tool", f"tool_{n % 20}", {"order": f"A-{n}"}, text(n, 40))
-                steps = (Step("provider", model=f"model-{n % 3}", usage=usage), call)
-                document = RunDocument(run.key, "support", text(n, 15), steps=steps, outcome=Outcome(reply=text(n, 25)))
-                payloads.append(Payload(run=run, document=document, salt=b"salt"))
-            Payload.objects.bulk_create(payloads)
+WORDS = "w0", "w0 w1 w2 w3 w4", "w300 w400", "w40000", "w0 A-500", "w0 w1 w40000", "丁丂", "nothing"
+APART = "even odd", "w0 w1 even odd", "early", "early late", "w0 early"
+"""Half of all runs hold `even` and the others `odd`. The older half hold `early`, and the others `late`."""
+FILTERS = (
+    *("customer=u-7", "case=case-500", "id=a", "id=ab", "id=abc", "tool=tool_3&model=model-1", "agent=billing"),
+    *("revision=v0", "verdict=fail", "verdict=fail&revision=v3", "origin=replay", "kept_rules=true", "before=5000"),
+    *("min_cost=0", "min_cost=0.012", "min_cost=0.013", "min_cost=0.02", "feedback=negative"),
+    *("since={1}", "since={60}", "since={61}&until={60}", "until={60}", "until={1}"),
+)
 
 
 def addresses():
@@ -73,13 +31,13 @@ def addresses():
     from kernel.console.responses import url_of
     from runs.models import Case
 
-    since, until = (f"{timezone.now() - timedelta(days=days):%Y-%m-%dT%H:%M:%S}" for days in (61, 60))
-    words = ["w0", "w0 w1 w2", "w300 w400", "w40000", "w0 A-500", "nothing", CHARACTERS[1] + CHARACTERS[2]]
-    queries = [*(f"q={each}" for each in words), "q=w0&customer=u-7", "q=w0&revision=v0", "q=w0&verdict=fail"]
-    queries += ["customer=u-7", "case=case-500", "id=abc", "tool=tool_3&model=model-1", "revision=v0", "min_cost=0.02"]
-    queries += ["feedback=negative", f"since={since}&until={until}", f"until={until}"]
+    days_ago = [f"{timezone.now() - timedelta(days=days):%Y-%m-%dT%H:%M:%S}" for days in range(90)]
+    filters = [each.format(*days_ago) for each in FILTERS]
+    queries = [*(f"q={each}" for each in WORDS + APART), *filters]
+    queries += [f"q={words}&{each}" for words in ("w0 w1", "w300", "early") for each in filters]
     yield from (f"/api/v1/runs/?{query}" for query in queries)
-    yield from (f"/admin/runs/run/?q={words}" for words in ("w0", "w40000", "case-500"))
+    yield from (f"/admin/runs/run/?q={words}" for words in ("w0", "w0&page=20", "w40000", "case-500", *APART))
+    yield from (f"/admin/runs/run/?q=w0&{each}" for each in ("verdict=fail", "agent=billing", f"since={days_ago[30]}"))
     yield from ("/admin/", "/admin/?days=90", "/admin/?days=90&by=model", url_of(Case.objects.first()))
 
 
@@ -92,48 +50,58 @@ def database_bytes():
         return cursor.fetchone()[0]
 
 
-def report(count, requests):
+def build(count):
     from django.db import connection
+
+    from tests.benchmarks import search_data
+
+    search_data.store(count)
+    before = database_bytes()
+    search_data.index(count, Random(0))
+    out.print(
+        f"{count:,} runs on {connection.vendor}. The index takes {(database_bytes() - before) / count:,.0f} B a run."
+    )
+    if connection.vendor == "postgresql":  # as autovacuum would have
+        connection.cursor().execute("VACUUM ANALYZE")
+
+
+def report(count, requests, only):
     from django.test import Client
 
     from kernel import accounts
+    from kernel.models import User
     from kernel.roles import Role
     from resolveai.cli.local import open_data
-    from runs.search.index import index_next_batch
+    from runs.models import Run
 
     operator = open_data()
-    fill(count)
-    before, began = database_bytes(), time.process_time()
-    while index_next_batch():
-        pass
-    spent, size = time.process_time() - began, database_bytes() - before
-    out.print(f"{count:,} runs on {connection.vendor}, in {before / count:,.0f} bytes each.")
-    out.print(f"Indexing one took {1000 * spent / count:.2f} ms of this process's CPU and {size / count:,.0f} bytes.")
-    if connection.vendor == "postgresql":  # as autovacuum would have
-        connection.cursor().execute("VACUUM ANALYZE")
-    user = accounts.add_user("engineer", [Role.ENGINEER], by=operator)
-    client = Client(
-        headers={"Host": "localhost", "Authorization": f"Bearer {accounts.create_token(user, by=operator)}"}
-    )
+    if not Run.objects.exists():
+        accounts.add_user("engineer", [Role.ENGINEER], by=operator)
+        build(count)
+    user = User.objects.get(username="engineer")
+    token = accounts.create_token(user, by=operator)
+    client = Client(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
     client.force_login(user)
     rows = []
-    for url in addresses():
-        times, cpu = [], time.process_time()
+    for url in (each for each in addresses() if only in each):
+        times = []
         for _ in range(requests + 1):
             began = time.perf_counter()
             assert client.get(url).status_code == 200, url
             times.append(1000 * (time.perf_counter() - began))
-        p95, cpu = statistics.quantiles(times[1:], n=20, method="inclusive")[-1], time.process_time() - cpu
-        rows.append([url[:60], round(statistics.median(times[1:])), round(p95), round(1000 * cpu / len(times))])
-    print_table(["page", "median ms", "p95 ms", "own CPU ms"], sorted(rows, key=lambda row: -row[2]))
+        p95 = statistics.quantiles(times[1:], n=20, method="inclusive")[-1]
+        rows.append([url[:70], round(statistics.median(times[1:])), round(p95)])
+    print_table(["page", "median ms", "p95 ms"], sorted(rows, key=lambda row: -row[2]))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=50_000, help="A multiple of 1,000.")
     parser.add_argument("--requests", type=int, default=20)
+    parser.add_argument("--keep", help="The data folder, in place of a temporary one.")
+    parser.add_argument("--only", default="", help="Only the addresses that hold this.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["RESOLVEAI_HOME"] = folder
+        os.environ["RESOLVEAI_HOME"] = options.keep or folder
         start_django()
-        report(options.runs, options.requests)
+        report(options.runs, options.requests, options.only)

@@ -47,8 +47,8 @@ def test_cost_tokens_and_duration_are_shown_by_model_and_each_figure_opens_its_r
     desk.record(good_run("both", steps=[call("small", 1), call("large", 4)], duration_ms=1000, started_at=ago(1)))
     desk.record(good_run("cheap", steps=[call("small", 2)], duration_ms=3000, started_at=ago(2)))
     page = qa.open("/admin/?by=model")
-    assert "Cost $7.00 Of 2 runs Tokens used 300 Of 2 runs Mean duration 2.0 s" in page.text
-    assert re.search(r"small 2 \d+% \$3.00 200 2.0 s large 1 \d+% \$4.00 100 1.0 s", page.text)
+    assert "Cost $7.00 Of 2 runs Tokens used 300 Of 2 runs Duration, p95 2.9 s" in page.text
+    assert re.search(r"small 2 \d+% \$3.00 200 2.9 s large 1 \d+% \$4.00 100 1.0 s", page.text)
     [link] = re.findall(r'href="([^"]+)">\$4.00<', qa.client.get("/admin/").text)
     listed = qa.open(html.unescape(link)).text
     assert ("both" in listed, "cheap" in listed) == (True, False)

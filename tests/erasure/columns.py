@@ -33,7 +33,7 @@ NO_CUSTOMER_TEXT = {
     "kernel.LedgerEntry": "actor event agent subject reason_salt reason_hash content_hash details previous_hash hash",
     "kernel.Schedule": "task",
     "runs.Payload": "salt",
-    "runs.Tally": "model",
+    "runs.Tally": "model durations",
     "evaluation.ItemTest": "subject mistakes",
     "evaluation.Recheck": "answers basis",
     "replay.FrozenItem": "digest kind",

@@ -99,7 +99,7 @@ def files_holding(text, backup):
 
 def indexed(word):
     """The index holds hashes, which no search of its bytes would find."""
-    return Run.objects.filter(backend().holding(query_terms(word))).exists()
+    return bool(backend().newest(query_terms(word), 0, Run.objects.latest("pk").pk, 1))
 
 
 def write_about_runs(shop, api, settings):

@@ -4,8 +4,10 @@ import pytest
 from django.db import connection
 
 from runs.models import HiddenRun
-from runs.search import backends, filters, index
+from runs.search import filters, index
+from runs.search.backends import PostgreSQL
 from runs.services.erasure import Erasure, erase
+from tests.console.conftest import qa, visit  # noqa: F401
 from tests.support import good_run
 
 
@@ -64,8 +66,7 @@ def test_replies_arguments_and_results_are_searched_and_the_system_prompt_is_not
     ids=str,
 )
 def test_each_filter_leaves_only_its_runs_whether_they_are_few_or_many(desk, api, found, monkeypatch, query, few):
-    for module in (backends, filters):
-        monkeypatch.setattr(module, "FEW", few)
+    monkeypatch.setattr(filters, "FEW", few)
     steps = [{"name": "Look up"}, {"layer": "provider", "model": "acme/m-1", "usage": {"cost": 0.7}}]
     theirs = {"customer": "ann", "case": "c-1", "revision": "v2", "started_at": "2020-01-01T10:00:00Z", "steps": steps}
     for n in range(3):
@@ -73,7 +74,25 @@ def test_each_filter_leaves_only_its_runs_whether_they_are_few_or_many(desk, api
         for run, value in ((f"ab_{n}", False), (f"ABc{n}", True)):
             api("qa_owner").post("/api/v1/feedback/", {"run": run, "name": "helpful", "value": value})
         index.index_next_batch() if n == 0 else desk.record(good_run(f"between-{n}"))
-    assert found(**query) == ["ab_2", "ab_1", "ab_0"]
+    assert found(**query) == found(**{"q": "on it"} | query) == ["ab_2", "ab_1", "ab_0"]
+
+
+def test_pages_of_a_search_hold_every_match_once_however_many_runs_a_filter_turns_down(desk, api, monkeypatch):
+    monkeypatch.setattr(PostgreSQL, "block", 4)
+    monkeypatch.setattr(filters, "FEW", 2)
+    desk.record(*(said(f"{'x' if n % 7 else 'y'}{n}", "word" if n % 2 else "other") for n in range(50)))
+    url, pages = "/api/v1/runs/?q=word&id=y&kept_rules=false&agent=support&limit=1", []
+    while url:
+        page = api("viewer").get(url).json()
+        url, pages = page["next"], [*pages, *(run["id"] for run in page["results"])]
+    assert pages == ["y49", "y35", "y21", "y7"]
+
+
+def test_the_console_finds_a_match_behind_many_that_its_filters_turn_down(desk, qa):  # noqa: F811
+    desk.record(said("crashed", "word", error="Boom"), *(said(f"fine-{n}", "word") for n in range(110)))
+    assert "crashed" in qa.open("/admin/runs/run/?q=word&verdict=fail&kept_rules=no&agent=support").text
+    assert "crashed" in qa.open("/admin/runs/run/?q=word&page=3").text
+    assert "crashed" in qa.client.get("/admin/runs/run/?q=word&format=csv").getvalue().decode()
 
 
 def test_feedback_that_comes_after_indexing_is_found(desk, api, found):
