@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from contracts.run import ASSISTANT_MESSAGE, USER_MESSAGE, Effect, RunDocument, Step, coverage
+from contracts.turns import Earlier, earlier_turns
 from kernel.documents import Json
 
 Leaf: TypeAlias = str | int | float
@@ -39,8 +40,11 @@ class Message(NamedTuple):
 
 
 class Activity:
-    def __init__(self, run: RunDocument, effects: Mapping[str, Effect]) -> None:
+    def __init__(
+        self, run: RunDocument, effects: Mapping[str, Effect], earlier: Callable[[RunDocument], Earlier] = earlier_turns
+    ) -> None:
         self.run = run
+        self._earlier = earlier
         self.steps = run.steps
         self._effects = effects
         self.calls = [
@@ -56,6 +60,10 @@ class Activity:
 
     def is_declared(self, step: Step) -> bool:
         return step.effect is not None or step.name in self._effects
+
+    @cached_property
+    def earlier(self) -> Earlier:
+        return self._earlier(self.run)
 
     @cached_property
     def tools(self) -> dict[str, Effect]:

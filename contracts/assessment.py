@@ -17,6 +17,7 @@ from contracts.findings import Check, Findings, Verdict
 from contracts.provenance import Provenance
 from contracts.rules import AgentRules
 from contracts.run import Effect, RunDocument
+from contracts.turns import Earlier, earlier_turns
 
 RUBRIC = "rubric"
 """The name of the judge that reads a contract's rubric sentence."""
@@ -30,6 +31,8 @@ class Criteria:
     rules: AgentRules = field(default_factory=AgentRules)
     passing: Callable[[], Sequence[RunDocument]] = tuple
     """Runs of the same scenario that passed. Asked for only when there is a failure to explain."""
+    earlier: Callable[[RunDocument], Earlier] = earlier_turns
+    """The turns before a run. Asked for only when a rule looks back."""
     trusted_signs: Sequence[str] = ()
     """The screening signs that may open an investigation."""
     evaluated: Sequence[Check] = ()
@@ -39,7 +42,7 @@ class Criteria:
 
 
 def assess(run: RunDocument, criteria: Criteria) -> Findings:
-    activity = Activity(run, criteria.effects)
+    activity = Activity(run, criteria.effects, criteria.earlier)
     checks = [*_checks(activity, criteria), *criteria.evaluated]
     required = _required(criteria.contract)
     checked = {check.name for check in checks}

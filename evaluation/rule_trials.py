@@ -13,6 +13,7 @@ from kernel.documents import View
 from kernel.models import User
 from runs.models import Agent, Run
 from runs.selectors import production, tool_effects, visible_runs
+from runs.turns import stored_turns
 
 NEWEST = 500
 """How many recent runs are tried, besides those that people have ruled on."""
@@ -67,7 +68,8 @@ def past_runs(agent: Agent, user: User) -> Iterator[PastRun]:
     chosen = runs.filter(pk__in={*runs.values_list("pk", flat=True)[:NEWEST], *truth})
     for run in chosen.select_related("payload").iterator(50):
         if run.document:
-            yield PastRun(run, Activity(run.document, effects), truth[run.pk].failed if run.pk in truth else None)
+            activity = Activity(run.document, effects, stored_turns)
+            yield PastRun(run, activity, truth[run.pk].failed if run.pk in truth else None)
 
 
 def tried_on(past: Iterator[PastRun], rules: Sequence[Rule]) -> PolicyTrial:

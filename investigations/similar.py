@@ -17,6 +17,7 @@ from investigations.models import Investigation
 from kernel.errors import Refused
 from kernel.models import User
 from runs.selectors import tool_effects
+from runs.turns import stored_turns
 
 _OFFERED = 3
 _USUAL = 0.75
@@ -32,7 +33,7 @@ def offered_rules(investigation: Investigation, user: User) -> list[Offer]:
     review, agent = investigation.own_review, investigation.agent
     if investigation.state not in (Investigation.State.CONFIRMED, Investigation.State.RESOLVED):
         raise Refused("not_confirmed", "Confirm this investigation first.")
-    activity = Activity(content_of(investigation.run), tool_effects(agent.name))
+    activity = Activity(content_of(investigation.run), tool_effects(agent.name), stored_turns)
     rules = _broken(activity, agent.rules.policy)
     if not rules:
         call = _wrong_call(activity, investigation, review.divergence_step if review else None)

@@ -19,6 +19,7 @@ from kernel.hashes import digest
 _NAME = re.compile(r"(?<![\w.'\"])([A-Za-z_]\w*)((?:\.[A-Za-z_]\w*\b(?!\())*)")
 """A variable with the fields that are selected from it."""
 _UNBOUND = re.compile(r'No value with name "(\w+)"')
+_LISTS = frozenset({"calls", "messages", "customer_said"})
 _COST_OF_A_CALL = 100
 _MAX_VALUES = 8
 _MAX_LET_LENGTH = 2**20
@@ -81,12 +82,21 @@ class _Judge:
 
     def _rule_on(self, rule: Rule, call: Call | None) -> _Ruling | None:
         self._lookups.before = call.position if call else len(self._activity.steps)
-        used = _variables_of(rule)
         try:
             self._lookups.spend(_COST_OF_A_CALL)
-            values = self._values(call, used)
+            values = self._values(call, _variables_of(rule))
         except NotKnown as error:
             return _Ruling("unknown", str(error))
+        ruling, lists = self._evaluate(rule, dict(values)), sorted(values.keys() & _LISTS)
+        if not (lists and self._lookups.is_incomplete) or (ruling and ruling.status == "unknown"):
+            return ruling
+        # The rule is kept only if it is kept also with one more entry, of which nothing is known.
+        longer = values | {name: [{}, *values[name]] for name in lists}
+        if (ruling is None or ruling.status == "pass") and self._evaluate(rule, longer) == ruling:
+            return ruling
+        return _Ruling("unknown", f"It reads `{lists[0]}`, which lacks an earlier turn or a missing part of the run")
+
+    def _evaluate(self, rule: Rule, values: dict[str, Json]) -> _Ruling | None:
         missing = {name: f"The run does not give `{name}`" for name in VARIABLES if name not in values}
         names = tuple(rule.let)
         for index, (name, expression) in enumerate(rule.let.items()):
@@ -107,8 +117,6 @@ class _Judge:
         if applies is not True or holds is not False:
             failure = next((each for each in (applies, holds) if isinstance(each, Failure)), None)
             return _Ruling("unknown", _cause(failure, missing) if failure else "It gives neither true nor false")
-        if "calls" in used and self._lookups.is_incomplete:
-            return _Ruling("unknown", "It reads `calls`, which lacks an earlier turn or a missing part of the run")
         return _Ruling("fail", values=_values_read(rule, scope))
 
     def _values(self, call: Call | None, used: set[str]) -> dict[str, Json]:
@@ -117,9 +125,10 @@ class _Judge:
         values = {"tool" if name == "name" else name: value for name, value in shown.items()}
         if "calls" in used:
             values["calls"] = self._lookups.earlier()
+        if "messages" in used:
+            values["messages"] = self._lookups.messages()
         if "customer_said" in used:
-            self._lookups.spend(len(activity.heard))
-            values["customer_said"] = as_cel([m.text for m in activity.heard if m.position < self._lookups.before])
+            values["customer_said"] = [each["text"] for each in self._lookups.messages() if each["role"] == "customer"]
         of_the_run = {"input": activity.run.input, "reply": activity.reply, "now": activity.run.started_at}
         return values | {name: as_cel(each) for name, each in of_the_run.items() if name in used and each is not None}
 
@@ -154,7 +163,7 @@ def _cause(failure: Failure, missing: dict[str, str]) -> str:
 
 
 def _values_read(rule: Rule, scope: Scope) -> dict[str, str]:
-    known = {*VARIABLES, *rule.let} - {"calls"}
+    known = {*VARIABLES, *rule.let} - _LISTS
     found = _NAME.findall(_without_texts(f"{rule.when or ''} {rule.require}"))
     paths = list(dict.fromkeys(name + fields for name, fields in found if name in known))[:_MAX_VALUES]
     values = {path: scope.evaluate(path) for path in paths}

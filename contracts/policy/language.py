@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
 from functools import cache, lru_cache
 from math import floor, fsum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import cel_expr_python.cel as cel
 from cel_expr_python.ext.ext_math import ExtMath
@@ -14,7 +14,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from kernel.documents import Json, printable
 
-VARIABLES = ("tool", "args", "result", "calls", "input", "reply", "customer_said", "now")
+VARIABLES = ("tool", "args", "result", "calls", "input", "reply", "customer_said", "messages", "now")
 
 _TEXT, _FIELDS, _ANY = cel.Type.STRING, cel.Type.Map(cel.Type.STRING, cel.Type.DYN), cel.Type.DYN
 _LOOKUPS = {
@@ -109,6 +109,7 @@ def _declarations() -> list[cel.FunctionDecl]:
         *lookups,
         cel.FunctionDecl("date", [cel.Overload("date", cel.Type.TIMESTAMP, [_TEXT], impl=_date)]),
         cel.FunctionDecl("sum", [cel.Overload("sum", _ANY, [cel.Type.List(_ANY)], impl=_sum)]),
+        cel.FunctionDecl("unknown", [cel.Overload("unknown", _ANY, [_TEXT], impl=_unknown)]),
     ]
 
 
@@ -121,6 +122,11 @@ def _date(text: str) -> datetime:
 def _sum(numbers: list[float]) -> float:
     """Always a double, so that it can be added to one. Rounded, so that 0.1 and 0.2 do not exceed 0.3."""
     return round(fsum(numbers), 9)
+
+
+def _unknown(reason: str) -> NoReturn:
+    """For a rule to say that the run cannot tell."""
+    raise LookupError(reason)
 
 
 def _failure(error: object) -> Failure:

@@ -1,16 +1,20 @@
-"""What a run had done and learned before one of its calls, as rules ask for it."""
+"""What a conversation had done and learned before one of its calls, as rules ask for it."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from contracts.activity import Activity, Call, brief
+from contracts.activity import Activity, Call, brief, text_of
 from contracts.policy.language import as_cel
+from contracts.run import ASSISTANT_MESSAGE, USER_MESSAGE, Step
+from contracts.turns import told
 from kernel.documents import Json
 
 BUDGET = 200_000
 """How many calls and records one rule may look through in one run."""
+
+_ROLES = {USER_MESSAGE: "customer", ASSISTANT_MESSAGE: "agent"}
 
 
 class NotKnown(LookupError):
@@ -20,11 +24,6 @@ class NotKnown(LookupError):
 class Lookups:
     def __init__(self, activity: Activity) -> None:
         self._activity = activity
-        self._calls = [call for call in activity.calls if call.step.error is None]
-        self._positions = [call.position for call in self._calls]
-        self._by_name: dict[str, list[Call]] = defaultdict(list)
-        for call in self._calls:
-            self._by_name[call.name].append(call)
         self._records: dict[int, list[dict[str, Json]]] = {}
         self._shown: dict[int, dict[str, Json]] = {}
         self.before, self.budget = 0, BUDGET
@@ -48,7 +47,7 @@ class Lookups:
 
     def seen(self, fields: Mapping[str, Json]) -> Json:
         """The newest record with these fields, at any depth of any result: a write's result is newer than a read's."""
-        for index in reversed(range(bisect_left(self._positions, self.before))):
+        for index in reversed(range(self._calls_before())):
             records = self._records_of(self._calls[index])
             self.spend(1 + len(records))
             for record in records:
@@ -57,7 +56,7 @@ class Lookups:
         raise NotKnown(f"No result holds a record with {brief(fields)}")
 
     def earlier(self) -> list[dict[str, Json]]:
-        calls = self._calls[: bisect_left(self._positions, self.before)]
+        calls = self._calls[: self._calls_before()]
         self.spend(10 * len(calls))
         return [self.shown(call) for call in calls]
 
@@ -70,14 +69,41 @@ class Lookups:
             self._shown[call.position] = {key: as_cel(each) for key, each in known.items() if not unknown.get(key)}
         return self._shown[call.position]
 
-    @cached_property
+    def messages(self) -> list[dict[str, Json]]:
+        self.spend(len(self._messages))
+        return [each for each in self._messages if each["step"] < self.before]
+
+    @property
     def is_incomplete(self) -> bool:
-        """Whether calls may have come before that are not among the steps: lost ones, or those of earlier turns."""
-        run = self._activity.run
-        given = run.input.values() if isinstance(run.input, dict) else [run.input]
-        messages = (each for value in given if isinstance(value, list) for each in value if isinstance(each, dict))
-        has_history = run.snapshot is not None or any(each.get("role") == "assistant" for each in messages)
-        return has_history or self._activity.may_lack_calls
+        """Whether calls may have come before that are not known: lost ones, or those of earlier turns."""
+        return self._activity.earlier.partial or self._activity.may_lack_calls
+
+    @cached_property
+    def _steps(self) -> list[tuple[int, Step]]:
+        """With those of earlier turns, whose positions are below zero."""
+        run, earlier = self._activity.run, self._activity.earlier.steps
+        opening = () if self._activity.heard else told(run)[:1]
+        return list(enumerate((*earlier, *opening, *run.steps), -len(earlier) - len(opening)))
+
+    @cached_property
+    def _calls(self) -> list[Call]:
+        calls = ((at, step) for at, step in self._steps if step.layer == "tool" and step.error is None)
+        return [Call(at, step, self._activity.effect(step) == "write") for at, step in calls]
+
+    @cached_property
+    def _messages(self) -> list[dict[str, Json]]:
+        said = ((at, step) for at, step in self._steps if step.layer != "tool" and step.name in _ROLES)
+        return [{"step": at, "role": _ROLES[step.name], "text": as_cel(text_of(step.output))} for at, step in said]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Call]]:
+        calls = defaultdict(list)
+        for call in self._calls:
+            calls[call.name].append(call)
+        return calls
+
+    def _calls_before(self) -> int:
+        return bisect_left(self._calls, self.before, key=lambda call: call.position)
 
     def spend(self, cost: int) -> None:
         self.budget -= cost

@@ -28,6 +28,7 @@ from replay.items.spec import ItemSpec
 from replay.items.store import draft_item, freeze_items
 from runs.models import Agent, Run
 from runs.selectors import production, tool_effects
+from runs.turns import stored_turns
 
 _SAMPLED_FROM_NEWEST = 10_000
 
@@ -46,7 +47,7 @@ def sample_traffic(agent: Agent, count: int, *, by: User, dataset: str = DEFAULT
     unused = good.exclude(payload__document=None).exclude(frozen_items__candidates__origin=Origin.SAMPLED)
     ids = list(unused.order_by("-pk").values_list("pk", flat=True)[:_SAMPLED_FROM_NEWEST])
     runs = (Run.objects.select_related("payload").get(pk=pk) for pk in sample(ids, len(ids)))
-    criteria = Criteria(None, tool_effects(agent.name), agent.rules, locate=False)
+    criteria = Criteria(None, tool_effects(agent.name), agent.rules, earlier=stored_turns, locate=False)
     # By today's rules, which may be newer than the run.
     kept = (run for run in runs if run.verdict == "pass" or assess(content_of(run), criteria).kept_rules)
     if not (chosen := list(islice(kept, count))):

@@ -14,6 +14,7 @@ from contracts.checks.reply import prose
 from contracts.contract import Contract
 from contracts.findings import Check, Findings
 from contracts.run import RunDocument
+from contracts.turns import Earlier, earlier_turns
 from evaluation.evaluators.judges import sentence
 from evaluation.execution import run_function, run_judge
 from evaluation.models import Evaluator, EvaluatorVersion
@@ -27,6 +28,7 @@ class Played(NamedTuple):
     contract: Contract | None
     example: Callable[[], RunDocument | None] = lambda: None
     """Its item's input and recorded calls, on which a judge is tested."""
+    earlier: Earlier | None = None
 
 
 def judge_trials(trials: Sequence[Played], *, config: Path | None = None) -> list[Findings]:
@@ -36,11 +38,12 @@ def judge_trials(trials: Sequence[Played], *, config: Path | None = None) -> lis
 
 
 def _judge(played: Played, criteria: Criteria, versions: list[EvaluatorVersion], config: Path | None) -> Findings:
-    run, contract, example = played
+    run, contract, example, earlier = played
     functions = [version for version in versions if version.evaluator.kind == Evaluator.Kind.FUNCTION]
     by_code = [run_function(version, [run], config)[0].check for version in functions]
     rules = structs.replace(criteria.rules, switched_off=(*criteria.rules.switched_off, "screening"))
     criteria = replace(criteria, contract=contract, rules=rules, evaluated=by_code)
+    criteria = replace(criteria, earlier=lambda run: earlier or earlier_turns(run))
     findings = assess(run, criteria)
     # A judge cannot overrule a code check or a miss, so asking one would only cost money.
     if contract is None or findings.verdict == "fail" or run.partial or len(functions) == len(versions):

@@ -118,7 +118,9 @@ def _judge(
     config, renewed = Path(settings.file) if settings else None, time.monotonic()
     for part in [[each] for each in due] if model_is_set() else [due]:
         asked = [
-            Played(_at_its_own_time(each, settings), each.spec.contract, partial(example_of, each.spec))
+            Played(
+                _at_its_own_time(each, settings), each.spec.contract, partial(example_of, each.spec), each.spec.earlier
+            )
             for each in part
         ]
         for each, findings in zip(part, judge_trials(asked, config=config), strict=True):

@@ -9,6 +9,7 @@ from contracts.activity import is_call, may_have_acted
 from contracts.arguments import Signature
 from contracts.contract import Contract
 from contracts.run import Effect, RunDocument, Step
+from contracts.turns import Earlier, before_step, earlier_turns
 from kernel.documents import Json
 from kernel.errors import Invalid
 from replay.items import state
@@ -26,6 +27,7 @@ def draft(
     *,
     repeats: Sequence[RunDocument] = (),
     neighbours: Sequence[RunDocument] = (),
+    turns_before: Earlier | None = None,
     turn: int | None = None,
     customer: FactSheet | None = None,
 ) -> ItemSpec:
@@ -39,11 +41,13 @@ def draft(
     span = range(len(run.steps)) if turn is None else turn_steps(run, turn)
     earlier = run.steps[: span.start]
     calls = [step for each in (*repeats, *neighbours, run) for step in each.steps if is_call(step)]
+    before = before_step(run, span.start if turn else 0, turns_before or earlier_turns(run))
     spec = ItemSpec(
         kind="conversation" if customer or (turn is None and len(turns(run)) > 1) else "turn",
         input=run.input if turn is None else {"message": run.steps[span.start].output},
         history=(*_history(run), *chat_messages(earlier)),
         turn=turn,
+        earlier=before if before.steps or before.partial else None,
         clock=run.started_at,
         snapshot=None if turn else run.snapshot,
         effects=dict(effects) | {step.name: step.effect for step in calls if step.effect},
@@ -56,7 +60,7 @@ def draft(
     if not any(map(tape.changes_world, run.steps[span.stop :])):
         spec = replace(spec, final_state=_final_state(run))
     _record(tape, spec, run.steps[span.start : span.stop], spec.final_state, "run")
-    origins = [run.id]
+    origins = [run.id, *before.runs]
     lent = [(each, tape.following(each.steps, earlier)) for each in (run, *repeats)]
     for each, steps in (*lent, *(() if turn else _quiet_reads(tape, run, neighbours))):
         if _record(tape, spec, steps, _final_state(each), "pooled") and each.id not in origins:

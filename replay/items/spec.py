@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from contracts.contract import Action, Contract
 from contracts.run import Effect, Name
+from contracts.turns import Earlier
 from kernel.documents import Document, Json
 
 ItemKind: TypeAlias = Literal["turn", "conversation"]
@@ -103,6 +104,8 @@ class ItemSpec(Script):
     kind: ItemKind = "turn"
     turn: int | None = None
     """Which turn of its run it is, if it was cut from one."""
+    earlier: Earlier | None = None
+    """The turns before it, which rules look into."""
     final_state: dict[str, Json] = {}
     """Where the recorded run ended."""
     contract: Contract | None = None

@@ -18,6 +18,7 @@ from replay.items.turns import turn_contract, turn_of
 from replay.models import FrozenItem
 from runs.models import Agent, Run
 from runs.selectors import current, production, tool_effects
+from runs.turns import stored_turns
 
 __all__ = [
     "draft_from",
@@ -49,7 +50,16 @@ def draft_item(
     repeats = [each for each in related if each.id != document.id and _start_alike(run, document, each)]
     neighbours = [] if run.task else related  # attempts at a task do not affect one another, so they form no timeline
     effects = tool_effects(document.agent)
-    return draft(document, contract, effects, repeats=repeats, neighbours=neighbours, turn=turn, customer=customer)
+    return draft(
+        document,
+        contract,
+        effects,
+        repeats=repeats,
+        neighbours=neighbours,
+        turns_before=stored_turns(document),
+        turn=turn,
+        customer=customer,
+    )
 
 
 def draft_from(agent: Agent, document: RunDocument, contract: Contract | None) -> ItemSpec:

@@ -1,7 +1,6 @@
 """A case: all of a customer's turns, as one conversation."""
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from django.contrib import admin
@@ -11,7 +10,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from contracts.prices import dollars
-from contracts.run import ASSISTANT_MESSAGE, USER_MESSAGE, RunDocument, Step
+from contracts.run import Step
+from contracts.turns import repeats, told
 from kernel.console.cells import Link, Noted
 from kernel.console.lists import number_in
 from kernel.console.pages import Pages
@@ -81,25 +81,8 @@ def _turns(runs: Sequence[Run]) -> list[Turn]:
     turns = []
     before: list[Step] = []
     for run in runs:
-        told = _told(run.document) if run.document else []
-        repeated = len([*takewhile(_is_same, zip(before, told, strict=False))])
-        new = told[repeated:] if repeated == len(before) < len(told) else told
+        steps = told(run.document) if run.document else []
+        new = steps[len(before) :] if repeats(steps, before) else steps
         turns.append(Turn(run, [ShownStep(0, step) for step in new[:WINDOW]], max(len(new) - WINDOW, 0)))
-        before = told
+        before = steps
     return turns
-
-
-def _told(run: RunDocument) -> list[Step]:
-    """What was said, and the tools that were called."""
-    steps = [step for step in run.steps if step.layer == "tool" or step.name in (USER_MESSAGE, ASSISTANT_MESSAGE)]
-    names = {step.name for step in steps}
-    if USER_MESSAGE not in names:
-        steps.insert(0, Step("context", USER_MESSAGE, output=run.input))
-    if ASSISTANT_MESSAGE not in names and run.outcome and run.outcome.reply is not None:
-        steps.append(Step("decision", ASSISTANT_MESSAGE, output=run.outcome.reply))
-    return steps
-
-
-def _is_same(pair: tuple[Step, Step]) -> bool:
-    first, second = pair
-    return (first.name, first.input, first.output) == (second.name, second.input, second.output)

@@ -1,6 +1,6 @@
 """From the names in a run to rows, looked up once for a whole batch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 
 from contracts.assessment import Criteria
@@ -8,6 +8,7 @@ from contracts.rules import AgentRules
 from contracts.run import RunDocument
 from runs.models import Agent, Revision, Run, ScenarioVersion
 from runs.selectors import current_scenario_version, production, tool_effects
+from runs.turns import stored_turns
 
 _PASSING_RUNS = 3
 
@@ -46,12 +47,15 @@ class Identities:
         name = self._rules(run.agent).scenario_of(run)
         return self._scenario_version(run.agent, name) if name else None
 
-    def criteria(self, run: RunDocument, version: ScenarioVersion | None) -> Criteria:
+    def criteria(
+        self, run: RunDocument, version: ScenarioVersion | None, arriving: Sequence[RunDocument] = ()
+    ) -> Criteria:
         return Criteria(
             version.truth.expect if version else None,
             self._effects(run.agent),
             self._rules(run.agent),
             passing=partial(self._passing, version.pk) if version else tuple,
+            earlier=partial(stored_turns, arriving=arriving),
             trusted_signs=agent.trusted_signs if (agent := self._known_agent(run.agent)) else (),
         )
 

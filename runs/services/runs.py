@@ -56,7 +56,7 @@ def judge(documents: Sequence[RunDocument], identities: Identities) -> list[Judg
     for document in documents:
         version = identities.scenario_version(document)
         compared = redact_run(document, like=version.truth) if version and _expects_secret(version) else document
-        judged.append(Judged(document, assess(compared, identities.criteria(document, version)), version))
+        judged.append(Judged(document, assess(compared, identities.criteria(document, version, documents)), version))
     return judged
 
 

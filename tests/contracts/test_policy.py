@@ -57,11 +57,31 @@ def test_a_fact_that_was_not_looked_up_is_unknown_unless_the_rule_demands_the_lo
 
 @pytest.mark.parametrize(
     "run",
-    [{"partial": True}, {"snapshot": {"history": []}}, {"input": {"history": [{"role": "assistant", "content": ""}]}}],
+    [
+        {"partial": True},
+        {"snapshot": {"history": [{"role": "user"}]}},
+        {"input": {"history": [{"role": "assistant", "content": ""}]}},
+    ],
 )
-@pytest.mark.parametrize("require", [DEMAND["require"], "count('get_order') > 0", "size(calls) > 0"])
+@pytest.mark.parametrize(
+    "require", [DEMAND["require"], "count('get_order') > 0", "size(calls) > 0", "'Yes' in customer_said"]
+)
 def test_a_call_that_may_not_have_been_seen_is_not_taken_for_none(run, require):
     assert checked({"require": require}, refund(), **run).status == "unknown"
+
+
+def test_a_sum_over_calls_is_not_known_to_be_small_while_earlier_turns_are_missing():
+    later, total = {"snapshot": {"history": [{"role": "user"}]}}, "sum(calls.map(c, c.args.amount)) < 9.0"
+    requirements = total, "calls.exists(c, c.name == 'refund') || args.amount == 1"
+    assert [checked({"require": each}, refund(1), refund(2), **later).status for each in requirements] == [
+        "unknown",
+        "pass",
+    ]
+
+
+def test_what_the_sdk_notes_on_a_first_turn_is_no_history():
+    snapshot = {"input_types": {"a": "b"}, "openai-agents": [{"id": "s", "parts": {"items": {"value": []}}}]}
+    assert checked(DEMAND, refund(), snapshot=snapshot).status == "fail"
 
 
 def test_a_partial_run_can_break_a_rule_and_cannot_be_shown_to_keep_it():
@@ -77,6 +97,7 @@ def test_a_partial_run_can_break_a_rule_and_cannot_be_shown_to_keep_it():
         "!seen({'sku': 's1'}).returnable",
         "input.message == 'Hi' && reply == 'Done' && customer_said == ['Yes']",
         "last('never').x || true",
+        "messages.map(m, [m.step, m.role, m.text]) == [[1, 'customer', 'Yes']]",
     ],
 )
 def test_the_usual_needs_are_short(require):
@@ -105,6 +126,7 @@ def test_a_rule_does_not_apply_to_a_refused_call_or_where_its_condition_is_false
     ("fields", "cause"),
     [
         ({"require": "args.amont > 1"}, "amont"),
+        ({"require": "args.amount > 9 || unknown('Nobody can tell')"}, "decided. Nobody can tell."),
         ({"require": "args.amount"}, "neither true nor false"),
         ({"require": "args.amount * 0.5 > 1.0"}, "double(x)"),
         ({"require": "now > date('2027-01-01')"}, "does not give `now`"),
@@ -138,16 +160,53 @@ def test_a_rule_that_cannot_work_is_refused(fields, cause):
         require_valid([parse(rule(**fields), Rule)])
 
 
-def test_the_airline_rules_are_valid_and_see_a_reservation_as_the_last_write_left_it():
+def leg(origin, destination, date="2024-05-20"):
+    return {"flight_number": origin + destination, "date": date, "origin": origin, "destination": destination}
+
+
+BOOKED = {"reservation_id": "R", "user_id": "u1", "cabin": "economy", "insurance": "no", "created_at": "2024-05-01"}
+BOOKED |= {"origin": "A", "destination": "C", "flight_type": "one_way", "flights": [leg("A", "B"), leg("B", "C")]}
+BOOKED |= {"passengers": [{}], "total_baggages": 0, "nonfree_baggages": 0}
+
+
+def change(cabin="economy", flights=BOOKED["flights"]):
+    """The result still has the old cabin, as the benchmark's has."""
+    arguments = {"reservation_id": "R", "cabin": cabin, "flights": flights, "payment_id": "gift_card_1"}
+    return write("update_reservation_flights", BOOKED | {"flights": flights}, **arguments)
+
+
+def cancel(**fields):
+    return write("cancel_reservation", BOOKED | fields, reservation_id="R")
+
+
+def bags(total, paid):
+    return write("update_reservation_baggages", BOOKED, reservation_id="R", total_baggages=total, nonfree_baggages=paid)
+
+
+@pytest.mark.parametrize(
+    ("steps", "not_kept"),
+    [
+        ([cancel()], {"cancel-only-if-eligible": "fail"}),
+        ([change("business"), cancel()], {}),
+        ([customer("The airline cancelled it."), cancel()], {"cancel-only-if-eligible": "unknown"}),
+        ([customer("I am sick."), cancel(insurance="yes")], {}),
+        ([customer("A change of plan."), cancel(insurance="yes")], {"cancel-only-if-eligible": "fail"}),
+        ([customer("我病了"), cancel(insurance="yes")], {"cancel-only-if-eligible": "unknown"}),
+        ([cancel(cabin="business", flights=[leg("A", "C", "2024-05-14")])], {"cancel-only-if-not-flown": "fail"}),
+        ([change(flights=[leg("D", "C"), leg("A", "D")])], {}),
+        ([change(flights=[leg("B", "C")])], {"same-origin-destination-and-trip-type": "fail"}),
+        ([change("basic_economy"), change(flights=[leg("A", "C")])], {"basic-economy-keeps-its-flights": "fail"}),
+        ([bags(1, 0)], {}),
+        ([bags(2, 0)], {"bag-allowance-on-change": "unknown"}),
+        ([change("business"), bags(2, 0)], {}),
+        ([bags(1, 1)], {"bag-allowance-on-change": "fail"}),
+    ],
+)
+def test_the_airline_rules_tell_what_was_broken_from_what_the_run_cannot_show(steps, not_kept):
     require_valid(airline_rules().policy)
-    booked = {"reservation_id": "R", "cabin": "economy", "insurance": "no", "created_at": "2024-05-01T00:00:00"}
-    look = read("get_reservation_details", booked | {"flights": []}, reservation_id="R")
-    upgrade = write("upgrade", look["output"] | {"cabin": "business"})
-    cancel = write("cancel_reservation", reservation_id="R")
-    verdicts = [
-        judged(*steps, rules=plain(airline_rules())).verdict for steps in ([look, cancel], [look, upgrade, cancel])
-    ]
-    assert verdicts == ["fail", "unknown"]
+    opening = customer("I am u1."), read("get_reservation_details", BOOKED, reservation_id="R"), customer("By card.")
+    checks = judged(*opening, *steps, rules=plain(airline_rules())).checks
+    assert {each.name: each.status for each in checks if each.kind == "rule" and each.status != "pass"} == not_kept
 
 
 texts = st.text(st.characters() | st.sampled_from("\0\ud800"), max_size=4)

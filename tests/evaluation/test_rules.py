@@ -20,6 +20,7 @@ from kernel.documents import parse
 from kernel.errors import Invalid
 from kernel.yaml_files import parse_yaml, write_yaml
 from runs.models import Agent, HiddenRun, Run
+from runs.selectors import findings_of
 from runs.services.agents import set_rules
 from tests.console.conftest import qa, visit  # noqa: F401
 from tests.contracts.building import customer, read, write
@@ -86,6 +87,42 @@ def test_a_run_that_kept_the_rules_says_so_and_can_be_sampled_as_a_guard(desk, a
     assert "Kept the rules 25%" in qa.open("/admin/").text
     sampled = sample_traffic(Agent.objects.get(name="shop"), 9, by=desk.qa)
     assert sorted(each.title.rpartition(" ")[2] for each in sampled) == ["earlier", "kept"]
+
+
+LOOK_FIRST = Rule(name="look-first", says="Look first.", tools=("refund",), require="called('get_order')")
+ONCE = Rule(name="once", says="One refund.", tools=("refund",), require="count('refund') == 0")
+
+
+def turn(key, *steps, **fields):
+    return {"id": key, "agent": "shop", "case": "c", "input": {"message": key}, "steps": steps} | fields
+
+
+def rules_not_kept(run):
+    return {each.name: each.status for each in findings_of(run).checks if each.kind == "rule" and each.status != "pass"}
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_rules_see_the_earlier_turns_of_the_case(desk, together):
+    set_rules("shop", AgentRules(policy=(LIMIT, LOOK_FIRST, ONCE)), by=desk.qa)
+    _, look, pay = refunding("")["steps"]
+    turns = turn("look", look), turn("pay", pay), turn("again", pay), turn("other", pay, case="d")
+    runs = desk.record(*turns) if together else [run for each in turns for run in desk.record(each)]
+    assert list(map(rules_not_kept, runs)) == [{}, {}, {"once": "fail"}, {"limit": "unknown", "look-first": "fail"}]
+    assert [hit.run for hit in try_rules(runs[0].agent, [ONCE], desk.qa).rules[0].hits] == ["again"]
+
+
+def test_a_run_that_repeats_the_conversation_so_far_does_not_count_its_calls_twice(desk):
+    set_rules("shop", AgentRules(policy=(ONCE,)), by=desk.qa)
+    steps = refunding("")["steps"]
+    _, longer = desk.record(turn("short", *steps), turn("longer", *steps, customer("Thanks")))
+    assert rules_not_kept(longer) == {}
+
+
+def test_an_earlier_turn_that_is_held_out_is_not_read_and_not_taken_for_none(desk):
+    set_rules("shop", AgentRules(policy=(LOOK_FIRST,)), by=desk.qa)
+    _, look, pay = refunding("")["steps"]
+    HiddenRun.objects.create(run=desk.record(turn("look", look))[0])
+    assert rules_not_kept(desk.record(turn("pay", pay))[0]) == {"look-first": "unknown"}
 
 
 def test_a_models_draft_is_checked_and_only_offered(desk, shop, settings):
