@@ -94,9 +94,9 @@ def _tokens(file: str, text: str) -> list[_Token]:
 def _parts(tokens: Sequence[_Token]) -> Iterator[tuple[str, Kind, Sequence[_Token], bool]]:
     """Each with its name, and whether code elsewhere can use it by that name."""
     opened: list[int] = []
-    indent = 0
+    indent = line = 0
     for at, token in enumerate(tokens):
-        indent = indent if token.indent is None else token.indent
+        indent, line = (indent, line) if token.indent is None else (token.indent, at)
         before = [each.text for each in tokens[max(at - 2, 0) : at]]
         after = tokens[at + 1].text if at + 1 < len(tokens) else ""
         if not token.kind and token.text in _OPENS:
@@ -108,6 +108,8 @@ def _parts(tokens: Sequence[_Token]) -> Iterator[tuple[str, Kind, Sequence[_Toke
             header = part[: next((place for place, each in enumerate(part) if place and each.indent is not None), None)]
             if any(TOOL_CALL.search(each.text) for each in header):
                 yield DISPATCH, "dispatch", part, False
+        elif token.text == "arguments" and before[1:] == ["."]:
+            yield DISPATCH, "dispatch", tokens[line : _end(tokens, line, indent)], False
         elif token.kind == "string" and token.text.isidentifier() and after != ":":
             labels = before in (["name", ":"], ["id", ":"]) or (before[1:] == ["("] and _MAKES_TOOL.search(before[0]))
             if labels and opened:

@@ -276,3 +276,13 @@ def test_with_no_baseline_the_tools_are_compared_with_the_last_source_that_was_r
     assert blocking(first) == {}
     assert "log_question" in reason(gate_edit("len(text)", "0"))
     assert blocking(gate_edit("Sure: ", "Right: ")) == {}
+
+
+def test_a_context_variable_that_a_write_loses_on_another_thread_is_untested(gating):
+    source = FAQ.replace("len(text)", "CUSTOMER.get()").replace("    best = ", "    CUSTOMER.set('C-1')\n    best = ")
+    source += """
+import concurrent.futures, contextvars
+CUSTOMER = contextvars.ContextVar("customer", default="guest")
+"""
+    pooled = "concurrent.futures.ThreadPoolExecutor().submit(log_question, message).result()"
+    assert "customer (for log_question)" in reason(gating(source, faq())("log_question(message)", pooled))

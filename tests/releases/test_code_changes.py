@@ -462,3 +462,22 @@ def test_the_code_that_fills_a_tools_context_is_tested_where_both_sides_give_one
     fields = same_fields([Uses([use("object" if now == "object" else "ab12")], [use(now)])])
     found = unrun_code(compared(HOOKED, '"main"', '"MAIN".lower()'), {"refund": fields}, [use(now)], {})
     assert bool(list(found)) == untested
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("Be brief", "Be kind", set()),
+        ("/refunds", "/pay", {"agent.mjs:refund"}),
+        ("JSON.parse", "String", {"agent.mjs:the code that calls the tools"}),
+    ],
+)
+def test_a_script_that_takes_one_call_at_a_time_needs_no_loop(old, new, changes):
+    source = """
+const prompt = "Be brief.";
+const refund = async (order) => post("/refunds", order);
+const message = await ask(prompt);
+const [call] = message.tool_calls;
+const result = await refund(JSON.parse(call.function.arguments));
+"""
+    assert named({"agent.mjs": source}, old, new, via="gateway", tools=["refund"]) == changes

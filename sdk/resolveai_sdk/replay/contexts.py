@@ -4,6 +4,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator, Mapping
+from contextvars import copy_context
 from itertools import islice
 
 from resolveai_sdk.values import plain
@@ -20,9 +21,13 @@ _ONE_OFF = re.compile(r"/|[0-9a-f]{8}", re.IGNORECASE)
 
 
 def describe_context(context: Mapping[str, object], source: str) -> dict[str, str]:
-    """A mark for each field by its dotted path: too short to give the value away, and empty if the field is."""
+    """A mark for each field by its dotted path: too short to give the value away, and empty if the field is.
+
+    Context variables are among them, since a tool that moves to another thread loses those.
+    """
+    variables = {each.name: value for each, value in copy_context().items() if isinstance(value, str | int)}
     try:
-        return dict(islice(_marks(context, (), source), _FIELDS))
+        return dict(islice(_marks(variables | dict(context), (), source), _FIELDS))
     except Exception:  # The agent's objects may do anything when they are looked at.
         return {}
 
