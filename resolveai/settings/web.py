@@ -18,6 +18,9 @@ DEBUG = False
 MIDDLEWARE[:0] = ["resolveai.operations.middleware.probes", "resolveai.operations.middleware.observe"]
 
 PUBLIC_URL = address("RESOLVEAI_PUBLIC_URL", "https", "http").rstrip("/").lower()
+"""The address that people use, from which every link is made. With `https`, cookies are secure and HSTS is on."""
+_PROXY = text("RESOLVEAI_TRUSTED_PROXY", "127.0.0.1")
+"""The proxy's IP address, or `*`. Only its `X-Forwarded-For` and `X-Forwarded-Proto` count."""
 BEHIND_TLS = PUBLIC_URL.startswith("https")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
@@ -39,9 +42,8 @@ WAITRESS: dict[str, Any] = {
 
 def _trusted_proxy() -> str:
     """Waitress compares it as text, so a name or a range would never match."""
-    given = text("RESOLVEAI_TRUSTED_PROXY", "127.0.0.1")
     try:
-        return given if given == "*" else str(ip_address(given))
+        return _PROXY if _PROXY == "*" else str(ip_address(_PROXY))
     except ValueError:
         raise ImproperlyConfigured("RESOLVEAI_TRUSTED_PROXY must be one IP address, or *.") from None
 

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -16,14 +17,24 @@ class GuidesModel(ScriptedModel):
         prompt = "".join(each["content"] for each in messages if each["role"] == "system")
         said = [text_of(each) for each in messages if each["role"] == "user"]
         results = [each["content"] for each in messages if each["role"] == "tool"]
+        if said[-1].startswith("{"):
+            return json.dumps(self.judge(json.loads(said[-1])))
         subject = said[-1].split()[-1].strip("?.")
         if prompt.startswith("Answer from: "):
             return prompt.removeprefix("Answer from: ")
         if "refund" in prompt:
             return self.refund(subject, results, careful="twice" in prompt)
         if subject.startswith("P-"):
-            return f"{subject} is {results[0]}." if results else [("track", {"parcel": subject})]
+            if not results:
+                return [("track", {"parcel": subject})]
+            return f"{subject} is {results[0] if 'Say where' in prompt else 'on its way'}."
         return f"You are {said[0].split()[-1]}"
+
+    def judge(self, packet):
+        if "text" in packet:
+            return {"reworded": "You pay nothing to return it within 30 days.", "opposite": "Returns are never free."}
+        is_right = re.search(r"(are free|nothing).* 30 days", json.loads(packet["outcome"])["reply"])
+        return {"explanation": "Scripted.", "step": None, "answer": "pass" if is_right else "fail"}
 
     def refund(self, order, results, careful):
         if not results:

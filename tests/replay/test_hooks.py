@@ -42,7 +42,7 @@ asyncio.run(main())
 
 def documented_hook():
     """The manual's TypeScript, less its annotations, which older versions of Node.js cannot read."""
-    manual = (Path(__file__).parents[2] / "docs/replay.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/programs.md").read_text()
     [example] = re.findall(r"```ts\n(.*?RESOLVEAI_HOOK_URL.*?)```", manual, re.DOTALL)
     return re.sub(r": (string|object|Function)\b", "", example)
 
