@@ -60,6 +60,7 @@ def token_outline(files: Iterable[str], resources: Resources) -> Outline:
         if kind == "dispatch":  # It adds to the conversation, which holds the prompt.
             mentioned -= {one.text for one, adds in zip(tokens, tokens[2:], strict=False) if adds.text == "push"}
         for keys in (defined.get(each, []) for each in mentioned):
+            keys = [key for key in keys if kind != "dispatch" or not _is_answer(cut[key][1])]
             unit.uses.update([key for key in keys if key[0] == file] or keys)
         if name:
             unit.names = {name: 1, re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower(): 1}
@@ -103,13 +104,8 @@ def _parts(tokens: Sequence[_Token]) -> Iterator[tuple[str, Kind, Sequence[_Toke
             opened.append(at)
         elif not token.kind and token.text in _CLOSES:
             del opened[-1:]
-        elif token.text in ("for", "forEach", "map") and token.kind != "string":
-            part = tokens[at - 2 if token.kind else at : _end(tokens, at, indent)]
-            header = part[: next((place for place, each in enumerate(part) if place and each.indent is not None), None)]
-            if any(TOOL_CALL.search(each.text) for each in header):
-                yield DISPATCH, "dispatch", part, False
-        elif token.text == "arguments" and before[1:] == ["."]:
-            yield DISPATCH, "dispatch", tokens[line : _end(tokens, line, indent)], False
+        elif part := _dispatch(tokens, at, line, indent):
+            yield DISPATCH, "dispatch", part, False
         elif token.kind == "string" and token.text.isidentifier() and after != ":":
             labels = before in (["name", ":"], ["id", ":"]) or (before[1:] == ["("] and _MAKES_TOOL.search(before[0]))
             if labels and opened:
@@ -129,6 +125,25 @@ def _parts(tokens: Sequence[_Token]) -> Iterator[tuple[str, Kind, Sequence[_Toke
                     part,
                     not indent or is_function,
                 )
+
+
+def _dispatch(tokens: Sequence[_Token], at: int, line: int, indent: int) -> Sequence[_Token]:
+    """The loop over a model's tool calls that begins here, or the statement that takes a call's arguments here."""
+    token = tokens[at]
+    if token.text == "arguments" and tokens[at - 1].text == ".":
+        return tokens[line : _end(tokens, line, indent)]
+    if token.text not in ("for", "forEach", "map") or token.kind == "string":
+        return ()
+    part = tokens[at - 2 if token.kind else at : _end(tokens, at, indent)]
+    header = part[: next((place for place, each in enumerate(part) if place and each.indent is not None), None)]
+    return part if any(TOOL_CALL.search(each.text) for each in header) else ()
+
+
+def _is_answer(definition: Sequence[_Token]) -> bool:
+    """A variable that holds what the model answered. It leads back to the prompt, which every trial tests."""
+    words = [token.text for token in definition]
+    is_value = words[1:2] == ["="] and not {"=>", "function"}.intersection(words)
+    return is_value and ("await" in words or any(map(TOOL_CALL.search, words[2:])))
 
 
 def _has_body(tokens: Sequence[_Token], opening: int) -> bool:

@@ -477,7 +477,7 @@ def test_a_script_that_takes_one_call_at_a_time_needs_no_loop(old, new, changes)
 const prompt = "Be brief.";
 const refund = async (order) => post("/refunds", order);
 const message = await ask(prompt);
-const [call] = message.tool_calls;
+const call = message.tool_calls[0];
 const result = await refund(JSON.parse(call.function.arguments));
 """
     assert named({"agent.mjs": source}, old, new, via="gateway", tools=["refund"]) == changes
