@@ -142,7 +142,7 @@ def _dispatch(tokens: Sequence[_Token], at: int, line: int, indent: int) -> Sequ
 def _is_answer(definition: Sequence[_Token]) -> bool:
     """A variable that holds what the model answered. It leads back to the prompt, which every trial tests."""
     words = [token.text for token in definition]
-    is_value = words[1:2] == ["="] and not {"=>", "function"}.intersection(words)
+    is_value = words[1:2] == ["="] and "=>" not in words and "function" not in words[:4]
     return is_value and ("await" in words or any(map(TOOL_CALL.search, words[2:])))
 
 

@@ -71,7 +71,7 @@ def caveats(record: GateRecord) -> list[str]:
     if settings := record.revision.overridden:
         found.append(f"It ran with its own {listed(settings)}, so this evidence does not speak for a commit.")
     elif record.branch and not record.revision.commit:
-        found.append("Its files are not those of a commit, so this evidence speaks for no commit.")
+        found.append("It has uncommitted changes, so this evidence does not vouch for any commit.")
     if unfixed := record.verdict.still_failing:
         found.append(f"Not fixed by this release: {_titles(unfixed)}.")
     for fix in record.verdict.fixes:
@@ -79,7 +79,7 @@ def caveats(record: GateRecord) -> list[str]:
             found.append(f"“{', '.join(fix.titles)}” is `{fix.status}`, which resolves nothing.")
     if outdated := [item for item in record.facts.items if item.outdated]:
         found.append(f"Judged by a contract that its scenario has since changed: {_titles(outdated)}.")
-    found += [f"{name} both put this change forward and had a say in what judges it." for name in record.in_both_roles]
+    found += [f"{name} both proposed this change and reviewed its tests." for name in record.in_both_roles]
     return [*found, *_earlier(record.earlier_blocks)]
 
 
