@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 from django.conf import settings
 
+from evaluation.agreement import has_enough_labels
 from evaluation.calibration import Calibration, calibration_of, calibrations
 from evaluation.labels import runs_to_label
 from evaluation.models import EvaluatorVersion
@@ -224,7 +225,8 @@ def print_calibrations(found: Sequence[Calibration]) -> None:
         if each.right_step:
             out.print(f"Names the reviewer's step: {each.right_step}")
         if each.below_the_bar:
-            out.print(f"It does not count in a gate. {each.below_the_bar}")
+            meanwhile = "" if has_enough_labels(figures) else ", except for items on which it passes a test"
+            out.print(f"It does not count in a gate{meanwhile}. {each.below_the_bar}")
         _print_some(("Flips", "People", "Before", "After"), [(f.run, f.people, f.before, f.after) for f in each.flips])
         _print_some(("Disagrees on", "People", "It"), [(d.run, d.people, d.evaluator) for d in each.disagreements])
 

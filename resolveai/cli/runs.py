@@ -135,7 +135,7 @@ def about_assumed_writes(shown: Run, tools: list[str]) -> str:
 
 def _print_heading(shown: Run) -> None:
     """Lines, where a table would fold the id that the reader has to copy."""
-    heading = f"{shown.key}  {shown.agent.name}  {shown.started_at:%Y-%m-%d %H:%M:%S} UTC  {shown.verdict}"
+    heading = f"{shown.key}  {shown.agent.name}  {shown.started_at:%Y-%m-%d %H:%M:%S} UTC  verdict: {shown.verdict}"
     out.print(heading, style="bold")
     if (document := shown.document) is None:
         out.print("  Its content was erased.")
