@@ -27,14 +27,14 @@ class Reliability(View):
     scenarios: list[ScenarioPasses]
 
 
-def reliability(tallies: Sequence[ScenarioPasses]) -> Reliability:
+def reliability(scenarios: Sequence[ScenarioPasses]) -> Reliability:
     """The unbiased estimate for each scenario, averaged over those with at least k runs."""
-    most = min(max((tally.runs for tally in tallies), default=0), MAX_K)
-    chances = [[comb(t.passed, k) / comb(t.runs, k) for t in tallies if t.runs >= k] for k in range(1, most + 1)]
+    most = min(max((each.runs for each in scenarios), default=0), MAX_K)
+    chances = [[comb(t.passed, k) / comb(t.runs, k) for t in scenarios if t.runs >= k] for k in range(1, most + 1)]
     return Reliability(
         pass_k=[round(fmean(each), 6) for each in chances],
         scenarios_k=[len(each) for each in chances],
-        runs=sum(tally.runs for tally in tallies),
-        unknown=sum(tally.unknown for tally in tallies),
-        scenarios=list(tallies),
+        runs=sum(each.runs for each in scenarios),
+        unknown=sum(each.unknown for each in scenarios),
+        scenarios=list(scenarios),
     )

@@ -31,7 +31,7 @@ class _Distribution(NamedTuple):
 
 
 def paired_p(tables: Iterable[Table]) -> float:
-    """The chance of the candidate passing this little or less, if within each item the sides are alike."""
+    """The chance of the new revision passing this little or less, if within each item the sides are alike."""
     counted = Counter(tables)
     strata: Counter[_Distribution] = Counter()
     for table, times in counted.items():
@@ -68,7 +68,7 @@ def trials_to_show(alpha: float, least: int) -> int:
 
 
 def _null(table: Table) -> _Distribution:
-    """The hypergeometric law of the candidate's passes, given both sides' total."""
+    """The hypergeometric law of the new revision's passes, given both sides' total."""
     passes = table.baseline_passes + table.candidate_passes
     possible = range(max(0, passes - table.baseline_trials), min(passes, table.candidate_trials) + 1)
     weights = (comb(table.candidate_trials, k) * comb(table.baseline_trials, passes - k) for k in possible)

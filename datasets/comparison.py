@@ -113,29 +113,27 @@ def step_diff(row: ItemComparison) -> list[StepPair]:
     ]
 
 
-def result_of(baseline: Side, candidate: Side) -> Result:
+def result_of(baseline: Side, new: Side) -> Result:
     """By the gate's tests of one item. A trial that was not decided counts towards neither a break nor a fix."""
     judged = baseline.trials - baseline.undecided
-    if is_fixed(judged - baseline.passed, Table(baseline.passed, baseline.trials, candidate.passed, candidate.trials)):
+    if is_fixed(judged - baseline.passed, Table(baseline.passed, baseline.trials, new.passed, new.trials)):
         return "fixed"
-    if fisher_p(Table(baseline.passed, baseline.trials, *_decided(candidate))) <= ALPHA:
+    if fisher_p(Table(baseline.passed, baseline.trials, *_decided(new))) <= ALPHA:
         return "broken"
-    alike = baseline.passed == candidate.passed and not baseline.undecided and not candidate.undecided
+    alike = baseline.passed == new.passed and not baseline.undecided and not new.undecided
     return "unchanged" if alike else "inconclusive"
 
 
-def _compare_item(item: Item, title: str, baseline: Side, candidate: Side) -> ItemComparison:
-    result = result_of(baseline, candidate)
-    return ItemComparison(
-        item.pk, title, result, baseline.unstable, baseline, candidate, _reason(result, baseline, candidate)
-    )
+def _compare_item(item: Item, title: str, baseline: Side, new: Side) -> ItemComparison:
+    result = result_of(baseline, new)
+    return ItemComparison(item.pk, title, result, baseline.unstable, baseline, new, _reason(result, baseline, new))
 
 
-def _reason(result: Result, baseline: Side, candidate: Side) -> str:
-    if waiting := baseline.waiting + candidate.waiting:
+def _reason(result: Result, baseline: Side, new: Side) -> str:
+    if waiting := baseline.waiting + new.waiting:
         return f"{waiting} of its trials have not run."
-    if candidate.trouble or baseline.trouble:
-        return f"New revision: {candidate.trouble}" if candidate.trouble else f"Baseline: {baseline.trouble}"
+    if new.trouble or baseline.trouble:
+        return f"New revision: {new.trouble}" if new.trouble else f"Baseline: {baseline.trouble}"
     return "So few trials could differ by chance. Run more." if result == "inconclusive" else ""
 
 

@@ -111,9 +111,6 @@ class Membership(Immutable):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["version", "item"], name="member_once")]
 
-    def __str__(self) -> str:
-        return f"Item {self.item_id} in version {self.version_id}"
-
 
 class RegressionBatch(models.Model):
     """One revision, replayed on what one dataset version stored."""
@@ -125,9 +122,6 @@ class RegressionBatch(models.Model):
 
     class Meta:
         verbose_name_plural = "regression batches"
-
-    def __str__(self) -> str:
-        return f"{self.revision} on {self.version}"
 
     @property
     def agent(self) -> Agent:

@@ -81,7 +81,7 @@ def concerns(version: DatasetVersion) -> dict[int, list[Concern]]:
     Loose: it is good traffic, and is held neither to its arguments nor to its reply.
     """
     items = version.items
-    tallies = (
+    counts = (
         Trial.objects.filter(item__in=items.values("frozen"), state=Trial.State.JUDGED, counts_in_gate=True)
         .values_list("item", "revision")
         .annotate(passed=Count("pk", filter=Q(verdict="pass")), failed=Count("pk", filter=Q(verdict="fail")))
@@ -93,8 +93,8 @@ def concerns(version: DatasetVersion) -> dict[int, list[Concern]]:
             .exclude(scenario_version__scenario__current=F("scenario_version"))
             .values_list("frozen", flat=True)
         ),
-        "flaky": {frozen for frozen, _, passed, failed in tallies if passed and failed},
-        "never_passed": {row[0] for row in tallies} - {frozen for frozen, _, passed, _ in tallies if passed},
+        "flaky": {frozen for frozen, _, passed, failed in counts if passed and failed},
+        "never_passed": {row[0] for row in counts} - {frozen for frozen, _, passed, _ in counts if passed},
         "loose": {
             frozen for frozen, spec in sampled.iterator(100) if spec and spec.contract and not spec.contract.is_strict
         },

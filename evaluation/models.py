@@ -90,9 +90,6 @@ class Result(Immutable):
             models.UniqueConstraint(fields=["version", "run"], condition=~models.Q(status="error"), name="result_once")
         ]
 
-    def __str__(self) -> str:
-        return f"{self.version} on run {self.run_id}: {self.status}"
-
 
 class ItemTest(Immutable):
     """How a judge did on replies to one item whose verdict is known. It quotes no content."""
@@ -106,9 +103,6 @@ class ItemTest(Immutable):
     class Meta:
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["version", "subject"], name="item_test_once")]
-
-    def __str__(self) -> str:
-        return f"Test of {self.version}"
 
 
 class Label(Immutable):
@@ -125,9 +119,6 @@ class Label(Immutable):
     class Meta:
         permissions = [("label_run", "Can label runs")]
 
-    def __str__(self) -> str:
-        return f"Run {self.run_id} {'failed' if self.failed else 'passed'}"
-
     @property
     def agent(self) -> Agent:
         return self.run.agent
@@ -143,9 +134,6 @@ class Ruling(models.Model):
 
     class Meta:
         default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"Ruling on run {self.run_id}"
 
 
 class OwnAnswers(Document):
@@ -166,6 +154,3 @@ class Recheck(models.Model):
     answers = DocumentField[list[OwnAnswers]](list[OwnAnswers])
     basis = models.CharField(max_length=64, help_text="A digest of the settings under which they were found.")
     checked_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"Recheck of agent {self.agent_id}"

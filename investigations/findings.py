@@ -38,7 +38,7 @@ def case_findings(investigation: Investigation) -> Findings:
     return replace(reviewed, checks=checks)
 
 
-def case_summary(investigation: Investigation) -> str:
+def current_summary(investigation: Investigation) -> str:
     # An erased run has no checks left to name.
     if investigation.run.document and (found := triage(investigation.agent.name, case_findings(investigation))):
         return found.summary

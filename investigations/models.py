@@ -138,9 +138,6 @@ class Review(Immutable):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["investigation", "number"], name="review_once")]
 
-    def __str__(self) -> str:
-        return f"{self.verdict} by {self.reviewed_by}"
-
     @property
     def agent(self) -> Agent:
         return self.investigation.agent

@@ -60,14 +60,14 @@ def drop_triggers(using: str = DEFAULT_DB_ALIAS) -> None:
                 cursor.execute(f"DROP TRIGGER IF EXISTS {name}")
 
 
-def unguarded_tables() -> list[str]:
-    """Those with a trigger that was dropped or switched off."""
+def unprotected_tables() -> list[str]:
+    """The tables with a trigger that was dropped or switched off."""
     connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
         cursor.execute(_FIRING[connection.vendor])
         firing = {name for (name,) in cursor.fetchall()}
-    guarded = _immutable_models()
-    return [each._meta.db_table for each in guarded if not firing.issuperset(_trigger_names(each, connection.vendor))]
+    facts = _immutable_models()
+    return [each._meta.db_table for each in facts if not firing.issuperset(_trigger_names(each, connection.vendor))]
 
 
 def _immutable_models() -> list[type[Immutable]]:

@@ -210,7 +210,7 @@ class PublicKey(View):
 class BaselineEndpoint(Endpoint):
     @operation(permission="releases.view_baseline")
     def get(self, query: BaselineQuery) -> BaselineAnswer:
-        """The revision that this candidate would be compared with."""
+        """The revision that this new revision would be compared with."""
         return _answer(baseline_for(agent_named(query.agent, self.user), printable(query.candidate).split()))
 
     @operation(permission="releases.manage_release")

@@ -29,12 +29,14 @@ def earlier_blocks(release: ReleaseCandidate) -> list[Comparison]:
     before = ReleaseCandidate.objects.filter(agent=release.agent_id, pk__lt=release.pk)
     shipped = before.filter(Q(external_approval="approved") | Q(production_release="deployed"))
     unsettled = ~Exists(shipped.filter(branch=OuterRef("branch"), pk__gte=OuterRef("pk")))
-    cases = release.carried.values("investigation")
+    claimed = release.carried.values("investigation")
     same_source = Q(revision__fingerprint=release.revision.fingerprint)
     releases = before.filter(
-        Q(unsettled, branch=release.branch) | same_source | Q(remediations__investigation__in=cases)
+        Q(unsettled, branch=release.branch) | same_source | Q(remediations__investigation__in=claimed)
     )
-    verifications = release.agent.remediations.filter(Q(investigation__in=cases) | same_source).values("verifications")
+    verifications = release.agent.remediations.filter(Q(investigation__in=claimed) | same_source).values(
+        "verifications"
+    )
     related = Q(release__in=releases) | Q(pk__in=verifications)
     recent = Q(release__in=before.filter(unsettled, created_at__gte=release.created_at - _LATELY))
     stopped = Q(Exists(_failed_trials(OuterRef("pk"), OuterRef("revision"))), verdict=None, finished_at__isnull=False)
@@ -43,7 +45,7 @@ def earlier_blocks(release: ReleaseCandidate) -> list[Comparison]:
     return list(ranked.select_related("revision", "release").defer("terms").order_by(*_NEAREST_FIRST)[:_LISTED])
 
 
-def blocks_of_case(remediation: Remediation) -> list[Comparison]:
+def blocks_of_investigation(remediation: Remediation) -> list[Comparison]:
     """The blocked verifications and releases that claimed the same failure, newest first."""
     claims = remediation.investigation.remediations
     tries = Q(pk__in=claims.values("verifications")) | Q(release__in=claims.values("releases"))

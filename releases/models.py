@@ -51,9 +51,6 @@ class Comparison(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, db_index=True)
 
-    def __str__(self) -> str:
-        return f"{self.revision} against {self.baseline or 'no baseline'}"
-
     @property
     def remote(self) -> bool:
         return self.venue == Batch.Venue.REMOTE
@@ -270,9 +267,6 @@ class Recurrence(Immutable):
     repeats = models.ForeignKey(Investigation, models.PROTECT, related_name="recurrences")
     release = models.ForeignKey(ReleaseCandidate, models.PROTECT, related_name="recurrences")
 
-    def __str__(self) -> str:
-        return f"#{self.investigation_id} repeats #{self.repeats_id}"
-
     @property
     def agent(self) -> Agent:
         return self.release.agent
@@ -300,9 +294,6 @@ class Evidence(Immutable):
     class Meta:
         verbose_name_plural = "evidence"
 
-    def __str__(self) -> str:
-        return self.digest[:12]
-
     @property
     def agent(self) -> Agent:
         return self.release.agent
@@ -326,9 +317,6 @@ class PolicyVersion(Immutable):
         verbose_name_plural = _("gate policies")
         constraints = [models.UniqueConstraint(fields=["agent", "number"], name="policy_version_once")]
 
-    def __str__(self) -> str:
-        return f"{self.agent} policy v{self.number}"
-
 
 class Baseline(Immutable):
     class Cause(models.TextChoices):
@@ -341,6 +329,3 @@ class Baseline(Immutable):
     cause = models.CharField(max_length=12, choices=Cause)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.revision} ({self.cause})"

@@ -26,10 +26,12 @@ def gate_record(
     release: ReleaseCandidate, comparison: Comparison, facts: GateFacts, verdict: GateVerdict
 ) -> GateRecord:
     version, newest = release.dataset_version, head()
-    cases = tuple(_case(remediation, version) for remediation in release.carried.order_by("investigation"))
+    fixes = tuple(
+        _investigation_record(remediation, version) for remediation in release.carried.order_by("investigation")
+    )
     reviewers = {*version.items.values_list("candidate__approved_by__username", flat=True).distinct()}
-    reviewers |= {version.published_by.username, *(case.reviewed_by for case in cases)}
-    proposers = {release.created_by.username, comparison.created_by.username, *(case.proposed_by for case in cases)}
+    reviewers |= {version.published_by.username, *(fix.reviewed_by for fix in fixes)}
+    proposers = {release.created_by.username, comparison.created_by.username, *(fix.proposed_by for fix in fixes)}
     return GateRecord(
         release=release.pk,
         agent=release.agent.name,
@@ -39,7 +41,7 @@ def gate_record(
         dataset=dataset_record(release),
         evaluators=comparison.evaluators,
         policy=PolicyRecord(comparison.policy_version, digest(facts.policy)),
-        cases=cases,
+        cases=fixes,
         created_by=release.created_by.username,
         reviewers=tuple(sorted(filter(None, reviewers))),
         in_both_roles=tuple(sorted((reviewers | _standard_setters(comparison)) & proposers)),
@@ -82,7 +84,7 @@ def _standard_setters(comparison: Comparison) -> set[str]:
     return {each.created_by.username for each in (policy, pin) if each}
 
 
-def _case(remediation: Remediation, version: DatasetVersion) -> InvestigationRecord:
+def _investigation_record(remediation: Remediation, version: DatasetVersion) -> InvestigationRecord:
     """With the scenario version that the item was judged by, which may be older than the current one."""
     item = version.items.filter(investigation=remediation.investigation_id, origin=Origin.FAILURE).first()
     review, scenario = remediation.investigation.review, item.scenario_version if item else None

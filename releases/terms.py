@@ -24,24 +24,24 @@ def gate_items(revision: Revision, items: Sequence[Item], blocks: Sequence[Compa
     resolved = set(agent.investigations.filter(state=Investigation.State.RESOLVED).values_list("pk", flat=True))
     withdrawn = set(agent.candidates.filter(state=Candidate.State.WITHDRAWN).values_list("pk", flat=True))
     erased = set(agent.frozen_items.filter(spec=None).values_list("pk", flat=True))
-    shipped, outdated = _shipped_cases(agent), _outdated_versions(agent)
+    shipped, outdated = _shipped_fixes(agent), _outdated_versions(agent)
     blocked_before, intermittent = regressed_items(blocks), intermittent_items(blocks, revision)
     failures = confirmed_failures(items)
-    unguarded = missing_guards(agent, items, {case: each for case, each in failures.items() if case not in resolved})
+    unguarded = missing_guards(agent, items, {key: each for key, each in failures.items() if key not in resolved})
     namesakes = Counter(item.label for item in items)
 
     def gate_item(item: Item) -> ItemTrials:
         # A withdrawn item stays in its version, but no longer speaks for its failure.
-        case = None if item.candidate_id in withdrawn else item.investigation_id
-        own = case if item.origin == Origin.FAILURE else None
+        failure = None if item.candidate_id in withdrawn else item.investigation_id
+        own = failure if item.origin == Origin.FAILURE else None
         return ItemTrials(
             key=item_key(item),
             title=item.label if namesakes[item.label] == 1 else f"{item.label} [{item_key(item)}]",
             role=cast(ItemRole, item.role),
             digest=item.frozen.digest,
             kind=item.frozen.kind,
-            case=case,
-            standing="resolved" if case in resolved else "unresolved" if case else None,
+            case=failure,
+            standing="resolved" if failure in resolved else "unresolved" if failure else None,
             shipped=item.investigation_id in shipped,
             critical=item.critical,
             exempt="capability" if item.capability else "quarantined" if item.quarantined else None,
@@ -57,7 +57,7 @@ def gate_items(revision: Revision, items: Sequence[Item], blocks: Sequence[Compa
     return tuple(map(gate_item, items))
 
 
-def _shipped_cases(agent: Agent) -> set[int]:
+def _shipped_fixes(agent: Agent) -> set[int]:
     deployed = agent.remediations.filter(
         carriers__state=ReleaseCandidate.State.READY,
         carriers__production_release=ReleaseCandidate.Production.DEPLOYED,

@@ -36,7 +36,7 @@ def start_regression_batch(
 def start_experiment(
     version: DatasetVersion,
     baseline: Revision,
-    candidate: Revision,
+    new: Revision,
     *,
     by: User,
     trials: int = 3,
@@ -44,15 +44,15 @@ def start_experiment(
     limits: BatchLimits | None = None,
 ) -> Experiment:
     by.require(PERMISSION, agent=version.agent.name)
-    variable = changed_variable(baseline, candidate)
-    planned = plan(version, [baseline, candidate], trials, tag)
+    variable = changed_variable(baseline, new)
+    planned = plan(version, [baseline, new], trials, tag)
     with transaction.atomic():
         return Experiment.objects.create(
             agent=version.agent,
             version=version,
             tag=tag or "",
             baseline=baseline,
-            candidate=candidate,
+            candidate=new,
             variable=variable,
             trials=trials,
             batch=start_batch(
@@ -70,15 +70,15 @@ def plan(version: DatasetVersion, revisions: Sequence[Revision], trials: int, ta
     return [Planned(item.frozen, revision, trials, item.held_out) for revision in revisions for item in items.values()]
 
 
-def changed_variable(baseline: Revision, candidate: Revision) -> Experiment.Variable:
+def changed_variable(baseline: Revision, new: Revision) -> Experiment.Variable:
     """The one thing that differs. With two, nobody could say which of them made the difference."""
-    before, after = baseline.source, candidate.source
+    before, after = baseline.source, new.source
     settings = {name for name in before.config | after.config if before.config.get(name) != after.config.get(name)}
     changed = {_variable_of(name) for name in settings}
-    if before.tree != after.tree or (not changed and baseline.fingerprint != candidate.fingerprint):
+    if before.tree != after.tree or (not changed and baseline.fingerprint != new.fingerprint):
         changed.add(Experiment.Variable.CODE)
     if not changed:
-        raise Invalid("nothing_changed", f"{baseline} and {candidate} are the same code and configuration.")
+        raise Invalid("nothing_changed", f"{baseline} and {new} are the same code and configuration.")
     if len(changed) > 1:
         raise Invalid("several_variables", f"{' and '.join(sorted(changed))} both differ. Change one at a time.")
     return changed.pop()

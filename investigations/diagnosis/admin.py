@@ -1,4 +1,4 @@
-"""Asking for a diagnosis. The case page shows the answer."""
+"""Asking for a diagnosis. The investigation's page shows the answer."""
 
 from django.utils.translation import gettext_lazy as _
 

@@ -7,8 +7,8 @@ class DiagnosisConfig(GovernedApp):
     grants = {"request_diagnosis": [Role.QA_OWNER, Role.ENGINEER]}
 
     def ready(self) -> None:
-        from investigations.diagnosis.drafts import erase_diagnoses
         from investigations.diagnosis.selectors import add_diagnosis
+        from investigations.diagnosis.services import erase_diagnoses
         from investigations.evidence.projection import contributes
         from runs.events import runs_erased
 

@@ -1,4 +1,4 @@
-"""A case's evidence for a coding agent, over the Model Context Protocol. Every tool only reads."""
+"""An investigation's evidence for a coding agent, over the Model Context Protocol. Every tool only reads."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -53,9 +53,9 @@ class EvidenceReader:
         limit: Limit = 20,
     ) -> object:
         """List investigations, newest first. Confirmed ones wait for a fix. `before` is an id, for the next page."""
-        cases = listed_investigations(self.user, state=state)
-        cases = cases.filter(pk__lt=before) if before is not None else cases
-        return [summarize(case) for case in cases[:limit]]
+        rows = listed_investigations(self.user, state=state)
+        rows = rows.filter(pk__lt=before) if before is not None else rows
+        return [summarize(row) for row in rows[:limit]]
 
     def get_case(self, id: Number) -> object:
         """One investigation's evidence: checks, first divergence, reviews and progress. get_run gives its steps."""
@@ -68,9 +68,9 @@ class EvidenceReader:
 
     def get_replays(self, id: Number, limit: Limit = 20) -> object:
         """The newest replays of this investigation, each with its revision, verdict, misses and run."""
-        case = investigation_numbered(id, self.user)
-        items = visible_candidates(self.user).filter(investigation=case.representative or case).values("frozen")
-        about = Q(item__in=items) | Q(item__in=case.run.frozen_items.values("pk"), hidden=False)
+        row = investigation_numbered(id, self.user)
+        items = visible_candidates(self.user).filter(investigation=row.representative or row).values("frozen")
+        about = Q(item__in=items) | Q(item__in=row.run.frozen_items.values("pk"), hidden=False)
         trials = Trial.objects.filter(about, batch__in=visible_batches(self.user))
         newest = trials.select_related("item", "revision", "run").defer("item__spec").order_by("-pk")[:limit]
         return [trial_view(trial, self.user) for trial in newest]
@@ -107,13 +107,8 @@ def engineer(agents: Sequence[str] = ()) -> User:
 def build_server(user: User) -> MCPServer:
     server, reader = MCPServer("resolveai", instructions=INSTRUCTIONS, version=__version__), EvidenceReader(user)
     register = server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
-    register(_as_json(reader.list_cases))
-    register(_as_json(reader.get_case))
-    register(_as_json(reader.get_contract))
-    register(_as_json(reader.get_replays))
-    register(_as_json(reader.search_runs))
-    register(_as_json(reader.get_run))
-    register(_as_json(reader.get_step))
+    for name in ("list_cases", "get_case", "get_contract", "get_replays", "search_runs", "get_run", "get_step"):
+        register(_as_json(getattr(reader, name)))
     return server
 
 

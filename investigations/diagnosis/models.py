@@ -40,9 +40,6 @@ class Diagnosis(models.Model):
         ]
         permissions = [("request_diagnosis", "Can ask the model for a diagnosis")]
 
-    def __str__(self) -> str:
-        return f"Diagnosis {self.pk} of investigation {self.investigation_id}"
-
     @property
     def agent(self) -> Agent:
         return self.investigation.agent

@@ -1,4 +1,7 @@
-"""Asking for a diagnosis."""
+"""Asking for a diagnosis, and erasing one."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from evaluation.execution import model_server
 from investigations.diagnosis import tasks
@@ -23,3 +26,7 @@ def request_diagnosis(investigation: Investigation, *, by: User) -> Diagnosis:
             ledger.record("diagnosis.requested", diagnosis, content_hash=diagnosis.evidence_hash, model=model)
         enqueue(tasks.diagnose, diagnosis.pk)
     return diagnosis
+
+
+def erase_diagnoses(run_ids: Sequence[int], **_: Any) -> None:
+    Diagnosis.objects.filter(run__in=run_ids).update(record=None)

@@ -22,7 +22,7 @@ from investigations.drafts import (
     try_contract,
 )
 from investigations.events import investigation_corrected
-from investigations.findings import case_summary, judged_anew
+from investigations.findings import current_summary, judged_anew
 from investigations.models import DEFAULT_DATASET, Candidate, Investigation, Origin, Review
 from investigations.services import candidates, groups
 from kernel.documents import Document, Json, printable
@@ -195,7 +195,7 @@ def _decide(
     elif investigation.state != State.CONFIRMED:
         investigation.confirm()
     investigation.review, investigation.representative, investigation.facts_requested = made, None, ""
-    investigation.summary = case_summary(investigation)
+    investigation.summary = current_summary(investigation)
     groups.save_with_members(investigation)
     event = f"investigation.{investigation.state}"
     ledger.record(event, investigation, reason=decision.reason, content_hash=run.content_hash, review=made.pk)

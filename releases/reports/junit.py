@@ -6,13 +6,13 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from releases.evidence.package import Package
 from releases.reports.phrases import one_line, spaced
 
-_Case = tuple[str, str | None, str]
+_Test = tuple[str, str | None, str]
 """A name, `failure`, `skipped` or None for a pass, and a message."""
 
 
 def render(package: Package) -> str:
     verdict, agent = package.record.verdict, package.record.agent
-    conditions: list[_Case] = [
+    conditions: list[_Test] = [
         (
             each.name,
             "failure" if each.blocks else "skipped" if each.status == "not_required" else None,
@@ -21,7 +21,7 @@ def render(package: Package) -> str:
         for each in verdict.conditions
     ]
     titles = Counter(one_line(item.title) for item in verdict.items)
-    items: list[_Case] = [
+    items: list[_Test] = [
         (
             item.title if titles[one_line(item.title)] == 1 else f"{item.title} [{item.key}]",
             "failure" if item.status == "blocking" else None if item.status in ("passing", "fixed") else "skipped",
@@ -35,12 +35,12 @@ def render(package: Package) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _suite(name: str, cases: list[_Case]) -> Element:
-    results = Counter(result for _, result, _ in cases)
-    counts = {"tests": len(cases), "failures": results["failure"], "errors": 0, "skipped": results["skipped"]}
+def _suite(name: str, tests: list[_Test]) -> Element:
+    results = Counter(result for _, result, _ in tests)
+    counts = {"tests": len(tests), "failures": results["failure"], "errors": 0, "skipped": results["skipped"]}
     suite = Element("testsuite", {key: str(value) for key, value in counts.items()}, name=one_line(name))
-    for title, result, message in cases:
-        case = SubElement(suite, "testcase", classname=one_line(name), name=one_line(title))
+    for title, result, message in tests:
+        test = SubElement(suite, "testcase", classname=one_line(name), name=one_line(title))
         if result:
-            SubElement(case, result, message=one_line(message)).text = one_line(message)
+            SubElement(test, result, message=one_line(message)).text = one_line(message)
     return suite

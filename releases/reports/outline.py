@@ -105,7 +105,7 @@ def _overview(package: Package) -> list[tuple[str, str]]:
 
 
 def _fix_table(record: GateRecord) -> Table:
-    reviewers = {case.investigation: case.reviewed_by for case in record.cases}
+    reviewers = {each.investigation: each.reviewed_by for each in record.cases}
     rows = [
         (
             f"Investigation {fix.case}: {', '.join(fix.titles)}",

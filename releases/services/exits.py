@@ -46,10 +46,10 @@ def leave(release: ReleaseCandidate, ledger: Ledger) -> None:
     abandon(release.comparison, release.exit_reason)
     ledger.record(f"release.{release.state}", release, reason=release.exit_reason)
     if release.state == ReleaseCandidate.State.REJECTED:
-        reopen_cases(release, ledger)
+        reopen_investigations(release, ledger)
 
 
-def reopen_cases(release: ReleaseCandidate, ledger: Ledger) -> None:
+def reopen_investigations(release: ReleaseCandidate, ledger: Ledger) -> None:
     """A fix that cannot ship has resolved nothing, unless an earlier release did ship it."""
     claimed = release.remediations.exclude(state=Remediation.State.SUPERSEDED)
     unshipped = claimed.exclude(carriers__production_release=ReleaseCandidate.Production.DEPLOYED)

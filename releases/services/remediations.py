@@ -11,7 +11,7 @@ from kernel.tasks import enqueue
 from releases.bindings import scenario_moved
 from releases.gate.facts import GateFacts
 from releases.guards import with_guards
-from releases.history import blocks_of_case
+from releases.history import blocks_of_investigation
 from releases.models import Remediation
 from releases.services.claims import claim, require_confirmed
 from releases.services.comparisons import require_current_baseline, sides_for, start_comparison
@@ -51,7 +51,7 @@ def verify_remediation(remediation: Remediation, *, by: User) -> Remediation:
         version = _version_holding(investigation)
         items = items_of(version)
         own = with_guards([item for item in items if item.investigation_id == investigation.pk], items)
-        tested = gate_items(remediation.revision, own, blocks_of_case(remediation))
+        tested = gate_items(remediation.revision, own, blocks_of_investigation(remediation))
         terms = GateFacts(tested, claims=(claim_of(remediation),), verification=True)
         require_current_baseline(sides)
         comparison = start_comparison(version, sides, terms, by=by, fresh=True)

@@ -19,7 +19,7 @@ from releases.records import gate_record
 from releases.services.claims import claim
 from releases.services.comparisons import abandon
 from releases.services.erasure import erasable_titles
-from releases.services.exits import leave, reopen_cases
+from releases.services.exits import leave, reopen_investigations
 from releases.services.keys import current_key, private_half
 
 
@@ -87,7 +87,7 @@ def _conclude_release(
         partial=bool(package.record.dataset.why_partial),
     )
     if trusted and verdict.blocking:
-        reopen_cases(release, ledger)
+        reopen_investigations(release, ledger)
     elif trusted:
         _verify_claims(release, comparison, verdict, ledger)
 

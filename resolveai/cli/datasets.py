@@ -162,21 +162,21 @@ def sample(agent: str, name: str, count: int, keys: tuple[str, ...], role: str, 
 def propose(investigation: int, approve: bool, at_once: bool) -> None:
     """Propose variants and guards for a confirmed investigation."""
     operator = open_data()
-    case = investigation_numbered(investigation, operator)
-    proposed = propose_from_case(case, by=operator)
+    failure = investigation_numbered(investigation, operator)
+    proposed = propose_from_case(failure, by=operator)
     if at_once:  # Also the drafts that an earlier `propose` left.
-        proposed = list(case.candidates.filter(state=Candidate.State.DRAFT).order_by("pk"))
+        proposed = list(failure.candidates.filter(state=Candidate.State.DRAFT).order_by("pk"))
     _report(proposed, operator, approve or at_once)
     if guards := [each for each in proposed if each.role == ItemRole.GUARD]:
         notes.print("Nobody has reviewed the guards' runs. Retire any in which the agent was wrong too:")
         for guard in guards:
             notes.print(f"  {guard.key}: {brief(guard.frozen.spec and guard.frozen.spec.input, 200)}")
-    if not case.candidates.filter(role=ItemRole.GUARD).exists():
+    if not failure.candidates.filter(role=ItemRole.GUARD).exists():
         notes.print("No run is known to have made the blamed call rightly. To guard one that did:")
-        notes.print(f"  resolveai dataset sample --agent {shlex.quote(case.agent.name)} --run ID --role guard")
-    if at_once and (original := standing_candidate(case)):
-        version = publish_dataset(dataset_named(case.agent, original.dataset), by=operator, note="")
-        _print_published(version, operator, f" --fixes {case.pk}")
+        notes.print(f"  resolveai dataset sample --agent {shlex.quote(failure.agent.name)} --run ID --role guard")
+    if at_once and (original := standing_candidate(failure)):
+        version = publish_dataset(dataset_named(failure.agent, original.dataset), by=operator, note="")
+        _print_published(version, operator, f" --fixes {failure.pk}")
 
 
 @dataset.command("approve")

@@ -110,23 +110,23 @@ def confirm(
     contract = parse(loads(file.read()), dict[str, Json]) if file else {}
     contract |= {name: value for name, value in stated.items() if value}
     operator = open_data()
-    case = investigation_numbered(number, operator)
-    if not amend(draft_contract(case), contract).has_checks:
+    failure = investigation_numbered(number, operator)
+    if not amend(draft_contract(failure), contract).has_checks:
         raise Invalid(
             "empty_contract", "Say what was wrong, with --forbid, --require, --reply-fact, --answer or --contract."
         )
-    if require and (unmeant := [tool for tool in assumed_writes(case.run) if tool not in (*require, *forbid)]):
-        message = f"--require rules out every other write. {about_assumed_writes(case.run, unmeant)}"
+    if require and (unmeant := [tool for tool in assumed_writes(failure.run) if tool not in (*require, *forbid)]):
+        message = f"--require rules out every other write. {about_assumed_writes(failure.run, unmeant)}"
         raise Invalid("undeclared_effect", f"{message} Declare or --forbid the rest.")
     item = {"contract": contract, "title": title, "critical": critical, "dataset": dataset}
     decision = parse({"verdict": "regression_candidate", "reason": reason, "whole_group": group} | item, Decision)
-    (correct_review if correct else review)(case, decision, by=operator)
-    _print_group(case)
-    for each in judge_standings(case):
+    (correct_review if correct else review)(failure, decision, by=operator)
+    _print_group(failure)
+    for each in judge_standings(failure):
         verdict = "counts for this item" if each.counts else "does NOT count for this item, which cannot pass"
         out.print(f"The judge {each.judge} {verdict}. {each.reason}")
-    out.print(f"Confirmed. Next, add variants and guards: resolveai dataset propose {case.pk} --publish")
-    note_link(Investigation, case.pk)
+    out.print(f"Confirmed. Next, add variants and guards: resolveai dataset propose {failure.pk} --publish")
+    note_link(Investigation, failure.pk)
 
 
 @investigation.command()
@@ -138,8 +138,8 @@ def dismiss(number: int, reason: str, group: bool, correct: bool) -> None:
     """Dismiss a false alarm."""
     operator = open_data()
     decision = parse({"verdict": "false_positive", "reason": reason, "whole_group": group}, Decision)
-    (correct_review if correct else review)(case := investigation_numbered(number, operator), decision, by=operator)
-    _print_group(case)
+    (correct_review if correct else review)(failure := investigation_numbered(number, operator), decision, by=operator)
+    _print_group(failure)
     out.print("Dismissed.")
 
 

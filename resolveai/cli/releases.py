@@ -50,9 +50,9 @@ def release() -> None:
 def propose(investigation: int, revision: str | None, summary: str, trials: int | None) -> None:
     """Claim that a revision, by default the source as it stands, fixes a confirmed INVESTIGATION."""
     operator = open_data()
-    case = investigation_numbered(investigation, operator)
-    fix = resolve_revision(case.agent, by=operator, name=revision)
-    proposed = remediations.propose_remediation(case, fix, by=operator, summary=summary, trials=trials)
+    failure = investigation_numbered(investigation, operator)
+    fix = resolve_revision(failure.agent, by=operator, name=revision)
+    proposed = remediations.propose_remediation(failure, fix, by=operator, summary=summary, trials=trials)
     print_json(show_remediation(proposed))
     out.print(f"Proposed remediation {proposed.pk}. Next: `resolveai release verify {proposed.pk}`.")
 
@@ -61,7 +61,7 @@ def propose(investigation: int, revision: str | None, summary: str, trials: int 
 @_number
 @json_option
 def verify(number: int) -> None:
-    """Replay the case of remediation NUMBER on both sides. Exits with 0 only if it is verified."""
+    """Replay the failure of remediation NUMBER on both sides. Exits with 0 only if it is verified."""
     operator = open_data()
     with batch_progress(resumable=False):
         shown = show_remediation(remediations.verify_remediation(remediation_numbered(number, operator), by=operator))

@@ -18,7 +18,7 @@ from kernel import ledger
 from kernel.documents import View
 from kernel.errors import Problem
 from kernel.home import home
-from kernel.immutability import unguarded_tables
+from kernel.immutability import unprotected_tables
 from kernel.setup import ensure_database
 from kernel.tasks import QUEUES
 from replay.config import agent_settings
@@ -122,9 +122,9 @@ def _keys() -> Answer:
 
 def _ledger() -> Answer:
     head = ledger.verify()
-    if tables := unguarded_tables():
+    if tables := unprotected_tables():
         repair = "python -m django migrate --settings resolveai.settings"
-        return "fault", f"A trigger that guards {tables[0]} is gone or off. To put it back, run: {repair}"
+        return "fault", f"A trigger that protects {tables[0]} is gone or off. To put it back, run: {repair}"
     return "ok", f"{head.sequence} entries, and the chain holds."
 
 

@@ -20,9 +20,6 @@ class WorkerProcess(models.Model):
     class Meta:
         default_permissions = ()
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class SignInAttempt(models.Model):
     """A password that was tried and has not proved right."""
@@ -33,9 +30,6 @@ class SignInAttempt(models.Model):
 
     class Meta:
         default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.address} at {self.at}"
 
 
 class ExternalIdentity(models.Model):
@@ -49,9 +43,6 @@ class ExternalIdentity(models.Model):
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_user_per_identity")]
 
-    def __str__(self) -> str:
-        return self.subject
-
 
 class Installation(models.Model):
     """One row, which ties the database to the data folder that holds its keys."""
@@ -61,6 +52,3 @@ class Installation(models.Model):
     class Meta:
         default_permissions = ()
         permissions = [("view_metrics", "Can read the Prometheus metrics"), ("adopt_keys", "Can adopt new keys")]
-
-    def __str__(self) -> str:
-        return self.folder_id

@@ -1,18 +1,102 @@
-"""A run in three parts: an immutable header, an erasable payload and append-only assessments."""
+"""Agents, scenarios and runs. A run has an immutable header, an erasable payload and append-only assessments."""
 
 from typing import get_args
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from simple_history.models import HistoricalRecords
 
+from contracts.contract import Truth
 from contracts.findings import Findings, Verdict
-from contracts.run import RunDocument
+from contracts.revision import RevisionSource, revision_label
+from contracts.rules import AgentRules
+from contracts.run import Effect, RunDocument
 from kernel.documents import Json
 from kernel.fields import CompressedDocumentField, DocumentField
 from kernel.immutability import Immutable
-from runs.models.agents import Agent, Revision
-from runs.models.scenarios import ScenarioVersion
+
+
+class Agent(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    rules = DocumentField[AgentRules](AgentRules, default=dict)
+    trusted_signs = DocumentField[tuple[str, ...]](
+        tuple[str, ...], default=tuple, help_text="The screening signs that its reviews and labels bear out."
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    history = HistoricalRecords(excluded_fields=["trusted_signs"])
+
+    class Meta:
+        permissions = [("configure_agent", "Can set an agent's rules and tool effects")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def agent(self) -> "Agent":
+        return self
+
+
+class Tool(models.Model):
+    """The effect of a tool whose steps do not declare one."""
+
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="tools")
+    name = models.CharField(max_length=200)
+    effect = models.CharField(max_length=5, choices=[(effect, effect) for effect in get_args(Effect)])
+    guessed = models.BooleanField(default=False, help_text="From its name, and nobody has confirmed it.")
+    history = HistoricalRecords()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "name"], name="tool_once")]
+
+
+class Revision(Immutable):
+    """Source plus configuration. A name that comes to mean other code is another revision."""
+
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="revisions")
+    name = models.CharField(max_length=200)
+    fingerprint = models.CharField(max_length=200, blank=True)
+    source = DocumentField[RevisionSource](RevisionSource, default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "name", "fingerprint"], name="revision_once")]
+        permissions = [("register_revision", "Can register a revision")]
+
+    def __str__(self) -> str:
+        return revision_label(self.name, self.source.commit, self.fingerprint)
+
+
+class Scenario(models.Model):
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="scenarios")
+    name = models.CharField(max_length=200)
+    current = models.OneToOneField("ScenarioVersion", models.PROTECT, null=True, related_name="+", editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "name"], name="scenario_once")]
+        permissions = [("apply_scenario", "Can write business truth")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ScenarioVersion(Immutable):
+    scenario = models.ForeignKey(Scenario, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    truth = DocumentField[Truth](Truth)
+    digest = models.CharField(max_length=64)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scenario", "number"], name="scenario_version_once")]
+
+    def __str__(self) -> str:
+        return f"{self.truth.name} v{self.number}"
+
+    @property
+    def agent(self) -> Agent:
+        return self.scenario.agent
 
 
 class Case(models.Model):
@@ -89,9 +173,6 @@ class Payload(Immutable):
     document = CompressedDocumentField[RunDocument | None](RunDocument, null=True)
     salt = models.BinaryField(null=True)
 
-    def __str__(self) -> str:
-        return f"Payload of run {self.run_id}"
-
 
 class Assessment(Immutable):
     """One judging of a run. Judging again, or feedback, adds another. Findings quote the run, so they are erasable."""
@@ -112,17 +193,11 @@ class Assessment(Immutable):
     )
     created_at = models.DateTimeField(default=timezone.now)
 
-    def __str__(self) -> str:
-        return f"{self.occasion} of run {self.run_id}"
-
 
 class HiddenRun(models.Model):
     """Marks a run that would give away a held-out item."""
 
     run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="hidden")
-
-    def __str__(self) -> str:
-        return f"Hidden run {self.run_id}"
 
 
 class IndexEntry(models.Model):
@@ -141,9 +216,6 @@ class IndexEntry(models.Model):
     class Meta:
         default_permissions = ()
         indexes = [models.Index(fields=["feedback"], name="entry_by_feedback", condition=models.Q(feedback__gt=""))]
-
-    def __str__(self) -> str:
-        return f"Index entry of run {self.run_id}"
 
 
 class Tally(models.Model):
@@ -170,6 +242,3 @@ class Tally(models.Model):
 
     class Meta:
         verbose_name_plural = "tallies"
-
-    def __str__(self) -> str:
-        return f"{self.runs} runs at {self.hour}"
