@@ -1,0 +1,5 @@
+import json
+
+
+def loads(text):
+    return json.loads(text.strip().removeprefix("```json").removesuffix("```"))
