@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from kernel.documents import Json, loads
 from kernel.errors import Invalid
-from replay.sources.parameters import Parameter, Parameters
+from replay.sources.discovery import Parameter, Parameters
 
 BOOLEANS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 

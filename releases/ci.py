@@ -148,7 +148,7 @@ class RemoteGate:
         return transcript
 
     def _load(self, name: str | None, config: dict[str, str]) -> Checkout:
-        source, tree = load(self._settings, name, config)
+        source, tree, _ = load(self._settings, name, config)
         self._trees[source.tree] = tree
         return Checkout(fingerprint(self._settings, source), source)
 

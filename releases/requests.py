@@ -11,7 +11,7 @@ from kernel.documents import Document, View
 from kernel.ledger import Reason
 from releases.changes.units import CodeChanges
 from releases.gate.policy import Aspect
-from replay.batches.estimates import CostEstimate
+from replay.batches.plans import CostEstimate
 from replay.runner.transcript import Assignment, Transcript
 
 Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", max_length=64)]

@@ -9,7 +9,7 @@ class ReplayConfig(GovernedApp):
     grants = {"run_batch": [Role.ENGINEER, Role.QA_OWNER, Role.RELEASE_MANAGER], "view_sourcetree": ()}
 
     def ready(self) -> None:
-        from replay.items.erasure import erase_copies
+        from replay.erasure import erase_copies
         from replay.tasks import keep_sources_soon
         from runs.events import runs_erased
 

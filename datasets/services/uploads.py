@@ -25,7 +25,7 @@ from kernel.hashes import digest
 from kernel.models import User
 from replay.items.store import draft_from, with_contract
 from replay.models import FrozenItem
-from replay.sources.parameters import Parameters, entry_parameters
+from replay.sources.discovery import Parameters, entry_parameters
 from replay.sources.revisions import settings_of
 from runs.models import Agent
 from runs.redaction import redact_fields

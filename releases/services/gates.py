@@ -31,7 +31,7 @@ from releases.services.releases import (
 from releases.services.remote import remote_sides
 from releases.services.rounds import planned
 from releases.trials import gather
-from replay.batches.estimates import estimate
+from replay.batches.plans import estimate
 from replay.sources.revisions import resolve_revision, settings_of
 from runs.models import Revision
 from runs.selectors import agent_named

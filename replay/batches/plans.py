@@ -1,21 +1,26 @@
-"""Items for a one-off replay of recorded runs, which needs no review and no dataset."""
+"""A batch's plan: items for a one-off replay of recorded runs, and what any plan is likely to use."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from django.db.models import QuerySet
+from django.db.models import Avg, QuerySet
 
+from contracts.prices import Price, dollars, spend_of
 from contracts.run import replay_obstacles
+from kernel.documents import View
 from kernel.errors import Invalid, NotFound
 from kernel.models import User
 from kernel.rows import rows_numbered
 from replay.batches.lifecycle import Planned
 from replay.items.spec import ItemSpec
 from replay.items.store import draft_item, freeze_items, turn_contract
-from runs.models import Agent, Revision, Run
+from replay.models import FrozenItem, Trial
+from runs.models import Agent, Payload, Revision, Run
 from runs.selectors import current, current_scenario_version, visible_runs
 
 _AT_ONCE = 100
+
+_RUNS_PRICED = 20
 
 
 def latest_runs(agent: Agent, user: User, count: int) -> Iterator[Run]:
@@ -68,3 +73,37 @@ def _draft(agent: Agent, run: Run, turn: int | None) -> ItemSpec:
     if contract and document and turn is not None:
         contract = turn_contract(document, contract, turn)
     return draft_item(run, contract, turn=turn)
+
+
+class CostEstimate(View):
+    trials: int
+    tokens: int | None
+    cost: float | None
+
+    def __str__(self) -> str:
+        tokens = "" if self.tokens is None else f", about {self.tokens:,} tokens"
+        cost = "" if self.cost is None else f", costing about {dollars(self.cost)}"
+        return f"{self.trials:,} {'trial' if self.trials == 1 else 'trials'}{tokens}{cost}"
+
+
+def estimate(plan: Sequence[Planned], prices: Mapping[str, Price]) -> CostEstimate:
+    """From earlier trials of its items, or else their runs. An item with neither is taken to be like the others."""
+    items = {each.item.pk for each in plan}
+    sources = FrozenItem.objects.filter(pk__in=items, sources__tokens__gt=0)
+    tokens: dict[int, float] = dict(sources.annotate(mean=Avg("sources__tokens")).values_list("pk", "mean"))
+    earlier = Trial.objects.filter(item__in=items, state=Trial.State.JUDGED, tokens__gt=0).values("item")
+    means = list(earlier.annotate(mean=Avg("tokens"), paid=Avg("cost")).values_list("item", "mean", "paid"))
+    total = _total(plan, tokens | {item: mean for item, mean, _ in means})
+    cost = _total(plan, {item: paid for item, _, paid in means if paid is not None})
+    if cost is None and total is not None:
+        runs = Payload.objects.filter(run__frozen_items__in=items, run__tokens__gt=0).exclude(document=None)
+        seen = spend_of((step for run in runs[:_RUNS_PRICED] if run.document for step in run.document.steps), prices)
+        cost = total * seen.cost / seen.tokens if seen.cost is not None and seen.tokens else None
+    return CostEstimate(sum(each.trials for each in plan), None if total is None else round(total), cost)
+
+
+def _total(plan: Sequence[Planned], known: dict[int, float]) -> float | None:
+    if not known:
+        return None
+    usual = sum(known.values()) / len(known)
+    return sum(known.get(each.item.pk, usual) * each.trials for each in plan)

@@ -1,4 +1,4 @@
-"""What an agent's source shows of how it is started, read without running it."""
+"""What an agent's source shows of how it is started and of what its entry point takes, read without running it."""
 
 import ast
 import json
@@ -6,7 +6,8 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from kernel.documents import Json
 from replay.config import Launcher, ServiceRequest
 from replay.sources.trees import Tree
 
+_FUNCTION = ast.FunctionDef, ast.AsyncFunctionDef
 _SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".tsx")
 _NOT_THE_AGENT = re.compile(r"(^|/)(tests?/|test_|conftest|dist/)|\.(test|spec|d)\.")
 _SAID = {"message", "messages", "user_message", "user_input", "question", "prompt", "query"}
@@ -24,6 +26,21 @@ _BODIES = {
     r"\{ *messages\b[^}]*\} *= *(await|JSON|req)|body\.messages": {"messages": "{{messages}}"},
     r"\{ *prompt\b[^}]*\} *= *(await|JSON|req)|body\.prompt": {"prompt": "{{message}}"},
 }
+
+_TYPES: dict[str, type] = {"str": str, "int": int, "float": float, "bool": bool, "dict": dict, "list": list}
+_TYPES |= {"mapping": dict, "sequence": list, "tuple": list, "set": list, "decimal": float}
+
+
+class Parameter(NamedTuple):
+    kind: type | None = None
+    """The JSON type that it takes, where that is known."""
+    required: bool = False
+
+
+class Parameters(NamedTuple):
+    named: dict[str, Parameter]
+    closed: bool
+    """It takes no others."""
 
 
 def code_of(tree: Tree) -> dict[str, str]:
@@ -58,7 +75,7 @@ def likely_launchers(code: Mapping[str, str]) -> list[Launcher]:
         Launcher(f"{_module(name)}:{node.name}")
         for name, text in code.items()
         for node in (_statements(text) if name.endswith(".py") else ())
-        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)) and not node.decorator_list
+        if isinstance(node, _FUNCTION) and not node.decorator_list
         if node.args.args and node.args.args[0].arg in _SAID and not node.name.startswith("_")
     ]
 
@@ -84,7 +101,7 @@ def _scripts(code: Mapping[str, str]) -> dict[str, Json]:
     return {}
 
 
-def _statements(source: str) -> list[ast.stmt]:
+def _statements(source: str | bytes) -> list[ast.stmt]:
     with suppress(SyntaxError, ValueError):
         return ast.parse(source).body
     return []
@@ -101,7 +118,7 @@ def _decorated(body: list[ast.stmt]) -> Iterator[tuple[str, str]]:
         for node in body
         if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
     }
-    for function in (node for node in body if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))):
+    for function in (node for node in body if isinstance(node, _FUNCTION)):
         for decorator in function.decorator_list:
             called, arguments = (decorator.func, decorator.args) if isinstance(decorator, ast.Call) else (decorator, [])
             if ast.unparse(called).rpartition(".")[2] != "agent":
@@ -110,3 +127,35 @@ def _decorated(body: list[ast.stmt]) -> Iterator[tuple[str, str]]:
                 yield function.name, function.name
             elif isinstance(name := constants.get(ast.unparse(arguments[0]), getattr(arguments[0], "value", 0)), str):
                 yield name, function.name
+
+
+def entry_parameters(source: Path, entry: str) -> Parameters | None:
+    """None unless the entry point is a function that its module defines."""
+    module, _, name = entry.partition(":")
+    stem = module.removesuffix(".py") if module.endswith(".py") else module.replace(".", "/")
+    files = (root / f"{stem}{end}" for root in (source, source / "src") for end in (".py", "/__init__.py"))
+    try:
+        body = _statements(next(filter(Path.is_file, files)).read_bytes())
+    except (StopIteration, OSError):
+        return None
+    functions = {node.name: node for node in body if isinstance(node, _FUNCTION)}
+    return _parameters(functions[name].args) if name in functions else None
+
+
+def _parameters(arguments: ast.arguments) -> Parameters:
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults, *arguments.kw_defaults]
+    named = {}
+    for argument, default in zip([*positional, *arguments.kwonlyargs], defaults, strict=True):
+        kind = _kind(argument.annotation, default)
+        # One of another type may be a client or a context, which a replay supplies.
+        named[argument.arg] = Parameter(kind, required=default is None and kind is not None)
+    return Parameters(named, closed=arguments.kwarg is None)
+
+
+def _kind(annotation: ast.expr | None, default: ast.expr | None) -> type | None:
+    if annotation is None:
+        return _TYPES.get(type(default.value).__name__) if isinstance(default, ast.Constant) else None
+    words = re.findall(r"\w+", ast.unparse(annotation).lower())
+    named = (word for word in words if word not in ("typing", "optional", "annotated", "union", "none"))
+    return _TYPES.get(next(named, ""))

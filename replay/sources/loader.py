@@ -1,26 +1,36 @@
 """From a revision's name to its source and configuration, on this machine."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from contracts.revision import MODEL_SWAP, RevisionSource
+from kernel.documents import parse
 from kernel.errors import Invalid, NotFound
 from kernel.hashes import digest
 from kernel.home import home
-from replay.config import AgentSettings, Value
+from replay.config import AgentSettings, Launcher, Value
+from replay.sources.git import git
 from replay.sources.packages import Packages, packages_of
-from replay.sources.settings import RevisionSettings, settings_at
 from replay.sources.trees import Selection, Tree, read_commit, read_folder
 
 _IMPORT = re.compile(rb"(?:\bimport |\bfrom |, )(\w+)")
 """It finds too much, which does no harm."""
 
 
+class RevisionSettings(Launcher, forbid_unknown_fields=False):
+    """What of resolveai.toml belongs to a revision. The rest says what this machine allows, and holds for all."""
+
+    config: dict[str, Value] = {}
+
+
 class Loaded(NamedTuple):
     source: RevisionSource
     tree: Tree
+    packages: Packages
 
 
 def load(
@@ -37,7 +47,7 @@ def load(
     overrides, named = dict(overrides or {}), settings.named(name)
     packages = installed(settings, name)
     tree = kept or _read(settings, name, _ref(settings, name), packages)
-    own = _settings_then(tree, earlier) or settings_at(settings, tree.commit)
+    own = _settings_then(tree, earlier) or _settings_at(settings, tree.commit)
     _check_declared(settings, own, overrides)
     config = {key: _text(value) for key, value in (own.config | named.config).items()} | overrides
     entry = named.entry or own.entry
@@ -46,7 +56,7 @@ def load(
     }
     versions = {name: packages.versions[name] for name in sorted(imported & packages.versions.keys())}
     source = RevisionSource(name, tree.commit, tree.digest, config, overrides, entry, packages.digest, versions)
-    return Loaded(source, tree)
+    return Loaded(source, tree, packages)
 
 
 def installed(settings: AgentSettings, name: str | None) -> Packages:
@@ -62,10 +72,10 @@ def originals(settings: AgentSettings, source: RevisionSource) -> Iterator[Tree]
 
 
 def entry_of(settings: AgentSettings, source: RevisionSource) -> str:
-    """A source that was loaded elsewhere gets it from the files here, which must also declare its configuration."""
+    """Its entry point. A source from elsewhere gets that of the files here, which must declare its configuration."""
     if source.entry:
         return source.entry
-    own = settings_at(settings, source.commit)
+    own = _settings_at(settings, source.commit)
     _check_declared(settings, own, source.config)
     return settings.named(source.ref).entry or own.entry
 
@@ -112,3 +122,24 @@ def _read(settings: AgentSettings, name: str | None, ref: str | None, packages: 
 
 def _text(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _settings_at(settings: AgentSettings, commit: str | None) -> RevisionSettings:
+    """The settings of the commit or, if it is older than the file, the first that were committed. Else today's."""
+    committed = commit and (_committed(settings, commit) or _first_after(settings, commit))
+    return committed or RevisionSettings(settings.entry_point, config=settings.config)
+
+
+def _first_after(settings: AgentSettings, commit: str) -> RevisionSettings | None:
+    file = Path(settings.file)
+    edits = git(file.parent, "rev-list", "--reverse", "--end-of-options", f"{commit}..HEAD", "--", file.name) or b""
+    return next(filter(None, (_committed(settings, edit) for edit in edits.decode().split())), None)
+
+
+def _committed(settings: AgentSettings, commit: str) -> RevisionSettings | None:
+    file = Path(settings.file)
+    content = git(file.parent, "show", "--end-of-options", f"{commit}:./{file.name}") or b""
+    with suppress(KeyError, TypeError, ValueError, Invalid):  # Nothing ran under a file that cannot be read.
+        own = parse(tomllib.loads(content.decode("utf-8-sig"))["agents"][settings.name], RevisionSettings)
+        return RevisionSettings(own.entry_point, config=own.config) if own.entry_point else None
+    return None

@@ -1,4 +1,4 @@
-"""What the agent's interpreter can import besides its source: installed packages, and libraries in other folders."""
+"""What an agent can import besides its source: installed Python and Node.js packages, and libraries beside it."""
 
 import base64
 import functools
@@ -18,13 +18,15 @@ from kernel.hashes import digest
 from replay.config import AgentSettings
 from replay.runner.environment import variables
 from replay.sources.git import top_level
-from replay.sources.node import is_library, node_digest, node_packages
+from replay.sources.trees import is_environment
 
 _ASK = "import sys; print(sys.version_info[:2], sys.base_prefix, *sys.path[1:], sep='\\0', end='')"
 _EDITABLE_MAPPING = re.compile(r"^MAPPING\b.*", re.MULTILINE)
 _INSTALLERS_OWN = re.compile(r"\.\./|[^/]*\.(dist-info/|pth,)|__editable__|.*\.pyc,")
 """Lines of a RECORD that differ between two installations of one package."""
 _OURS = {APPS_FOLDER.resolve(), Path(resolveai_sdk.__file__).resolve().parents[1]}
+
+_NODE_MODULES = "node_modules"
 
 
 class Library(NamedTuple):
@@ -57,10 +59,10 @@ def packages_of(settings: AgentSettings, source: Path, config: Mapping[str, str]
     project = top_level(source) or source.parent
     is_python = settings.entry or settings.interpreter()
     python = _python_packages(settings, source, project, config) if is_python else Packages(digest(None))
-    if not (node := node_packages(source, project)):
+    if not (node := _node_packages(source, project)):
         return python
-    own = {real for real in node.values() if is_library(real, project)}
-    others = node_digest({entry: real for entry, real in node.items() if real not in own})
+    own = {real for real in node.values() if _is_library(real, project)}
+    others = _node_digest({entry: real for entry, real in node.items() if real not in own})
     return Packages(
         digest([python.digest, others]),
         python.libraries,
@@ -152,5 +154,51 @@ def _code(path: Path) -> str:
 
 def _modules(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name.isidentifier() and not Path(parent, name, "pyvenv.cfg").exists()]
+        folders[:] = [name for name in folders if name.isidentifier() and not is_environment(Path(parent, name))]
         yield from (Path(parent, name) for name in files if name.endswith(".py"))
+
+
+def _node_packages(source: Path, project: Path) -> dict[Path, Path]:
+    """Each one's place in a `node_modules`, and where it really is. A workspace's library is outside them all."""
+    above = [folder for folder in (source, *source.parents) if folder.is_relative_to(project)]
+    found = {
+        entry: entry.resolve()
+        for folder in (*above, *_subfolders(source, 3))
+        for entry in _node_entries(folder / _NODE_MODULES)
+    }
+    for library in [real for real in found.values() if _is_library(real, project)]:
+        found |= {entry: entry.resolve() for entry in _node_entries(library / _NODE_MODULES)}
+    return found
+
+
+def _is_library(real: Path, project: Path) -> bool:
+    return real.is_relative_to(project) and _NODE_MODULES not in real.parts
+
+
+def _node_digest(packages: dict[Path, Path]) -> str:
+    """Each package's manifest, and the package manager's list, which also has those that are nested."""
+    total = hashlib.sha256()
+    for entry, real in sorted(packages.items()):
+        with suppress(OSError):
+            listing = repr(sorted(each.name for each in real.iterdir())).encode() if entry.name == ".pnpm" else None
+            total.update(
+                listing or (real if entry.name == ".package-lock.json" else real / "package.json").read_bytes()
+            )
+    return total.hexdigest()
+
+
+def _subfolders(folder: Path, depth: int) -> Iterator[Path]:
+    with suppress(OSError):
+        for each in folder.iterdir() if depth else ():
+            if each.name != _NODE_MODULES and not each.name.startswith(".") and each.is_dir() and not each.is_symlink():
+                yield each
+                yield from () if is_environment(each) else _subfolders(each, depth - 1)
+
+
+def _node_entries(folder: Path) -> Iterator[Path]:
+    with suppress(OSError):
+        for entry in folder.iterdir():
+            if entry.name.startswith("@"):
+                yield from _node_entries(entry)
+            elif entry.name != ".cache":
+                yield entry

@@ -14,7 +14,7 @@ from kernel.ledger import Ledger, automatic, governed
 from kernel.models import User
 from replay.config import AgentSettings, agent_settings
 from replay.models import KeptFolder, SourceTree, Trial
-from replay.sources.loader import fingerprint, installed, load
+from replay.sources.loader import Loaded, fingerprint, installed, load
 from replay.sources.snapshots import keep_folder, keep_tree, kept_folder
 from resolveai_sdk.revisions import DIRTY
 from runs.models import Agent, Revision
@@ -37,10 +37,12 @@ def resolve_revision(
     name: str | None = None,
     config: Mapping[str, str] | None = None,
     recorded: bool = False,
+    loaded: Loaded | None = None,
 ) -> Revision:
     """`name` is a revision in resolveai.toml, a git ref or a kept folder. None is the source as it stands.
 
     What was `recorded` under that name, like a kept folder, has the settings with which it was first loaded.
+    `loaded` is what the caller has just read under that name.
     """
     if by:
         by.require("replay.run_batch", agent=agent.name)
@@ -48,7 +50,9 @@ def resolve_revision(
     name = None if name == CURRENT and name not in settings.revisions else name
     kept = kept_folder(agent, name) if name else None
     earlier = _sources_named(agent, name) if name and (kept or recorded) else ()
-    source, tree = load(settings, name, config, kept, earlier)
+    if not loaded or loaded.source.ref != name or kept:
+        loaded = load(settings, name, config, kept, earlier)
+    source, tree, _ = loaded
     keep_tree(tree, settings)
     if name is None and not KeptFolder.objects.filter(agent=agent.name, tree=source.tree).exists():
         keep_folder(agent.name, settings)
@@ -77,7 +81,7 @@ def has_moved(revision: Revision) -> bool:
     """
     try:
         settings = settings_of(revision.agent)
-        source, _ = load(settings, revision.source.ref, revision.source.overrides)
+        source = load(settings, revision.source.ref, revision.source.overrides).source
     except Problem:
         later = revision.agent.revisions.filter(name=revision.name, pk__gt=revision.pk)
         return any(each.source.tree and each.source.overrides == revision.source.overrides for each in later)

@@ -11,7 +11,7 @@ from evaluation.selectors import agent_summary, visible_agents
 from kernel.documents import dumps, parse, plain, printable
 from kernel.errors import Invalid
 from kernel.yaml_files import read_yaml
-from replay.sources.erasure import copies_of, erase_source
+from replay.erasure import copies_of, erase_source
 from replay.sources.trees import unpack
 from resolveai.cli import json_option
 from resolveai.cli.local import open_data

@@ -6,15 +6,15 @@ from datasets.selectors import version_named
 from datasets.services.batches import plan, start_experiment
 from evaluation.performance import HEADINGS
 from kernel.documents import dumps
-from replay.batches.estimates import estimate
 from replay.batches.limits import BatchLimits
+from replay.batches.plans import estimate
 from replay.sources.revisions import resolve_revision, settings_of
 from resolveai.cli import json_option
 from resolveai.cli.local import note_link, open_data
 from resolveai.cli.model_swaps import compare_models
 from resolveai.cli.output import as_text, notes, out, print_json, print_table
 from resolveai.cli.progress import batch_progress
-from resolveai.cli.replay.reports import require_complete
+from resolveai.cli.replay.batches import require_complete
 from runs.selectors import agent_named
 
 _DIFFS_SHOWN = 5

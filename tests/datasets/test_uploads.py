@@ -19,7 +19,7 @@ from kernel.errors import Invalid
 from replay.items.drafts import with_contract
 from replay.models import FrozenItem
 from replay.runner.transcript import Miss
-from replay.sources.parameters import entry_parameters
+from replay.sources.discovery import entry_parameters
 from runs.models import Agent
 from tests.support import bad_run
 

@@ -8,9 +8,9 @@ from contracts.prices import Price
 from kernel.documents import dumps
 from kernel.errors import Forbidden, Refused
 from replay.batches import leases
-from replay.batches.estimates import estimate
 from replay.batches.lifecycle import Planned, cancel_batch, resume_batch, start_batch
 from replay.batches.limits import BatchLimits
+from replay.batches.plans import estimate
 from replay.batches.submissions import submit
 from replay.events import batch_finished
 from replay.models import Batch, Trial

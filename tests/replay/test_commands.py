@@ -9,7 +9,7 @@ from datasets.selectors import items_of
 from datasets.services.batches import start_regression_batch
 from replay.sources.revisions import resolve_revision
 from resolveai.cli.init import init
-from resolveai.cli.replay.reports import print_batch
+from resolveai.cli.replay.batches import print_batch
 from tests.support import bad_run
 
 AGENT = """

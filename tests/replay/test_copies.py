@@ -5,8 +5,8 @@ import sys
 import pytest
 import zstandard
 
+from replay.erasure import erase_source
 from replay.models import SourceTree
-from replay.sources.erasure import erase_source
 from replay.sources.revisions import has_moved, runnable, why_not_runnable
 from tests.replay.test_revisions import git
 

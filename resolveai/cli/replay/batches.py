@@ -1,31 +1,36 @@
-"""What `resolveai replay` does, once Django is up."""
+"""What `resolveai replay` does once Django is up, and how it prints a batch."""
 
+from collections import Counter
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import UNSET
 
+from datasets.models import Item
 from datasets.selectors import replayed_item, version_named
 from datasets.services import batches as regression
 from datasets.services.item_changes import fill_miss
+from investigations.models import ItemRole
 from kernel.documents import dumps
 from kernel.errors import Refused
 from kernel.models import User
 from kernel.rows import row_numbered
-from replay.batches.estimates import estimate
 from replay.batches.lifecycle import cancel_batch, resume_batch, start_batch
 from replay.batches.limits import BatchLimits
-from replay.batches.plans import latest_runs, passed_over, plan_of_runs
+from replay.batches.plans import estimate, latest_runs, passed_over, plan_of_runs
 from replay.items.spec import Fault
 from replay.models import Batch, Trial
-from replay.selectors import visible_batches
+from replay.selectors import explanation, standing_trials, trial_view, visible_batches
+from replay.sources.loader import Loaded
 from replay.sources.revisions import resolve_revision, settings_of
 from resolveai.cli import wants_json
 from resolveai.cli.local import open_data
-from resolveai.cli.output import notes, out, print_json
-from resolveai.cli.progress import batch_progress
-from resolveai.cli.replay.reports import print_batch, print_batch_json, require_complete
+from resolveai.cli.output import notes, out, print_json, print_table, stream_json
+from resolveai.cli.progress import batch_progress, resume_command
 from runs.models import Agent
 from runs.selectors import agent_named, run_by_prefix
+
+_SHOWN = 20
 
 
 class Request(NamedTuple):
@@ -42,6 +47,8 @@ class Request(NamedTuple):
     faults: list[Fault]
     limits: BatchLimits | None
     estimate_only: bool
+    loaded: Loaded | None = None
+    """The revision, if the command read it to start the agent early."""
 
 
 def carry_out(request: Request) -> None:
@@ -72,7 +79,7 @@ def carry_out(request: Request) -> None:
 def _start(request: Request, agent: Agent, by: User) -> Batch | None:
     """None if only an estimate was asked for."""
     version = version_named(agent, request.dataset) if request.dataset else None
-    revision = resolve_revision(agent, by=by, name=request.revision)
+    revision = resolve_revision(agent, by=by, name=request.revision, loaded=request.loaded)
     trials, limits, faults = request.trials, request.limits, request.faults
     if version:
         plan = regression.plan(version, [revision], trials)
@@ -119,3 +126,43 @@ def fill_from_staging(batch: Batch, by: User) -> None:
         out.print(f"Filled {len(filled)}. Publish the dataset to use them.")
     else:
         out.print("Nothing was filled. That takes a dataset item's miss, to which the real tool gave an answer.")
+
+
+def print_batch_json(batch: Batch, by: User) -> None:
+    """A trial at a time, so that a large batch takes no more memory than a small one."""
+    head = {"batch": batch.pk, "state": batch.state, "reason": batch.reason, "tokens": batch.tokens, "cost": batch.cost}
+    head["seconds"] = batch.finished_at and (batch.finished_at - batch.created_at).total_seconds()
+    trials = enumerate(standing_trials(batch).iterator(200))
+    pieces = (("," if position else "") + dumps(trial_view(trial, by)) for position, trial in trials)
+    stream_json(chain([dumps(head).removesuffix("}") + ',"trials":['], pieces, ["]}"]))
+
+
+def print_batch(batch: Batch) -> None:
+    trials = standing_trials(batch).exclude(state=Trial.State.PENDING)
+    others = trials.exclude(verdict=Trial.Verdict.PASS)
+    rows = [(trial.pk, _subject(trial), trial.verdict, explanation(trial)) for trial in others[:_SHOWN]]
+    if rows:
+        print_table(("trial", "of", "verdict", "why"), rows)
+    if (hidden := others.count() - len(rows)) > 0:
+        out.print(f"… and {hidden:,} more that did not pass. --json lists them all.")
+    counts = Counter(trials.values_list("verdict", flat=True).iterator())
+    summary = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Trial.Verdict.values if counts[verdict])
+    out.print(f"Batch {batch.pk} is {batch.state}: {summary or 'no verdicts'}. {batch.reason}".strip())
+
+
+def _subject(trial: Trial) -> str:
+    """A dataset item's key, or else the run that was replayed."""
+    if trial.hidden:
+        return str(trial.item)
+    item = Item.objects.filter(frozen=trial.item).exclude(role=ItemRole.HELD_OUT).order_by("pk").last()
+    spec = trial.item.spec
+    return item.key if item else next(iter(spec.origins if spec else ()), str(trial.item))
+
+
+def require_complete(batch: Batch) -> None:
+    """Failing trials are an answer. A batch that could not give one is an error."""
+    if batch.state != Batch.State.FINISHED:
+        advice = f"Go on with `{resume_command(batch)}`, and a higher cap if one stopped it."
+        raise Refused("batch_incomplete", f"Batch {batch.pk} is {batch.state}. {batch.reason} {advice}")
+    if not batch.trials.filter(state=Trial.State.JUDGED).exists():
+        raise Refused("nothing_ran", f"No trial ran. {batch.trials.standing()[0].error}")

@@ -14,7 +14,7 @@ from replay.config import agent_settings
 from replay.items.spec import Fault
 from replay.runner import warm_pool
 from replay.runner.host import program_of
-from replay.sources.loader import load
+from replay.sources.loader import Loaded, load
 from resolveai.cli import json_option, start_django
 
 _POSITIVE = click.FloatRange(0, min_open=True)
@@ -47,7 +47,7 @@ def replay(faults: tuple[str, ...], **options: Any) -> None:
     if options["turn"] is not None and given != ["keys"]:
         raise click.UsageError("--turn goes with --run.")
     if given[0] in ("dataset", "keys", "last") and not options["estimate_only"]:
-        _warm_up(options["agent"], options["revision"])
+        options["loaded"] = _warm_up(options["agent"], options["revision"])
     start_django()
 
     from resolveai.cli.replay.batches import Request, carry_out
@@ -55,10 +55,13 @@ def replay(faults: tuple[str, ...], **options: Any) -> None:
     carry_out(Request(**options))
 
 
-def _warm_up(agent: str, revision: str | None) -> None:
+def _warm_up(agent: str, revision: str | None) -> Loaded | None:
     with suppress(Problem):  # It comes up again when the batch is planned.
         settings = agent_settings(agent, replay_file())
-        warm_pool.warm_up(settings, program_of(settings, *load(settings, revision)))
+        loaded = load(settings, revision)
+        warm_pool.warm_up(settings, program_of(settings, *loaded))
+        return loaded
+    return None
 
 
 def _fault(text: str) -> Fault:
