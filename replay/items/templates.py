@@ -11,6 +11,7 @@ from contracts.arguments import is_free_text
 from contracts.figures import figures
 from contracts.phrases import states
 from kernel.documents import Json, dumps
+from resolveai_sdk.values import map_texts
 
 _SLOT = re.compile(r"\{\{\s*([\w.-]+)\s*\}\}")
 _ABSENT = object()
@@ -18,15 +19,13 @@ _ABSENT = object()
 
 def fill(template: Json, arguments: Json) -> Json:
     """Text that is one slot and nothing else takes the argument's type. A slot that names nothing stays."""
-    if isinstance(template, dict):
-        return {key: fill(value, arguments) for key, value in template.items()}
-    if isinstance(template, list):
-        return [fill(value, arguments) for value in template]
-    if not isinstance(template, str):
-        return template
-    if (slot := _SLOT.fullmatch(template)) and (value := _argument(slot[1], arguments)) is not _ABSENT:
-        return value
-    return _SLOT.sub(lambda slot: _spelled(slot, arguments), template)
+
+    def filled(text: str) -> Json:
+        if (slot := _SLOT.fullmatch(text)) and (value := _argument(slot[1], arguments)) is not _ABSENT:
+            return value
+        return _SLOT.sub(lambda slot: _spelled(slot, arguments), text)
+
+    return map_texts(template, filled)
 
 
 def _argument(path: str, value: Json) -> Json:

@@ -30,7 +30,7 @@ class RevisionSettings(Launcher, forbid_unknown_fields=False):
 class Loaded(NamedTuple):
     source: RevisionSource
     tree: Tree
-    packages: Packages
+    packages: Packages | None = None
 
 
 def load(

@@ -134,6 +134,15 @@ def leaves(value: Json) -> Iterator[Json]:
         yield value
 
 
+def map_texts(value: Json, change: Callable[[str], Json]) -> Json:
+    """A copy of a JSON value, with each text in it changed. Keys stay."""
+    if isinstance(value, dict):
+        return {key: map_texts(part, change) for key, part in value.items()}
+    if isinstance(value, list):
+        return [map_texts(part, change) for part in value]
+    return change(value) if isinstance(value, str) else value
+
+
 @lru_cache(maxsize=1024)
 def class_name(kind: type) -> str:
     return f"{kind.__module__}:{kind.__qualname__}"

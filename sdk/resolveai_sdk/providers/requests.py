@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from resolveai_sdk.providers.dialects import dialect_of
 from resolveai_sdk.providers.dialects.base import Dialect, ToolUse
-from resolveai_sdk.values import Json
+from resolveai_sdk.values import Json, map_texts
 
 SAMPLING = ("temperature", "top_p", "top_k", "seed", "reasoning_effort", "reasoning", "thinking")
 _SAMPLING_GROUPS = ("generationConfig", "inferenceConfig", "options")
@@ -104,12 +104,8 @@ def hosted(tool: str) -> str:
 def news(before: Sequence[Json], messages: Sequence[Json]) -> dict[str, Json]:
     """What a model call was sent, without the messages that the call before it was sent too."""
     kept = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(before, messages, strict=False)))
-    return {"kept": kept, "added": [_without_files(message) for message in messages[kept:]]}
+    return {"kept": kept, "added": map_texts(list(messages[kept:]), _unless_a_file)}
 
 
-def _without_files(value: Json) -> Json:
-    if isinstance(value, dict):
-        return {key: _without_files(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return [_without_files(member) for member in value]
-    return f"[{len(value)} characters]" if isinstance(value, str) and len(value) > LONGEST_TEXT else value
+def _unless_a_file(text: str) -> str:
+    return f"[{len(text)} characters]" if len(text) > LONGEST_TEXT else text

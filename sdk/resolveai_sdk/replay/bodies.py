@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from resolveai_sdk.values import Json
+from resolveai_sdk.values import Json, map_texts
 
 _FIELD = re.compile(r"\{\{\s*([\w.]+)\s*\}\}")
 _WORDS = ("message", "prompt", "question", "query", "text", "input")
@@ -40,7 +40,7 @@ def request(template: Json, input: Json, history: list[Json]) -> Json:
         for number, each in enumerate(spoken)
     ]
     fields = {"input": input, "message": message, "messages": messages, "history": messages[:-1], "ui_messages": parts}
-    return _filled(template, given | fields)
+    return map_texts(template, lambda text: _filled(text, given | fields))
 
 
 def reply(output: str, path: str | None) -> Json:
@@ -79,14 +79,8 @@ def _texts(events: Iterator[tuple[str, str]], path: str | None) -> Iterator[str]
             yield next((each for each in found if isinstance(each, str)), "")
 
 
-def _filled(template: Json, fields: dict[str, Json]) -> Json:
+def _filled(template: str, fields: dict[str, Json]) -> Json:
     """A string that is only a field becomes the field's value, of whatever type."""
-    if isinstance(template, dict):
-        return {key: _filled(value, fields) for key, value in template.items()}
-    if isinstance(template, list):
-        return [_filled(value, fields) for value in template]
-    if not isinstance(template, str):
-        return template
     if whole := _FIELD.fullmatch(template):
         return _at(fields, whole[1])
     return _FIELD.sub(lambda field: str(_at(fields, field[1]) or ""), template)

@@ -208,7 +208,7 @@ def _isolate(setup: Setup) -> tuple[Sandbox, bool]:
     writable = [setup.scratch, *(folder for folder, area in folders.items() if area == "listed")]
     kept = mounts.replace(setup.replaced, needed, writable, setup.private)
     fresh = [] if kept is None else list(setup.replaced)
-    areas = Areas(dict.fromkeys(kept or (), "outside") | dict.fromkeys(fresh, "sandbox") | folders)
+    areas = Areas({**dict.fromkeys(kept or (), "outside"), **dict.fromkeys(fresh, "sandbox"), **folders})
     supervised = egress.start(notes, areas)
     limits = {resource.RLIMIT_DATA: setup.memory, resource.RLIMIT_FSIZE: 1 << 30, resource.RLIMIT_CORE: 0}
     for kind, limit in limits.items():
