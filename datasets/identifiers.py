@@ -7,9 +7,10 @@ from random import Random
 from contracts.run import RunDocument
 from kernel.documents import Json, plain
 
-# Letters and digits together, as in `A-1003` or `mia_li_3668`, or a long number. Dates and amounts mean something.
+# Letters and digits together, as in `A-1003` or `mia_li_3668`, or a long number.
+# A date, an amount, a seat such as `16A` or a dose such as `20mg` means something, and must stay.
 _TOKEN = re.compile(r"\w+(?:-\w+)*")
-_IDENTIFIER = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?!\d{4}-\d\d-\d\d).{3,}|\d{5,}")
+_IDENTIFIER = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?!\d{4}-\d\d-\d\d|\d{1,4}-?[A-Za-z]+$).{3,}|\d{5,}")
 _TRIES = 50
 
 

@@ -1,13 +1,17 @@
 """Variants and guards for a confirmed investigation, found without a model. A QA owner approves the right ones."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, zip_longest
 
 from django.utils.crypto import salted_hmac
 from msgspec.structs import replace
 
+from contracts.activity import Activity, is_call
+from contracts.checks.reply import passed_on, prose
 from contracts.contract import Contract
+from contracts.run import RunDocument
 from datasets.identifiers import new_identifiers, renamed
 from datasets.services.samples import Proposal, from_run, propose
 from investigations.drafts import content_of, contract_for, scenario_version_for, standing_candidate, try_contract
@@ -16,17 +20,19 @@ from investigations.models import Candidate, Investigation, ItemRole, Origin
 from investigations.services import candidates
 from kernel.documents import parse, plain
 from kernel.errors import Invalid, Refused
+from kernel.hashes import canonical
 from kernel.models import User
 from replay.items.spec import ItemSpec
 from runs.models import Run
 from runs.selectors import production
 
 _OF_EACH = 3
+_ENOUGH_GUARDS = 10
 _LOOK_BACK = 500
 
 
 def propose_from_case(investigation: Investigation, *, by: User) -> list[Candidate]:
-    """Variants repeat the failure on other input. Guards are good runs in which the wrong call was the right one."""
+    """Variants repeat the failure on other input. Guards are good runs, which a fix must not break."""
     by.require(candidates.PERMISSION, agent=investigation.agent.name)
     original = standing_candidate(investigation)
     if original is None or original.frozen.spec is None:
@@ -34,7 +40,7 @@ def propose_from_case(investigation: Investigation, *, by: User) -> list[Candida
     proposals = [
         *_under_other_names(investigation, original, original.frozen.spec),
         *_from_failures(_like_failures(investigation), original.frozen.spec.contract or Contract()),
-        *_from_runs(_rightful_callers(investigation), ItemRole.GUARD),
+        *_guards(investigation, original.dataset),
     ]
     for proposal in proposals:
         proposal.candidate.investigation = investigation
@@ -66,12 +72,39 @@ def _like_failures(investigation: Investigation) -> Iterator[Run]:
             yield other.run
 
 
-def _rightful_callers(investigation: Investigation) -> Iterator[Run]:
+def _guards(investigation: Investigation, dataset: str) -> Iterator[Proposal]:
+    """Runs that made the blamed call rightly. While a dataset has few guards, also runs of each other kind."""
+    agent, bad = investigation.agent, content_of(investigation.run)
     blamed = {check.tool for check in case_findings(investigation).failed if check.tool}
-    good = production(investigation.agent.runs.filter(verdict__in=["pass", "unknown"], investigation=None, hidden=None))
-    for run in good.select_related("payload").order_by("-pk")[: _LOOK_BACK if blamed else 0].iterator():
-        if run.document and any(step.name in blamed and step.error is None for step in run.document.steps):
-            yield run
+    good = production(agent.runs.filter(verdict__in=["pass", "unknown"], investigation=None, hidden=None))
+    kinds: dict[frozenset[str], dict[bytes, int]] = defaultdict(dict)
+    for pk, run in good.order_by("-pk").values_list("pk", "payload__document")[:_LOOK_BACK].iterator():
+        if run and not _repeats(run, bad, blamed):
+            calls = [step for step in run.steps if is_call(step) and step.error is None]
+            asked = canonical([run.input, [step.input for step in calls]])
+            kinds[frozenset(step.name for step in calls)].setdefault(asked, pk)
+
+    def runs(*, blamed_call: bool) -> Iterator[Run]:
+        """One of each kind in turn, the commonest kinds first."""
+        chosen = (each.values() for called, each in kinds.items() if called.isdisjoint(blamed) != blamed_call)
+        turns = zip_longest(*sorted(chosen, key=len, reverse=True))
+        return (Run.objects.select_related("payload").get(pk=pk) for turn in turns for pk in turn if pk)
+
+    yield from (rightful := list(_from_runs(runs(blamed_call=True), ItemRole.GUARD, _OF_EACH)))
+    standing = agent.candidates.filter(dataset=dataset, origin=Origin.SAMPLED).exclude(role=ItemRole.VARIANT)
+    keys = {*standing.values_list("key", flat=True), *(each.candidate.key for each in rightful)}
+    others = (run for run in runs(blamed_call=False) if run.replayable and f"run-{run.pk}" not in keys)
+    yield from _from_runs(others, ItemRole.GUARD, max(_ENOUGH_GUARDS - len(keys), 0))
+
+
+def _repeats(run: RunDocument, bad: RunDocument, blamed: set[str]) -> bool:
+    """It may be wrong in the same way: it acted on the same facts or, with no call to blame, said the same."""
+    both = Activity(run, {}), Activity(bad, {})
+    if blamed:
+        found, found_then = ([call.step.output for call in each.calls if call.name not in blamed] for each in both)
+        return (run.input, found) == (bad.input, found_then)
+    said, said_then = ({figure.readings for figure in passed_on(each, prose(each))} for each in both)
+    return run.input == bad.input or not said.isdisjoint(said_then)
 
 
 def _from_failures(runs: Iterator[Run], original: Contract) -> Iterator[Proposal]:
@@ -84,13 +117,13 @@ def _from_failures(runs: Iterator[Run], original: Contract) -> Iterator[Proposal
         return contract_for(run) if scenario_version_for(run) else general
 
     failing = (run for run in runs if try_contract(run, contract(run), locate=False).failed)
-    return _from_runs(failing, ItemRole.VARIANT, general)
+    return _from_runs(failing, ItemRole.VARIANT, _OF_EACH, general)
 
 
-def _from_runs(runs: Iterator[Run], role: ItemRole, contract: Contract | None = None) -> Iterator[Proposal]:
+def _from_runs(runs: Iterator[Run], role: ItemRole, most: int, contract: Contract | None = None) -> Iterator[Proposal]:
     def decidable() -> Iterator[Proposal]:
         for run in runs:
             with suppress(Invalid):
                 yield from_run(run, role, contract)
 
-    return islice(decidable(), _OF_EACH)
+    return islice(decidable(), most)

@@ -23,7 +23,7 @@ from investigations.drafts import (
 )
 from investigations.events import investigation_corrected
 from investigations.findings import current_summary, judged_anew
-from investigations.models import DEFAULT_DATASET, Candidate, Investigation, Origin, Review
+from investigations.models import DEFAULT_DATASET, Candidate, Investigation, ItemRole, Origin, Review
 from investigations.services import candidates, groups
 from kernel.documents import Document, Json, printable
 from kernel.errors import Invalid, Refused
@@ -203,6 +203,9 @@ def _decide(
         groups.gather(investigation, decision.members, by, ledger)
     if drafted is not None:
         candidates.require_not_held_out(run)
+        sampled = investigation.agent.candidates.filter(origin=Origin.SAMPLED, key=f"run-{run.pk}")
+        guards = sampled.exclude(role=ItemRole.VARIANT).exclude(state=Candidate.State.WITHDRAWN)
+        candidates.withdraw(guards, "Its run is a confirmed failure.", ledger)
         version = scenario_version_for(run)
         candidate = Candidate(
             agent=investigation.agent,

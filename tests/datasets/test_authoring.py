@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +13,8 @@ from datasets.services.uploads import propose_written
 from datasets.written_items import WrittenItem
 from investigations.drafts import standing_candidate
 from investigations.models import Candidate
+from investigations.services.intake import flag_run
+from investigations.services.reviews import Decision, review
 from kernel.documents import dumps, parse, plain
 from kernel.errors import Invalid, Refused
 from kernel.hashes import digest
@@ -102,3 +106,36 @@ def test_a_written_case_with_steps_of_its_own_does_not_end_in_the_state_of_the_r
     steps = (Step(name="add_note", effect="write", output="ok"),)
     [draft] = author(desk, WrittenItem("Note", "Hi", Contract(outcome="noted"), like="bad", steps=steps))
     assert draft.frozen.spec.recordings[0].sets == {}
+
+
+def traffic(key, tool, reply="Done.", output="ok"):
+    steps = [{"name": tool, "effect": "read", "input": {"about": key}, "output": output}]
+    return {"id": key, "agent": "support", "input": {"message": key}, "steps": steps, "outcome": {"reply": reply}}
+
+
+def test_a_first_failure_brings_guards_of_each_kind_of_run_until_there_are_ten(desk):
+    desk.record(traffic("rare", "warranty"), *(traffic(f"usual {n}", "faq") for n in range(12)))
+    guards = [each for each in propose_from_case(desk.confirmed(order="A-1003"), by=desk.qa) if each.role == "guard"]
+    assert Counter(each.frozen.spec.recordings[0].tool for each in guards) == {"faq": 9, "warranty": 1}
+
+
+def test_a_run_that_gave_the_same_wrong_figure_is_no_guard_and_one_that_is_confirmed_stops_being_one(desk):
+    def confirm(run, fact):
+        decision = Decision("regression_candidate", contract={"reply_facts": [fact]})
+        return review(flag_run(run, by=desk.qa, reason="Wrong."), decision, by=desk.qa).investigation
+
+    wrong, _, meals = desk.record(
+        traffic("leave", "faq", "It is 20 days.", "20 days"),
+        traffic("holidays", "faq", "You get 20 days.", "20 days"),
+        traffic("meals", "faq", "Up to $40.", "$40"),
+    )
+    [guard] = propose_from_case(confirm(wrong, "25 days"), by=desk.qa)
+    assert guard.key == f"run-{meals.pk}"
+    confirm(meals, "$45")
+    guard.refresh_from_db()
+    assert guard.state == "withdrawn"
+
+
+def test_a_variant_keeps_a_seat_a_dose_and_a_term():
+    words = "16A 20mg 30-day 3pm A-1003"
+    assert set(new_identifiers(run(read("book", None, text=words), input=words), "seed")) == {"A-1003"}

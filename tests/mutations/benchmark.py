@@ -83,11 +83,9 @@ class Benchmark:
         runs = self.record(self.agent.cases)
         if self.agent.pinned:
             resolveai("release", "baseline", "--agent", self.name, "--revision", "HEAD")
-        resolveai("investigation", "flag", runs.pop(self.agent.failure), "--reason", self.agent.failure)
+        resolveai("investigation", "flag", runs[self.agent.failure], "--reason", self.agent.failure)
         resolveai("investigation", "confirm", "1", *self.agent.confirm)
-        guards = [word for run in runs.values() for word in ("--run", run)]
-        resolveai("dataset", "sample", "--agent", self.name, *guards, "--role", "guard", "--approve")
-        resolveai("dataset", "publish", "--agent", self.name)
+        resolveai("dataset", "propose", "1", "--publish")
         if effects := self.gate().effects:
             raise StepFailed(f"The gate of the unchanged agent had real effects: {effects}")
         self.workspace.save("confirmed")
