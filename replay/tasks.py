@@ -14,16 +14,19 @@ from contracts.revision import RevisionSource
 from kernel.errors import Problem
 from kernel.ledger import automatic
 from kernel.tasks import background, enqueue, periodic
-from replay.batches import answers, leases
+from replay.batches import leases
 from replay.batches.submissions import submit
 from replay.config import AgentSettings
-from replay.models import Batch, Trial
+from replay.models import Batch, KeptAnswers, Trial
 from replay.runner.pool import run_trials
 from replay.runner.transcript import Assignment, Transcript
 from replay.sources.revisions import keep_recorded_settings, settings_of
 from replay.sources.snapshots import keep_recorded_sources, runnable_tree, unkept_revisions
 from replay.sources.trees import Tree
 from runs.models import Agent
+
+ANSWERS_KEPT = timedelta(days=30)
+"""As long as OpenAI keeps the stored response that a later request may name."""
 
 _CALL_FOR_HELP_SECONDS = 2
 _FIRST_CALLS = 16
@@ -67,7 +70,7 @@ def sweep_batches() -> None:
 
 @periodic("gates", every=timedelta(hours=1))
 def sweep_answers() -> None:
-    answers.drop_old()
+    KeptAnswers.objects.filter(trial__finished_at__lt=timezone.now() - ANSWERS_KEPT).delete()
 
 
 @background("ingest")

@@ -25,8 +25,9 @@ from kernel.errors import Invalid, Refused, located
 from kernel.ledger import Ledger, governed, require_reason
 from kernel.models import User
 from kernel.rows import rows_numbered
+from replay.items.drafts import with_contract, with_result
 from replay.items.spec import ItemSpec, ToolError
-from replay.items.store import freeze_item, with_contract, with_result
+from replay.items.store import freeze_item
 from replay.models import FrozenItem
 from replay.runner.transcript import Miss
 from runs.models import Run

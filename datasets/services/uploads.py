@@ -23,7 +23,8 @@ from kernel.documents import Json
 from kernel.errors import Invalid, Problem, located
 from kernel.hashes import digest
 from kernel.models import User
-from replay.items.store import draft_from, with_contract
+from replay.items.drafts import with_contract
+from replay.items.store import draft_from
 from replay.models import FrozenItem
 from replay.sources.discovery import Parameters, entry_parameters
 from replay.sources.revisions import settings_of

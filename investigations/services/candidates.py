@@ -11,8 +11,8 @@ from kernel.errors import Invalid, Refused
 from kernel.ledger import Ledger, governed, require_reason
 from kernel.models import User
 from kernel.rows import rows_numbered, save_alike
+from replay.items.drafts import undecidable
 from replay.items.spec import ItemSpec
-from replay.items.store import undecidable
 from runs.models import HiddenRun, Run
 
 PERMISSION = "investigations.approve_candidate"

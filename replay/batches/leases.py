@@ -18,10 +18,9 @@ from msgspec.structs import replace
 
 from contracts.run import Effect
 from kernel.ledger import Ledger, automatic
-from replay.batches.answers import lent_to
 from replay.events import batch_finished
 from replay.items.spec import script_of
-from replay.models import Batch, FrozenItem, Trial
+from replay.models import Batch, FrozenItem, KeptAnswers, Trial
 from replay.runner.transcript import Assignment, Baseline
 
 _BACK_OFF = timedelta(seconds=1)
@@ -53,7 +52,8 @@ def lease(batch: Batch, runner: str, limit: int) -> list[Assignment]:
     )
     baseline = Baseline(batch.baseline.fingerprint, batch.baseline.source) if batch.baseline else None
     superseded = _superseded(batch, trials)
-    lent = lent_to(trials)
+    partners = {trial.partner_id for trial in trials} - {None}
+    lent = dict(KeptAnswers.objects.filter(trial__in=partners).values_list("pk", "answers"))
     return [
         Assignment(
             trial.token,

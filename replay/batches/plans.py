@@ -13,7 +13,8 @@ from kernel.models import User
 from kernel.rows import rows_numbered
 from replay.batches.lifecycle import Planned
 from replay.items.spec import ItemSpec
-from replay.items.store import draft_item, freeze_items, turn_contract
+from replay.items.store import draft_item, freeze_items
+from replay.items.turns import turn_contract
 from replay.models import FrozenItem, Trial
 from runs.models import Agent, Payload, Revision, Run
 from runs.selectors import current, current_scenario_version, visible_runs

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -19,16 +19,16 @@ from evaluation.execution import model_is_set
 from evaluation.services.trials import Played, judge_trials
 from kernel.documents import printable
 from kernel.ledger import automatic
-from replay.batches import answers, verdicts
+from replay.batches import verdicts
 from replay.batches.leases import lease_time, lose, renew, settle
 from replay.config import AgentSettings
 from replay.events import batch_advanced
 from replay.items.spec import ItemSpec, ToolError
 from replay.items.turns import example_of
-from replay.models import Batch, Trial
-from replay.runner.transcript import Transcript
+from replay.models import Batch, KeptAnswers, Trial
+from replay.runner.transcript import ModelAnswer, Transcript
 from runs.models import HiddenRun, Run
-from runs.redaction import redact_fields, redact_run
+from runs.redaction import redact, redact_fields, redact_run
 from runs.services.runs import Judged, store
 
 _HELD_OUT = "The details of a held-out item's trial are not kept."
@@ -60,7 +60,7 @@ def submit(batch: Batch, transcripts: Sequence[Transcript], settings: AgentSetti
             else:
                 judged[trial] = result
         _store(batch, judged)
-        answers.keep({trial: by_token[trial.token].answers for trial in judged})
+        _keep_answers({trial: by_token[trial.token].answers for trial in judged})
         if results:
             settle(batch, ledger)
     batch_advanced.send(Batch, batch=batch)
@@ -170,3 +170,11 @@ def _store(batch: Batch, judged: dict[Trial, Judged]) -> None:
         trial.save()
     HiddenRun.objects.bulk_create(HiddenRun(run_id=trial.run_id) for trial in judged if trial.hidden)
     batch.done += len(judged)
+
+
+def _keep_answers(answers: Mapping[Trial, Sequence[ModelAnswer]]) -> None:
+    """For each trial's partner to reuse. One with a secret is left out: with a placeholder it is not the model's."""
+    clean = {
+        trial: tuple(each for each in own if redact(each.content) == each.content) for trial, own in answers.items()
+    }
+    KeptAnswers.objects.bulk_create(KeptAnswers(trial=trial, answers=own) for trial, own in clean.items() if own)

@@ -12,25 +12,12 @@ from contracts.run import RunDocument, replay_obstacles
 from kernel.errors import Refused
 from kernel.hashes import digest
 from kernel.ledger import take_turn
-from replay.items.drafts import draft, undecidable, with_contract, with_result
+from replay.items.drafts import draft
 from replay.items.spec import FactSheet, ItemSpec
-from replay.items.turns import turn_contract, turn_of
 from replay.models import FrozenItem
 from runs.models import Agent, Run
 from runs.selectors import current, production, tool_effects
 from runs.turns import stored_turns
-
-__all__ = [
-    "draft_from",
-    "draft_item",
-    "freeze_item",
-    "freeze_items",
-    "turn_contract",
-    "turn_of",
-    "undecidable",
-    "with_contract",
-    "with_result",
-]
 
 POOL = 20
 """How many other runs may lend their recordings, on each side of the item's own."""

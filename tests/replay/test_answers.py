@@ -6,10 +6,10 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from replay.batches import answers
 from replay.batches.lifecycle import Planned, start_batch
 from replay.items.store import freeze_item
 from replay.models import KeptAnswers, Trial
+from replay.tasks import ANSWERS_KEPT, sweep_answers
 from runs.services.erasure import erase_content
 from tests.sdk.scripted_model import ScriptedModel
 
@@ -60,8 +60,8 @@ def test_answers_are_erased_with_their_trials_run(play):
 
 
 def test_answers_age(play):
-    answers.drop_old()
+    sweep_answers()
     assert KeptAnswers.objects.count() == 1
-    Trial.objects.update(finished_at=timezone.now() - answers.MAX_AGE - timedelta(seconds=1))
-    answers.drop_old()
+    Trial.objects.update(finished_at=timezone.now() - ANSWERS_KEPT - timedelta(seconds=1))
+    sweep_answers()
     assert not KeptAnswers.objects.exists()
