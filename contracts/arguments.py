@@ -54,7 +54,7 @@ def with_defaults(arguments: Json, signature: Signature) -> Json:
 
 
 def essential(value: Json, volatile: Collection[str]) -> Json:
-    """A volatile name is left out at any depth."""
+    """A value without its volatile names, at any depth."""
     if isinstance(value, dict):
         return {key: essential(item, volatile) for key, item in value.items() if key not in volatile}
     return [essential(item, volatile) for item in value] if isinstance(value, list) else value

@@ -128,7 +128,7 @@ def currencies(text: str) -> set[str]:
 
 
 def is_among(figure: Figure, given: set[str]) -> bool:
-    """Order A-1003 may be called 1003, but nothing costs $1003 because of it."""
+    """Whether a figure was given. Order A-1003 may be called 1003, but nothing costs $1003 because of it."""
     if not figure.readings.isdisjoint(given):
         return True
     parts = re.findall(r"\d+", figure.text)

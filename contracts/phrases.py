@@ -28,7 +28,7 @@ _FILLER = frozenset(
 
 
 def states(text: str, fact: str) -> bool:
-    """As whole words and whole numbers. Case, spacing, markup and how a number, date or time is spelt do not matter."""
+    """Whether a text states a fact, as whole words and numbers, however those are spelt, spaced or marked up."""
     figure = next(figures(fact), None)
     if figure and figure.kind in ("date", "time") and figure.text == fact.strip():
         years = set(re.findall(r"\b(?:19|20)\d\d\b", text))

@@ -28,7 +28,7 @@ class RevisionSource(Document):
 
 
 def revision_label(name: str, commit: str | None, fingerprint: str) -> str:
-    """With its commit, since a branch soon means other code, and `HEAD` means nothing to another reader."""
+    """A revision's name with its commit, since a branch soon means other code, and `HEAD` tells a reader nothing."""
     if commit:
         short = commit[:12]
         name = re.sub(r"^(HEAD\b|@)\S*( at \w+)?", short, name).replace(commit, short)

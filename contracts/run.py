@@ -155,7 +155,7 @@ def parse_run(value: Json) -> RunDocument:
 
 
 def spelled_out(run: RunDocument) -> dict[str, Json]:
-    """For other people's code, which should not need to know the defaults of `steps`, `layer` and `name`."""
+    """The run as JSON for other people's code, with the defaults of `steps`, `layer` and `name` written out."""
     content: dict[str, Json] = plain(run)
     return content | {"steps": [{"layer": "tool", "name": ""} | step for step in content.get("steps", ())]}
 
@@ -164,7 +164,7 @@ Coverage: TypeAlias = Literal["captured", "missing", "not_applicable"]
 
 
 def coverage(run: RunDocument) -> dict[Layer, Coverage]:
-    """A layer that the agent neither declares nor emits does not apply."""
+    """Whether each layer was captured. One that the agent neither declares nor emits does not apply."""
     emitted = {step.layer for step in run.steps} | ({"outcome"} if run.outcome else set())
     return {
         layer: "captured" if layer in emitted else "missing" if layer in run.layers else "not_applicable"

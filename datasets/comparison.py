@@ -103,7 +103,7 @@ def compare(experiment: Experiment, user: User) -> Comparison:
 
 
 def step_diff(row: ItemComparison) -> list[StepPair]:
-    """Empty where a side has no run to show: not run yet, erased or held out."""
+    """The steps of a trial on each side, aligned. Empty if a side's run is not there, erased or held out."""
     left, right = _steps(row.baseline), _steps(row.candidate)
     if left is None or right is None:
         return []
@@ -114,7 +114,7 @@ def step_diff(row: ItemComparison) -> list[StepPair]:
 
 
 def result_of(baseline: Side, new: Side) -> Result:
-    """By the gate's tests of one item. A trial that was not decided counts towards neither a break nor a fix."""
+    """An item's result, by the gate's tests. An undecided trial counts towards neither a break nor a fix."""
     judged = baseline.trials - baseline.undecided
     if is_fixed(judged - baseline.passed, Table(baseline.passed, baseline.trials, new.passed, new.trials)):
         return "fixed"

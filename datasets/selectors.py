@@ -37,7 +37,7 @@ def visible_experiments(user: User) -> QuerySet[Experiment]:
 
 
 def dataset_named(agent: Agent, name: str | None = None) -> Dataset:
-    """With no name: the agent's only dataset, or else the default one."""
+    """An agent's dataset. With no name, its only one or else the default one."""
     datasets = {dataset.name: dataset for dataset in agent.datasets.order_by("name")}
     if name is None and len(datasets) == 1:
         return datasets.popitem()[1]
@@ -51,7 +51,7 @@ def dataset_named(agent: Agent, name: str | None = None) -> Dataset:
 
 
 def version_named(agent: Agent, reference: str | None = None) -> DatasetVersion:
-    """`NAME` is that dataset's active version, and `NAME@3` its third."""
+    """A dataset's version: `NAME` is that dataset's active version, and `NAME@3` its third."""
     name, at, number = (reference or "").rpartition("@")
     if not (at and number.isdecimal() and len(number) < 10):
         return active_version(dataset_named(agent, reference or None))

@@ -55,7 +55,7 @@ class Calibration(View):
 
 
 def calibrations(agent: Agent, user: User) -> list[Calibration]:
-    """The own checks are run afresh."""
+    """Each of an agent's evaluators against its labels. The built-in checks are run afresh."""
     user.require("evaluation.view_label", agent=agent.name)
     truth = rulings(agent)
     return [*own_calibrations(truth, recheck(truth), user), *added_calibrations(agent, user)]
@@ -97,7 +97,7 @@ def agreement_with_people(judge: EvaluatorVersion) -> Agreement:
 
 
 def judged_rulings(version: EvaluatorVersion, truth: Mapping[int, Ruling]) -> tuple[dict[int, Ruling], Answers]:
-    """A run that was labelled a moment ago is left out until the version has had its turn at it."""
+    """The rulings on runs that the version has judged, and its answers. A run labelled a moment ago is left out."""
     answers = answers_of(version, truth)
     return {run: ruling for run, ruling in truth.items() if run in answers}, answers
 
@@ -111,7 +111,7 @@ def untried_runs(version: EvaluatorVersion) -> list[int]:
 
 
 def unmended_errors(version: EvaluatorVersion) -> QuerySet[Result]:
-    """On the runs that it has not decided since."""
+    """A version's errors on the runs that it has not decided since."""
     return version.results.filter(status="error").exclude(run__in=version.results.exclude(status="error").values("run"))
 
 
@@ -125,7 +125,7 @@ def answers_of(version: EvaluatorVersion, truth: Mapping[int, Ruling]) -> Answer
 
 
 def measured(name: str, version: str, truth: Mapping[int, Ruling], answers: Answers, user: User) -> Calibration:
-    """For an evaluator with no versions to compare, over the runs that it answered."""
+    """The calibration of an evaluator with no versions to compare, over the runs that it answered."""
     truth = {run: ruling for run, ruling in truth.items() if run in answers}
     return Calibration(name, version, True, _figures(truth, answers), disagreements(truth, answers, user))
 

@@ -54,7 +54,7 @@ def run_function(
 
 
 def run_judge(version: EvaluatorVersion, run: RunDocument, rubric: str | None = None) -> Evaluation:
-    """`rubric` is the contract's sentence, for the judge that has none of its own."""
+    """Ask a judge about a run. `rubric` is the contract's sentence, for the judge that has none of its own."""
     name, number, definition = version.evaluator.name, str(version.number), version.definition
     try:
         server = model_server()._replace(model=definition.model)

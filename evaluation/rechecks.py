@@ -46,7 +46,7 @@ def is_behind(kept: Recheck | None, agent: Agent, runs: Collection[int]) -> bool
 
 
 def keep_recheck(agent: Agent) -> None:
-    """The basis is read before the runs are judged, so that a change made meanwhile leaves the answers behind."""
+    """Bring the kept answers up to date. The basis is read first, so that a change made meanwhile is noticed."""
     truth = rulings(agent)
     if is_behind(last_recheck(agent), agent, truth):
         fields = {"basis": _basis(agent), "checked_at": timezone.now(), "answers": recheck(truth)}

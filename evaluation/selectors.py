@@ -39,7 +39,7 @@ def evaluator_named(agent: Agent, name: str, user: User) -> Evaluator:
 
 
 def version_numbered(evaluator: Evaluator, number: int | None) -> EvaluatorVersion:
-    """With None, the newest."""
+    """An evaluator's version or, with None, its newest."""
     versions = evaluator.versions.order_by("number")
     version = versions.last() if number is None else versions.filter(number=number).first()
     if version is None:
@@ -52,7 +52,7 @@ def was_retired(evaluator: Evaluator) -> bool:
 
 
 def active_versions(agent: str) -> list[EvaluatorVersion]:
-    """Functions first: code checks come before any judge."""
+    """The versions that judge an agent's runs: functions first, then judges."""
     active = Evaluator.objects.filter(agent__name=agent).values("active")
     versions = EvaluatorVersion.objects.filter(pk__in=active).select_related("evaluator__agent")
     return list(versions.order_by("evaluator__kind", "evaluator__name"))
@@ -66,7 +66,7 @@ def evaluator_versions(agent: Agent) -> dict[str, str]:
 
 
 def reliability_of(user: User, *, agent: Agent | None = None, revision: str | None = None) -> Reliability:
-    """Over the recorded runs that have a scenario."""
+    """pass^k over the recorded runs that have a scenario."""
     runs = production(visible_runs(user)).filter(scenario_version__isnull=False)
     runs = where(runs, agent=agent, revision__name=revision)
     scenario = ("agent__name", "scenario_version__scenario__name")

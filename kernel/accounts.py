@@ -37,7 +37,7 @@ def add_user(
     admin: bool = False,
     agents: Sequence[str] = (),
 ) -> User:
-    """An `admin` holds every permission, and alone manages users and tokens."""
+    """Add a user. An `admin` holds every permission, and alone manages users and tokens."""
     user = User(username=name, is_superuser=admin, is_staff=signs_in(roles, admin=admin), agents=list(agents))
     check_agent_names(agents)
     _set_password(user, password if user.is_staff else None)
@@ -79,7 +79,7 @@ def change_password(user: User, password: str, *, by: User) -> None:
 
 
 def change_own_password(user: User, old: str, new: str) -> None:
-    """Knowing the old password is the permission."""
+    """Change a user's password, for which knowing the old one is the permission."""
     if not user.check_password(old):
         raise Refused("wrong_password", "The old password is not right.")
     _set_password(user, new)
@@ -99,7 +99,7 @@ def deactivate_user(user: User, *, by: User, reason: str = "") -> None:
 
 
 def reactivate_user(user: User, *, by: User, reason: str = "") -> None:
-    """Their old tokens stay dead, since a leaked one may be why they were deactivated."""
+    """Let a user back in. Their old tokens are revoked, since a leaked one may be why they were deactivated."""
     with governed(by, "kernel.change_user", lock=user) as ledger:
         if user.is_active:
             raise Refused("already_active", f"{user} is active.")
@@ -114,7 +114,7 @@ def signs_in(roles: Sequence[Role], *, admin: bool = False) -> bool:
 
 
 def create_token(user: User, *, by: User, agent: str = "", expires_at: datetime | None = None) -> str:
-    """Return the secret, which cannot be shown again."""
+    """Make a token and return its secret, which cannot be shown again."""
     secret = f"rai_{secrets.token_urlsafe(32)}"
     check_agent_names([agent])
     with governed(by, "kernel.manage_token") as ledger:

@@ -17,7 +17,7 @@ _AT_ONCE = 500
 
 
 def erase_text(rows: QuerySet[Any], **cleared: object) -> None:
-    """`cleared` gives the erased values of further fields."""
+    """Erase the rows' free text. `cleared` gives the erased values of further fields."""
     model = rows.model
     for keys in in_chunks(list(rows.values_list("pk", flat=True).distinct()), _AT_ONCE):
         stored = [model._base_manager.filter(pk__in=keys)]

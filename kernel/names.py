@@ -8,7 +8,7 @@ from kernel.errors import Invalid
 
 
 def require_distinct(name: str, known: Collection[str], noun: str) -> None:
-    """A new name is welcome, unless it is a list of names or a known one in other letters."""
+    """Refuse a new name that is a list of names, or a known one in other letters."""
     if name in known:
         return
     if twin := next((each for each in known if each.casefold() == name.strip().casefold()), None):
@@ -18,6 +18,6 @@ def require_distinct(name: str, known: Collection[str], noun: str) -> None:
 
 
 def check_agent_names(names: Iterable[str]) -> None:
-    """A limit or a rule may be set before an agent's first run, so an unknown name is allowed."""
+    """Refuse near twins of agents' names. An unknown one is allowed, since a limit may precede a first run."""
     for name in filter(None, names):
         require_distinct(name, set(apps.get_model("runs", "Agent").objects.values_list("name", flat=True)), "agent")

@@ -52,7 +52,7 @@ def connect() -> None:
 
 
 def known_migrations() -> set[tuple[str, str]]:
-    """By file name, since importing them all would slow every command."""
+    """This release's migrations, by file name, since importing them all would slow every command."""
     return {
         (app.label, path.stem) for app in apps.get_app_configs() for path in Path(app.path).glob("migrations/0*.py")
     }
@@ -81,7 +81,7 @@ def alone() -> Iterator[None]:
 
 
 def foreign_tables(tables: set[str]) -> set[str]:
-    """The search index has no model, and on SQLite is several tables."""
+    """The tables that are not ours. The search index has no model, and on SQLite is several tables."""
     ours = {*connection.introspection.django_table_names(), MigrationRecorder.Migration._meta.db_table}
     return {name for name in tables - ours if not name.startswith("runs_search")}
 

@@ -26,7 +26,7 @@ def remediation_numbered(number: int, user: User) -> Remediation:
 
 
 def release_numbered(number: int, user: User) -> ReleaseCandidate:
-    """A runner sees no release but those that it asked for."""
+    """A release that the user may see. A runner sees only those that it asked for."""
     own = user.within_reach(ReleaseCandidate.objects.filter(pk=number, created_by=user))
     return row_numbered(own if user.has_perm("releases.gate_release") and own else visible_releases(user), number)
 

@@ -74,7 +74,7 @@ def _outdated_versions(agent: Agent) -> set[int]:
 
 
 def item_key(item: Item) -> str:
-    """An author chooses an item's key, so that of a held-out one could give it away."""
+    """An item's key in evidence. An author chooses a key, so that of a held-out item could give it away."""
     return f"held-out:{item.candidate_id}" if item.held_out else item.key
 
 
@@ -84,7 +84,7 @@ def claim_of(remediation: Remediation) -> Claim:
 
 
 def declared_by_revisions(baseline: Revision | None, revision: Revision) -> set[Aspect]:
-    """A setting declares what it is named after. Prompts live in the source, so any other edit may change one."""
+    """The aspects that may differ: what each changed setting is named after, and the prompt if any code changed."""
     if baseline is None:
         return set()
     before, after = baseline.source.config, revision.source.config

@@ -50,12 +50,12 @@ def customer_hash(customer: str) -> str:
 
 
 def spellings(name: str | None) -> set[str]:
-    """As it was sent, and as it is stored if redaction takes it for personal data."""
+    """A name as it was sent, and as it is stored if redaction takes it for personal data."""
     return {name, redact_id(name) or name} if name else set()
 
 
 def of_customer(customer: str | None) -> Q:
-    """The second condition is that of the partial index."""
+    """The condition for a customer's runs. Its second part is that of the partial index."""
     return Q(customer_hash__in=[customer_hash(each) for each in spellings(customer)]) & ~Q(customer_hash="")
 
 

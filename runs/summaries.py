@@ -49,7 +49,7 @@ class AppliedScenario(View):
 
 
 def with_names(runs: QuerySet[Run]) -> QuerySet[Run]:
-    """What `summarise` needs."""
+    """The runs, with the related rows that a summary names."""
     return runs.prefetch_related("agent", "revision", "case", "scenario_version")
 
 
@@ -79,20 +79,20 @@ def exported(run: Run) -> dict[str, Json]:
 
 
 def cost_of(run: Run) -> float | None:
-    """At the published prices of its day. None if it called no model, or one that has no price."""
+    """A run's cost at the published prices of its day. None if it called no model, or one that has no price."""
     spend = spend_of(run.document.steps if run.document else (), at=run.started_at)
     return spend.cost if spend.calls else None
 
 
 def export(runs: QuerySet[Run]) -> Iterator[dict[str, Json]]:
-    """Oldest first, a few at a time. Erased runs have nothing to export."""
+    """The runs that are not erased, as they are exported: oldest first, and a few in memory at a time."""
     kept = runs.filter(payload__salt__isnull=False).select_related("payload")
     kept = kept.prefetch_related("assessments", "scenario_version__scenario__current")
     return map(exported, kept.order_by("pk").iterator(chunk_size=50))
 
 
 def visible_scenarios(user: User, agent: str | None = None) -> QuerySet[ScenarioVersion]:
-    """The current version of each."""
+    """The current version of each scenario that the user may see."""
     user.require("runs.view_scenario")
     versions = user.within_reach(ScenarioVersion.objects.filter(scenario__current=F("pk")), "scenario__agent")
     return where(versions, scenario__agent__name=agent)

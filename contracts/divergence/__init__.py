@@ -19,7 +19,7 @@ _TRACED_CHECKS = 12
 
 
 def suspects(scene: Scene) -> tuple[Suspect, ...]:
-    """Likeliest first. Empty where the evidence does not say."""
+    """The steps at which the run may first have gone wrong, likeliest first. Empty if the evidence does not say."""
     end = len(scene.activity.steps)
     failed = [check for check in scene.checks if check.status == "fail" and (check.step or 0) < end]
     failed = sorted(failed, key=lambda check: end if check.step is None else check.step)[:_TRACED_CHECKS]

@@ -14,7 +14,7 @@ from kernel.documents import Json
 
 
 def unwanted_call(scene: Scene, call: Call, check: Check) -> Iterator[Suspect]:
-    """Whatever the customer asked for, it was the agent's to refuse."""
+    """Suspects for a call that should not have been made. Whatever was asked, it was the agent's to refuse."""
     yield from _chooser(scene, call, check.explanation + skipped_lookup(scene, call))
     target = scene.provenance.marks(identifiers(call.step.input)[:1])
     if request := _mentioning(scene, scene.activity.heard, target, call.position):
@@ -45,7 +45,7 @@ def wrong_arguments(scene: Scene, call: Call, check: Check) -> Iterator[Suspect]
 
 
 def failed_call(scene: Scene, call: Call, check: Check) -> Iterator[Suspect]:
-    """The tool's fault, unless the agent made the arguments up or had just changed the record itself."""
+    """Suspects for a failed call: the tool, unless the agent made the arguments up or had just changed the record."""
     ids = identifiers(call.step.input)
     earlier = [each for each in scene.activity.writes if each.succeeded and each.position < call.position]
     blocker = next((each for each in reversed(earlier) if ids and identifiers(each.step.input)[:1] == ids[:1]), None)

@@ -32,7 +32,7 @@ _LOOK_BACK = 500
 
 
 def propose_from_case(investigation: Investigation, *, by: User) -> list[Candidate]:
-    """Variants repeat the failure on other input. Guards are good runs, which a fix must not break."""
+    """Propose variants, which repeat the failure on other input, and guards: good runs that made the same call."""
     by.require(candidates.PERMISSION, agent=investigation.agent.name)
     original = standing_candidate(investigation)
     if original is None or original.frozen.spec is None:

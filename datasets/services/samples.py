@@ -71,7 +71,7 @@ def add_runs(
 
 
 def from_run(run: Run, role: ItemRole, contract: Contract | None = None) -> Proposal:
-    """Under its scenario's contract, or else the one given. A run that keeps to it is also held to what it did."""
+    """A run as a draft, under its scenario's contract or the one given. A good run is also held to what it did."""
     if role != ItemRole.HELD_OUT:
         candidates.require_not_held_out(run)
     version = scenario_version_for(run)
@@ -94,7 +94,7 @@ def _what_it_did(spec: ItemSpec) -> str:
 
 
 def propose(agent: Agent, dataset: str, proposals: Sequence[Proposal], by: User) -> list[Candidate]:
-    """Freezing is the slow part, and comes before the lock: frozen content means nothing until a candidate names it."""
+    """Store new drafts. Their content is frozen before the lock, since that is slow and harmless on its own."""
     by.require(candidates.PERMISSION, agent=agent.name)
     frozen = freeze_items(agent, ((each.spec, each.sources) for each in proposals))
     for (candidate, _, _), content in zip(proposals, frozen, strict=True):

@@ -75,7 +75,7 @@ def schedule_dataset(dataset: Dataset, every_hours: int | None, *, by: User) -> 
 
 
 def register_dataset(agent: Agent, dataset: str, **_: Any) -> None:
-    """A dataset exists from its first candidate on."""
+    """Create a dataset when its first candidate is proposed."""
     require_distinct(dataset, {DEFAULT_DATASET, *agent.datasets.values_list("name", flat=True)}, "dataset")
     Dataset.objects.get_or_create(agent=agent, name=dataset)
 

@@ -45,7 +45,7 @@ def object_schema(**properties: dict[str, Json]) -> dict[str, Json]:
 
 
 def ask(server: Server, instructions: str, packet: Json, schema: dict[str, Json]) -> Exchange:
-    """The packet goes as JSON in a message of its own, so no text in it can pose as ours."""
+    """Ask a model. The packet goes as JSON in a message of its own, so no text in it can pose as ours."""
     messages = [{"role": "system", "content": printable(instructions)}, {"role": "user", "content": dumps(packet)}]
     form = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
     status, exchange = _exchange(server, {"model": server.model, "messages": messages, "response_format": form})

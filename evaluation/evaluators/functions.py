@@ -119,7 +119,7 @@ def functions_in(file: Path) -> dict[str, Function]:
 
 
 def fingerprint_of(function: Function) -> str:
-    """Changes with the code that the function loads now, and with its bar."""
+    """A digest of the code that the function loads now, and of its bar."""
     try:
         process = _start(function)
     except Stopped as stopped:
@@ -129,7 +129,7 @@ def fingerprint_of(function: Function) -> str:
 
 
 def call(function: Function, run: RunDocument, *, version: str, fingerprint: str) -> Check:
-    """A run that hangs or kills the process costs only its own result."""
+    """Judge a run by a function. A run that hangs or kills the process costs only its own result."""
     try:
         process = _process_for(function, fingerprint)
         answer = process.ask(dumps(spelled_out(run)), function.settings.timeout_seconds)

@@ -53,7 +53,7 @@ def sentence(contract: Contract) -> str | None:
 
 
 def judgment(name: str, version: str, shown: RunExcerpt, exchange: Exchange) -> Check:
-    """`value` is what the judge said. A reply that cannot be trusted is the judge's error, not the agent's."""
+    """A judge's reply as a check. A reply that cannot be trusted is the judge's error, not the agent's."""
     if exchange.trouble:
         return Check(name, "judge", "error", exchange.detail, version)
     try:

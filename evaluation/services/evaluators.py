@@ -38,7 +38,7 @@ class JudgeSettings(Document):
 
 
 def define_judge(judge: JudgeSettings, *, by: User) -> EvaluatorVersion:
-    """Another rubric or model is another version. The sample and budget are not."""
+    """Define a judge. Another rubric or model is another version. The sample and budget are not."""
     with governed(by, PERMISSION, agent=judge.agent) as ledger:
         if judge.name == RUBRIC and judge.rubric:
             raise Invalid("invalid_field", f"The judge {RUBRIC!r} reads each contract's own sentence. Drop `rubric`.")
@@ -78,7 +78,7 @@ def load_functions(file: Path, *, by: User) -> list[EvaluatorVersion]:
 
 
 def activate(version: EvaluatorVersion, *, by: User, reason: str = "") -> None:
-    """From now on it judges replays and new live runs. Evidence from the version before no longer holds."""
+    """Make a version judge replays and new live runs. Evidence from the version before no longer holds."""
     evaluator = version.evaluator
     with governed(by, PERMISSION, lock=evaluator) as ledger:
         if evaluator.active_id == version.pk:

@@ -10,7 +10,7 @@ from runs.services.assessments import add_assessment
 
 
 def label_run(run: Run, *, failed: bool, by: User, evaluator: Evaluator | None = None, reason: str = "") -> Label:
-    """A failure that no check caught also opens an investigation."""
+    """Label a run. A failure that no check caught also opens an investigation."""
     with governed(by, "evaluation.label_run", lock=run) as ledger:
         if evaluator and evaluator.agent_id != run.agent_id:
             raise Invalid("invalid_field", f"The evaluator {evaluator.name!r} belongs to another agent.")

@@ -41,7 +41,7 @@ def standings(agent: str, contract: Contract, example: RunDocument) -> list[Stan
 
 
 def standing(version: EvaluatorVersion, contract: Contract, example: RunDocument | None) -> Standing:
-    """A test's result is kept, so asking again is no second try. It waits: call it outside a transaction."""
+    """Whether a judge counts for an item. It may test the judge, once, and so waits: call it outside a transaction."""
     name, found = version.evaluator.name, agreement_with_people(version)
     if (shortfall := below_the_bar(found)) is None:
         return Standing(name, "calibrated", f"It counts by its calibration on {found.decided} labelled runs.")

@@ -64,7 +64,7 @@ def build_packet(run: RunDocument, findings: Findings, goal: str, characters: in
 
 
 def reply_schema(packet: Packet) -> dict[str, Json]:
-    """A server that enforces this keeps a small model on the rails. The reply is checked either way."""
+    """The JSON schema of a reply that keeps to the packet. It helps a small model; the reply is checked anyway."""
     names = sorted({check.name for check in packet.failed_checks})
     steps, layers = [each.step for each in packet.envelope], sorted({each.layer for each in packet.envelope})
     checks = {"items": {"type": "string", "enum": names}, "minItems": 1} if names else {"items": {"type": "string"}}

@@ -53,7 +53,7 @@ def visible_diagnoses(user: User) -> QuerySet[Diagnosis]:
 
 
 def evidence_hash(run: Run) -> str:
-    """Changes when more of the run arrives, or another check fails. Salted, through the run's own hash."""
+    """A salted digest of what a diagnosis saw. It changes when more of the run arrives, or another check fails."""
     findings = findings_of(run)
     return digest([run.content_hash, findings.failed, findings.suspects])
 
@@ -82,7 +82,7 @@ def review_draft(investigation: Investigation) -> ReviewDraft | None:
 
 
 def consistency(investigation: Investigation) -> Consistency:
-    """For the gate. A request that got no answer says nothing either way."""
+    """Whether the diagnosis fits the evidence, for the gate. A request that got no answer says nothing."""
     diagnosis, review = _last_answered(investigation), investigation.own_review
     if diagnosis is None or diagnosis.state == State.ABSTAINED or diagnosis.record is None:
         return Consistency("none", "No model has given a diagnosis.")
@@ -103,7 +103,7 @@ def diagnosis_calibrations(agent: Agent, user: User) -> list[Calibration]:
 
 
 def measure_diagnoses(truth: dict[int, Ruling], user: User) -> list[Calibration]:
-    """For each model. An accepted diagnosis says that the run failed, so a dismissal makes it a false alarm."""
+    """Each model's calibration. An accepted diagnosis says that the run failed, so a dismissal is a false alarm."""
     answered = visible_diagnoses(user).filter(run__in=truth).exclude(state__in=[State.QUEUED, State.FAILED])
     by_model: dict[str, dict[int, Diagnosis]] = {}
     for diagnosis in answered.defer("record").order_by("pk"):

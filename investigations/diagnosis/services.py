@@ -15,7 +15,7 @@ from kernel.tasks import enqueue
 
 
 def request_diagnosis(investigation: Investigation, *, by: User) -> Diagnosis:
-    """Asking again while one is queued gives that one."""
+    """Queue a diagnosis. Asking again while one is queued gives that one."""
     with governed(by, "diagnosis.request_diagnosis", lock=investigation) as ledger:
         run, model = investigation.run, model_server().model
         content_of(run)

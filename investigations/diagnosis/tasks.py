@@ -24,7 +24,7 @@ _RESENT_AT_ONCE = 20
 
 @background("replay")
 def diagnose(diagnosis_id: int) -> None:
-    """Harmless when delivered twice: only the holder of the lease asks."""
+    """Ask the model and store its answer. Harmless when delivered twice: only the holder of the lease asks."""
     now, row = timezone.now(), Diagnosis.objects.filter(pk=diagnosis_id)
     lease = timedelta(seconds=2 * settings.MODEL_TIMEOUT_SECONDS + 30)
     if not row.filter(state=State.QUEUED, leased_until__lte=now).update(leased_until=now + lease):

@@ -26,7 +26,7 @@ def gather(representative: Investigation, shown: Collection[int] | None, by: Use
 
 
 def save_with_members(investigation: Investigation) -> None:
-    """Evaluators are measured against its review, for as long as that stands."""
+    """Save an investigation, the ruling that evaluators are measured against, and its members' states."""
     investigation.save()
     Ruling.objects.filter(run__key=investigation.run.key).delete()
     if review := investigation.own_review:

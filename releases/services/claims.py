@@ -53,7 +53,7 @@ def require_confirmed(investigation: Investigation) -> None:
 
 
 def withdraw_proof(investigation: Investigation, **_: Any) -> None:
-    """Proof that rested on a review which was then corrected no longer stands."""
+    """Supersede the remediation of an investigation whose review was corrected."""
     with automatic() as ledger:
         _supersede(investigation, "The review was corrected.", ledger)
 

@@ -63,7 +63,7 @@ class Sides(NamedTuple):
 
 
 def sides_for(revision: Revision) -> Sides:
-    """This may check out source, so it belongs outside any action."""
+    """A revision and its baseline. This may check out source, so it belongs outside any action."""
     if obstacle := why_not_runnable(revision):
         raise Refused("revision_not_runnable", obstacle)
     named = baseline_for(revision.agent, own_names(revision))
@@ -100,7 +100,7 @@ def with_source(revision: Revision) -> Revision | None:
 
 
 def require_current_baseline(sides: Sides) -> None:
-    """Another may have been pinned or deployed while this one was checked out."""
+    """Refuse if another baseline was pinned or deployed while this one was checked out."""
     if (chosen := chosen_baseline(sides.revision.agent)) and chosen.revision != sides.named:
         raise Refused("baseline_moved", f"The baseline is now {chosen.revision or 'unknown'}. Try again.")
 
@@ -108,7 +108,7 @@ def require_current_baseline(sides: Sides) -> None:
 def start_comparison(
     version: DatasetVersion, sides: Sides, terms: GateFacts, *, by: User, fresh: bool, max_cost: float | None = None
 ) -> Comparison:
-    """The agent's policy is filled in here, so that no caller chooses it."""
+    """Create a comparison. The agent's policy is filled in here, so that no caller chooses it."""
     agent = sides.revision.agent
     number, policy = policy_of(agent)
     declared = {*terms.declared, *declared_by_revisions(sides.baseline, sides.revision)}
@@ -135,7 +135,7 @@ def start_comparison(
 
 
 def abandon(comparison: Comparison | None, reason: str) -> None:
-    """Spend no more trials on a verdict that nobody waits for."""
+    """End a comparison that nobody waits for, and cancel its trials."""
     if comparison and Comparison.objects.filter(pk=comparison.pk, finished_at=None).update(finished_at=timezone.now()):
         for batch in comparison.batches.filter(state=Batch.State.RUNNING):
             cancel_batch(batch, by=None, reason=reason)

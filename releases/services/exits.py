@@ -22,7 +22,7 @@ def reject_release(release: ReleaseCandidate, *, by: User, reason: str) -> None:
 
 
 def supersede_earlier(release: ReleaseCandidate, ledger: Ledger) -> None:
-    """With no branch, a colleague's release is not known to be an earlier try. A check replaces only its like."""
+    """Supersede the branch's open releases. With no branch, only the same user's: a colleague's is no earlier try."""
     earlier = release.agent.releases.filter(branch=release.branch, pk__lt=release.pk, **_OPEN)
     earlier = earlier if release.branch else earlier.filter(created_by=release.created_by)
     if release.tag or release.dataset_version.dataset.name != deciding_dataset(release.agent):
@@ -50,7 +50,7 @@ def leave(release: ReleaseCandidate, ledger: Ledger) -> None:
 
 
 def reopen_investigations(release: ReleaseCandidate, ledger: Ledger) -> None:
-    """A fix that cannot ship has resolved nothing, unless an earlier release did ship it."""
+    """Unresolve what a release claimed to fix, unless an earlier release shipped the fix."""
     claimed = release.remediations.exclude(state=Remediation.State.SUPERSEDED)
     unshipped = claimed.exclude(carriers__production_release=ReleaseCandidate.Production.DEPLOYED)
     for remediation in unshipped.filter(investigation__state=Investigation.State.RESOLVED):

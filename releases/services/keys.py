@@ -11,7 +11,7 @@ from releases.models import SigningKey
 
 
 def current_key() -> SigningKey:
-    """Made on first use."""
+    """The key that signs, which is made on first use."""
     with automatic() as ledger:
         return SigningKey.objects.order_by("pk").last() or _add_key(ledger, "")
 

@@ -46,7 +46,7 @@ def create_release(
     rollback_plan: str = "",
     tested: str = "",
 ) -> ReleaseCandidate:
-    """By default it is judged on the deciding dataset, and claims what was proposed for this revision."""
+    """Create a draft. By default it is judged on the deciding dataset, and claims this revision's remediations."""
     agent = revision.agent
     with governed(by, PERMISSION, lock=revision) as ledger:
         version = version or version_named(agent, deciding_dataset(agent))
@@ -132,7 +132,7 @@ def update_release(release: ReleaseCandidate, *, by: User) -> ReleaseCandidate:
 
 
 def unshipped_remediations(revision: Revision) -> list[Remediation]:
-    """One whose scenario has moved cannot be proposed again for a resolved failure, so it counts as an earlier fix."""
+    """A revision's undeployed remediations. A resolved failure whose scenario has moved counts as an earlier fix."""
     standing = Remediation.objects.filter(agent=revision.agent_id, revision__fingerprint=revision.fingerprint)
     standing = standing.exclude(state=Remediation.State.SUPERSEDED)
     unshipped = standing.exclude(carriers__production_release=ReleaseCandidate.Production.DEPLOYED)
@@ -144,7 +144,7 @@ def unshipped_remediations(revision: Revision) -> list[Remediation]:
 
 
 def belongs_in(version: DatasetVersion, investigation: Investigation) -> bool:
-    """False for a failure that was confirmed into another dataset, which this one will never hold."""
+    """Whether a version's dataset holds, or will hold, a failure. It may have been confirmed into another."""
     candidate = standing_candidate(investigation)
     return candidate is None or candidate.dataset == version.dataset.name
 

@@ -27,7 +27,7 @@ MAX_TRIALS = 200
 def propose_remediation(
     investigation: Investigation, revision: Revision, *, by: User, summary: str, trials: int | None = None
 ) -> Remediation:
-    """`trials` raises the policy's number for a rare failure. It is fixed now, before any result is known."""
+    """Claim a fix. `trials` raises the policy's number for a rare failure, and is set before any result is known."""
     with governed(by, PERMISSION, lock=investigation) as ledger:
         require_reason(summary, "summary")
         if trials is not None and not 1 <= trials <= MAX_TRIALS:

@@ -24,7 +24,7 @@ from runs.models import Agent, Revision
 
 
 def remote_sides(version: DatasetVersion, checkouts: Checkouts, *, by: User) -> Sides:
-    """The server names the baseline. The job only says whether it can load it."""
+    """The sides of a CI job's gate. The server names the baseline, and the job only says whether it can load it."""
     agent = version.agent
     new = _register(agent, checkouts.candidate, by)
     names = names_of(new.fingerprint, checkouts.candidate.source)
@@ -41,7 +41,7 @@ def remote_sides(version: DatasetVersion, checkouts: Checkouts, *, by: User) -> 
 
 
 def lease_trials(release: ReleaseCandidate, request: LeaseRequest, *, by: User) -> LeasedTrials:
-    """Between rounds there is nothing to lease, and the gate is not finished."""
+    """Lease trials to a CI job. Between rounds there is nothing to lease, and the gate is not finished."""
     comparison = _own_comparison(release, by)
     batch = comparison.batches.filter(venue=Batch.Venue.REMOTE, state=Batch.State.RUNNING).first()
     if batch is None:

@@ -20,7 +20,7 @@ from replay.sources.revisions import why_not_runnable
 
 
 def advance(comparison: Comparison) -> None:
-    """Harmless to call at any time. The arithmetic runs outside the action, which then checks that nothing moved."""
+    """Start the next round or give the verdict, if nothing moved while that was worked out. Safe at any time."""
     rounds = _rounds(comparison)
     if comparison.finished_at or Batch.State.RUNNING in rounds.values():
         return
@@ -51,7 +51,7 @@ def _rounds(comparison: Comparison) -> dict[int, str]:
 
 
 def planned(comparison: Comparison, plan: Sequence[Wanted]) -> list[Planned]:
-    """Items with the same content share trials."""
+    """The trials that the gate wants, as a batch's plan. Items with the same content share trials."""
     frozen = {item.digest: item for item in comparison.agent.frozen_items.defer("spec")}
     hidden = {item.digest for item in comparison.terms.items if item.role == "held_out"}
     # A reused answer comes at once, and so would meet any time limit.

@@ -14,7 +14,7 @@ PERMISSION = "releases.manage_release"
 
 
 def set_policy(agent: Agent, policy: GatePolicy, *, by: User, reason: str) -> PolicyVersion:
-    """Evidence that was judged by an earlier version goes stale."""
+    """Set the next gate policy. Evidence that was judged by an earlier version goes stale."""
     with governed(by, PERMISSION, lock=agent) as ledger:
         require_reason(reason)
         number, current = policy_of(agent)
@@ -28,7 +28,7 @@ def set_policy(agent: Agent, policy: GatePolicy, *, by: User, reason: str) -> Po
 
 
 def pin_baseline(revision: Revision, *, by: User, reason: str) -> Baseline:
-    """It stands until the next pin or deployment."""
+    """Pin a revision as the baseline, until the next pin or deployment."""
     with governed(by, PERMISSION, lock=revision) as ledger:
         require_reason(reason)
         pinned = revision.agent.baselines.create(revision=revision, cause=Baseline.Cause.PINNED, created_by=by)

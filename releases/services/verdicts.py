@@ -41,7 +41,7 @@ def conclude(comparison: Comparison, facts: GateFacts, verdict: GateVerdict, led
 
 
 def give_up(comparison: Comparison, reason: str, ledger: Ledger) -> None:
-    """The gate could not finish, which says nothing of the revision."""
+    """End a gate that could not finish, which says nothing of the revision."""
     for remediation in comparison.remediations.filter(state=Remediation.State.VERIFYING):
         _conclude_remediation(remediation, None, ledger, reason)
     if release := _release_of(comparison):

@@ -33,7 +33,7 @@ _ENTRIES_AT_ONCE = 5000
 
 
 def secret_of(webhook: Webhook) -> str:
-    """Derived from a key in the data folder, so that the database alone cannot forge an event."""
+    """A webhook's signing secret. It comes from a key in the data folder, so the database alone cannot forge."""
     return "whsec_" + b64encode(hmac.digest(secret("webhooks").encode(), webhook.nonce.encode(), "sha256")).decode()
 
 

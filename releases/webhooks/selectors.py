@@ -19,12 +19,12 @@ def visible_deliveries(user: User) -> QuerySet[Delivery]:
 
 
 def paused_until(webhook: Webhook) -> datetime | None:
-    """Its receiver asked to be left alone, or was slow. A shorter wait is a worker's turn."""
+    """The end of a pause for a receiver that asked for one, or was slow. A shorter wait is just a worker's turn."""
     return webhook.claimed_until if webhook.claimed_until > timezone.now() + timedelta(minutes=2) else None
 
 
 def state_of(webhook: Webhook) -> str:
-    """It is `failing` while its newest attempt is."""
+    """Retired, paused, active or, while its newest attempt failed, failing."""
     if webhook.removed_at:
         return "retired"
     if paused_until(webhook):

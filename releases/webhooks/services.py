@@ -26,7 +26,7 @@ AREAS = (
 
 
 def add_webhook(url: str, *, by: User, events: Sequence[str] = (), agent: str = "") -> Webhook:
-    """It gets the entries from now on. `sending.secret_of` gives what the receiver checks them with."""
+    """Subscribe a URL to entries from now on. `deliveries.secret_of` gives what the receiver checks them with."""
     patterns = [pattern for each in events for pattern in each.replace(",", " ").split()]
     for pattern in patterns:
         area, dot, _rest = pattern.partition(".")
@@ -82,7 +82,7 @@ def remove_webhook(webhook: Webhook, *, by: User, reason: str = "") -> None:
 
 
 def unsubscribe(webhook: Webhook) -> None:
-    """Standard Webhooks lets a receiver end its subscription by answering 410."""
+    """Remove a webhook whose receiver answered 410, as Standard Webhooks has it."""
     with automatic(lock=webhook) as ledger:
         if webhook.removed_at is None:
             _remove(webhook, "The receiver answered 410 Gone.", ledger)

@@ -7,8 +7,8 @@ from kernel.home import home
 from resolveai.cli import json_option
 from resolveai.cli.local import open_data
 from resolveai.cli.output import out, print_json
-from resolveai.operations.backups import reader, writer
-from resolveai.operations.backups.contents import BackupManifest
+from resolveai.operations import backups
+from resolveai.operations.backups import BackupManifest
 
 
 @click.command()
@@ -25,7 +25,7 @@ def backup(path: Path | None) -> None:
         path.mkdir(exist_ok=True)
     if path.is_dir():
         path /= f"resolveai-{timezone.now():%Y%m%dT%H%M%SZ}.zip"
-    _report("Wrote", path, writer.back_up(path))
+    _report("Wrote", path, backups.back_up(path))
 
 
 @click.command()
@@ -33,7 +33,7 @@ def backup(path: Path | None) -> None:
 @json_option
 def restore(path: Path) -> None:
     """Fill an empty installation from a backup. With DATABASE_URL set, this moves SQLite to PostgreSQL."""
-    _report("Restored", path, reader.restore(path))
+    _report("Restored", path, backups.restore(path))
 
 
 def _report(verb: str, path: Path, manifest: BackupManifest) -> None:

@@ -32,7 +32,7 @@ class Ticker:
 
 @contextmanager
 def batch_progress(*, resumable: bool = True) -> Iterator[None]:
-    """A gate ends with its batch, so it is run again and not resumed."""
+    """Show progress for the batches run inside. A gate's are not `resumable`: it is run again instead."""
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     progress = Progress(*columns, console=notes, transient=True, disable=not notes.is_terminal, redirect_stdout=False)
     bars: dict[int, TaskID] = {}

@@ -32,7 +32,7 @@ class Stop(Event):
 
 
 def usual_count() -> int:
-    """Forking is safe on Linux alone."""
+    """The default number of server processes. Forking is safe on Linux alone."""
     return min(len(os.sched_getaffinity(0)), _MOST_BY_DEFAULT) if sys.platform == "linux" else 1
 
 

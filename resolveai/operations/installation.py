@@ -14,7 +14,7 @@ from runs.search import index
 
 
 def require_own_keys() -> None:
-    """With other keys, an erasure would not find its customer, and a replay would not match its placeholders."""
+    """Refuse another database's data folder. Its keys would match no customer and no placeholder."""
     own = secret("installation")
     if Installation.objects.get_or_create(pk=1, defaults={"folder_id": own})[0].folder_id != own:
         raise Refused(
@@ -26,7 +26,7 @@ def require_own_keys() -> None:
 
 @contextmanager
 def holding_keys(*, to_replace: bool = False) -> Iterator[None]:
-    """A server or worker reads the keys once, so a restore must not replace them while one runs."""
+    """Keep a restore from replacing the keys while a server or worker runs, since those read them once."""
     lock = ReadWriteLock(home() / "keys.lock", blocking=False)
     with ExitStack() as held:
         try:

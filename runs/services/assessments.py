@@ -21,7 +21,7 @@ def add_assessment(
     by: User | None = None,
     suspects: Sequence[Suspect] = (),
 ) -> Assessment:
-    """The caller has checked the permission. A failed check opens an investigation; the run's verdict stays."""
+    """Add checks to a run, whose verdict stays. A failed one opens an investigation. The caller has the right."""
     with transaction.atomic():
         take_turn()
         if not Payload.objects.filter(run=run, salt__isnull=False).exists():
@@ -34,7 +34,7 @@ def later(run: Run, checks: Sequence[Check], suspects: Sequence[Suspect] = ()) -
 
 
 def insert_assessments(assessed: Sequence[Assessed], occasion: str, by: User | None = None) -> list[Assessment]:
-    """Inside a transaction that has taken its turn, and seen that the runs are not erased."""
+    """Store assessments, inside a transaction that has taken its turn and seen that the runs are not erased."""
     made = Assessment.objects.bulk_create(
         Assessment(run=run, occasion=occasion, findings=findings, created_by=by) for run, findings in assessed
     )

@@ -97,7 +97,7 @@ def expire(runs: QuerySet[Run], days: int) -> int:
 
 
 def erase_content(run_ids: Sequence[int]) -> None:
-    """Inside an erasure's transaction. An app calls this for runs that it made from erased ones."""
+    """Erase runs inside an erasure's transaction. An app calls this for runs that it made from erased ones."""
     unindex(run_ids)
     Assessment.objects.filter(run__in=run_ids).update(findings=None)
     Payload.objects.filter(run__in=run_ids).update(document=None, salt=None)
@@ -120,7 +120,7 @@ def _is_distinctive(name: str) -> bool:
 
 
 def empty_write_ahead_log() -> None:
-    """SQLite zeroes freed pages, but its log still holds the pages as they were."""
+    """Truncate SQLite's log, which still holds erased pages as they were."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

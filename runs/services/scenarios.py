@@ -36,7 +36,7 @@ def apply_scenarios(truths: Sequence[Truth], *, by: User, reason: str = "", impo
 
 
 def add_missing_scenarios(truths: Sequence[Truth], *, by: User, reason: str) -> None:
-    """For importers, which must never undo a QA owner's edit."""
+    """Apply the scenarios that do not exist yet. An importer must never undo a QA owner's edit."""
     stated = {(truth.agent, truth.name): truth for truth in truths}
     known = Scenario.objects.filter(name__in={name for _, name in stated}).values_list("agent__name", "name")
     if missing := stated.keys() - set(known):
@@ -44,7 +44,7 @@ def add_missing_scenarios(truths: Sequence[Truth], *, by: User, reason: str) -> 
 
 
 def require_evaluators(agent: str, contract: Contract) -> None:
-    """No run could pass a contract that needs an evaluator which is not there."""
+    """Refuse a contract that needs an evaluator which is not there, since no run could pass it."""
     if not (contract.must_pass or contract.needs_rubric_judge):
         return
     own = set(

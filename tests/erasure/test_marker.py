@@ -35,7 +35,7 @@ from releases.webhooks.deliveries import serve
 from releases.webhooks.services import add_alert
 from replay.models import KeptAnswers, Trial
 from replay.runner.transcript import ModelAnswer
-from resolveai.operations.backups.writer import back_up
+from resolveai.operations.backups import back_up
 from runs.models import Run
 from runs.search.backends import backend
 from runs.search.index import catch_up
