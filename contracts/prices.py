@@ -1,16 +1,22 @@
 """What model calls cost, in US dollars. A model with no price is unknown, never free."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import datetime
-from functools import lru_cache
+from datetime import UTC, datetime
+from decimal import Decimal
+from functools import cache, lru_cache
 from math import fsum
-from typing import Annotated
+from operator import mul
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
 from contracts.run import Step, Usage
 from kernel.documents import Document
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, ModelPrice
 
 Rate = Annotated[float, Meta(ge=0, le=1e9)]
 
@@ -81,32 +87,61 @@ def _cost(model: str | None, usage: Usage, prices: Mapping[str, Price], at: date
 
 
 def _listed(model: str, usage: Usage, at: datetime | None) -> float | None:
-    import genai_prices  # It takes a fifth of a second, which most commands need not pay.
-
     if (listing := _listing(model)) is None:
         return None
     read = min(usage.cached_tokens, usage.input_tokens)
-    counts = genai_prices.Usage(
-        input_tokens=usage.input_tokens,
-        output_tokens=usage.output_tokens,
-        cache_read_tokens=read,
-        cache_write_tokens=min(usage.cache_write_tokens, usage.input_tokens - read),
-    )
-    with suppress(LookupError, ValueError):
-        found = genai_prices.calc_price(counts, listing[0], provider_id=listing[1], genai_request_timestamp=at)
-        return float(found.total_price)
-    return None
+    counts = (usage.input_tokens, usage.output_tokens, read, min(usage.cache_write_tokens, usage.input_tokens - read))
+    try:
+        return float(_tariff(listing.get_prices(at or datetime.now(UTC))).cost(counts))
+    except (LookupError, ValueError):
+        return None
+
+
+class _Tariff:
+    """A listed price. The library takes long over each call, so it is asked only for the rates of each tier."""
+
+    def __init__(self, price: "ModelPrice") -> None:
+        self._price = price
+        tiers = (tier for each in vars(price).values() for tier in getattr(each, "tiers", ()))
+        self._starts = sorted({tier.start for tier in tiers})
+        self._rates = cache(self._find_rates)
+
+    def cost(self, counts: Sequence[int]) -> Decimal:
+        """Of one call, by its tokens of input, output, cache reads and cache writes."""
+        fee, rates = self._rates(bisect_left(self._starts, counts[0]))
+        return sum(map(mul, rates, counts), fee)
+
+    def _find_rates(self, tier: int) -> tuple[Decimal, list[Decimal]]:
+        """Within a tier, each further token of a kind costs the same."""
+        size = self._starts[tier - 1] + 1 if tier else 1
+        least = self._ask(size, 0, 0, 0)
+        further = ((size + 1, 0, 0, 0), (size, 1, 0, 0), (size, 0, 1, 0), (size, 0, 0, 1))
+        rates = [self._ask(*counts) - least for counts in further]
+        return least - rates[0] * size, rates
+
+    def _ask(self, taken: int, given: int, read: int, written: int) -> Decimal:
+        from genai_prices import Usage
+
+        usage = Usage(input_tokens=taken, output_tokens=given, cache_read_tokens=read, cache_write_tokens=written)
+        return self._price.calc_price(usage)["total_price"]
+
+
+_tariffs: dict[int, _Tariff] = {}
+
+
+def _tariff(price: "ModelPrice") -> _Tariff:
+    """By identity, since a price cannot be hashed. Its tariff keeps it alive."""
+    return _tariffs.get(id(price)) or _tariffs.setdefault(id(price), _Tariff(price))
 
 
 @lru_cache(maxsize=1024)
-def _listing(model: str) -> tuple[str, str | None] | None:
-    """The name and provider under which it is priced. The library searches its whole list anew for one that is not."""
-    import genai_prices
+def _listing(model: str) -> "ModelInfo | None":
+    """The library searches its whole list anew for a model that is not in it."""
+    import genai_prices  # It takes a fifth of a second, which most commands need not pay.
 
     for name, provider in _names(model):
         with suppress(LookupError, ValueError):
-            genai_prices.calc_price(genai_prices.Usage(input_tokens=1), name, provider_id=provider)
-            return name, provider
+            return genai_prices.calc_price(genai_prices.Usage(input_tokens=1), name, provider_id=provider).model
     return None
 
 
