@@ -1,15 +1,15 @@
 """Spans without their secrets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from msgspec.structs import replace
 
 from ingest.mapping import conventions
-from ingest.mapping.spans import Event, Fragment
+from ingest.mapping.spans import Event, Fragment, Span
 from kernel.documents import Json, plain
 from kernel.redaction import redactor
-from runs.redaction import redact
+from runs.redaction import is_clean
 
 _IDS = {*conventions.CASE, *conventions.CUSTOMER}
 
@@ -18,8 +18,10 @@ def redact_fragment(fragment: Fragment) -> Fragment:
     """Ids and times are left out: they are long runs of digits, and no secret."""
     spans = fragment.spans
     events = [event for span in spans for event in span.events]
+    if is_clean([fragment.resource, list(_news(spans)), events]):
+        return fragment
     content = [fragment.resource, [[span.name, span.error, span.attributes] for span in spans], plain(events)]
-    if (redacted := redact(content)) is content:
+    if (redacted := redactor().redact(content)) is content:
         return fragment
     resource, members, rest = redacted[0], redacted[1], (Event(*event) for event in redacted[2])
     spans = [
@@ -33,6 +35,15 @@ def redact_fragment(fragment: Fragment) -> Fragment:
         for span, (name, error, attributes) in zip(spans, members, strict=True)
     ]
     return replace(fragment, resource=resource | _ids(fragment.resource), spans=spans)
+
+
+def _news(spans: Sequence[Span]) -> Iterator[Json]:
+    """Each span without the attributes that it repeats: a model call has the last one's tools and history."""
+    last: dict[str, Json] = {}
+    for span in spans:
+        new = {key: value for key, value in span.attributes.items() if key not in last or last[key] != value}
+        yield span.name, span.error, new
+        last |= span.attributes
 
 
 def _ids(attributes: Mapping[str, Json]) -> Json:

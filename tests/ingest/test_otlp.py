@@ -270,3 +270,13 @@ def test_a_command_finds_the_traces_that_a_stopped_server_acknowledged(send, set
     Arrival.objects.update(received_at=long_ago, due_at=long_ago)
     open_data()
     assert Run.objects.get().key == TRACE
+
+
+@pytest.mark.parametrize(
+    "values", [["plain", KEY, KEY], [KEY, "plain", KEY], ['{"api_key":null,"password":"hunter2-x"}'] * 2], ids=range(3)
+)
+def test_a_secret_goes_from_every_span_that_repeats_it(send, values):
+    send([chat(number, more={"note": value}) for number, value in enumerate(values, 2)])
+    stored = dumps(unpack(Arrival.objects.get().spans))
+    assert (KEY in stored, "hunter2" in stored) == (False, False)
+    assert stored.count("[redacted:") == len(values) - values.count("plain")

@@ -93,7 +93,8 @@ _VALUE = (
     r"""(?<=")[^\s"\\][^"\n]{2,200}?(?=\\{0,7}")|(?<=')[^\s'][^'\n]{2,200}(?=')|(?<=>)[^\s<][^<\n]{2,200}(?=</)"""
     r"""|(?:[^\s"'`&,;<\\]|\\(?![nrt"'\\])){3,}(?<![.)])"""
 )
-_LINKED = r"""(?:[\\"'`\]\s]*(?:[:=>]|\xef\xbc\x9a|uff0a|value=)|\\*"[,}]|\sis)"""
+_LINKED = r"""(?:[\\"'`\]\s]*(?::(?! ?null,)|[=>]|\xef\xbc\x9a|uff0a|value=)|\\*"[,}]|\sis)"""
+"""A label with null after it holds nothing, and the schemas of tools are full of those."""
 _LABELLED = Rule(
     re.compile(rf"(?P<label>(?i:{'|'.join(labels.ENDINGS)}))(?P<link>{_LINK})(?P<secret>{_VALUE})", re.ASCII),
     _labelled,
