@@ -1,7 +1,8 @@
 """Model fields: typed documents, byte for byte the same on SQLite and PostgreSQL, and people's free text."""
 
 import json
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
 
 import msgspec
 import zstandard
@@ -31,26 +32,47 @@ class DocumentField(models.Field[T, T]):
         return None if value is None else self.encode(value)
 
     def from_db_value(self, stored: Any, *_: object) -> T | None:
-        return None if stored is None else msgspec.convert(self.decode(stored), self.kind)
+        return None if stored is None else self.decode(stored)
 
     def encode(self, value: T) -> str | bytes:
         return dumps(value)
 
-    def decode(self, stored: Any) -> object:
-        return json.loads(stored)
+    def decode(self, stored: Any) -> T:
+        try:
+            return cast(T, msgspec.json.decode(stored, type=self.kind))  # thrice as fast, but no NaN or lone surrogate
+        except msgspec.DecodeError:
+            return cast(T, msgspec.convert(json.loads(stored), self.kind))
+
+
+@dataclass(frozen=True)
+class Compressed:
+    """A value as its field stores it. A writer may make it beforehand, to keep its transaction short."""
+
+    text: bytes
+    stored: bytes
+
+    @classmethod
+    def of(cls, value: object) -> "Compressed":
+        try:
+            text = msgspec.json.encode(value)
+        except UnicodeEncodeError:
+            text = None
+        if text is None or b"null" in text:  # which is what msgspec makes of NaN
+            text = dumps(value).encode()
+        return cls(text, zstandard.compress(text))
 
 
 class CompressedDocumentField(DocumentField[T]):
-    """A `DocumentField` for large values, compressed with Zstandard."""
+    """A `DocumentField` for large values, in UTF-8 and compressed with Zstandard."""
 
     def get_internal_type(self) -> str:
         return "BinaryField"
 
-    def encode(self, value: T) -> bytes:
-        return zstandard.compress(dumps(value).encode())
+    def encode(self, value: T | Compressed) -> bytes:
+        return (value if isinstance(value, Compressed) else Compressed.of(value)).stored
 
-    def decode(self, stored: Any) -> object:
-        return json.loads(zstandard.decompress(stored))
+    def decode(self, stored: Any) -> T:
+        return super().decode(zstandard.decompress(stored))
 
 
 class FreeText(models.Field[str, str]):

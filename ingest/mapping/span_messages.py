@@ -134,6 +134,7 @@ def _plant(node: dict[str, Json], path: list[str], value: Json) -> None:
 def _listed(node: Json) -> Json:
     if not isinstance(node, dict):
         return node
-    if node and all(key.isdecimal() for key in node):
-        return [_listed(node[key]) for key in sorted(node, key=lambda key: (len(key), key))]
-    return {key: _listed(value) for key, value in node.items()}
+    members = {key: _listed(value) if type(value) is dict else value for key, value in node.items()}
+    if members and all(map(str.isdecimal, members)):
+        return [members[key] for key in sorted(sorted(members), key=len)]
+    return members

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from hashlib import blake2s
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from contracts.run import SYSTEM_PROMPT, RunDocument
 from kernel.home import secret
@@ -33,8 +33,9 @@ _STRETCH = re.compile(rf"[{_UNSPACED}]+|[^{_UNSPACED}]+")
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _GAPS = bytes.maketrans(b'"\\,:;()[]{}<>=*`|?!', b" " * 19)
-_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|[nrt])")
+_ESCAPE = re.compile(r"\\\\*(?:u([0-9a-fA-F]{4})|[nrt])")
 _LONGEST_CACHED = 40
+_MOST_CACHED = 50_000
 _AT_ONCE = 500
 
 
@@ -49,8 +50,7 @@ def terms_of(run: RunDocument) -> set[str]:
     terms |= {fact_term("model", name) for name in {step.model for step in told} if name}
     chunks = list(dict.fromkeys(_chunks(text)))
     for start in range(0, len(chunks), _AT_ONCE):
-        some = chunks[start : start + _AT_ONCE]
-        terms.update(*[_cached_terms(chunk) if len(chunk) <= _LONGEST_CACHED else _terms(chunk) for chunk in some])
+        terms.update(chain.from_iterable(map(_known.__getitem__, chunks[start : start + _AT_ONCE])))
         if len(terms) >= MAX_TERMS:
             return set(sorted(terms)[: MAX_TERMS + MAX_TERMS // 5])
     return terms
@@ -85,7 +85,19 @@ def _terms(chunk: bytes) -> tuple[str, ...]:
     return tuple(_hashed(term) for words in stretches for term in (*words, *map(" ".join, pairwise(words))))
 
 
-_cached_terms = lru_cache(maxsize=50_000)(_terms)
+class _Known(dict[bytes, tuple[str, ...]]):
+    """The terms of the chunks met lately. A plain lookup is several times cheaper than `lru_cache`."""
+
+    def __missing__(self, chunk: bytes) -> tuple[str, ...]:
+        terms = _terms(chunk)
+        if len(self) >= _MOST_CACHED:
+            self.clear()
+        if len(chunk) <= _LONGEST_CACHED:
+            self[chunk] = terms
+        return terms
+
+
+_known = _Known()
 
 
 def _hashed(term: str) -> str:

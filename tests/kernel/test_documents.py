@@ -3,11 +3,20 @@ import pytest
 from contracts.contract import Truth
 from kernel.documents import MAX_DEPTH, dumps, loads, parse, printable
 from kernel.errors import Invalid
+from kernel.fields import CompressedDocumentField, DocumentField
 
 
 def test_odd_values_come_back_digit_for_digit():
     text = r'["\u0000","\ud800",NaN,-Infinity,18446744073709551617]'
     assert dumps(loads(text)) == text
+
+
+@pytest.mark.parametrize("field", [DocumentField(), CompressedDocumentField()], ids=["text", "compressed"])
+@pytest.mark.parametrize(
+    "text", [r'"\u0000\u00e9"', r'"\ud800"', "NaN", "null", "1e+300", "-0.0", "5.0", str(-(7**40))]
+)
+def test_a_column_gives_back_what_it_was_given(field, text):
+    assert dumps(field.decode(field.encode([loads(text)]))) == f"[{text}]"
 
 
 def test_bad_json_is_refused_with_its_position():
