@@ -19,7 +19,7 @@ from kernel.documents import Document, Json, plain
 from kernel.errors import Invalid, Refused
 from kernel.hashes import digest
 from kernel.immutability import ERASED
-from kernel.models import LedgerEntry, User
+from kernel.models import LedgerEntry, QueuedEntry, User
 from kernel.redaction import redact_text
 
 REASONS_ERASED = "ledger.reason.erased"
@@ -52,46 +52,70 @@ class Ledger:
         self, event: str, subject: models.Model, *, reason: str = "", content_hash: str = "", **details: Json
     ) -> LedgerEntry:
         """`details` go out in webhooks and can never be erased: ids, states and hashes only."""
-        entry = self._entry(head(), event, subject, redact_text(reason), content_hash, details)
-        entry.save(force_insert=True)
+        entry = self._entry(event, subject, redact_text(reason), content_hash, details)
+        _append([entry])
         return entry
 
     def record_each(self, event: str, subjects: Iterable[tuple[models.Model, str]], *, reason: str = "") -> None:
         """One entry for each subject and its content hash, in one query."""
-        entries = []
-        last, reason = head(), redact_text(reason)
-        for subject, content_hash in subjects:
-            entries.append(self._entry(last, event, subject, reason, content_hash, {}))
-            last = Head(entries[-1].sequence, entries[-1].hash)
-        LedgerEntry.objects.bulk_create(entries)
+        reason = redact_text(reason)
+        _append([self._entry(event, subject, reason, content_hash, {}) for subject, content_hash in subjects])
 
-    def _entry(
-        self, after: Head, event: str, subject: models.Model, reason: str, content_hash: str, details: Json
-    ) -> LedgerEntry:
-        entry = LedgerEntry(
-            sequence=after.sequence + 1,
-            at=timezone.now(),
-            actor=self.actor,
-            event=event,
-            agent=agent_of(subject) or "",
-            subject=reference(subject),
-            reason=reason,
-            content_hash=content_hash,
-            details=plain(details),
-            previous_hash=after.hash,
-        )
+    def _entry(self, event: str, subject: models.Model, reason: str, content_hash: str, details: Json) -> LedgerEntry:
+        facts = _facts(event, subject, content_hash)
+        entry = LedgerEntry(actor=self.actor, reason=reason, details=plain(details), **facts)
         if reason:
             entry.reason_salt = secrets.token_hex(16)
             entry.reason_hash = _reason_hash(entry)
-        entry.hash = entry_hash(entry)
         return entry
 
 
+def record_without_waiting(event: str, subjects: Iterable[tuple[models.Model, str]]) -> None:
+    """As the product itself, inside a transaction. If it is somebody else's turn, the entries are queued."""
+    if _lock("pg_try_advisory_xact_lock"):
+        Ledger(SYSTEM).record_each(event, subjects)
+    else:
+        QueuedEntry.objects.bulk_create(QueuedEntry(**_facts(event, *each)) for each in subjects)
+
+
+def append_queued() -> None:
+    """For queued entries that no later one has brought into the chain."""
+    if QueuedEntry.objects.exists():
+        with automatic():
+            _append([])
+
+
+def _append(entries: list[LedgerEntry]) -> None:
+    """Queued entries go first. They are read now, so that whatever this action has seen is in the chain before it."""
+    # Every action asks, and this is several times cheaper than building the query.
+    if queued := list(QueuedEntry.objects.raw("SELECT * FROM kernel_queuedentry ORDER BY id")):
+        QueuedEntry.objects.filter(pk__in=[each.pk for each in queued]).delete()
+    entries = [*(each.entry(SYSTEM) for each in queued), *entries]
+    last = head()
+    for entry in entries:
+        entry.sequence, entry.previous_hash = last.sequence + 1, last.hash
+        entry.hash = entry_hash(entry)
+        last = Head(entry.sequence, entry.hash)
+    LedgerEntry.objects.bulk_create(entries)
+
+
+def _facts(event: str, subject: models.Model, content_hash: str) -> dict[str, Any]:
+    names = {"agent": agent_of(subject) or "", "subject": reference(subject)}
+    return {"at": timezone.now(), "event": event, "content_hash": content_hash, **names}
+
+
 def take_turn() -> None:
-    """Wait until no other transaction can append. SQLite's immediate transactions already ensure that."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
+    """Wait until no other transaction can append."""
+    _lock("pg_advisory_xact_lock")
+
+
+def _lock(function: str) -> bool:
+    """On SQLite, a transaction is the only writer from its start."""
+    if connection.vendor != "postgresql":
+        return True
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s)", [_LOCK])
+        return bool(cursor.fetchone()[0])
 
 
 def reference(subject: models.Model) -> str:

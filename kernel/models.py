@@ -126,6 +126,26 @@ class LedgerEntry(Immutable):
         return f"{self.sequence} {self.event}"
 
 
+class QueuedEntry(models.Model):
+    """An event that found the ledger busy. It commits with what it tells of, and the next writer chains it."""
+
+    at = models.DateTimeField()
+    event = models.CharField(max_length=100)
+    agent = models.CharField(max_length=200, blank=True)
+    subject = models.CharField(max_length=150)
+    content_hash = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.event} of {self.subject}"
+
+    def entry(self, actor: str) -> LedgerEntry:
+        names = ("at", "event", "agent", "subject", "content_hash")
+        return LedgerEntry(actor=actor, **{name: getattr(self, name) for name in names})
+
+
 class Schedule(models.Model):
     """When a periodic task is next due. Whichever process moves the time on sends the task."""
 

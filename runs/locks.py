@@ -2,7 +2,7 @@
 
 New runs are rows that nothing refers to yet, so any number of stores add them at once, and the unique key on a run's
 id settles a race. What must not overlap with a store waits for those under way, and keeps new ones out.
-This lock always comes before the ledger's, which a store takes only if it opens an investigation.
+This lock always comes before the ledger's, which a store of new runs waits for only to reopen a fixed failure.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
 """Triage: opening an investigation, by its findings or by a flag, and looking after it until it is decided."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_noop
@@ -12,7 +13,7 @@ from investigations.models import Investigation, Severity, Trigger
 from kernel.documents import printable
 from kernel.errors import Invalid, Refused
 from kernel.hashes import digest
-from kernel.ledger import Ledger, automatic, governed, require_reason
+from kernel.ledger import automatic, governed, record_without_waiting, require_reason
 from kernel.models import User
 from kernel.redaction import redact_text
 from runs.events import Assessed
@@ -98,13 +99,12 @@ def open_investigations(assessed: Sequence[Assessed], **_: Any) -> None:
     concerned = {key: (run, found) for key, (run, found) in newest.items() if found or run.supersedes_id}
     if not concerned:
         return
-    with automatic() as ledger:
-        for investigation in Investigation.objects.filter(run__key__in=concerned).select_related("run"):
-            run, found = concerned.pop(investigation.run.key)
-            if run.generation > investigation.run.generation:
-                _follow(investigation, run, found, ledger)
-        new = [Investigation(agent=run.agent, run=run, **found._asdict()) for run, found in concerned.values() if found]
-        _insert(new, ledger)
+    for investigation in Investigation.objects.filter(run__key__in=concerned).select_related("run"):
+        run, found = concerned.pop(investigation.run.key)
+        if run.generation > investigation.run.generation:
+            _follow(investigation, run, found)
+    new = [Investigation(agent=run.agent, run=run, **found._asdict()) for run, found in concerned.values() if found]
+    _insert(new, record_without_waiting)
 
 
 def flag_run(run: Run, *, by: User, reason: str) -> Investigation:
@@ -124,7 +124,7 @@ def flag_run(run: Run, *, by: User, reason: str) -> Investigation:
             summary=flag_summary(redact_text(reason)),
             flag_reason=reason,
         )
-        _insert([investigation], ledger, reason)
+        _insert([investigation], partial(ledger.record_each, reason=reason))
     return investigation
 
 
@@ -132,23 +132,25 @@ def _is_real(run: Run) -> bool:
     return run.origin == Run.Origin.RECORDED and not run.fault_injected
 
 
-def _follow(investigation: Investigation, run: Run, found: Triage | None, ledger: Ledger) -> None:
-    investigation.run = run
-    investigation.facts_requested = ""
-    if found and investigation.state == Investigation.State.OPEN:
-        # A reviewer may have raised the severity.
-        severity = max(found.severity, investigation.severity)
-        for field, value in (found._asdict() | {"severity": severity}).items():
-            setattr(investigation, field, value)
-    investigation.save()
-    ledger.record("investigation.run_superseded", investigation, content_hash=run.content_hash, verdict=run.verdict)
+def _follow(investigation: Investigation, run: Run, found: Triage | None) -> None:
+    with automatic(lock=investigation) as ledger:
+        investigation.run = run
+        investigation.facts_requested = ""
+        if found and investigation.state == Investigation.State.OPEN:
+            # A reviewer may have raised the severity.
+            severity = max(found.severity, investigation.severity)
+            for field, value in (found._asdict() | {"severity": severity}).items():
+                setattr(investigation, field, value)
+        investigation.save()
+        ledger.record("investigation.run_superseded", investigation, content_hash=run.content_hash, verdict=run.verdict)
 
 
-def _insert(investigations: list[Investigation], ledger: Ledger, reason: str = "") -> None:
+def _insert(
+    investigations: list[Investigation], record: Callable[[str, list[tuple[Investigation, str]]], None]
+) -> None:
     if investigations:
         bulk_create_with_history(investigations, Investigation)
-        subjects = [(each, each.run.content_hash) for each in investigations]
-        ledger.record_each("investigation.opened", subjects, reason=reason)
+        record("investigation.opened", [(each, each.run.content_hash) for each in investigations])
         investigations_opened.send(Investigation, investigations=investigations)
 
 

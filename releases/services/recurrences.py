@@ -49,7 +49,7 @@ def _same(recorded: Revision | None, gated: Revision | None) -> bool:
 
 
 def _link(new: Investigation, case: Investigation, release: ReleaseCandidate) -> None:
-    with automatic() as ledger:
+    with automatic(lock=case) as ledger:
         Recurrence.objects.create(investigation=new, repeats=case, release=release)
         ledger.record("investigation.recurred", new, repeats=case.pk, release=release.pk)
         if case.state == Investigation.State.RESOLVED:

@@ -6,10 +6,16 @@ from django.db.models import Q
 
 from evaluation.models import Label
 from investigations.models import Investigation
+from kernel.ledger import append_queued
 from kernel.tasks import periodic
 from replay.models import Batch, FrozenItem, Trial
 from runs.models import Run
 from runs.services.erasure import expire
+
+
+@periodic("ingest", every=timedelta(seconds=2))
+def sweep_ledger() -> None:
+    append_queued()
 
 
 @periodic("gates", every=timedelta(days=1))

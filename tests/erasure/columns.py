@@ -31,6 +31,7 @@ UNREADABLE = {"ingest.Source": "spans"}
 NO_CUSTOMER_TEXT = {
     # Hashes, salts and keys, and words that the product chooses.
     "kernel.LedgerEntry": "actor event agent subject reason_salt reason_hash content_hash details previous_hash hash",
+    "kernel.QueuedEntry": "event agent subject content_hash",
     "kernel.Schedule": "task",
     "runs.Payload": "salt",
     "runs.Tally": "model durations",

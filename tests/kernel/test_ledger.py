@@ -1,10 +1,11 @@
 import pytest
+from django.utils import timezone
 
 from kernel import ledger
 from kernel.errors import Forbidden, Refused
 from kernel.immutability import drop_triggers
 from kernel.ledger import governed
-from kernel.models import LedgerEntry
+from kernel.models import LedgerEntry, QueuedEntry
 
 
 @pytest.fixture
@@ -18,6 +19,16 @@ def head(operator):
 def test_an_untouched_chain_verifies(head):
     assert ledger.verify(head) == head
     assert head.sequence == 4
+
+
+def test_a_queued_entry_goes_before_the_next_even_if_it_came_during_that_turn(head, operator):
+    with governed(operator, "kernel.add_user") as entries:
+        queued = QueuedEntry.objects.create(at=timezone.now(), event="queued", subject="x:1", content_hash="hash")
+        entries.record("later", operator)
+    ledger.append_queued()
+    first, second = LedgerEntry.objects.filter(sequence__gt=head.sequence).order_by("sequence")
+    assert (first.event, first.actor, first.at, first.content_hash) == ("queued", ledger.SYSTEM, queued.at, "hash")
+    assert (second.event, ledger.verify(head).sequence) == ("later", second.sequence)
 
 
 @pytest.mark.parametrize(
