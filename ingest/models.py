@@ -13,6 +13,7 @@ class Arrival(models.Model):
     received_at = models.DateTimeField()
     due_at = models.DateTimeField(db_index=True)
     set_aside = models.BooleanField(db_default=False, help_text="Its trace ended with no sign of an agent.")
+    lane = models.PositiveSmallIntegerField(null=True, help_text="That of the case which they name, if any.")
     span_count = models.PositiveIntegerField()
     size = models.PositiveIntegerField(help_text="Bytes before compression.")
     spans = models.BinaryField()

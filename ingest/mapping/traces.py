@@ -97,6 +97,16 @@ def names_in(fragments: Sequence[Fragment]) -> set[str | None]:
     return {as_name(attributes.get(key)) for attributes in places for key in (*_CASE, *_CUSTOMER)}
 
 
+def case_in(fragments: Sequence[Fragment]) -> Json:
+    """The case that some spans of a trace name, found without mapping them."""
+    for fragment in fragments:
+        spans = (span for span in fragment.spans if not (span.parent and _IDENTIFYING.isdisjoint(span.attributes)))
+        for attributes in (*(span.attributes for span in spans), fragment.resource):
+            if case := first(attributes, *_CASE) or first(_metadata(attributes), *_CASE):
+                return case
+    return None
+
+
 def _is_an_agents(span: Span) -> bool:
     if kind := conventions.stated_kind(span):
         return kind not in _PREPARATIONS or (kind == "create_agent" and span.error is not None)

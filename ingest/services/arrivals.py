@@ -10,13 +10,12 @@ from django.utils import timezone
 from contracts.run import as_name
 from ingest.fragments import check_trace_size, pack
 from ingest.mapping.spans import Fragment, identifier
-from ingest.mapping.traces import SERVICE
+from ingest.mapping.traces import SERVICE, case_in
 from ingest.models import Arrival
 from ingest.otlp.requests import Export
 from ingest.redaction import redact_fragment
-from ingest.services.assembly import QUIET
+from ingest.services.assembly import QUIET, lane_of
 from ingest.services.traces import known_traces
-from ingest.tasks import assemble_soon
 from kernel.errors import Busy, Forbidden, TooLarge
 from kernel.models import User
 
@@ -37,7 +36,8 @@ def receive(export: Export, *, by: User) -> None:
     held = {trace: facts for trace, *facts in totals}
     arrivals, now = [], timezone.now()
     for trace, fragments in traces.items():
-        packed, earlier = pack([redact_fragment(fragment) for fragment in fragments]), known.get(trace)
+        redacted = [redact_fragment(fragment) for fragment in fragments]
+        packed, earlier = pack(redacted), known.get(trace)
         count, size, ended = held.get(trace, (0, 0, 0))
         try:
             if earlier:
@@ -47,10 +47,11 @@ def receive(export: Export, *, by: User) -> None:
         except (Forbidden, TooLarge) as problem:
             export.reject(packed.span_count, problem.message)
         else:
-            sender, due_at = _service(fragments[0]), now + (QUIET if earlier or ended else _patience(fragments))
-            arrivals.append(Arrival(trace=trace, agent=sender, received_at=now, due_at=due_at, **packed._asdict()))
+            arrival = Arrival(trace=trace, agent=_service(fragments[0]), received_at=now, **packed._asdict())
+            arrival.due_at = now + (QUIET if earlier or ended else _patience(fragments))
+            arrival.lane = lane_of(case) if (case := case_in(redacted)) else None
+            arrivals.append(arrival)
     Arrival.objects.bulk_create(arrivals)
-    assemble_soon()
 
 
 def _by_trace(fragments: list[Fragment], by: User) -> dict[str, list[Fragment]]:

@@ -1,11 +1,17 @@
-"""Turning the spans that have arrived into runs, once their trace has gone quiet."""
+"""Turning the spans that have arrived into runs, once their trace has gone quiet.
 
+Any number of workers do so at once, each in the lanes whose locks it holds. The traces of one case share a lane, so
+that its turns are judged in order.
+"""
+
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Sum
 from django.utils import timezone
 
 from ingest.fragments import unpack
@@ -13,12 +19,18 @@ from ingest.mapping.spans import Fragment
 from ingest.mapping.traces import shows_an_agent
 from ingest.models import Arrival
 from ingest.services.traces import known_traces, store_traces
+from kernel.documents import Json
+from kernel.locks import unless_busy
 
 QUIET = timedelta(seconds=0.8)
 """A root ends last, but requests overtake one another. This long after the last, the trace is taken as whole."""
 
 BATCH_TRACES = 100
 BATCH_BYTES = 4 * 2**20
+LANES = 16
+
+_LOOKED_AT = 8 * BATCH_TRACES
+"""How many of the oldest arrivals the workers share out."""
 
 
 def assemble_due(now: datetime | None = None) -> int:
@@ -27,10 +39,19 @@ def assemble_due(now: datetime | None = None) -> int:
 
 
 def assemble_next(now: datetime | None = None) -> int:
-    """One batch of them."""
-    if traces := _due(now or timezone.now()):
-        assemble(traces)
-    return len(traces)
+    """One batch of them, from lanes that nobody else is in."""
+    now, chosen = now or timezone.now(), list[str]()
+    with ExitStack() as locks:
+        for lane, traces in _due_by_lane(now).items():
+            if len(chosen) < BATCH_TRACES and locks.enter_context(unless_busy(f"assembly-{lane}")):
+                chosen += traces
+        if batch := chosen and _first_batch(chosen, now):
+            assemble(batch)
+    return len(batch)
+
+
+def lane_of(name: Json) -> int:
+    return zlib.crc32(ascii(name).encode()) % LANES
 
 
 def assemble(traces: Collection[str]) -> None:
@@ -70,13 +91,27 @@ def batches(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
         yield batch
 
 
-def _due(now: datetime) -> list[str]:
+def _due_by_lane(now: datetime) -> dict[int, list[str]]:
+    """Oldest first. A trace that names no case has the lane of its own id."""
+    named = Arrival.objects.filter(trace=OuterRef("trace"), lane__isnull=False).order_by("pk").values("lane")[:1]
+    oldest = _due(now).order_by("due_at", "pk").values_list("trace", Subquery(named))[:_LOOKED_AT]
+    lanes = defaultdict(list)
+    for trace, lane in dict(oldest).items():
+        lanes[lane_of(trace) if lane is None else lane].append(trace)
+    return lanes
+
+
+def _first_batch(traces: list[str], now: datetime) -> list[str]:
+    """Of those that are still due: their lane may have had another worker until a moment ago."""
+    still_due = _due(now).filter(trace__in=traces).values("trace")
+    sizes = dict(Arrival.objects.filter(trace__in=still_due).values_list("trace").annotate(Sum("size")))
+    return next(batches((trace, sizes[trace]) for trace in traces if trace in sizes), [])
+
+
+def _due(now: datetime) -> QuerySet[Arrival]:
     same_trace = Arrival.objects.filter(trace=OuterRef("trace"))
     just_heard = Exists(same_trace.filter(received_at__gt=now - QUIET))
     # An agent may work for longer than the timeout. What counts is the silence since its last span.
     timed_out = Q(received_at__lte=now - timedelta(seconds=settings.TRACE_TIMEOUT))
     still_running = timed_out & Q(Exists(same_trace.filter(due_at__gt=now)))
-    due = Arrival.objects.filter(~just_heard, ~still_running, due_at__lte=now)
-    traces = dict.fromkeys(due.order_by("due_at").values_list("trace", flat=True)[:BATCH_TRACES])
-    sizes = dict(Arrival.objects.filter(trace__in=traces).values_list("trace").annotate(Sum("size")))
-    return next(batches((trace, sizes.get(trace, 0)) for trace in traces), [])
+    return Arrival.objects.filter(~just_heard, ~still_running, due_at__lte=now)

@@ -14,7 +14,7 @@ from kernel.models import User
 from runs.models import Assessment, Run
 from runs.redaction import redact_fields
 from runs.selectors import current
-from runs.services.assessments import add_assessment
+from runs.services.assessments import add_assessment, insert_assessments, later
 
 
 def give_feedback(key: str, score: Score, *, by: User) -> tuple[Run, bool]:
@@ -33,15 +33,21 @@ def add_scores(run: Run, scores: Sequence[Score], *, by: User | None = None) -> 
     """Add those that the run does not have yet, so that sending one twice does no harm."""
     if not scores:
         return False
-    checks = [as_check(redact_fields(score, "value", "comment")) for score in scores]
     with transaction.atomic():
         take_turn()
-        known = _feedback_on(run)
-        if new := [check for check in dict.fromkeys(checks) if check not in known]:
+        if new := _new_checks(run, scores):
             add_assessment(run, new, occasion=Assessment.Occasion.FEEDBACK, by=by)
     return bool(new)
 
 
-def _feedback_on(run: Run) -> list[Check]:
+def insert_scores(run: Run, scores: Sequence[Score]) -> None:
+    """The same for the transaction that stores the run. It has the ledger's turn, or nobody else sees the run yet."""
+    if scores and (new := _new_checks(run, scores)):
+        insert_assessments([later(run, new)], Assessment.Occasion.FEEDBACK)
+
+
+def _new_checks(run: Run, scores: Sequence[Score]) -> list[Check]:
     given = Assessment.objects.filter(run=run, occasion=Assessment.Occasion.FEEDBACK)
-    return [check for assessment in given if assessment.findings for check in assessment.findings.checks]
+    known = [check for assessment in given if assessment.findings for check in assessment.findings.checks]
+    checks = dict.fromkeys(as_check(redact_fields(score, "value", "comment")) for score in scores)
+    return [check for check in checks if check not in known]

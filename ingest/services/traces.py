@@ -10,12 +10,12 @@ from django.db.models.functions import Cast
 from msgspec.structs import replace
 
 from contracts.run import RunDocument, as_name
-from ingest.fragments import pack, unpack
+from ingest.fragments import Packed, pack, unpack
 from ingest.mapping.scores import trace_scores
 from ingest.mapping.spans import Fragment, without_repeats
 from ingest.mapping.traces import SERVICE, shows_an_agent, trace_run
 from ingest.models import Source
-from ingest.services.feedback import add_scores
+from ingest.services.feedback import insert_scores
 from ingest.services.tools import learn_tools
 from runs.models import Payload, Run
 from runs.services.identities import Identities
@@ -75,23 +75,27 @@ def _store(
         key = earlier.key if earlier else _other_key(trace) if trace in taken else trace
         documents.append(_mapped(sources[-1], key, earlier.agent if earlier else agent))
     learn_tools(documents)
+    identities = Identities()
+    judged = judge(documents, identities)
+    packed = [pack(source, each.payload.text) for source, each in zip(sources, judged, strict=True)]
 
-    def before() -> None:
-        if known_traces(traces) != (known, taken):
+    def before(stored: Mapping[str, Run]) -> None:
+        if stored and known_traces(traces) != (known, taken):
             raise _Overtaken(spans_are_stored=False)
         if not claim():
             raise _Overtaken(spans_are_stored=True)
 
     def after(receipts: list[Receipt]) -> None:
         Source.objects.filter(run__in=list(kept)).delete()
-        _keep(receipts, sources)
+        _keep(receipts, sources, packed)
 
-    identities = Identities()
-    return store(judge(documents, identities), identities, on_conflict="supersede", before=before, after=after)
+    return store(judged, identities, on_conflict="supersede", before=before, after=after)
 
 
 def known_traces(traces: Collection[str]) -> tuple[dict[str, Known], set[str]]:
     """The traces that have a run, and the ids that a run of another origin has taken."""
+    if not Run.objects.filter(key__in=traces).exists():  # as is usual
+        return {}, set()
     keys = {key: trace for trace in traces for key in (trace, _other_key(trace))}
     rows = list(Run.objects.filter(key__in=keys).order_by("pk").values_list("pk", "key", "agent__name", "source"))
     sizes = Source.objects.filter(run__in=[row[0] for row in rows]).values_list("run", "span_count", "size")
@@ -111,13 +115,16 @@ def kept_spans(run_ids: Sequence[int]) -> dict[int, list[Fragment]]:
     return {run: unpack(spans, payloads[run]) for run, spans in kept}
 
 
-def _keep(receipts: Sequence[Receipt], sources: Sequence[list[Fragment]]) -> None:
-    payloads = _payloads([receipt.run.pk for receipt in receipts])
-    # An erased run has no payload, and a late span must not bring its content back.
-    live = [(run, source) for (run, _), source in zip(receipts, sources, strict=True) if run.pk in payloads]
-    Source.objects.bulk_create(Source(run=run, **pack(source, payloads[run.pk])._asdict()) for run, source in live)
-    for run, source in live:
-        add_scores(run, list(trace_scores(source)))
+def _keep(receipts: Sequence[Receipt], sources: Sequence[list[Fragment]], packed: Sequence[Packed]) -> None:
+    """`packed` are the sources against the payloads of new runs. Another run's payload is read back."""
+    stored, rows = _payloads([run.pk for run, status in receipts if status != "created"]), []
+    for (run, status), source, ready in zip(receipts, sources, packed, strict=True):
+        # An erased run has no payload, and a late span must not bring its content back.
+        if status == "created" or run.pk in stored:
+            spans = ready if status == "created" else pack(source, stored[run.pk])
+            rows.append(Source(run_id=run.pk, **spans._asdict()))
+            insert_scores(run, list(trace_scores(source)))
+    Source.objects.bulk_create(rows)
 
 
 def _payloads(run_ids: Sequence[int]) -> dict[int, bytes]:

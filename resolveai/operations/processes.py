@@ -14,7 +14,7 @@ from resolveai.operations import broker, web
 from resolveai.operations.forks import STOP_SIGNALS, Stop, forked, shared_metrics
 from resolveai.operations.installation import holding_keys, require_own_keys
 from resolveai.operations.sign_in.identities import read_grants
-from resolveai.operations.workers import keep_assembling, working
+from resolveai.operations.workers import working
 from runs.redaction import redact
 
 
@@ -29,8 +29,7 @@ def serve(listener: socket, *, ready: Callable[[str], None], processes: int = 1)
     run_tasks_in_place(False)
     with shared_metrics() if processes > 1 else nullcontext(), _installed(), _stoppable() as stop:
         web.warm_up()
-        jobs: list[Callable[[Stop], None]] = [run] * (processes - 1)
-        with forked([*jobs, keep_assembling] if jobs and not broker.is_shared() else jobs, stop):
+        with forked([run] * (processes - 1), stop):
             run(stop, ready)
 
 

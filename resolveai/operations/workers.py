@@ -1,4 +1,4 @@
-"""A worker: slots for each queue, and the clock that sends periodic tasks."""
+"""A worker: slots for each queue, the clock that sends periodic tasks, and the assembler of traces."""
 
 import logging
 import os
@@ -15,13 +15,12 @@ from django.db import Error, close_old_connections, connections
 from django.utils import timezone
 
 from ingest.services.assembly import assemble_next
-from kernel.locks import unless_busy
 from kernel.tasks import Queue, app, run_tasks_in_place, send_due
 from replay.tasks import stopping
 from resolveai.operations import broker
-from resolveai.operations.forks import Stop
 from resolveai.operations.models import WorkerProcess
 from resolveai.operations.slots import Slot
+from runs.tasks import index_runs
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,8 @@ def working(slots: Mapping[Queue, int], stop: Event) -> Iterator[None]:
     name = f"{socket.gethostname()}:{os.getpid()}"
     running = [Slot(queue, f"{queue}-{number}@{name}") for queue, count in slots.items() for number in range(count)]
     clock = Thread(target=_keep_time, args=(name, slots, running, stop), name="clock", daemon=True)
-    for thread in (*running, clock):
+    assemblers = [Thread(target=_assemble, args=(stop,), name="assembler", daemon=True)] if "ingest" in slots else []
+    for thread in (*running, clock, *assemblers):
         thread.start()
     try:
         yield
@@ -50,31 +50,29 @@ def working(slots: Mapping[Queue, int], stop: Event) -> Iterator[None]:
         stop.set()
         stopping.set()  # a replay hands its trials back, rather than see a long batch out
         _finish(running)
-        clock.join(_IDLE_EXIT_SECONDS)
-
-
-def keep_assembling(stop: Stop) -> None:
-    """A process that only assembles traces, for a server without Redis.
-
-    A task in memory stays in the process that received the spans, so one sender would keep just one core busy.
-    """
-    while not stop.signalled:
-        try:
-            close_old_connections()
-            with unless_busy("assembly") as is_free:
-                while is_free and not stop.signalled:
-                    if not assemble_next():
-                        time.sleep(_POLL_SECONDS)
-        except Exception:
-            log.warning("Traces could not be assembled.", exc_info=True)
-            time.sleep(_RETRY_SECONDS)
-        time.sleep(_POLL_SECONDS)
+        for thread in (clock, *assemblers):
+            thread.join(_IDLE_EXIT_SECONDS)
 
 
 def live_slots() -> Counter[str]:
     """How many tasks of each queue the living workers can run at once."""
     alive = WorkerProcess.objects.filter(seen_at__gt=timezone.now() - WorkerProcess.PRESUMED_DEAD_AFTER)
     return sum(map(Counter, alive.values_list("slots", flat=True)), Counter())
+
+
+def _assemble(stop: Event) -> None:
+    """It asks the database, since a task in memory would stay in the one process that received the spans."""
+    while not stop.is_set():
+        try:
+            close_old_connections()
+            if assemble_next():
+                index_runs()
+            else:
+                stop.wait(_POLL_SECONDS)
+        except Exception:
+            log.warning("Traces could not be assembled.", exc_info=True)
+            stop.wait(_RETRY_SECONDS)
+    connections.close_all()
 
 
 def _keep_time(name: str, slots: Mapping[Queue, int], running: list[Slot], stop: Event) -> None:

@@ -1,7 +1,9 @@
 """Storing runs: once each, judged on arrival, with whatever they open in the same transaction."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from django.db import DatabaseError, connection
@@ -13,6 +15,7 @@ from contracts.findings import Findings
 from contracts.run import RunDocument, is_partial, replay_obstacles
 from kernel.documents import dumps
 from kernel.errors import Refused
+from kernel.fields import Compressed
 from kernel.hashes import digest
 from kernel.models import User
 from runs.events import Assessed, runs_assessed
@@ -33,12 +36,17 @@ class Receipt(NamedTuple):
     status: Status
 
 
-class Judged(NamedTuple):
+@dataclass(frozen=True)
+class Judged:
     """A run that is ready to be stored. Making one is the slow part, and needs no lock."""
 
     document: RunDocument
     findings: Findings
     scenario_version: ScenarioVersion | None = None
+
+    @cached_property
+    def payload(self) -> Compressed:
+        return Compressed.of(self.document)
 
 
 def record_runs(documents: Sequence[RunDocument], *, by: User, on_conflict: OnConflict = "refuse") -> list[Receipt]:
@@ -66,35 +74,40 @@ def store(
     *,
     origin: Run.Origin = Run.Origin.RECORDED,
     on_conflict: OnConflict = "refuse",
-    before: Callable[[], None] = lambda: None,
+    before: Callable[[Mapping[str, Run]], None] = lambda _: None,
     after: Callable[[list[Receipt]], None] = lambda _: None,
 ) -> list[Receipt]:
-    """Store runs that are already redacted and judged, all or none. `before` and `after` run in that transaction."""
+    """Store runs that are already redacted and judged, all or none.
+
+    `before` and `after` run in that transaction. `before` is given the newest run of each id that is known.
+    """
     salts = [os.urandom(16) for _ in judged]
     hashes = [digest(each.document, salt=salt) for each, salt in zip(judged, salts, strict=True)]
+    payloads = [Payload(document=each.payload, salt=salt) for each, salt in zip(judged, salts, strict=True)]
     keys, names = [each.document.id for each in judged], identities or Identities()
 
     def write(newest: dict[str, Run]) -> list[Receipt]:
-        before()
+        before(newest)
         receipts, created = [], []
-        for each, salt, content_hash in zip(judged, salts, hashes, strict=True):
+        for each, payload, content_hash in zip(judged, payloads, hashes, strict=True):
             earlier = newest.get(each.document.id)
             if earlier and (status := _repeats(earlier, each.document, on_conflict)):
                 receipts.append(Receipt(earlier, status))
                 continue
             run = newest[each.document.id] = _header(each, content_hash, origin, earlier, names)
-            run.payload = Payload(document=each.document, salt=salt)
+            run.payload = Payload(document=each.document, salt=payload.salt)
             receipts.append(Receipt(run, "created"))
-            created.append(Assessed(run, each.findings))
-        _insert(created)
+            created.append((Assessed(run, each.findings), payload))
+        if created:
+            _insert(*zip(*created, strict=True))
         after(receipts)
         return receipts
 
     is_routine = names.are_known(each.document for each in judged) and not connection.in_atomic_block
-    if is_routine and not Run.objects.filter(key__in=keys).exists():
+    if is_routine and (not (known := _newest(keys)) or on_conflict != "supersede"):
         try:
             with beside_other_stores():
-                return write({})
+                return write(known)
         except DatabaseError as error:
             if not lost_a_race(error):
                 raise
@@ -162,14 +175,14 @@ def _header(judged: Judged, content_hash: str, origin: str, earlier: Run | None,
     )
 
 
-def _insert(created: Sequence[Assessed]) -> None:
-    if not created:
-        return
+def _insert(created: Sequence[Assessed], payloads: Sequence[Payload]) -> None:
     _join_cases([run for run, _ in created])
     # A run that supersedes another needs that one's key, so generations go in one after the other.
     for generation in sorted({run.generation for run, _ in created}):
         Run.objects.bulk_create(run for run, _ in created if run.generation == generation)
-    Payload.objects.bulk_create(run.payload for run, _ in created)
+    for (run, _), payload in zip(created, payloads, strict=True):
+        payload.run_id = run.payload.run_id = run.pk
+    Payload.objects.bulk_create(payloads)
     Assessment.objects.bulk_create(Assessment(run=run, findings=findings) for run, findings in created)
     for run, _ in created:
         if run.supersedes_id:

@@ -5,7 +5,6 @@ import socket
 from pathlib import Path
 
 import httpx
-from filelock import FileLock, Timeout
 
 from tests.faults.deployment import client
 from tests.faults.load import trace
@@ -31,22 +30,15 @@ def test_either_process_answers_and_both_count_in_one_metric(laptop):
     assert (server.stop(), laptop.sql("SELECT name FROM operations_workerprocess"), laptop.errors()) == (0, [], [])
 
 
-def test_traces_are_assembled_apart_from_the_processes_that_received_them(laptop):
+def test_any_process_assembles_the_traces_that_another_received(laptop):
     token = laptop.tokens("agent")["agent"]
-    server = laptop.serve("--processes", 2).ready()
-    with client(server, token) as http:
+    receiver, other = [laptop.serve("--processes", 1) for _ in range(2)]
+    other.ready()
+    with client(receiver.ready(), token) as http:
         http.post("/v1/traces", json=trace(1)).raise_for_status()
+    receiver.kill()
     wait_for(lambda: laptop.sql("SELECT id FROM runs_run"), "the trace's run")
-    wait_for(lambda: is_locked(laptop.home / "assembly.lock"), "the assembler to hold its lock while idle")
-    assert (server.stop(), laptop.errors()) == (0, [])
-
-
-def is_locked(path):
-    try:
-        with FileLock(path, timeout=0):
-            return False
-    except Timeout:
-        return True
+    assert (other.stop(), laptop.errors()) == (0, [])
 
 
 def test_no_process_keeps_the_port_when_the_first_is_killed(laptop):
