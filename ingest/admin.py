@@ -12,8 +12,7 @@ from ingest.mapping.messages import Message
 from ingest.mapping.spans import whole_spans
 from ingest.mapping.trace_steps import prompts
 from ingest.mapping.tree import Tree
-from ingest.services.remaps import remap
-from ingest.services.traces import kept_spans
+from ingest.services.traces import kept_spans, remap
 from kernel.console.actions import Action, Button, button_on, links_on
 from kernel.console.cells import MAX_SHOWN, Code, excerpt
 from kernel.console.pages import page_on

@@ -13,7 +13,8 @@ class IngestConfig(GovernedApp):
     }
 
     def ready(self) -> None:
-        from ingest.services.erasure import assemble_named, erase_spans
+        from ingest.services.assembly import assemble_named
+        from ingest.services.traces import erase_spans
         from runs.events import erasure_requested, runs_erased
 
         erasure_requested.connect(assemble_named)

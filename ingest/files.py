@@ -5,15 +5,14 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BufferedReader, BytesIO, StringIO
 from itertools import chain, islice
 from typing import IO, NamedTuple, cast
 
 import zstandard
 
-from ingest.conversations import with_parts_joined
-from ingest.formats import KNOWN, UNKNOWN_FORMAT, read_record
+from ingest.formats import FORMATS, KNOWN, UNKNOWN_FORMAT, read_record
 from ingest.formats.base import Imported, ImportedRun
 from ingest.formats.tau_bench import Crashes
 from ingest.otlp import binary
@@ -54,14 +53,11 @@ def read_file(stream: IO[bytes], agent: str | None = None) -> Iterator[Found | R
 def _with_crashes_placed(results: Iterator[Found | Rejected]) -> Iterator[Found | Rejected]:
     crashes, waiting = Crashes(), []
     for result in results:
-        if (
-            isinstance(result, Found)
-            and isinstance(result.imported, ImportedRun)
-            and crashes.holds_back(result.imported)
-        ):
-            waiting.append((result.position, result.imported.run))
-        else:
-            yield result
+        match result:
+            case Found(position, ImportedRun() as imported) if crashes.holds_back(imported):
+                waiting.append((position, imported.run))
+            case _:
+                yield result
     yield from (Found(position, crashes.placed(run)) for position, run in waiting)
 
 
@@ -97,7 +93,7 @@ def _records(stream: BufferedReader) -> Iterator[Record | Rejected | Found]:
         export = binary.read_traces(request)
         yield from (Found("the request", fragment) for fragment in export.fragments)
     elif _is_json(head):
-        yield from with_parts_joined(read_records(stream))
+        yield from _with_parts_joined(read_records(stream))
     elif table := read_table(as_text(stream, newline=""), is_header):
         yield from read_rows(table)
     else:
@@ -137,3 +133,44 @@ def _member(archive: zipfile.ZipFile, name: str) -> Json:
     stream.seek(int.from_bytes(stream.read(2), "little") + int.from_bytes(stream.read(2), "little"), 1)
     packed = BytesIO(stream.read(info.compress_size))
     return loads(zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True).read(info.file_size))
+
+
+def _with_parts_joined(records: Iterable[Record | Rejected]) -> Iterator[Record | Rejected]:
+    """Join the parts of each conversation, such as a message on a line. They may interleave until their list ends."""
+    waiting = _Conversations()
+    for record in records:
+        if isinstance(record, Record) and record.starts_list:
+            yield from waiting.finish()
+            waiting = _Conversations()
+        if isinstance(record, Record) and (key := _conversation_of(record.value)):
+            waiting.add(key, record)
+        else:
+            waiting.has_gaps = True
+            yield record
+    yield from waiting.finish()
+
+
+class _Conversations:
+    def __init__(self) -> None:
+        self._parts: dict[tuple[str, str], Record] = {}
+        self._size = 0
+        self.has_gaps = False
+        """Something among the parts could not be read as one."""
+
+    def add(self, key: tuple[str, str], part: Record) -> None:
+        self._size += part.size
+        if self._size <= MAX_RECORD or not self._parts:
+            self._parts.setdefault(key, Record(part.position, [], part.envelope)).value.append(part.value)
+
+    def finish(self) -> Iterator[Record | Rejected]:
+        if self._size > MAX_RECORD:
+            yield Rejected(next(iter(self._parts.values())).position, too_large())
+        else:
+            yield from (record._replace(partial=self.has_gaps) for record in self._parts.values())
+
+
+def _conversation_of(value: Json) -> tuple[str, str] | None:
+    for each in FORMATS:
+        if each.part_of and (key := each.part_of(value)) is not None:
+            return each.title, key
+    return None

@@ -53,7 +53,7 @@ def _dictionary(content: bytes) -> zstandard.ZstdCompressionDict | None:
 
 
 class Spill:
-    """SQLite gives a database with no name a private file, which goes when the process does."""
+    """An import's fragments on disk. SQLite gives a database with no name a file that goes when the process does."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("")

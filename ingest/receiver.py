@@ -13,8 +13,7 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 from rest_framework.request import Request
 
-from ingest.otlp import binary, textual
-from ingest.otlp.requests import Export
+from ingest.otlp import Export, binary, textual
 from ingest.services.arrivals import receive
 from kernel.api.endpoint import Endpoint, operation
 from kernel.api.problems import MEDIA_TYPE
@@ -39,17 +38,16 @@ class _Receiver(Endpoint):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)
 
-    def _receive(self, request: Request) -> Export:
-        read = self.readers.get(_media_type(request._request))
+    def _receive(self, reply: Callable[..., Message], counted: str) -> HttpResponse:
+        """`counted` is the member of the reply that says how many were left out."""
+        read = self.readers.get(_media_type(self.request._request))
         if read is None:
             raise Unsupported("unsupported_media_type", f"`Content-Type` must be {PROTOBUF} or {JSON}.")
-        with admitted(request, self.user) as body:
+        with admitted(self.request, self.user) as body:
             export = read(body)
             receive(export, by=self.user)
-        return export
-
-    def _reply(self, message: Message) -> HttpResponse:
-        return _fill(HttpResponse(), message, self.request._request)
+        partly = {counted: export.rejected, "error_message": printable(export.reason)} if export.rejected else None
+        return _fill(HttpResponse(), reply(partial_success=partly), self.request._request)
 
 
 class TracesEndpoint(_Receiver):
@@ -58,11 +56,7 @@ class TracesEndpoint(_Receiver):
     @operation(body=dict[str, Json], returns=dict[str, Json])
     def post(self) -> HttpResponse:
         """Take spans in OTLP's protobuf or JSON. They are on disk before the reply."""
-        export, reply = self._receive(self.request), ExportTraceServiceResponse()
-        if export.rejected:
-            reply.partial_success.rejected_spans = export.rejected
-            reply.partial_success.error_message = printable(export.reason)
-        return self._reply(reply)
+        return self._receive(ExportTraceServiceResponse, "rejected_spans")
 
 
 class LogsEndpoint(_Receiver):
@@ -71,11 +65,7 @@ class LogsEndpoint(_Receiver):
     @operation(body=dict[str, Json], returns=dict[str, Json])
     def post(self) -> HttpResponse:
         """Take the GenAI events among OTLP logs, each for its span. Other logs are not kept."""
-        export, reply = self._receive(self.request), ExportLogsServiceResponse()
-        if export.rejected:
-            reply.partial_success.rejected_log_records = export.rejected
-            reply.partial_success.error_message = printable(export.reason)
-        return self._reply(reply)
+        return self._receive(ExportLogsServiceResponse, "rejected_log_records")
 
 
 def refusals_as_status(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

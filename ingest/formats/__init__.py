@@ -1,33 +1,18 @@
 """Importers: one module a format, each a pure function from a record to runs or spans."""
 
 from collections.abc import Iterator
+from importlib import import_module
 
-from ingest.formats import (
-    adk_eval_set,
-    claude_code,
-    flat_spans,
-    inspect_log,
-    jaeger,
-    langfuse,
-    langsmith,
-    mlflow,
-    openai_chat,
-    otlp_json,
-    phoenix,
-    run_v1,
-    tau2_bench,
-    tau_bench,
-)
-from ingest.formats.base import Imported
+from ingest.formats.base import Format, Imported
 from ingest.records import Record
 from kernel.documents import check_depth
 from kernel.errors import Invalid
 
 _MODULES = (
-    *(tau_bench, tau2_bench, inspect_log, otlp_json, jaeger, mlflow, langsmith, langfuse, phoenix, flat_spans),
-    *(adk_eval_set, claude_code, run_v1, openai_chat),
+    *("tau_bench", "tau2_bench", "inspect_log", "otlp_json", "jaeger", "mlflow", "langsmith", "langfuse", "phoenix"),
+    *("flat_spans", "adk_eval_set", "claude_code", "run_v1", "openai_chat"),
 )
-FORMATS = [module.FORMAT for module in _MODULES]
+FORMATS: list[Format] = [import_module(f"{__name__}.{module}").FORMAT for module in _MODULES]
 """The first that recognises a record reads it, so the loosest come last."""
 
 UNKNOWN_FORMAT = "unknown_format"

@@ -9,7 +9,7 @@ from ingest.mapping.conventions import KIND
 from ingest.mapping.effects import guess_effect
 from ingest.mapping.scores import Score
 from ingest.mapping.spans import Fragment, Span, identifier
-from ingest.mapping.traces import SERVICE
+from ingest.mapping.traces import SERVICE, UNKNOWN_SERVICE
 from ingest.mapping.values import first, snake_case
 from ingest.records import Record
 from kernel.documents import Json, parse, plain
@@ -47,14 +47,14 @@ def member(value: Json, camel_case: str) -> Json:
     return first(value, camel_case, snake_case(camel_case)) if isinstance(value, dict) else None
 
 
-def fragment(trace: Json, source: str, service: Json, spans: list[Span], **resource: Json) -> Fragment:
+def fragment(trace: Json, source: str, service: Json, spans: list[Span], resource: Json = None) -> Fragment:
     """Exports seldom name a service. Their runs then go to an agent named after the format."""
     if not (trace := identifier(trace)):
         raise Invalid("invalid_field", "This record has no trace id.")
     if not spans:
         raise Invalid("invalid_field", f"The trace {trace} has no spans. Export it with them.")
-    unnamed = not service or str(service).startswith("unknown_service")
-    return Fragment(trace, source, resource | {SERVICE: source if unnamed else service}, spans)
+    unnamed = not service or str(service).startswith(UNKNOWN_SERVICE)
+    return Fragment(trace, source, (resource or {}) | {SERVICE: source if unnamed else service}, spans)
 
 
 def described(kind: Json, given: Json, got: Json, others: dict[str, Json]) -> dict[str, Json]:

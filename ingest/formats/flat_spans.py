@@ -66,9 +66,7 @@ def _read(record: Record, agent: str | None) -> Iterator[Fragment]:
 
 def _fragment(raw: dict[str, Json], trace: Json) -> Fragment:
     resource = attributes(dig(raw, "resource", "attributes")) or as_object(raw.get("resource"))
-    found = fragment(trace_of(raw) or trace, "spans", resource.get(SERVICE), [read_span(raw)])
-    found.resource = resource | found.resource
-    return found
+    return fragment(trace_of(raw) or trace, "spans", resource.get(SERVICE), [read_span(raw)], resource)
 
 
 FORMAT = Format("flat span lists", _recognises, _read, COLUMNS)

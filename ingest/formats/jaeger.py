@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ingest.formats.base import Format, fragment, has
 from ingest.mapping.spans import Event, Fragment, Span, identifier
-from ingest.mapping.values import as_count, as_object
+from ingest.mapping.values import as_count, as_object, dig
 from ingest.records import Record
 from kernel.documents import Json
 
@@ -15,10 +15,8 @@ def _read(record: Record, agent: str | None) -> Iterator[Fragment]:
     for raw in trace["spans"]:
         by_process.setdefault(raw.get("processID"), []).append(_span(raw))
     for key, spans in (by_process or {None: []}).items():
-        process = as_object(processes.get(key))
-        found = fragment(_id(trace["traceID"], 32), "jaeger", process.get("serviceName"), spans)
-        found.resource = _tags(process.get("tags")) | found.resource
-        yield found
+        service, tags = dig(processes.get(key), "serviceName"), _tags(dig(processes.get(key), "tags"))
+        yield fragment(_id(trace["traceID"], 32), "jaeger", service, spans, tags)
 
 
 def _span(raw: dict[str, Json]) -> Span:

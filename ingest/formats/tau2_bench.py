@@ -47,11 +47,8 @@ class _Simulation(msgspec.Struct):
 def _read(record: Record, agent: str | None) -> Iterator[ImportedRun]:
     simulation, info = parse(record.value, _Simulation), record.envelope.get("info")
     domain, model = dig(info, "environment_info", "domain_name") or "task", dig(info, "agent_info", "llm")
-    agent, name, ending = (
-        agent or f"tau2-bench-{domain}",
-        f"{domain}-{simulation.task_id}",
-        simulation.termination_reason,
-    )
+    agent, name = agent or f"tau2-bench-{domain}", f"{domain}-{simulation.task_id}"
+    ending = simulation.termination_reason
     # When the simulator or the harness broke down, the task says nothing about the agent.
     played_out = ending in {*_ENDED, *_CUT_OFF, _CRASHED}
     truth = _truth(name, agent, _task(record, simulation)) if played_out else None

@@ -4,8 +4,8 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from contracts.run import Usage
-from ingest.mapping.values import as_list, as_object, dig, first, structured, unpacked
-from kernel.documents import Json, dumps
+from ingest.mapping.values import as_list, as_object, as_text, dig, first, structured, unpacked
+from kernel.documents import Json
 
 _ROLES = {
     **dict.fromkeys(("system", "developer"), "system"),
@@ -216,8 +216,7 @@ def _add_invocation(message: Message, raw: dict[str, Json]) -> None:
 
 def _add_text(message: Message, text: Json) -> None:
     if text is not None and text != "":
-        text = text if isinstance(text, str) else dumps(text)
-        message.text = f"{message.text}\n{text}" if message.text else text
+        message.text = f"{message.text}\n{as_text(text)}" if message.text else as_text(text)
 
 
 def _result(raw: dict[str, Json], value: Json) -> Result:

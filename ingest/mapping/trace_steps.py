@@ -27,7 +27,7 @@ _MAX_OPEN = 200
 
 
 @dataclass(slots=True, eq=False)
-class _Open:
+class _OpenCall:
     """A call whose span or result may still come."""
 
     call: Call
@@ -36,6 +36,8 @@ class _Open:
 
 
 class Walk:
+    """A trace's model and tool calls, read in order into steps."""
+
     def __init__(self, tree: Tree) -> None:
         self.steps: list[Step] = []
         self.prompt: list[Message] = []
@@ -44,11 +46,11 @@ class Walk:
         self.last_model: Node | None = None
         self.paused = False
         """A tool stopped the run to wait for a person."""
-        self._open: list[_Open] = []
-        self._replied: dict[tuple[str | None, str], _Open] = {}
+        self._open: list[_OpenCall] = []
+        self._replied: dict[tuple[str | None, str], _OpenCall] = {}
         """Calls that were answered before any span for them began, as one can when clocks disagree."""
         self._answers: list[Literal["seen", "blank", "absent"]] = []
-        self._asked: list[_Open] = []
+        self._asked: list[_OpenCall] = []
         """The calls of the latest answer."""
         work = tree.work()
         self._traces_tools = any(node.kind == "tool" for node in work)
@@ -92,7 +94,7 @@ class Walk:
 
     def _begin(self, taken: list[Message], span: Span) -> None:
         """Where the trace starts in the middle of a turn, the turn's calls so far follow the user's message."""
-        so_far = [*takewhile(lambda message: not (message.role == "user" and message.text), reversed(taken))][::-1]
+        so_far = _tail(taken, lambda message: not (message.role == "user" and message.text))
         if self._traces_tools or len(so_far) == len(taken) or not any(message.calls for message in so_far):
             so_far = []
         self.prompt = taken[: len(taken) - len(so_far)]
@@ -100,11 +102,10 @@ class Walk:
 
     def _catch_up(self, taken: list[Message], span: Span) -> None:
         """A model's input repeats the whole history. Only its last answer and what follows that is news."""
-        news = [*takewhile(lambda message: message.role != "assistant", reversed(taken))][::-1]
+        news = _tail(taken, lambda message: message.role != "assistant")
         results = [result for message in news for result in message.results]
         if self._answers[-1] != "seen" and not self._traces_tools and results:
-            before = reversed(taken[: len(taken) - len(news)])
-            answer = [*takewhile(lambda message: message.role == "assistant", before)][::-1]
+            answer = _tail(taken[: len(taken) - len(news)], lambda message: message.role == "assistant")
             if any(message.calls for message in answer):
                 self._add(answer, span)
                 self._answers[-1] = "seen"
@@ -124,11 +125,14 @@ class Walk:
             for call in message.calls:
                 if call.arguments is None and any(each.text for each in self.prompt) and not lost_anything(span):
                     call.arguments = {}  # content is being traced, and OpenInference leaves empty arguments out
-                self._asked.append(_Open(call, len(self.steps)))
-                self._open.append(self._asked[-1])
-                self.steps.append(call_step(call))
+                self._asked.append(self._start(call))
             self._take_results(message.results)
         del self._open[:-_MAX_OPEN]
+
+    def _start(self, call: Call) -> _OpenCall:
+        self._open.append(_OpenCall(call, len(self.steps)))
+        self.steps.append(call_step(call))
+        return self._open[-1]
 
     def _tool(self, node: Node) -> None:
         span, call, result = node.span, call_of(node.span), result_of(node.span)
@@ -139,9 +143,7 @@ class Walk:
         self.paused = self.paused or (result is None and paused(span))
         asked = self._request_for(call)
         if asked is None:
-            asked = _Open(call, len(self.steps))
-            self._open.append(asked)
-            self.steps.append(call_step(call))
+            asked = self._start(call)
             del self._open[:-_MAX_OPEN]
         asked.traced, arguments = True, call.arguments
         if not isinstance(arguments, dict) or _is_only_argument(call, asked.call):
@@ -151,7 +153,7 @@ class Walk:
         if not step.unanswered:
             self._open.remove(asked)
 
-    def _request_for(self, call: Call) -> _Open | None:
+    def _request_for(self, call: Call) -> _OpenCall | None:
         """Ids repeat and are often missing, so the arguments decide among the requests for one tool."""
         requests = [each for each in self._open if each.call.name == call.name and not each.traced]
         is_late = call.id and self._replied and not any(each.call.id == call.id for each in requests)
@@ -192,6 +194,10 @@ def prompts(tree: Tree) -> Iterator[list[Message]]:
 
 def duration_ms(span: Span) -> float | None:
     return min((span.end - span.start + 500) // 1000 / 1000, 1e12) if span.end >= span.start > 0 else None
+
+
+def _tail(messages: list[Message], belongs: Callable[[Message], bool]) -> list[Message]:
+    return [*takewhile(belongs, reversed(messages))][::-1]
 
 
 def _usage(span: Span) -> Usage | None:

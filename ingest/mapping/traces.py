@@ -16,10 +16,10 @@ from ingest.mapping.trace_steps import Walk, duration_ms
 from ingest.mapping.tree import Node, Tree
 from ingest.mapping.turn import input_of, last_said, reply_of
 from ingest.mapping.usage import usage_in
-from ingest.mapping.values import as_object, decoded, first, moment
-from kernel.documents import Json, dumps
+from ingest.mapping.values import as_object, as_text, decoded, first, moment
+from kernel.documents import Json
 
-SERVICE = "service.name"
+SERVICE, UNKNOWN_SERVICE = "service.name", "unknown_service"
 
 _LIMIT_REACHED = re.compile(r"max.?turns|recursion.?limit|GraphRecursionError|UsageLimitExceeded", re.IGNORECASE)
 _CASE = (*conventions.CASE, "thread_id", "session_id", "conversation_id")
@@ -64,7 +64,7 @@ def trace_run(fragments: Sequence[Fragment], run_id: str, agent: str | None = No
     started = min((node.span.start for node in tree.nodes if node.span.start), default=0)
     return RunDocument(
         id=run_id,
-        agent=agent or as_name(resource.get(SERVICE)) or "unknown_service",
+        agent=agent or service_of(resource),
         input=given,
         revision=as_name(first(labels, *conventions.REVISION)),
         case=as_name(first(labels, *_CASE)),
@@ -83,6 +83,10 @@ def trace_run(fragments: Sequence[Fragment], run_id: str, agent: str | None = No
         source={"format": fragments[0].format, "trace_id": fragments[0].trace},
         attributes=labels,
     )
+
+
+def service_of(resource: Mapping[str, Json]) -> str:
+    return as_name(resource.get(SERVICE)) or UNKNOWN_SERVICE
 
 
 def shows_an_agent(fragments: Sequence[Fragment]) -> bool:
@@ -155,18 +159,14 @@ def _history(prompt: Sequence[Message], asked: Message | None) -> Json:
         if message is asked or message.role == "system":
             continue
         for result in message.results:
-            history.append({"role": "tool", "tool_call_id": result.call_id, "content": _as_text(result.value)})
+            history.append({"role": "tool", "tool_call_id": result.call_id, "content": as_text(result.value)})
         calls = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": _as_text(call.arguments)}}
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": as_text(call.arguments)}}
             for call in message.calls
         ]
         if message.text or calls:
             history.append({"role": message.role, "content": message.text} | ({"tool_calls": calls} if calls else {}))
     return {"history": history} if history else None
-
-
-def _as_text(value: Json) -> str:
-    return value if isinstance(value, str) else dumps(value)
 
 
 def _uncounted_usage(tree: Tree, steps: Sequence[Step]) -> list[Step]:

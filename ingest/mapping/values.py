@@ -76,6 +76,10 @@ def as_list(value: Json) -> list[Json]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
+def as_text(value: Json) -> str:
+    return value if isinstance(value, str) else dumps(value)
+
+
 def as_count(value: Json) -> int:
     if type(value) is int and 0 <= value <= 10**12:
         return value

@@ -11,7 +11,7 @@ from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
 from ingest.mapping.spans import Event, Span
-from ingest.otlp.requests import PARENT_IS_REMOTE, STATUS_ERROR, Export
+from ingest.otlp import PARENT_IS_REMOTE, STATUS_ERROR, Export
 from kernel.documents import Json
 from kernel.errors import Invalid
 

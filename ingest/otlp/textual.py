@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from ingest.mapping.spans import Event, Span, identifier
 from ingest.mapping.values import as_count, dig, first
-from ingest.otlp.requests import PARENT_IS_REMOTE, STATUS_ERROR, Export
+from ingest.otlp import PARENT_IS_REMOTE, STATUS_ERROR, Export
 from kernel.documents import Json
 from kernel.errors import Invalid
 

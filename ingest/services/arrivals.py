@@ -7,12 +7,11 @@ from django.conf import settings
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
-from contracts.run import as_name
 from ingest.fragments import check_trace_size, pack
 from ingest.mapping.spans import Fragment, identifier
-from ingest.mapping.traces import SERVICE, case_in
+from ingest.mapping.traces import SERVICE, UNKNOWN_SERVICE, case_in, service_of
 from ingest.models import Arrival
-from ingest.otlp.requests import Export
+from ingest.otlp import Export
 from ingest.redaction import redact_fragment
 from ingest.services.assembly import QUIET, lane_of
 from ingest.services.traces import known_traces
@@ -47,7 +46,7 @@ def receive(export: Export, *, by: User) -> None:
         except (Forbidden, TooLarge) as problem:
             export.reject(packed.span_count, problem.message)
         else:
-            arrival = Arrival(trace=trace, agent=_service(fragments[0]), received_at=now, **packed._asdict())
+            arrival = Arrival(trace=trace, agent=service_of(fragments[0].resource), received_at=now, **packed._asdict())
             arrival.due_at = now + (QUIET if earlier or ended else _patience(fragments))
             arrival.lane = lane_of(case) if (case := case_in(redacted)) else None
             arrivals.append(arrival)
@@ -64,7 +63,7 @@ def _by_trace(fragments: list[Fragment], by: User) -> dict[str, list[Fragment]]:
     for fragment in fragments:
         _name_agent(fragment, by)
         if fragment.trace in foreign:
-            fragment.trace = identifier(f"{fragment.trace}-{_service(fragment)}")
+            fragment.trace = identifier(f"{fragment.trace}-{service_of(fragment.resource)}")
         traces[fragment.trace].append(fragment)
     return traces
 
@@ -75,14 +74,10 @@ def _owners(traces: set[str]) -> dict[str, str]:
     return waiting | {trace: run.agent for trace, run in known_traces(traces)[0].items()}
 
 
-def _service(fragment: Fragment) -> str:
-    return as_name(fragment.resource.get(SERVICE)) or "unknown_service"
-
-
 def _name_agent(fragment: Fragment, by: User) -> None:
     """A token for one agent names it, where the sender names no service."""
-    service = _service(fragment)
-    if service.startswith("unknown_service") and by.reach and len(by.reach) == 1:
+    service = service_of(fragment.resource)
+    if service.startswith(UNKNOWN_SERVICE) and by.reach and len(by.reach) == 1:
         service = fragment.resource[SERVICE] = next(iter(by.reach))
     by.require("runs.post_run", agent=service)
 

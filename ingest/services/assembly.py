@@ -6,7 +6,7 @@ that its turns are judged in order.
 
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from contextlib import ExitStack
 from datetime import datetime, timedelta
 
@@ -16,17 +16,15 @@ from django.utils import timezone
 
 from ingest.fragments import unpack
 from ingest.mapping.spans import Fragment
-from ingest.mapping.traces import shows_an_agent
+from ingest.mapping.traces import names_in, shows_an_agent
 from ingest.models import Arrival
-from ingest.services.traces import known_traces, store_traces
+from ingest.services.traces import BATCH_TRACES, batches, known_traces, store_traces
 from kernel.documents import Json
 from kernel.locks import unless_busy
 
 QUIET = timedelta(seconds=0.8)
 """A root ends last, but requests overtake one another. This long after the last, the trace is taken as whole."""
 
-BATCH_TRACES = 100
-BATCH_BYTES = 4 * 2**20
 LANES = 16
 
 _LOOKED_AT = 8 * BATCH_TRACES
@@ -79,16 +77,11 @@ def assemble(traces: Collection[str]) -> None:
         store_traces(fragments, claim=claim)
 
 
-def batches(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
-    """Group traces, given with their sizes, so that a group fits in memory."""
-    batch, total = [], 0
-    for trace, size in sizes:
-        batch.append(trace)
-        if (total := total + size) > BATCH_BYTES or len(batch) == BATCH_TRACES:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
+def assemble_named(names: set[str], **_: object) -> None:
+    """Before an erasure, so that it also takes the spans that are not a run yet."""
+    arrivals = Arrival.objects.values_list("trace", "spans").iterator(chunk_size=100)
+    for trace in {trace for trace, spans in arrivals if names & {trace, *names_in(unpack(spans))}}:
+        assemble([trace])
 
 
 def _due_by_lane(now: datetime) -> dict[int, list[str]]:

@@ -13,10 +13,9 @@ from ingest.mapping.scores import trace_scores
 from ingest.mapping.spans import Fragment
 from ingest.records import Rejected
 from ingest.redaction import redact_fragment
-from ingest.services.assembly import batches
 from ingest.services.feedback import add_scores
 from ingest.services.tools import learn_tools
-from ingest.services.traces import store_traces
+from ingest.services.traces import batches, store_traces
 from kernel.documents import View, plain
 from kernel.errors import NotFound, Problem, Refused
 from kernel.models import User

@@ -1,7 +1,7 @@
 """Storing traces as runs. More spans, or a better mapping, give a superseding run and never an edit."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import zstandard
@@ -9,19 +9,24 @@ from django.db import models
 from django.db.models.functions import Cast
 from msgspec.structs import replace
 
-from contracts.run import RunDocument, as_name
+from contracts.run import RunDocument
 from ingest.fragments import Packed, pack, unpack
 from ingest.mapping.scores import trace_scores
 from ingest.mapping.spans import Fragment, without_repeats
-from ingest.mapping.traces import SERVICE, shows_an_agent, trace_run
+from ingest.mapping.traces import service_of, shows_an_agent, trace_run
 from ingest.models import Source
 from ingest.services.feedback import insert_scores
 from ingest.services.tools import learn_tools
-from runs.models import Payload, Run
+from kernel.ledger import governed
+from kernel.models import User
+from runs.models import Agent, Payload, Run
 from runs.services.identities import Identities
 from runs.services.runs import Receipt, judge, store
 
 log = logging.getLogger(__name__)
+
+BATCH_TRACES = 100
+BATCH_BYTES = 4 * 2**20
 
 
 class Known(NamedTuple):
@@ -32,6 +37,11 @@ class Known(NamedTuple):
     agent: str
     span_count: int
     size: int
+
+
+class Remapped(NamedTuple):
+    traces: int
+    superseded: int
 
 
 def store_traces(
@@ -51,6 +61,34 @@ def store_traces(
         except _Overtaken as overtaken:
             if overtaken.spans_are_stored:
                 return []
+
+
+def batches(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
+    """Group traces, given with their sizes, so that a group fits in memory."""
+    batch, total = [], 0
+    for trace, size in sizes:
+        batch.append(trace)
+        if (total := total + size) > BATCH_BYTES or len(batch) == BATCH_TRACES:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def remap(agent: Agent, *, by: User) -> Remapped:
+    """Apply today's mapping to the spans that were kept."""
+    by.require("ingest.remap_traces", agent=agent.name)
+    kept = Source.objects.filter(run__agent=agent).order_by("pk").values_list("run__source", "size")
+    sizes = [(str(source["trace_id"]), size) for source, size in kept.iterator()]
+    receipts = (receipt for batch in batches(sizes) for receipt in store_traces({trace: [] for trace in batch}))
+    result = Remapped(len(sizes), sum(receipt.status == "created" for receipt in receipts))
+    with governed(by, "ingest.remap_traces", agent=agent.name) as ledger:
+        ledger.record("traces.remapped", agent, **result._asdict())
+    return result
+
+
+def erase_spans(run_ids: Sequence[int], **_: object) -> None:
+    Source.objects.filter(run__in=run_ids).delete()
 
 
 class _Overtaken(Exception):
@@ -86,7 +124,7 @@ def _store(
             raise _Overtaken(spans_are_stored=True)
 
     def after(receipts: list[Receipt]) -> None:
-        Source.objects.filter(run__in=list(kept)).delete()
+        erase_spans(list(kept))
         _keep(receipts, sources, packed)
 
     return store(judged, identities, on_conflict="supersede", before=before, after=after)
@@ -142,7 +180,7 @@ def _mapped(fragments: list[Fragment], key: str, agent: str | None) -> RunDocume
         first = fragments[0]
         return RunDocument(
             id=key,
-            agent=agent or as_name(first.resource.get(SERVICE)) or "unknown_service",
+            agent=agent or service_of(first.resource),
             input=None,
             partial=True,
             not_captured=("Its spans could not be read. They are kept: run `resolveai remap` after an upgrade.",),

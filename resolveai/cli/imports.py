@@ -7,7 +7,7 @@ from rich.progress import Progress
 
 from contracts.run import Name
 from ingest.files import START
-from ingest.services import remaps
+from ingest.services import traces
 from ingest.services.imports import Import, ImportCounts
 from investigations.models import Investigation
 from kernel.documents import parse
@@ -51,7 +51,7 @@ def import_(paths: tuple[Path, ...], agent: str | None, supersede: bool) -> None
 def remap(agent: str) -> None:
     """Read an agent's kept spans again. A trace that now reads differently gets a superseding run."""
     operator = open_data()
-    result = remaps.remap(agent_named(agent, operator), by=operator)
+    result = traces.remap(agent_named(agent, operator), by=operator)
     print_json(result._asdict())
     out.print(f"Read {result.traces} traces again; {result.superseded} got a superseding run.")
 

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from contracts.run import Usage
-from ingest import conversations
 from investigations.models import Investigation
 from runs.models import Run, Scenario
 from tests.ingest.spans import TRACE, calls, mapped, refund
@@ -238,5 +237,5 @@ def test_a_conversation_with_a_broken_line_is_partial(imported):
 
 
 def test_messages_on_lines_share_one_records_limit(imported, monkeypatch):
-    monkeypatch.setattr(conversations, "MAX_RECORD", 100)
+    monkeypatch.setattr("ingest.files.MAX_RECORD", 100)
     assert [each.code for each in imported(CHAT).rejected] == ["record_too_large"]

@@ -10,7 +10,7 @@ from ingest.mapping.conventions import KIND
 from ingest.mapping.effects import guess_effect
 from ingest.mapping.spans import Fragment
 from ingest.mapping.traces import shows_an_agent
-from ingest.otlp.requests import Export
+from ingest.otlp import Export
 from tests.ingest.spans import TRACE, calls, chat, mapped, refund, root, span, tool
 
 ORDER, DONE = {"order": "A-1"}, {"ok": True}

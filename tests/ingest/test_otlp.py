@@ -16,7 +16,7 @@ from google.rpc.status_pb2 import Status
 from ingest.fragments import unpack
 from ingest.models import Arrival
 from ingest.services import traces
-from ingest.services.remaps import remap
+from ingest.services.traces import remap
 from investigations.models import Investigation
 from kernel.documents import dumps
 from resolveai.cli.local import open_data
