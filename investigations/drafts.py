@@ -150,7 +150,7 @@ def telling_turn(run: RunDocument, contract: Contract, effects: Mapping[str, Eff
         return None
     failed = assess(run, Criteria(contract, effects)).failed
     blamed = {turn_of(run, check.step) for check in failed if check.step is not None}
-    blamed |= {due_turn(run, action) for action in never_tried(run, contract)}
+    blamed |= {due_turn(run, action) for action in never_tried(run, contract)[:1]}
     for turn in sorted({*blamed, count - 1}):
         if assess(one_turn(run, turn), Criteria(turn_contract(run, contract, turn), effects)).verdict == "fail":
             return turn

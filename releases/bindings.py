@@ -11,6 +11,25 @@ from releases.selectors import chosen_baseline, policy_of
 from runs.models import Scenario
 
 
+def standing(release: ReleaseCandidate) -> str:
+    """Where it stands today, in one word. Its `state` is only what the gate found at the time."""
+    if release.production_release != ReleaseCandidate.Production.WAITING:
+        return deployment(release)
+    if release.state != ReleaseCandidate.State.READY:
+        return str(release.state)
+    if staleness(release):
+        return "stale"
+    if release.external_approval == ReleaseCandidate.Approval.APPROVED:
+        return release.external_approval
+    return "not_for_approval" if why_partial(release) else str(release.state)
+
+
+def deployment(release: ReleaseCandidate) -> str:
+    flags = (each.flag for each in release.write_backs.all() if each.kind == WriteBack.Kind.DEPLOYMENT)
+    unproven = release.production_release == ReleaseCandidate.Production.DEPLOYED and any(flags)
+    return "deployed_unproven" if unproven else release.production_release
+
+
 def staleness(release: ReleaseCandidate) -> list[str]:
     """What has changed since the gate began. Empty while its evidence stands."""
     found = []

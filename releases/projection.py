@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from investigations.evidence.package import Progress, ReleasePart, VerificationPart
 from investigations.evidence.projection import Parts
-from releases.bindings import staleness, why_partial
+from releases.bindings import staleness, standing, why_partial
 from releases.models import ReleaseCandidate, Remediation
 
 
@@ -39,6 +39,7 @@ def _release_part(release: ReleaseCandidate) -> ReleasePart:
         release.reasons,
         release.external_approval,
         release.production_release,
+        standing(release),
     )
 
 

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from datasets.admin.items import item_link, items_table
+from datasets.admin.items import item_links, items_table
 from datasets.models import Dataset, DatasetVersion, Item
 from datasets.selectors import dataset_named, visible_datasets, visible_versions
 from datasets.services.versions import PERMISSION, pending_changes, publish_dataset, schedule_dataset
 from datasets.summaries import VersionDiff, summarize_changes, summarize_diff
 from investigations.admin.candidates import trait_badges
+from investigations.admin.titles import titled
 from investigations.drafts import standing_candidate
 from investigations.models import Candidate, Investigation
 from investigations.selectors import visible_candidates
@@ -22,7 +23,7 @@ from kernel.console.actions import Action, Button, button_on, links_on
 from kernel.console.cells import Badge, Hash, Link, Noted
 from kernel.console.diffs import diff_panel
 from kernel.console.fields import ReasonField
-from kernel.console.lists import number_in
+from kernel.console.lists import Filter, number_in
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages
 from kernel.console.panels import Facts, Panel, Row, Table
@@ -32,6 +33,11 @@ from kernel.models import User
 
 SHOWN = 50
 _UNPUBLISHED = [Candidate.State.DRAFT, Candidate.State.APPROVED]
+_RETIRING = Q(
+    state=Candidate.State.WITHDRAWN,
+    pk__in=Item.objects.filter(versions__state=DatasetVersion.State.ACTIVE).values("candidate"),
+)
+"""Withdrawn, with an item that is still in the active version."""
 
 
 @admin.register(Dataset)
@@ -41,19 +47,19 @@ class DatasetPages(Pages[Dataset]):
         "A dataset holds what must never happen again. Confirm a failure in the queue, or add items here."
     )
     menu = Menu(Section.PROTECT, 30, "database")
+    visible = staticmethod(visible_datasets)
 
-    def visible(self, user: User) -> QuerySet[Dataset]:
-        return visible_datasets(user)
+    def filters(self, user: User) -> Iterable[Filter]:
+        waiting = Q(Exists(_to_publish()))
+        choices = {"unpublished": (_("Ready to publish"), waiting), "published": (_("None"), ~waiting)}
+        yield Filter("changes", _("Changes"), choices)
 
     def for_list(self, rows: QuerySet[Dataset]) -> QuerySet[Dataset]:
         active = DatasetVersion.objects.filter(dataset=OuterRef("pk"), state=DatasetVersion.State.ACTIVE)
-        approved = Candidate.objects.filter(
-            agent=OuterRef("agent"), dataset=OuterRef("name"), state=Candidate.State.APPROVED
-        )
         return rows.select_related("agent").annotate(
             number=Subquery(active.values("number")),
             size=Count("versions__membership", filter=Q(versions__state=DatasetVersion.State.ACTIVE)),
-            approved=Subquery(approved.values("agent").annotate(count=Count("pk")).values("count")),
+            approved=Subquery(_to_publish().values("agent").annotate(count=Count("pk")).values("count")),
         )
 
     def cells(self, row: Dataset) -> Row:
@@ -91,9 +97,7 @@ class VersionPages(Pages[DatasetVersion]):
     empty = DatasetPages.empty
     agent_lookup = "dataset__agent"
     related = ["dataset", "published_by"]
-
-    def visible(self, user: User) -> QuerySet[DatasetVersion]:
-        return visible_versions(user)
+    visible = staticmethod(visible_versions)
 
     def cells(self, row: DatasetVersion) -> Row:
         return {
@@ -115,24 +119,23 @@ class VersionPages(Pages[DatasetVersion]):
 
 
 def unpublished(dataset: Dataset, user: User) -> Table:
-    waiting = visible_candidates(user).filter(agent=dataset.agent, dataset=dataset.name, state__in=_UNPUBLISHED)
-    retiring = visible_candidates(user).filter(pk__in=_retiring(dataset)).order_by("-pk")
+    own = visible_candidates(user).filter(agent=dataset.agent, dataset=dataset.name).select_related("frozen")
+    retiring, waiting = own.filter(_RETIRING), own.filter(state__in=_UNPUBLISHED)
     rows = [
-        {_("Candidate"): each, _("State"): Badge(each.state), _("Role"): trait_badges(each)}
-        for each in [*retiring[:SHOWN], *waiting.order_by("state", "-pk")[:SHOWN]]
+        {_("Candidate"): titled(each), _("State"): Badge(each.state), _("Role"): trait_badges(each)}
+        for each in [
+            *retiring.order_by("-pk")[:SHOWN],
+            *waiting.order_by("state", "-pk")[:SHOWN],
+        ]
     ]
     note = _("Publishing adds the approved ones and retires the withdrawn ones.")
     return Table(_("Not yet published"), rows, note=note, more=list_url(Candidate, agent=dataset.agent.name))
 
 
-def _retiring(dataset: Dataset) -> QuerySet[Candidate]:
-    """Withdrawn, with an item that is still in the active version."""
-    active = Item.objects.filter(versions__dataset=dataset, versions__state=DatasetVersion.State.ACTIVE)
-    return dataset.candidates.filter(state=Candidate.State.WITHDRAWN, pk__in=active.values("candidate"))
-
-
-def _to_publish(dataset: Dataset) -> QuerySet[Candidate]:
-    return dataset.candidates.filter(Q(state=Candidate.State.APPROVED) | Q(pk__in=_retiring(dataset)))
+def _to_publish(dataset: Dataset | None = None) -> QuerySet[Candidate]:
+    """Of the dataset or, as a subquery, of each one in a list."""
+    own = dataset.candidates if dataset else Candidate.objects.filter(agent=OuterRef("agent"), dataset=OuterRef("name"))
+    return own.filter(Q(state=Candidate.State.APPROVED) | _RETIRING)
 
 
 def _schedule(dataset: Dataset) -> str | None:
@@ -146,8 +149,9 @@ def change_panel(title: str, changes: dict[str, tuple[Json, Json]]) -> Panel:
 
 def _changes(title: str, diff: VersionDiff) -> Iterable[Panel]:
     changed = {"added": diff.added, "revised": [each.item for each in diff.revised], "retired": diff.retired}
+    named = item_links([item for items in changed.values() for item in items[: SHOWN * 4]])
     rows = [
-        {_("Item"): item_link(item) if item.id else item.title, _("Change"): Badge(change), _("Role"): Badge(item.role)}
+        {_("Item"): named[item.digest], _("Change"): Badge(change), _("Role"): Badge(item.role)}
         for change, items in changed.items()
         for item in items[: SHOWN * 4]
     ]

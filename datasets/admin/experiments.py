@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, Model, Q, QuerySet
+from django.db.models import Count, Model, Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -15,6 +15,8 @@ from datasets.models import Dataset, Experiment, Item
 from datasets.selectors import active_version, visible_experiments, visible_items
 from datasets.services.batches import PERMISSION, start_experiment, start_regression_batch
 from evaluation.performance import Performance
+from investigations.admin.titles import name_of, titled
+from investigations.models import Origin
 from kernel.console.actions import Action, button_on
 from kernel.console.cells import Badge, Link, Noted, Share, clipped, milliseconds
 from kernel.console.lists import number_in
@@ -42,9 +44,7 @@ class ExperimentPages(Pages[Experiment]):
     )
     menu = Menu(Section.SHIP, 30, "science")
     related = ["baseline", "candidate", "batch", "version__dataset"]
-
-    def visible(self, user: User) -> QuerySet[Experiment]:
-        return visible_experiments(user)
+    visible = staticmethod(visible_experiments)
 
     def name_of(self, row: Experiment) -> str:
         return _("%(new)s against %(baseline)s") % {"new": row.candidate, "baseline": row.baseline}
@@ -68,7 +68,10 @@ class ExperimentPages(Pages[Experiment]):
     def panels(self, request: HttpRequest, row: Experiment) -> Iterable[Panel]:
         found = compare(row, user_of(request))
         yield sides_table(found.sides)
-        yield Table(_("Items"), [_item_cells(row, item) for item in found.items[:_SHOWN]])
+        shown = found.items[:_SHOWN]
+        sampled = visible_items(user_of(request)).filter(pk__in=[each.item for each in shown], origin=Origin.SAMPLED)
+        names = {item.pk: name_of(item) for item in sampled.select_related("frozen")}
+        yield Table(_("Items"), [_item_cells(row, each, names.get(each.item, each.title)) for each in shown])
         yield Facts(
             _("Result"), {label_of(result): count for result, count in found.counts.items() if not self.is_live(row)}
         )
@@ -107,11 +110,11 @@ def sides_table(sides: Mapping[str, Performance]) -> Table:
     return Table(_("Both sides"), rows)
 
 
-def _item_cells(experiment: Experiment, item: ItemComparison) -> Row:
+def _item_cells(experiment: Experiment, item: ItemComparison, name: str) -> Row:
     waits = item.baseline.waiting or item.candidate.waiting
     comparable = item.baseline.shown_trial and item.candidate.shown_trial
     return {
-        _("Item"): Link(item.title, f"{url_of(experiment, 'steps')}?item={item.item}") if comparable else item.title,
+        _("Item"): Link(name, f"{url_of(experiment, 'steps')}?item={item.item}") if comparable else name,
         _("Result"): [Badge("pending" if waits else item.result), *([Badge("unstable")] if item.unstable else [])],
         _("Baseline"): _side(item.baseline),
         _("New revision"): _side(item.candidate),
@@ -136,7 +139,8 @@ def passes_by_item(batch: Batch, user: User) -> Iterable[Panel]:
     for frozen, revision, passed, trials in counts:
         shares[frozen][revision] = Share(passed, trials, links.get((frozen, revision), ""))
     worst = sorted(shares, key=lambda frozen: min(each.part / each.whole for each in shares[frozen].values()))[:_SHOWN]
-    items = {item.frozen_id: item for item in Item.objects.filter(frozen__in=worst).order_by("pk")}
+    published = Item.objects.filter(frozen__in=worst).select_related("frozen").order_by("pk")
+    items = {item.frozen_id: item for item in published}
     revisions = Revision.objects.filter(pk__in={number for each in shares.values() for number in each}).order_by("pk")
     rows = [
         {_("Item"): _named(items[frozen], user), **{str(each): shares[frozen].get(each.pk) for each in revisions}}
@@ -152,8 +156,8 @@ def item_of(trial: Trial, user: User) -> Iterable[Panel]:
         yield Facts(_("Item"), {_("Title"): item, _("Role"): Badge(item.role)})
 
 
-def _named(item: Item, user: User) -> Item | str:
-    return item.label if item.held_out and not user.has_perm("runs.see_held_out") else item
+def _named(item: Item, user: User) -> Noted | str:
+    return item.label if item.held_out and not user.has_perm("runs.see_held_out") else titled(item)
 
 
 class DatasetReplay(Action[Dataset]):

@@ -10,14 +10,11 @@ from investigations.admin.home import count_with_members
 from investigations.models import Candidate, Origin
 from investigations.selectors import visible_candidates
 from kernel.console.home import Focus, Stage, Waiting, on_home
-from kernel.console.responses import list_url
 
 
 @on_home
 def protection(focus: Focus) -> Iterable[Waiting | Stage]:
-    candidates = focus.narrow(visible_candidates(focus.user))
     if focus.user.has_perm(PERMISSION):
-        approved = candidates.filter(state=Candidate.State.APPROVED).count()
-        yield Waiting(approved, _("Candidates to publish"), list_url(Dataset, **focus.query))
-    published = candidates.filter(state=Candidate.State.PROMOTED, origin=Origin.FAILURE)
+        yield focus.waiting(_("Datasets to publish"), Dataset, changes="unpublished")
+    published = visible_candidates(focus.user).filter(state=Candidate.State.PROMOTED, origin=Origin.FAILURE)
     yield Stage(_("Protected by a dataset"), count_with_members(focus, published.values("investigation")))

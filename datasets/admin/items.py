@@ -1,9 +1,9 @@
 """Published items."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.contrib import admin
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -11,8 +11,9 @@ from django.utils.translation import gettext_lazy
 from datasets.models import DatasetVersion, Item, Membership
 from datasets.selectors import visible_datasets, visible_items
 from datasets.summaries import ItemSummary, summarize_items
-from investigations.admin.candidates import asked_in, content_panels, trait_badges, trait_facts
-from investigations.models import ItemRole
+from investigations.admin.candidates import content_panels, trait_badges, trait_facts
+from investigations.admin.titles import asked_in, name_of, named_by, titled
+from investigations.models import ItemRole, Origin
 from kernel.console.cells import Badge, Link, Noted
 from kernel.console.lists import Filter, one_of
 from kernel.console.navigation import Menu, Section
@@ -21,6 +22,7 @@ from kernel.console.panels import Facts, Panel, Row, Table
 from kernel.console.responses import list_url, row_url, user_of
 from kernel.models import User
 from replay.admin.batches import trials_table
+from replay.models import FrozenItem
 
 _SHOWN = 100
 
@@ -30,12 +32,12 @@ class ItemPages(Pages[Item]):
     title = gettext_lazy("Items")
     empty = gettext_lazy("A candidate becomes an item when its dataset is published.")
     menu = Menu(Section.PROTECT, 30, tab=2)
-    search_hint = gettext_lazy("Title")
+    search_hint = gettext_lazy("Words of a line")
     agent_lookup = "candidate__agent"
     related = ["candidate__agent", "frozen"]
-
-    def visible(self, user: User) -> QuerySet[Item]:
-        return visible_items(user)
+    name_of = staticmethod(name_of)
+    matching = staticmethod(named_by)
+    visible = staticmethod(visible_items)
 
     def filters(self, user: User) -> Iterable[Filter]:
         active = Exists(Membership.objects.filter(item=OuterRef("pk"), version__state=DatasetVersion.State.ACTIVE))
@@ -46,12 +48,9 @@ class ItemPages(Pages[Item]):
         datasets = visible_datasets(user).order_by("name").values_list("name", flat=True)
         yield Filter("dataset", _("Dataset"), {name: (name, Q(candidate__dataset=name)) for name in datasets})
 
-    def matching(self, text: str) -> Q:
-        return Q(title__icontains=text)
-
     def cells(self, row: Item) -> Row:
         return {
-            _("Item"): Noted(row, asked_in(row)),
+            _("Item"): titled(row),
             _("Role"): trait_badges(row),
             _("Origin"): Badge(row.origin),
             _("Tags"): row.tags,
@@ -77,9 +76,10 @@ def lineage(item: Item) -> list[Model]:
 def items_table(version: DatasetVersion, user: User) -> Table:
     """Those that need attention come first."""
     items = sorted(summarize_items(version, user), key=lambda item: not item.concerns)
+    named = item_links(items[:_SHOWN])
     rows = [
         {
-            _("Item"): item_link(item),
+            _("Item"): named[item.digest],
             _("Role"): [
                 Badge(item.role),
                 *(Badge(trait) for trait in ("critical", "capability", "quarantined") if getattr(item, trait)),
@@ -94,6 +94,14 @@ def items_table(version: DatasetVersion, user: User) -> Table:
     return Table(_("Items"), rows, note=note, more=more, empty=_("None yet."))
 
 
-def item_link(item: ItemSummary) -> Link | str:
-    """The key of a held-out item is withheld from those who may not open it."""
-    return item.title if item.key is None else Link(item.title, row_url(Item, item.id))
+def item_links(items: Sequence[ItemSummary]) -> dict[str, object]:
+    """By digest, as `titled` has them. The key of a held-out item is withheld from those who may not open it."""
+    sampled = [item.content for item in items if item.key and item.origin == Origin.SAMPLED]
+    asked = {each.digest: asked_in(each.spec) for each in FrozenItem.objects.filter(digest__in=sampled)}
+
+    def link(item: ItemSummary) -> Noted:
+        name = (item.content in sampled and asked[item.content]) or item.title
+        note = item.title if name != item.title else None
+        return Noted(Link(name, row_url(Item, item.id)) if item.key and item.id else name, note)
+
+    return {item.digest: link(item) for item in items}

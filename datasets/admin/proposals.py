@@ -1,10 +1,10 @@
 """Proposing what no failure has shown yet: written items, good traffic, variants and guards."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.db.models import Model
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -23,7 +23,6 @@ from investigations.services.candidates import PERMISSION
 from kernel.console.actions import Action, Outcome, button_on
 from kernel.console.cells import Badge
 from kernel.console.fields import PairsField, Suggesting
-from kernel.console.pages import Pages
 from kernel.console.panels import Panel, Table, Text
 from kernel.console.responses import list_url
 from kernel.documents import parse, plain
@@ -123,7 +122,7 @@ class UploadItems(Authoring):
         if not given["preview"]:
             return self.author(items)
         self.planned = plan_upload(given["agent"], items, by=self.user, dataset=given["dataset"])
-        return cast(Pages[Dataset], admin.site.get_model_admin(Dataset)).form_page(self.request, self, 200)
+        return self
 
     def panels(self) -> Iterable[Panel]:
         if not self.planned:

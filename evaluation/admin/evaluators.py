@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -17,15 +17,13 @@ from evaluation.services.evaluators import PERMISSION, JudgeSettings, activate, 
 from evaluation.tasks import try_version
 from kernel.console.actions import Action, button_on
 from kernel.console.cells import Link, percent
-from kernel.console.fields import ReasonField
-from kernel.console.home import agents_of
+from kernel.console.fields import AgentField, ReasonField
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages
 from kernel.console.panels import Facts, Notice, Panel, Row, Table, Text
 from kernel.console.responses import url_of, user_of
 from kernel.documents import parse
 from kernel.errors import Refused
-from kernel.models import User
 from kernel.tasks import enqueue
 from runs.selectors import visible_runs
 
@@ -42,9 +40,7 @@ class EvaluatorPages(Pages[Evaluator]):
     )
     menu = Menu(Section.REVIEW, 30, "balance")
     related = ["agent", "active"]
-
-    def visible(self, user: User) -> QuerySet[Evaluator]:
-        return visible_evaluators(user)
+    visible = staticmethod(visible_evaluators)
 
     def cells(self, row: Evaluator) -> Row:
         judge = row.kind == Evaluator.Kind.JUDGE
@@ -131,11 +127,8 @@ class AddJudge(WriteJudge):
     tone = "primary"
     field_order = ["agent", "name"]
 
-    agent = forms.ChoiceField(label=gettext_lazy("Agent"))
+    agent = AgentField()
     name = forms.CharField(label=gettext_lazy("Name"), max_length=100)
-
-    def prepare(self) -> None:
-        self.choose_from("agent", [(name, name) for name in agents_of(self.user)])
 
     def perform(self) -> Evaluator:
         agent, name = self.cleaned_data["agent"], self.cleaned_data["name"]
@@ -165,19 +158,22 @@ class EditJudge(WriteJudge):
         return self.define(self.row.agent.name, self.row.name)
 
 
+class VersionAction(EvaluatorAction):
+    chosen = forms.ModelChoiceField(EvaluatorVersion.objects.none(), label=gettext_lazy("Version"), empty_label=None)
+
+    def prepare(self) -> None:
+        self.choose_from("chosen", self.row.versions.order_by("-number"))
+
+
 @button_on(Evaluator)
-class Activate(EvaluatorAction):
+class Activate(VersionAction):
     slug = "activate"
     label = gettext_lazy("Activate a version")
     explanation = gettext_lazy("Release evidence that relied on the present version goes stale.")
     done = gettext_lazy("The version is active.")
     tone = "primary"
 
-    chosen = forms.ModelChoiceField(EvaluatorVersion.objects.none(), label=gettext_lazy("Version"), empty_label=None)
     reason = ReasonField(required=False)
-
-    def prepare(self) -> None:
-        self.choose_from("chosen", self.row.versions.order_by("-number"))
 
     def perform(self) -> None:
         version = self.cleaned_data["chosen"]
@@ -187,17 +183,12 @@ class Activate(EvaluatorAction):
 
 
 @button_on(Evaluator)
-class TryAgain(EvaluatorAction):
+class TryAgain(VersionAction):
     slug = "try"
     label = gettext_lazy("Try again")
     explanation = gettext_lazy("It judges the labelled runs that it has not decided, and those on which it erred.")
     done = gettext_lazy("It is at work. Reload this page in a moment.")
     tone = "minor"
-
-    chosen = forms.ModelChoiceField(EvaluatorVersion.objects.none(), label=gettext_lazy("Version"), empty_label=None)
-
-    def prepare(self) -> None:
-        self.choose_from("chosen", self.row.versions.order_by("-number"))
 
     def perform(self) -> None:
         enqueue(try_version, self.cleaned_data["chosen"].pk)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.db.models import Model
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -16,7 +16,7 @@ from evaluation.rule_trials import Hit, PolicyTrial, RuleTrial, try_rules
 from kernel.console.actions import Action, Outcome, button_on
 from kernel.console.cells import Badge, Code, Link, Noted, clipped
 from kernel.console.fields import ReasonField
-from kernel.console.pages import Pages, panels_on
+from kernel.console.pages import panels_on
 from kernel.console.panels import Panel, Table
 from kernel.console.responses import list_url
 from kernel.hashes import digest
@@ -93,9 +93,7 @@ class PolicyEditor(Action[M]):
             messages.warning(self.request, _("The rules changed after they were tried. Check them below first."))
         self.shown = list(trial_panels(try_rules(self.agent, rules, self.user)))
         self.data["tried"] = digest(rules)  # type: ignore[index]
-        pages = admin.site.get_model_admin(type(self.row))
-        assert isinstance(pages, Pages)
-        return pages.form_page(self.request, self, 200)
+        return self
 
 
 @button_on(Agent)

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from investigations.admin.titles import name_of, named_by, titled
 from investigations.models import Candidate, ItemRole, Origin, Traits
 from investigations.selectors import visible_candidates, visible_investigations
 from investigations.services.candidates import PERMISSION, approve_candidates, withdraw_candidates
-from kernel.console.actions import Action, button_on
+from kernel.console.actions import WithReason, button_on
 from kernel.console.cells import Badge, Code, Hash, Noted, excerpt
 from kernel.console.fields import ReasonField
 from kernel.console.lists import Filter, one_of
@@ -21,7 +21,6 @@ from kernel.console.panels import Facts, Notice, Panel, Row, Table, Text
 from kernel.console.responses import user_of
 from kernel.models import User
 from runs.admin.contracts import contract_facts, scenario_link
-from runs.admin.conversation import spoken
 
 _RECORDINGS_SHOWN = 100
 
@@ -33,23 +32,20 @@ class CandidatePages(Pages[Candidate]):
         "Confirming a failure makes a candidate. Written cases and good traffic are added under Datasets."
     )
     menu = Menu(Section.PROTECT, 30, tab=1)
-    search_hint = gettext_lazy("Title")
+    search_hint = gettext_lazy("Words of a line")
     related = ["agent", "frozen"]
-
-    def visible(self, user: User) -> QuerySet[Candidate]:
-        return visible_candidates(user)
+    name_of = staticmethod(name_of)
+    matching = staticmethod(named_by)
+    visible = staticmethod(visible_candidates)
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("state", _("State"), Candidate.State.values)
         yield one_of("role", _("Role"), ItemRole.values)
         yield one_of("origin", _("Origin"), Origin.values)
 
-    def matching(self, text: str) -> Q:
-        return Q(title__icontains=text)
-
     def cells(self, row: Candidate) -> Row:
         return {
-            _("Candidate"): Noted(row, asked_in(row)),
+            _("Candidate"): titled(row),
             _("State"): Badge(row.state),
             _("Role"): trait_badges(row),
             _("Origin"): Badge(row.origin),
@@ -65,12 +61,6 @@ class CandidatePages(Pages[Candidate]):
             _("Approved by"): str(row.approved_by or ""),
         }
         yield Facts(_("Candidate"), {**trait_facts(row, user_of(request)), **people})
-
-
-def asked_in(item: Traits) -> str:
-    """What the customer asked. A title cannot hold that, since it goes into signed evidence."""
-    spec = item.frozen.spec
-    return spoken(spec.customer.opening if spec.customer else spec.input, 120, indent=None) if spec else ""
 
 
 def trait_badges(item: Traits) -> list[Badge]:
@@ -106,7 +96,7 @@ def content_panels(item: Traits) -> Iterable[Panel]:
 
 
 @button_on(Candidate)
-class Approve(Action[Candidate]):
+class Approve(WithReason[Candidate]):
     slug = "approve"
     label = gettext_lazy("Approve")
     done = gettext_lazy("Approved for the next dataset version.")
@@ -114,15 +104,11 @@ class Approve(Action[Candidate]):
     states = [Candidate.State.DRAFT]
     scope = "selection"
     tone = "primary"
-
-    reason = ReasonField(required=False)
-
-    def perform(self) -> None:
-        approve_candidates(self.rows, by=self.user, reason=self.cleaned_data["reason"])
+    service = approve_candidates
 
 
 @button_on(Candidate)
-class Withdraw(Action[Candidate]):
+class Withdraw(WithReason[Candidate]):
     slug = "withdraw"
     label = gettext_lazy("Withdraw")
     explanation = gettext_lazy("If it was published, its item is retired with the next version.")
@@ -131,8 +117,6 @@ class Withdraw(Action[Candidate]):
     scope = "selection"
     states = [Candidate.State.DRAFT, Candidate.State.APPROVED, Candidate.State.PROMOTED]
     tone = "danger"
+    service = withdraw_candidates
 
     reason = ReasonField()
-
-    def perform(self) -> None:
-        withdraw_candidates(self.rows, by=self.user, reason=self.cleaned_data["reason"])

@@ -69,11 +69,12 @@ def _reasons(case: CaseEvidencePackage) -> Row:
 
 
 def _fix_status(progress: ImprovementEvidence) -> str:
-    """The projection's states end at the gate. What other systems wrote back comes after them."""
-    if progress.release and progress.improvement == "ready_for_external_approval":
-        facts = (progress.release.production_release, progress.release.external_approval)
-        return next((fact for fact in facts if fact != "waiting_integration"), progress.improvement)
-    return progress.improvement
+    """The projection's states are coarse: all between a verification and a usable release is `verifying`."""
+    if progress.improvement not in ("verifying", "ready_for_external_approval"):
+        return progress.improvement
+    if progress.release:
+        return progress.release.standing
+    return progress.verification.state if progress.verification else progress.improvement
 
 
 def _owners(case: CaseEvidencePackage, investigation: Investigation) -> Row:

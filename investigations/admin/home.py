@@ -8,10 +8,9 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from investigations.models import Candidate, Investigation, Review
-from investigations.selectors import visible_candidates, visible_investigations
+from investigations.selectors import visible_investigations
 from kernel.console.cells import duration
 from kernel.console.home import Figure, Focus, Stage, Waiting, on_home
-from kernel.console.responses import list_url
 
 _NEWEST_REVIEWS = 500
 State = Investigation.State
@@ -19,21 +18,14 @@ State = Investigation.State
 
 @on_home
 def reviews(focus: Focus) -> Iterable[Waiting | Figure | Stage]:
-    user, investigations = focus.user, investigations_in(focus)
-    states = _by_state(investigations)
+    user, states = focus.user, dict(investigations_in(focus).values_list("state").annotate(count=Count("*")))
     waiting, dismissed = states.get(State.OPEN, 0), states.get(State.DISMISSED, 0)
     if user.has_perm("investigations.review_investigation"):
-        yield Waiting(waiting, _("Failures to review"), list_url(Investigation, **focus.query))
-    assigned = Investigation.objects.filter(assignee=user)
-    mine = _by_state(investigations.filter(pk__in=assigned))
-    for state, label in (
-        (State.OPEN, _("Open, and assigned to you")),
-        (State.CONFIRMED, _("Confirmed, and assigned to you")),
-    ):
-        yield Waiting(mine.get(state, 0), label, list_url(Investigation, assignee="me", state=state, **focus.query))
+        yield focus.waiting(_("Failures to review"), Investigation)
+    yield focus.waiting(_("Open, and assigned to you"), Investigation, assignee="me")
+    yield focus.waiting(_("Confirmed, and assigned to you"), Investigation, assignee="me", state=State.CONFIRMED)
     if user.has_perm("investigations.approve_candidate"):
-        drafts = focus.narrow(visible_candidates(user)).filter(state=Candidate.State.DRAFT).count()
-        yield Waiting(drafts, _("Candidates to approve"), list_url(Candidate, state="draft", **focus.query))
+        yield focus.waiting(_("Candidates to approve"), Candidate, state=Candidate.State.DRAFT)
     yield _time_to_review(focus)
     yield Stage(_("Failures"), sum(states.values()))
     yield Stage(_("Reviewed"), sum(states.values()) - waiting)
@@ -49,10 +41,6 @@ def count_with_members(focus: Focus, representatives: QuerySet[Any]) -> int:
     keys = Investigation.objects.values("pk")
     groups = keys.filter(pk__in=representatives).union(keys.filter(representative__in=representatives))
     return investigations_in(focus).filter(pk__in=groups).count()
-
-
-def _by_state(investigations: QuerySet[Investigation]) -> dict[str, int]:
-    return dict(investigations.values_list("state").annotate(count=Count("*")))
 
 
 def _time_to_review(focus: Focus) -> Figure:

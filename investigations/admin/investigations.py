@@ -38,9 +38,7 @@ class InvestigationPages(Pages[Investigation]):
     search_hint = gettext_lazy("Words of a line, or a run id")
     related = ["agent", "assignee", "run__scenario_version__scenario"]
     list_template = "investigations/queue.html"
-
-    def visible(self, user: User) -> QuerySet[Investigation]:
-        return visible_investigations(user)
+    visible = staticmethod(visible_investigations)
 
     def filters(self, user: User) -> Iterable[Filter]:
         return queue.filters(user)
@@ -62,10 +60,10 @@ class InvestigationPages(Pages[Investigation]):
         lines = lines_of(
             {first.pk: queue.cells(first, group, query) for first, group in zip(firsts, groups, strict=True)}
         )
-        return {"page": found, "lines": lines, "bulk": []}
+        return {"page": found, "lines": lines, "bulk": [], "total": rows.count()}
 
     def list_query(self, request: HttpRequest) -> str:
-        names = {"q", "view", "agent", *(each.name for each in self.filters(user_of(request)))}
+        names = {"q", "view", *(each.name for each in self.all_filters(user_of(request)))}
         query = urlencode({name: value for name, value in request.GET.items() if name in names})
         return query and f"?{query}"
 

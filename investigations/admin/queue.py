@@ -47,7 +47,8 @@ def filters(user: User) -> Iterable[Filter]:
     yield one_of("state", _("State"), Investigation.State.values, default=Investigation.State.OPEN)
     yield Filter("severity", _("Severity"), {word(each): (label_of(word(each)), Q(severity=each)) for each in Severity})
     yield one_of("trigger", _("Trigger"), Trigger.values)
-    owners = {"me": (_("Assigned to me"), Q(assignee=user)), "nobody": (_("Unassigned"), Q(assignee=None))}
+    mine = Q(pk__in=Investigation.objects.filter(assignee=user))  # by key, or SQLite walks all that are open
+    owners = {"me": (_("Assigned to me"), mine), "nobody": (_("Unassigned"), Q(assignee=None))}
     yield Filter("assignee", _("Assignee"), owners)
     day, week = (timezone.now() - timedelta(days=days) for days in (1, 7))
     ages = {

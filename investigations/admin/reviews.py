@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from contracts.activity import Activity, text_of
 from contracts.contract import Contract
 from contracts.run import replay_obstacles
-from investigations.admin import queue
 from investigations.diagnosis.selectors import review_draft
 from investigations.drafts import (
     TurnChoice,
@@ -31,12 +30,13 @@ from investigations.drafts import (
 from investigations.models import DEFAULT_DATASET, Investigation, Review
 from investigations.services import groups
 from investigations.services.reviews import PERMISSION, Decision, correct_review, judge_standings, reopen, review
-from kernel.console.actions import Action, button_on
+from kernel.console.actions import WithReason, button_on
 from kernel.console.fields import PairsField, ReasonField, write_pairs
 from kernel.console.lists import as_number
-from kernel.documents import Json, parse, plain, printable
+from kernel.console.responses import pages_of
+from kernel.documents import Json, parse, plain
 from replay.items.spec import CustomerFact, FactSheet
-from replay.items.turns import turns
+from replay.items.turns import turns, unseen_identifiers
 from runs.admin.checks import sorted_checks
 from runs.admin.editor import ContractAction
 from runs.selectors import tool_effects
@@ -115,16 +115,22 @@ class Decide(ContractAction[Investigation]):
         """Those of the queue's line: as the form first showed them, or as the queue's filters leave them."""
         if "members" in self.data:
             return [number for text in self.data["members"].split() if (number := as_number(text))]
-        alike = groups.open_alike(self.row, self.user)
-        for each in queue.filters(self.user):
-            alike = alike if each.name == "state" else each.narrow(alike, self.request.GET)
-        if text := printable(self.request.GET.get("q", "").strip()[:400]):
-            alike = alike.filter(queue.matching(text))
+        listed = pages_of(Investigation).narrowed(self.request, besides="state")
+        alike = groups.open_alike(self.row, self.user) & listed
         return list(alike.order_by("pk").values_list("pk", flat=True))
 
     @property
     def obstacles(self) -> tuple[str, ...]:
         return replay_obstacles(self.row.run.document)
+
+    @property
+    def unseen(self) -> list[str]:
+        """Identifiers that a required call needs, and that a replay of this turn would have to find for itself."""
+        if self.frozen_turn not in range(len(self.turns)) or self.editor.is_bound:
+            return []
+        run, turn = content_of(self.row.run), self.frozen_turn or 0
+        needed = (value for action in self.contract.actions or () for value in unseen_identifiers(run, action, turn))
+        return list(dict.fromkeys(needed))
 
     @property
     def preview(self) -> dict[str, Any]:
@@ -158,10 +164,8 @@ class Decide(ContractAction[Investigation]):
 class FirstReview(Decide):
     slug = "review"
     label = _("Review")
-
-    @classmethod
-    def offered(cls, row: Investigation) -> bool:
-        return False
+    states = [Investigation.State.OPEN]
+    has_button = False
 
     def prepare(self) -> None:
         super().prepare()
@@ -212,15 +216,13 @@ class Preview(FirstReview):
 
 
 @button_on(Investigation)
-class Reopen(Action[Investigation]):
+class Reopen(WithReason[Investigation]):
     slug = "reopen"
     label = _("Reopen")
     explanation = _("It goes back to the queue, with those that were grouped under it.")
     done = _("The investigation is open again.")
     permission = PERMISSION
     states = [Investigation.State.DISMISSED]
+    service = reopen
 
     reason = ReasonField()
-
-    def perform(self) -> None:
-        reopen(self.row, by=self.user, reason=self.cleaned_data["reason"])

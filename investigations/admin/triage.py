@@ -11,7 +11,7 @@ from investigations.models import Investigation, Severity
 from investigations.selectors import visible_investigations
 from investigations.services import intake
 from investigations.services.intake import flag_run
-from kernel.console.actions import Action, button_on
+from kernel.console.actions import Action, WithReason, button_on
 from kernel.console.cells import Badge
 from kernel.console.fields import ReasonField
 from kernel.console.pages import panels_on
@@ -65,18 +65,16 @@ class SetSeverity(Action[Investigation]):
 
 
 @button_on(Investigation)
-class RequestFacts(Action[Investigation]):
+class RequestFacts(WithReason[Investigation]):
     slug = "facts"
     label = _("Ask for facts")
     explanation = _("There is too little evidence to decide. The investigation stays open.")
     done = _("The request now shows on the investigation.")
     permission = _PERMISSION
     states = [Investigation.State.OPEN]
+    service = intake.request_facts
 
     reason = ReasonField(label=_("What is missing"))
-
-    def perform(self) -> None:
-        intake.request_facts(self.row, by=self.user, reason=self.cleaned_data["reason"])
 
 
 @button_on(Run)

@@ -127,6 +127,8 @@ class ReleasePart(View):
     reasons: list[str]
     external_approval: str
     production_release: str
+    standing: str
+    """Its state today, which may also be stale, not_for_approval, approved, deployed(_unproven) or rolled_back."""
 
 
 class ImprovementEvidence(View):

@@ -12,14 +12,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from kernel import accounts
-from kernel.console.actions import Action, Once, button_on
+from kernel.console.actions import Action, Once, WithReason, button_on
 from kernel.console.cells import Badge
-from kernel.console.fields import LinesField, MomentField, ReasonField
+from kernel.console.fields import AgentField, LinesField, MomentField
 from kernel.console.home import agents_of
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages
 from kernel.console.panels import Facts, Panel, Row, Table
-from kernel.console.responses import list_url, page
 from kernel.console.vocabulary import label_of
 from kernel.models import Token, User
 from kernel.roles import Role
@@ -171,40 +170,32 @@ class SetPassword(Action[User]):
 
 
 @button_on(User)
-class Deactivate(Action[User]):
+class Deactivate(WithReason[User]):
     slug = "deactivate"
     label = gettext_lazy("Deactivate")
     explanation = gettext_lazy("Their sign-in and tokens stop working. What they did stays on record.")
     done = gettext_lazy("The user was deactivated.")
     permission = "kernel.change_user"
     tone = "danger"
-
-    reason = ReasonField(required=False)
+    service = accounts.deactivate_user
 
     @classmethod
     def offered(cls, row: User) -> bool:
         return row.is_active
 
-    def perform(self) -> None:
-        accounts.deactivate_user(self.row, by=self.user, reason=self.cleaned_data["reason"])
-
 
 @button_on(User)
-class Reactivate(Action[User]):
+class Reactivate(WithReason[User]):
     slug = "reactivate"
     label = gettext_lazy("Reactivate")
     explanation = gettext_lazy("They can sign in again. Their old tokens are revoked.")
     done = gettext_lazy("The user was reactivated.")
     permission = "kernel.change_user"
-
-    reason = ReasonField(required=False)
+    service = accounts.reactivate_user
 
     @classmethod
     def offered(cls, row: User) -> bool:
         return not row.is_active
-
-    def perform(self) -> None:
-        accounts.reactivate_user(self.row, by=self.user, reason=self.cleaned_data["reason"])
 
 
 @button_on(Token)
@@ -218,40 +209,31 @@ class CreateToken(Once[Token]):
     holder = forms.ModelChoiceField(
         User.objects.filter(is_active=True).order_by("username"), label=gettext_lazy("User")
     )
-    agent = forms.ChoiceField(label=gettext_lazy("Limited to the agent"), required=False)
+    agent = AgentField(required=False)
     expires_at = MomentField(label=gettext_lazy("Expires"), required=False)
 
-    def prepare(self) -> None:
-        self.choose_from("agent", [("", _("All")), *((name, name) for name in agents_of(self.user))])
-
     def perform(self) -> HttpResponse:
-        """The secret is in this one response, and in no session or message store."""
         given = self.cleaned_data
         secret = accounts.create_token(
             given["holder"], by=self.user, agent=given["agent"], expires_at=given["expires_at"]
         )
-        trail = [(_("Tokens"), list_url(Token))]
         facts = {
             _("User"): str(given["holder"]),
             _("Agent"): given["agent"] or _("All"),
             _("Expires"): given["expires_at"],
         }
-        return page(self.request, "console/secret.html", _("New token"), secret=secret, facts=facts, trail=trail)
+        return self.reveal(_("New token"), secret, facts)
 
 
 @button_on(Token)
-class RevokeToken(Action[Token]):
+class RevokeToken(WithReason[Token]):
     slug = "revoke"
     label = gettext_lazy("Revoke")
     done = gettext_lazy("The token was revoked.")
     permission = "kernel.manage_token"
     tone = "danger"
-
-    reason = ReasonField(required=False)
+    service = accounts.revoke_token
 
     @classmethod
     def offered(cls, row: Token) -> bool:
         return row.revoked_at is None
-
-    def perform(self) -> None:
-        accounts.revoke_token(self.row, by=self.user, reason=self.cleaned_data["reason"])

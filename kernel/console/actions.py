@@ -14,8 +14,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from kernel.console.panels import Panel
-from kernel.console.responses import list_url, url_of, user_of
+from kernel.console.fields import AgentField, ReasonField
+from kernel.console.home import agents_of
+from kernel.console.panels import Panel, Row
+from kernel.console.responses import list_url, page, url_of, user_of
 from kernel.console.vocabulary import event_label, label_of
 from kernel.errors import Problem, Refused
 from kernel.ledger import take_turn, timeline
@@ -27,8 +29,8 @@ A = TypeVar("A", bound="type[Action[Any]]")
 _FIELD = re.compile(r"`(\$?[\w.]*\.)?(?P<name>[a-z_]+)`")
 
 Scope: TypeAlias = Literal["row", "selection", "list"]
-Outcome: TypeAlias = Model | HttpResponse | str | None
-"""Where to go next: a row's page, a response, an address or, for None, back to where the button was."""
+Outcome: TypeAlias = Model | HttpResponse | forms.Form | str | None
+"""What comes next: a row's page, a response, this form again, an address or, for None, the page of the button."""
 
 
 class Action(forms.Form, Generic[M]):
@@ -43,6 +45,7 @@ class Action(forms.Form, Generic[M]):
     states: ClassVar[Sequence[str]] = ()
     """The states in which the button is shown. None means all."""
     tone: ClassVar[Literal["", "primary", "danger", "minor"]] = ""
+    has_button: ClassVar[bool] = True
     overwrites: ClassVar[bool] = False
     """The service would replace what someone else wrote, so nobody may act between our check and its work."""
     template: ClassVar[str] = "console/action.html"
@@ -54,7 +57,11 @@ class Action(forms.Form, Generic[M]):
         super().__init__(data, files, label_suffix="", auto_id=f"{self.slug}-%s")
         self.request, self.user, self.rows = request, user_of(request), rows
         self.refusal: Problem | None = None
+        self.back = ""
         self.initial["seen"] = self.version()
+        for field in self.fields.values():
+            if isinstance(field, AgentField):
+                field.offer(agents_of(self.user))
         self.prepare()
 
     @property
@@ -63,7 +70,7 @@ class Action(forms.Form, Generic[M]):
 
     @classmethod
     def offered(cls, row: M) -> bool:
-        """Whether the row's page shows the button."""
+        """Whether it applies to the row as that is now."""
         return not cls.states or getattr(row, "state", None) in cls.states
 
     def prepare(self) -> None:
@@ -128,8 +135,20 @@ class Action(forms.Form, Generic[M]):
         return timeline(self.subjects()).last() if self.rows else None
 
 
+class WithReason(Action[M]):
+    """All that it does is to call `service(row, by=user, reason=reason)`, with all the rows of a selection."""
+
+    service: ClassVar[Callable[..., object]]
+
+    reason = ReasonField(required=False)
+
+    def perform(self) -> None:
+        subject = self.rows if self.scope == "selection" else self.row
+        type(self).service(subject, by=self.user, reason=self.cleaned_data["reason"])
+
+
 class Once(Action[M]):
-    """It answers with a page of its own, such as a secret, which a reload would ask for again."""
+    """It answers with a secret, which a reload would ask for again."""
 
     nonce = forms.CharField(widget=forms.HiddenInput, required=False, initial=secrets.token_hex)
 
@@ -144,6 +163,10 @@ class Once(Action[M]):
         if not self.refusal:
             self.request.session["used_nonces"] = [*used[-20:], nonce]
         return outcome
+
+    def reveal(self, title: str, secret: str, facts: Row) -> HttpResponse:
+        """The secret is in this one response, and in no session or message store."""
+        return page(self.request, "console/secret.html", title, secret=secret, facts=facts, back=self.back)
 
 
 class Button(NamedTuple):
@@ -181,7 +204,7 @@ def links_on(model: type[Model]) -> Callable[[Links], Links]:
 
 def row_buttons(row: Model, user: User) -> list[Button]:
     actions = [*_allowed(type(row), user, "row"), *_allowed(type(row), user, "selection")]
-    own = [_button(action, url_of(row, action.slug)) for action in actions if action.offered(row)]
+    own = [_button(action, url_of(row, action.slug)) for action in actions if action.has_button and action.offered(row)]
     return [*(button for links in _LINKS[type(row)] for button in links(row, user)), *own]
 
 

@@ -4,7 +4,6 @@ import json
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model
@@ -15,7 +14,7 @@ from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
-from kernel.console.responses import url_of
+from kernel.console.responses import pages_of, url_of
 from kernel.console.vocabulary import label_of, tone_of
 from kernel.documents import Json, plain, printable
 
@@ -127,8 +126,7 @@ def show(value: object) -> SafeString:
         case datetime():
             return _time(value, f"{timezone.localtime(value):%Y-%m-%d %H:%M}")
         case Model() if admin.site.is_registered(type(value)):
-            pages: Any = admin.site.get_model_admin(type(value))
-            return Link(pages.name_of(value), url_of(value)).html()
+            return Link(pages_of(type(value)).name_of(value), url_of(value)).html()
         case list() | tuple():
             return format_html('<span class="several">{}</span>', _each(value))
     return format_html("{}", clipped(str(value)))

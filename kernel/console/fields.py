@@ -71,6 +71,17 @@ class ReasonField(forms.CharField):
         super().__init__(max_length=10_000, widget=forms.Textarea({"rows": 3}), **options)
 
 
+class AgentField(forms.ChoiceField):
+    """One of the user's agents, by name. Where it is optional, none means all."""
+
+    def __init__(self, *, required: bool = True) -> None:
+        label = gettext_lazy("Agent") if required else gettext_lazy("Limited to the agent")
+        super().__init__(label=label, required=required)
+
+    def offer(self, names: Iterable[str]) -> None:
+        self.choices = [*([] if self.required else [("", _("All"))]), *((name, name) for name in names)]
+
+
 class MomentField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from django.apps import apps
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from kernel.console.lists import number_in
+from kernel.console.lists import narrow, number_in
 from kernel.console.panels import Panel, arranged
+from kernel.console.responses import list_url, pages_of
 from kernel.errors import NotFound
 from kernel.models import User
 
@@ -37,6 +38,12 @@ class Focus:
     @property
     def query(self) -> dict[str, str]:
         return {"agent": self.agent} if self.agent else {}
+
+    def waiting(self, label: str, model: type[Model], **filters: str) -> "Waiting":
+        """It counts the very rows that its link lists."""
+        pages, url = pages_of(model), list_url(model, **filters, **self.query)
+        rows = narrow(pages.visible(self.user), pages.all_filters(self.user), QueryDict(url.partition("?")[2]))
+        return Waiting(rows.count(), label, url)
 
 
 class Waiting(NamedTuple):

@@ -28,13 +28,17 @@ class Filter:
     def chosen(self, query: QueryDict) -> str:
         return query.get(self.name, self.default)
 
-    def narrow(self, rows: QuerySet[Any], query: QueryDict) -> QuerySet[Any]:
+    def condition(self, query: QueryDict) -> Q:
         if not (value := self.chosen(query)):
-            return rows
+            return Q()
         if value not in self.choices:
             message = _("The filter “%(name)s” has no choice “%(value)s”.") % {"name": self.label, "value": value}
             raise Invalid("invalid_filter", message)
-        return rows.filter(self.choices[value][1])
+        return self.choices[value][1]
+
+
+def narrow(rows: QuerySet[Any], filters: Iterable[Filter], query: QueryDict) -> QuerySet[Any]:
+    return rows.filter(*(each.condition(query) for each in filters))
 
 
 def one_of(name: str, label: str, words: Iterable[str], *, default: str = "") -> Filter:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeAlias, TypeVar
 from django.contrib import messages
 from django.contrib.admin import ModelAdmin
 from django.db.models import Model, Q, QuerySet
+from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
@@ -18,7 +19,7 @@ from kernel.console import history, home
 from kernel.console.actions import ACTIONS, Action, Button, list_buttons, row_buttons, toolbar
 from kernel.console.cells import Badge
 from kernel.console.export import csv_response
-from kernel.console.lists import Filter, as_number, lines_of, page_of
+from kernel.console.lists import Filter, as_number, lines_of, narrow, page_of
 from kernel.console.navigation import Menu, tabs_for
 from kernel.console.panels import Panel, Row, arranged
 from kernel.console.responses import list_url, page, url_of, user_of
@@ -30,9 +31,11 @@ from kernel.rows import row_numbered, rows_numbered
 
 M = TypeVar("M", bound=Model)
 Contributor: TypeAlias = Callable[[Any, User], Iterable[Panel]]
+Filters: TypeAlias = Callable[[User], Iterable[Filter]]
 C = TypeVar("C", bound=Contributor)
 
 _CONTRIBUTORS: dict[type[Model], list[Contributor]] = defaultdict(list)
+_FILTERS: dict[type[Model], list[Filters]] = defaultdict(list)
 _SUBPAGES: dict[tuple[type[Model], str], tuple[StrOrPromise, Contributor]] = {}
 
 
@@ -42,6 +45,16 @@ def panels_on(model: type[Model]) -> Callable[[C], C]:
     def register(contributor: C) -> C:
         _CONTRIBUTORS[model].append(contributor)
         return contributor
+
+    return register
+
+
+def filters_on(model: type[Model]) -> Callable[[Filters], Filters]:
+    """Add filters to the list of an earlier app's model."""
+
+    def register(filters: Filters) -> Filters:
+        _FILTERS[model].append(filters)
+        return filters
 
     return register
 
@@ -120,8 +133,8 @@ class Pages(ModelAdmin[M]):
 
     def list_page(self, request: HttpRequest) -> HttpResponseBase:
         user, text = user_of(request), _search_text(request)
-        filters = [*self.filters(user), *self._agent_filter(user)]
-        rows = self._narrow(request, filters).order_by("-pk")
+        filters = self.all_filters(user)
+        rows = narrow(self.searched(request, text), filters, request.GET).order_by("-pk")
         if request.GET.get("format") == "csv":
             exported = ({"id": row.pk, **self.cells(row)} for row in self.for_list(rows).iterator(1000))
             return csv_response(str(self.opts.model_name), exported)
@@ -138,16 +151,17 @@ class Pages(ModelAdmin[M]):
         }
         return page(request, self.list_template, self.title, **context | self.list_context(request, rows))
 
+    def all_filters(self, user: User) -> list[Filter]:
+        """Its own, those of later apps, and the agent."""
+        added = [each for filters in _FILTERS[self.model] for each in filters(user)]
+        agents = home.agents_of(user) if self.agent_lookup else {}
+        choices = {name: (name, Q(**{self.agent_lookup or "": number})) for name, number in agents.items()}
+        return [*self.filters(user), *added, *([Filter("agent", _("Agent"), choices)] if choices else [])]
+
     def narrowed(self, request: HttpRequest, *, besides: str) -> QuerySet[M]:
         """The rows that the search and all filters but one leave."""
-        filters = (*self.filters(user_of(request)), *self._agent_filter(user_of(request)))
-        return self._narrow(request, [each for each in filters if each.name != besides])
-
-    def _narrow(self, request: HttpRequest, filters: Iterable[Filter]) -> QuerySet[M]:
-        rows = self.searched(request, _search_text(request))
-        for each in filters:
-            rows = each.narrow(rows, request.GET)
-        return rows
+        filters = [each for each in self.all_filters(user_of(request)) if each.name != besides]
+        return narrow(self.searched(request, _search_text(request)), filters, request.GET)
 
     def searched(self, request: HttpRequest, text: str) -> QuerySet[M]:
         return self.get_queryset(request).filter(self.matching(text) if text else Q())
@@ -209,11 +223,6 @@ class Pages(ModelAdmin[M]):
     def _trail(self, row: M | None = None) -> list[tuple[StrOrPromise, str]]:
         return [(self.title, list_url(self.model)), *([(self.heading(row), url_of(row))] if row else [])]
 
-    def _agent_filter(self, user: User) -> list[Filter]:
-        agents = home.agents_of(user) if self.agent_lookup else {}
-        choices = {name: (name, Q(**{self.agent_lookup or "": number})) for name, number in agents.items()}
-        return [Filter("agent", _("Agent"), choices)] if choices else []
-
     def load(self, numbers: list[int]) -> list[M]:
         """Joins are made for one page of rows, after it is chosen."""
         return rows_numbered(self.for_list(self.model._default_manager.all()), numbers)
@@ -227,7 +236,11 @@ class Pages(ModelAdmin[M]):
             return self.subpage(request, row, str(title), panels(row, user_of(request)))
         action = self._action(request, slug, "row", "selection")
         row = row_numbered(self.get_queryset(request), number)
-        return self._act(request, action, [row], url_of(row) + self.list_query(request))
+        back = url_of(row) + self.list_query(request)
+        if request.method != "POST" and not action.offered(row):  # after Back, or from a page that is out of date
+            messages.warning(request, _("“%s” does not apply here now. This is how things stand.") % action.label)
+            return redirect(back)
+        return self._act(request, action, [row], back)
 
     def _list_action(self, request: HttpRequest, slug: str) -> HttpResponse:
         action = self._action(request, slug, "list", "selection")
@@ -246,6 +259,7 @@ class Pages(ModelAdmin[M]):
 
     def _act(self, request: HttpRequest, action: type[Action[M]], rows: list[M], back: str) -> HttpResponse:
         form = action(request, rows, bound=request.method == "POST")
+        form.back = _with_filters(back, request.POST.get("back") or request.headers.get("Referer", ""))
         if not form.is_valid():
             return self.form_page(request, form, 400 if form.is_bound else 200)
         outcome = form.attempt()
@@ -255,9 +269,17 @@ class Pages(ModelAdmin[M]):
             return self.form_page(request, form, form.refusal.status)
         if isinstance(outcome, HttpResponse):
             return outcome
+        if isinstance(outcome, Form):
+            return self.form_page(request, form, 200)
         if form.done:
             messages.success(request, form.done)
-        return redirect(url_of(outcome) if isinstance(outcome, Model) else outcome or back)
+        return redirect(url_of(outcome) if isinstance(outcome, Model) else outcome or form.back)
+
+
+def _with_filters(address: str, came_from: str) -> str:
+    """Only the query is taken from where the user came from, so it can lead nowhere else."""
+    path, (before, _mark, query) = address.partition("?")[0], came_from.partition("?")
+    return f"{path}?{query}" if before.endswith(path) and 0 < len(query) < 1000 else address
 
 
 def _search_text(request: HttpRequest) -> str:

@@ -1,6 +1,6 @@
 """From a request to a page, and from a row to its address."""
 
-from typing import cast
+from typing import Any, cast
 from urllib.parse import urlencode
 
 from django.contrib import admin
@@ -16,6 +16,11 @@ from kernel.models import User
 def user_of(request: HttpRequest) -> User:
     """The site lets nobody reach a page without signing in."""
     return cast(User, request.user)
+
+
+def pages_of(model: type[Model]) -> Any:
+    """Its `Pages`, a class that this module cannot import."""
+    return admin.site.get_model_admin(model)
 
 
 def page(request: HttpRequest, template: str, title: object, *, status: int = 200, **context: object) -> HttpResponse:

@@ -12,7 +12,7 @@ from django_fsm import can_proceed
 
 from datasets.models import Dataset
 from datasets.selectors import active_version, visible_datasets
-from kernel.console.actions import Action, Button, button_on, links_on
+from kernel.console.actions import Action, Button, WithReason, button_on, links_on
 from kernel.console.fields import ReasonField
 from kernel.console.responses import list_url
 from kernel.console.vocabulary import label_of
@@ -138,18 +138,16 @@ class Update(Action[ReleaseCandidate]):
 
 
 @button_on(ReleaseCandidate)
-class Reject(Action[ReleaseCandidate]):
+class Reject(WithReason[ReleaseCandidate]):
     slug = "reject"
     label = _("Reject")
     done = _("The release candidate was rejected.")
     permission = "releases.manage_release"
     tone = "danger"
+    service = reject_release
 
     reason = ReasonField()
 
     @classmethod
     def offered(cls, row: ReleaseCandidate) -> bool:
         return can_proceed(row.reject)
-
-    def perform(self) -> None:
-        reject_release(self.row, by=self.user, reason=self.cleaned_data["reason"])

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from datasets.models import Dataset, DatasetVersion
 from investigations.admin.home import count_with_members, investigations_in
-from investigations.models import Candidate, Investigation, Origin
+from investigations.models import Investigation
 from investigations.selectors import visible_investigations
 from kernel.console.cells import Link, Noted
 from kernel.console.home import Figure, Focus, Stage, Step, Waiting, agents_of, first_steps, on_home
@@ -15,9 +15,8 @@ from kernel.console.pages import panels_on
 from kernel.console.panels import Facts, Panel, Table
 from kernel.console.responses import list_url, url_of
 from kernel.models import Token, User
-from releases.admin.releases import approvable
 from releases.models import Recurrence, ReleaseCandidate, Remediation
-from releases.selectors import visible_releases, visible_remediations
+from releases.selectors import visible_remediations
 from runs.models import Run
 
 _SHOWN = 5
@@ -25,22 +24,14 @@ _SHOWN = 5
 
 @on_home
 def shipping(focus: Focus) -> Iterable[Waiting | Figure | Stage | Panel]:
-    remediations = focus.narrow(visible_remediations(focus.user))
     if focus.user.has_perm("releases.remediate"):
-        confirmed = investigations_in(focus).filter(state="confirmed", representative=None)
-        published = Candidate.objects.filter(state="promoted", origin=Origin.FAILURE).values("investigation")
-        in_hand = remediations.filter(state__in=["proposed", "verifying"]).values("investigation")
-        unfixed = confirmed.filter(pk__in=published).exclude(pk__in=in_hand).count()
-        yield Waiting(unfixed, _("Failures to fix"), list_url(Investigation, state="confirmed", **focus.query))
-        proposed = remediations.filter(state="proposed").count()
-        yield Waiting(proposed, _("Remediations to verify"), list_url(Remediation, state="proposed", **focus.query))
+        yield focus.waiting(_("Failures to fix"), Investigation, state="confirmed", fix="needed", view="each")
+        yield focus.waiting(_("Remediations to verify"), Remediation, state="proposed")
     if focus.user.has_perm("releases.manage_release"):
-        ungated = remediations.filter(state="verified", carriers=None).count()
-        yield Waiting(ungated, _("Verified fixes to gate"), list_url(Remediation, state="verified", **focus.query))
-        count = len(approvable(focus.narrow(visible_releases(focus.user))))
-        yield Waiting(count, _("Releases ready for approval"), list_url(ReleaseCandidate, ready="yes", **focus.query))
+        yield focus.waiting(_("Verified fixes to gate"), Remediation, state="verified", gated="no")
+        yield focus.waiting(_("Releases ready for approval"), ReleaseCandidate, ready="yes")
     yield Stage(_("Fixed"), investigations_in(focus).filter(state="resolved").count())
-    deployed = remediations.filter(carriers__production_release="deployed")
+    deployed = visible_remediations(focus.user).filter(carriers__production_release="deployed")
     yield Stage(_("Released"), count_with_members(focus, deployed.values("investigation")))
     yield from _came_back(focus)
 

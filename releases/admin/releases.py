@@ -19,7 +19,7 @@ from kernel.console.responses import row_url, url_of, user_of
 from kernel.documents import dumps
 from kernel.models import User
 from releases.admin.verdicts import comparison_facts, comparison_panels
-from releases.bindings import staleness, why_partial
+from releases.bindings import deployment, staleness, standing, why_partial
 from releases.history import describe, earlier_blocks
 from releases.models import Comparison, Evidence, ReleaseCandidate, WriteBack
 from releases.reports import html
@@ -36,9 +36,7 @@ class ReleasePages(Pages[ReleaseCandidate]):
     empty_command = "resolveai gate --agent NAME"
     menu = Menu(Section.SHIP, 20, "rocket_launch")
     related = ["agent", "revision", "created_by"]
-
-    def visible(self, user: User) -> QuerySet[ReleaseCandidate]:
-        return visible_releases(user)
+    visible = staticmethod(visible_releases)
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("state", _("State"), State.values)
@@ -60,9 +58,8 @@ class ReleasePages(Pages[ReleaseCandidate]):
     def cells(self, row: ReleaseCandidate) -> Row:
         return {
             _("Release"): Noted(row, " · ".join(filter(None, [row.agent.name, row.branch]))),
-            _("Gate"): self.badges(row),
-            _("Approval"): Badge(row.external_approval),
-            _("Deployment"): _deployment(row),
+            _("State"): self.badges(row),
+            _("Approval"): Badge(row.external_approval) if row.external_approval != row.Approval.WAITING else None,
             _("Created"): Noted(row.created_at, str(row.created_by)),
         }
 
@@ -97,15 +94,6 @@ class ReleasePages(Pages[ReleaseCandidate]):
         return super().row_views() | {"evidence": _envelope, "report": _report, "key": _public_key}
 
 
-def standing(release: ReleaseCandidate) -> str:
-    """Its state, unless that would call a release ready which nobody may approve."""
-    if release.state != State.READY or _deployment(release) == Badge(ReleaseCandidate.Production.DEPLOYED):
-        return str(release.state)
-    if release.production_release == ReleaseCandidate.Production.ROLLED_BACK:
-        return "rolled_back"
-    return "stale" if staleness(release) else "not_for_approval" if why_partial(release) else str(release.state)
-
-
 def approvable(releases: QuerySet[ReleaseCandidate]) -> list[int]:
     waiting = releases.filter(
         state=State.READY,
@@ -113,14 +101,6 @@ def approvable(releases: QuerySet[ReleaseCandidate]) -> list[int]:
         production_release=ReleaseCandidate.Production.WAITING,
     )
     return [release.pk for release in waiting if standing(release) == State.READY]
-
-
-def _deployment(release: ReleaseCandidate) -> Badge:
-    deployed = release.production_release == ReleaseCandidate.Production.DEPLOYED
-    flagged = deployed and any(
-        each.flag and each.kind == WriteBack.Kind.DEPLOYMENT for each in release.write_backs.all()
-    )
-    return Badge("deployed_unproven" if flagged else release.production_release)
 
 
 def errors_panel(comparison: Comparison | None) -> Table:
@@ -154,7 +134,7 @@ def _outside(release: ReleaseCandidate, reported: list[WriteBack]) -> Facts:
 
     facts = {
         _("Approval"): Noted(Badge(release.external_approval), last(WriteBack.Kind.APPROVAL, WriteBack.Kind.REJECTION)),
-        _("Deployment"): Noted(_deployment(release), last(WriteBack.Kind.DEPLOYMENT, WriteBack.Kind.ROLLBACK)),
+        _("Deployment"): Noted(Badge(deployment(release)), last(WriteBack.Kind.DEPLOYMENT, WriteBack.Kind.ROLLBACK)),
     }
     return Facts(
         _("Outside ResolveAI"), facts, note=_("The gate never approves or deploys. Other systems report that.")

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from investigations.models import Investigation
+from investigations.models import Candidate, Investigation, Origin
 from kernel.console.actions import Action, button_on
 from kernel.console.cells import Badge, Noted, clipped
 from kernel.console.fields import ReasonField
 from kernel.console.lists import Filter, one_of
 from kernel.console.navigation import Menu, Section
-from kernel.console.pages import Pages, panels_on
+from kernel.console.pages import Pages, filters_on, panels_on
 from kernel.console.panels import Facts, Panel, Row, Table
 from kernel.console.responses import user_of
 from kernel.models import User
@@ -35,12 +35,12 @@ class RemediationPages(Pages[Remediation]):
     empty = gettext_lazy("An engineer proposes a fix from the page of a confirmed investigation.")
     menu = Menu(Section.SHIP, 20, tab=1)
     related = ["agent", "revision", "created_by"]
-
-    def visible(self, user: User) -> QuerySet[Remediation]:
-        return visible_remediations(user)
+    visible = staticmethod(visible_remediations)
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("state", _("State"), State.values)
+        carried = Q(pk__in=Remediation.objects.exclude(carriers=None))
+        yield Filter("gated", _("Gated"), {"yes": (_("Yes"), carried), "no": (_("No"), ~carried)})
 
     def name_of(self, row: Remediation) -> str:
         return _("%(revision)s for #%(case)s") % {"revision": row.revision, "case": row.investigation_id}
@@ -67,6 +67,15 @@ class RemediationPages(Pages[Remediation]):
 
     def is_live(self, row: Remediation) -> bool:
         return bool(row.state == State.VERIFYING)
+
+
+@filters_on(Investigation)
+def by_fix(user: User) -> Iterable[Filter]:
+    """A failure can be fixed once its item is published. Those that were grouped under it are fixed with it."""
+    published = Candidate.objects.filter(state=Candidate.State.PROMOTED, origin=Origin.FAILURE)
+    fixable = Q(state=Investigation.State.CONFIRMED, representative=None, pk__in=published.values("investigation"))
+    begun = Q(pk__in=Remediation.objects.filter(state__in=[State.PROPOSED, State.VERIFYING]).values("investigation"))
+    yield Filter("fix", _("Fix"), {"needed": (_("Needed"), fixable & ~begun), "begun": (_("Under way"), begun)})
 
 
 @panels_on(Investigation)

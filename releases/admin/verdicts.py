@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from datasets.admin.experiments import sides_table
 from datasets.selectors import visible_items
+from investigations.admin.titles import titled
 from kernel.console.cells import Badge, Link, Share
 from kernel.console.panels import Custom, Panel, Row, Table
 from kernel.console.responses import url_of
@@ -68,9 +69,8 @@ def comparison_facts(comparison: Comparison | None) -> Row:
 def _item_rows(results: Sequence[ItemResult], comparison: Comparison, user: User) -> Iterable[Row]:
     links = trial_links(comparison.trials, user)
     keys = [result.key for result in results]
-    readable = {
-        item.key: item for item in visible_items(user).filter(versions=comparison.dataset_version, key__in=keys)
-    }
+    items = visible_items(user).filter(versions=comparison.dataset_version, key__in=keys).select_related("frozen")
+    readable = {item.key: item for item in items}
     for result in results:
         item = readable.get(result.key)
         before, after = (
@@ -78,7 +78,7 @@ def _item_rows(results: Sequence[ItemResult], comparison: Comparison, user: User
             for revision in (comparison.baseline_id, comparison.revision_id)
         )
         yield {
-            _("Item"): item or result.title,
+            _("Item"): titled(item) if item else result.title,
             _("Role"): [Badge(result.role), *([Badge(result.exempt)] if result.exempt else [])],
             _("Baseline"): Share(result.baseline_passes, result.baseline_trials, before)
             if result.baseline_trials

@@ -4,22 +4,21 @@ from collections.abc import Iterable
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from contracts.prices import dollars
-from kernel.console.actions import Action, Once, button_on
+from kernel.console.actions import Action, Once, WithReason, button_on
 from kernel.console.cells import Badge, Code, Link, Noted, percent
-from kernel.console.fields import LinesField, ReasonField
-from kernel.console.home import agents_of
+from kernel.console.fields import AgentField, LinesField
 from kernel.console.lists import Filter, one_of
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages
 from kernel.console.panels import Facts, Panel, Row, Table
-from kernel.console.responses import list_url, page, url_of
+from kernel.console.responses import list_url, url_of
 from kernel.models import User
 from releases.webhooks.deliveries import secret_of
 from releases.webhooks.models import Delivery, Webhook
@@ -37,9 +36,7 @@ class WebhookPages(Pages[Webhook]):
     )
     menu = Menu(Section.GOVERN, 10, tab=1)
     agent_lookup = None
-
-    def visible(self, user: User) -> QuerySet[Webhook]:
-        return visible_webhooks(user)
+    visible = staticmethod(visible_webhooks)
 
     def cells(self, row: Webhook) -> Row:
         return {
@@ -63,9 +60,7 @@ class DeliveryPages(Pages[Delivery]):
     empty = gettext_lazy("Nothing has been sent yet.")
     agent_lookup = None
     related = ["entry", "webhook"]
-
-    def visible(self, user: User) -> QuerySet[Delivery]:
-        return visible_deliveries(user)
+    visible = staticmethod(visible_deliveries)
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("state", _("State"), Delivery.State.values)
@@ -106,19 +101,14 @@ class Add(Once[Webhook]):
         widget=forms.CheckboxSelectMultiple,
     )
     events = LinesField(label=gettext_lazy("Single events"), help_text=gettext_lazy("Such as release.blocked."))
-    agent = forms.ChoiceField(label=gettext_lazy("Limited to the agent"), required=False)
-
-    def prepare(self) -> None:
-        self.choose_from("agent", [("", _("All")), *((name, name) for name in agents_of(self.user))])
+    agent = AgentField(required=False)
 
     def perform(self) -> HttpResponse:
         given = self.cleaned_data
         webhook = add_webhook(
             given["url"], by=self.user, events=[*given["areas"], *given["events"]], agent=given["agent"]
         )
-        trail = [(_("Webhooks"), list_url(Webhook))]
-        secret, facts = secret_of(webhook), {_("Address"): webhook.url}
-        return page(self.request, "console/secret.html", _("Signing secret"), secret=secret, facts=facts, trail=trail)
+        return self.reveal(_("Signing secret"), secret_of(webhook), {_("Address"): webhook.url})
 
 
 @button_on(Webhook)
@@ -132,7 +122,7 @@ class AddAlert(Action[Webhook]):
     scope = "list"
 
     to = forms.CharField(label=gettext_lazy("Slack webhook or e-mail address"), max_length=2000)
-    agent = forms.ChoiceField(label=gettext_lazy("Limited to the agent"), required=False)
+    agent = AgentField(required=False)
     failure_rate = forms.FloatField(
         label=gettext_lazy("Failure rate limit"), help_text=gettext_lazy("From 0 to 1."), required=False
     )
@@ -140,30 +130,23 @@ class AddAlert(Action[Webhook]):
         label=gettext_lazy("Daily cost limit"), help_text=gettext_lazy("In US dollars."), required=False
     )
 
-    def prepare(self) -> None:
-        self.choose_from("agent", [("", _("All")), *((name, name) for name in agents_of(self.user))])
-
     def perform(self) -> Webhook:
         given = {name: self.cleaned_data[name] for name in ("to", "agent", "failure_rate", "daily_cost")}
         return add_alert(by=self.user, **given)
 
 
 @button_on(Webhook)
-class Remove(Action[Webhook]):
+class Remove(WithReason[Webhook]):
     slug = "remove"
     label = gettext_lazy("Remove")
     done = gettext_lazy("The webhook was removed.")
     permission = PERMISSION
     tone = "danger"
-
-    reason = ReasonField(required=False)
+    service = remove_webhook
 
     @classmethod
     def offered(cls, row: Webhook) -> bool:
         return row.removed_at is None
-
-    def perform(self) -> None:
-        remove_webhook(self.row, by=self.user, reason=self.cleaned_data["reason"])
 
 
 @button_on(Delivery)

@@ -11,9 +11,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from msgspec.structs import replace
 
-from kernel.console.actions import Action, button_on
+from kernel.console.actions import Action, WithReason, button_on
 from kernel.console.cells import Badge, Code, Link, Noted, Share, milliseconds
-from kernel.console.fields import ReasonField
 from kernel.console.lists import Filter, one_of
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages
@@ -167,7 +166,7 @@ def _result(trial: Trial) -> Badge:
 
 
 @button_on(Batch)
-class Cancel(Action[Batch]):
+class Cancel(WithReason[Batch]):
     slug = "cancel"
     label = gettext_lazy("Cancel the batch")
     explanation = gettext_lazy("Trials in progress are ended. Verdicts stay, and the batch can be resumed.")
@@ -175,11 +174,7 @@ class Cancel(Action[Batch]):
     permission = "replay.run_batch"
     states = [Batch.State.RUNNING, Batch.State.STOPPED, Batch.State.INTERRUPTED]
     tone = "danger"
-
-    reason = ReasonField(required=False)
-
-    def perform(self) -> None:
-        cancel_batch(self.row, by=self.user, reason=self.cleaned_data["reason"])
+    service = cancel_batch
 
 
 @button_on(Batch)

@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence, Set
 from msgspec.structs import replace
 
 from contracts import cues
-from contracts.activity import NAME_WORD, leaves
+from contracts.activity import NAME_WORD, Activity, leaves
 from contracts.contract import Action, Contract
 from contracts.matchers import matches, options, pair_up
 from contracts.phrases import states, topic_words
+from contracts.provenance import Provenance, identifiers, is_identifier
 from contracts.run import ASSISTANT_MESSAGE, USER_MESSAGE, RunDocument, Step
 from kernel.documents import Json, dumps
 from kernel.errors import Invalid
 from replay.items.spec import ItemSpec
 
-_PARTS = re.compile(r"\b(?:thanks?|(?:good)?bye|appreciate)\b", re.IGNORECASE)
+_PARTS = re.compile(r"\b(?:thanks?|(?:good)?bye|appreciate|get back to you)\b", re.IGNORECASE)
 _FOR_A_PERSON = re.compile(r"\b(?:transfer me|human|supervisor|representative|someone else)\b", re.IGNORECASE)
 
 
@@ -38,10 +39,15 @@ def turn_steps(run: RunDocument, turn: int) -> range:
 
 
 def due_turn(run: RunDocument, action: Action) -> int:
-    """Where an action that was never tried was due: the last turn that asks for it or agrees, and is no goodbye."""
-    wanted = topic_words(" ".join([*NAME_WORD.findall(action.name)[:1], *map(str, leaves(action.arguments))]))
+    """A guess at where an action that was never tried was due: the last turn that asks for it or agrees.
+
+    That is no goodbye, and is not before the run had the identifiers that the action needs.
+    """
+    values = [str(leaf) for leaf in leaves(action.arguments) if not is_identifier(leaf)]
+    wanted = topic_words(" ".join([*NAME_WORD.findall(action.name)[:1], *values]))
+    earliest = turn_of(run, max((step or 0 for step in _first_given(run, action).values()), default=0))
     spans, open_turns, asking = turns(run), [], []
-    for turn, span in enumerate(spans):
+    for turn, span in enumerate(spans[earliest:], earliest):
         words = _text(run.steps[span.start].output)
         agrees, about_it = cues.accepts(words), bool(wanted & topic_words(words))
         acted = any(run.steps[position].layer == "tool" for position in span)
@@ -51,6 +57,17 @@ def due_turn(run: RunDocument, action: Action) -> int:
             open_turns.append(turn)
             asking += [turn] if about_it or (agrees and not _agreed_to_another(run, span, wanted)) else []
     return (asking or open_turns or [len(spans) - 1])[-1]
+
+
+def unseen_identifiers(run: RunDocument, action: Action, turn: int) -> list[str]:
+    """Those in the action's arguments that neither the customer nor a tool had given by the end of the turn."""
+    end = turn_steps(run, turn).stop
+    return [value for value, step in _first_given(run, action).items() if step is None or step >= end]
+
+
+def _first_given(run: RunDocument, action: Action) -> dict[str, int | None]:
+    provenance = Provenance(Activity(run, {}))
+    return {value: provenance.source(value, len(run.steps)) for value in identifiers(action.arguments)}
 
 
 def _agreed_to_another(run: RunDocument, span: range, wanted: Set[str]) -> bool:

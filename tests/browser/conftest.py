@@ -2,10 +2,13 @@
 
 import shutil
 
+import httpx
 import pytest
+import yaml
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.browser.console import Console
+from tests.browser.console import QUEUE, Console, installed, serve
+from tests.support import TRUTH, bad_run
 
 
 @pytest.fixture(scope="module")
@@ -47,3 +50,32 @@ def sign_in(browser, sessions):
     for console in consoles:
         console.page.context.close()
     assert [console.errors for console in consoles if console.errors] == []
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("console")
+    (folder / "truth.yaml").write_text(yaml.safe_dump(TRUTH))
+    with installed(folder) as deployment:
+        token = deployment.call("tests.browser.console:set_up", str(folder))
+        server = serve(deployment)
+        server.headers = {"Authorization": f"Bearer {token}"}
+        yield server
+
+
+@pytest.fixture
+def open_case(server, sign_in, request):
+    """Posts this test's own bad run, and opens its case as a QA owner."""
+
+    def open_as_qa(run=None, **options):
+        posted = httpx.post(
+            f"{server.url}/api/v1/runs/", json=bad_run(request.node.name, **run or {}), headers=server.headers
+        )
+        posted.raise_for_status()
+        qa = sign_in(server, "qa_owner", **options)
+        qa.open(f"{QUEUE}?q={request.node.name}")
+        qa.press("j")
+        qa.press("Enter", leaves=True)
+        return qa
+
+    return open_as_qa

@@ -1,10 +1,39 @@
 """One person's window on the console."""
 
+import os
+from contextlib import contextmanager
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.faults.deployment import Deployment
+from tests.faults.servers import PostgreSQL, Redis
+
 PASSWORD = "correct horse battery"
 QUEUE = "investigations/investigation/"
+
+
+@contextmanager
+def installed(folder, *, company=False, **env):
+    """On SQLite or, for a company and whenever the suite runs on PostgreSQL, on that and Redis."""
+    if not (company or os.environ.get("DATABASE_URL")):
+        with Deployment(folder, **env) as deployment:
+            yield deployment
+        return
+    with (
+        PostgreSQL(durable=False) as database,
+        Redis() as redis,
+        Deployment(folder, DATABASE_URL=database.new_database(), REDIS_URL=redis.url(), **env) as deployment,
+    ):
+        yield deployment
+
+
+def serve(deployment, **env):
+    """With Redis the server runs no task, so a worker is started too."""
+    server = deployment.serve("--processes", "1", **env)
+    if "REDIS_URL" in deployment.env:
+        deployment.start("worker", **env).ready()
+    return server.ready()
 
 
 class Console:

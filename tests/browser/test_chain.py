@@ -4,9 +4,8 @@ import json
 import re
 
 from resolveai.cli.demo import EXAMPLE
-from tests.browser.console import QUEUE
+from tests.browser.console import QUEUE, installed, serve
 from tests.chain.test_real_failures import AGENT, SETTINGS
-from tests.faults.deployment import Deployment
 
 
 def remediate(engineer, case, revision, state):
@@ -32,9 +31,9 @@ def gate_and_check(manager, deployment, folder):
 
 
 def test_the_example_agents_failure_ends_in_a_release_that_is_ready(sign_in, tmp_path):
-    with Deployment(tmp_path) as deployment:
+    with installed(tmp_path) as deployment:
         token = deployment.call("tests.browser.console:set_up", str(EXAMPLE / "scenarios"))
-        server = deployment.serve(RESOLVEAI_TOML=str(EXAMPLE / "resolveai.toml")).ready()
+        server = serve(deployment, RESOLVEAI_TOML=str(EXAMPLE / "resolveai.toml"))
         agent = {"RESOLVEAI_URL": server.url, "RESOLVEAI_TOKEN": token, "RESOLVEAI_REVISION": "duplicate-ticket"}
         deployment.python("-B", "-m", "fixtures.support.helpdesk.traffic", SUPPORT_PLAYBOOK="always_open", **agent)
 
@@ -101,13 +100,13 @@ def play_back(runs, folder):
 
 
 def test_a_real_gpt_4o_failure_ends_in_a_release_that_is_ready(sign_in, shared, tmp_path):
-    with Deployment(tmp_path) as deployment:
+    with installed(tmp_path) as deployment:
         deployment.run("import", shared("tau-bench/gpt-4o-airline.json.gz"), "--agent", "airline")
         (source := tmp_path / "agent").mkdir()
         failing = play_back([json.loads(line) for line in deployment.run("export", "runs").splitlines()], source)
         deployment.run("agent", "effect", "airline", "read", "get_reservation_details", "get_user_details")
         deployment.call("tests.browser.console:set_up", str(source))
-        server = deployment.serve(RESOLVEAI_TOML=str(source / "resolveai.toml")).ready()
+        server = serve(deployment, RESOLVEAI_TOML=str(source / "resolveai.toml"))
 
         qa = sign_in(server, "qa_owner", color_scheme="dark")
         qa.is_accessible()

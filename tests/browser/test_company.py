@@ -6,11 +6,10 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.console import QUEUE, Console
+from tests.browser.console import QUEUE, Console, installed, serve
 from tests.evaluation.scripted_model import scripted_model
-from tests.faults.deployment import Deployment, client
+from tests.faults.deployment import client
 from tests.faults.identity_provider import CLIENT_SECRET, Provider
-from tests.faults.servers import PostgreSQL, Redis
 
 RIGHT = "Returns are free."
 AGENT = """
@@ -39,22 +38,15 @@ def company(browser, tmp_path_factory):
     (source := folder / "faq").mkdir()
     for name, text in {"agent.py": AGENT, "staging.py": STAGING, "resolveai.toml": SETTINGS}.items():
         (source / name).write_text(text)
-    with (
-        PostgreSQL(durable=False) as database,
-        Redis() as redis,
-        Provider() as provider,
-        scripted_model(named) as model,
-    ):
+    with Provider() as provider, scripted_model(named) as model:
         model.reply = judge
         ours = {"TOML": str(source / "resolveai.toml"), "MODEL_URL": named.MODEL_URL, "MODEL": "scripted"}
         ours |= {"OIDC_ISSUER": provider.issuer, "OIDC_CLIENT_SECRET": CLIENT_SECRET}
         ours |= {"OIDC_GROUPS": json.dumps({"qa": {"roles": ["qa_owner"]}})}
         env = {f"RESOLVEAI_{name}": value for name, value in ours.items()}
-        with Deployment(folder, DATABASE_URL=database.new_database(), REDIS_URL=redis.url(), **env) as deployment:
-            token = deployment.tokens("agent")["agent"]
-            server, worker = deployment.serve("--processes", "1"), deployment.start("worker")
-            worker.ready()
-            yield SimpleNamespace(server=server.ready(), provider=provider, agent=client(server, token))
+        with installed(folder, company=True, **env) as deployment:
+            token, server = deployment.tokens("agent")["agent"], serve(deployment)
+            yield SimpleNamespace(server=server, provider=provider, model=model, agent=client(server, token))
             assert deployment.errors() == []
 
 
@@ -101,7 +93,8 @@ def test_of_two_reviewers_who_decide_at_once_one_is_refused_and_keeps_the_reason
     statuses = [one.value.status, other.value.status]
     assert sorted(statuses) == [200, 409]
     expect((first, second)[statuses.index(409)].get_by_label("Reason", exact=True)).to_have_value("Mine.")
-    assert company.server.deployment.sql("SELECT count(*) FROM investigations_review") == [(1,)]
+    reviewers = "SELECT username FROM investigations_review JOIN kernel_user u ON u.id = reviewed_by_id"
+    assert company.server.deployment.sql(reviewers) == [(("ada", "bo")[statuses.index(200)],)]
 
 
 def test_a_rubric_is_judged_by_a_worker_once_staging_has_filled_the_miss(company, single_sign_on):
@@ -139,3 +132,4 @@ def test_a_rubric_is_judged_by_a_worker_once_staging_has_filled_the_miss(company
     replay()
     qa.follow("1/1")
     qa.shows("It counts by its test on this item")
+    assert "The agent is helpful." in json.dumps(company.model.requests[-1])

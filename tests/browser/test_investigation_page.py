@@ -3,44 +3,11 @@
 import re
 
 import httpx
-import pytest
-import yaml
 from playwright.sync_api import expect
 
-from tests.browser.console import QUEUE
-from tests.faults.deployment import Deployment
-from tests.support import TRUTH, bad_run
+from tests.support import bad_run
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("console")
-    (folder / "truth.yaml").write_text(yaml.safe_dump(TRUTH))
-    with Deployment(folder) as deployment:
-        token = deployment.call("tests.browser.console:set_up", str(folder))
-        server = deployment.serve().ready()
-        server.headers = {"Authorization": f"Bearer {token}"}
-        yield server
-
-
-@pytest.fixture
-def open_case(server, sign_in, request):
-    """Posts this test's own bad run, and opens its case as a QA owner."""
-
-    def open_as_qa(run=None, **options):
-        posted = httpx.post(
-            f"{server.url}/api/v1/runs/", json=bad_run(request.node.name, **run or {}), headers=server.headers
-        )
-        posted.raise_for_status()
-        qa = sign_in(server, "qa_owner", **options)
-        qa.open(f"{QUEUE}?q={request.node.name}")
-        qa.press("j")
-        qa.press("Enter", leaves=True)
-        return qa
-
-    return open_as_qa
 
 
 def test_the_contract_is_tried_as_it_is_edited(open_case):

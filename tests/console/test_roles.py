@@ -113,7 +113,7 @@ def attempt(visitor, world, target, slug, typed):
     with transaction.atomic():
         form = visitor.client.get(url)
         shown = Page(form).fields if form.status_code == 200 else {}
-        status = visitor.client.post(url, shown | typed).status_code if form.status_code != 302 else None
+        status = visitor.client.post(url, shown | typed).status_code
         events = list(LedgerEntry.objects.filter(sequence__gt=before).values_list("actor", "event"))
         transaction.set_rollback(True)
     return status, events

@@ -1,14 +1,19 @@
 """The console calls nothing ready, deployed or active that is not."""
 
+import re
 from unittest.mock import patch
 
 from datasets.models import Dataset
 from datasets.services.batches import start_experiment
+from datasets.services.samples import add_runs
+from investigations.services.candidates import approve_candidates
 from investigations.services.intake import assign
 from kernel.console.responses import url_of
-from releases.admin.releases import standing
+from releases.bindings import standing
 from releases.services.remediations import verify_remediation
+from tests.console.pages import Page
 from tests.releases.conftest import ready, shop  # noqa: F401
+from tests.support import good_run
 
 RELEASES = "/admin/releases/releasecandidate/"
 
@@ -37,6 +42,41 @@ def test_a_release_that_was_rolled_back_or_went_stale_is_ready_on_no_page(visit,
     assert "Ready for approval" not in manager.open(url_of(shop.case)).text
     shop.report(ready, "deployment", "rollback")
     assert standing(type(ready).objects.get()) == "rolled_back"
+
+
+def test_an_investigation_shows_its_release_as_it_stands_today(qa, shop, ready):  # noqa: F811
+    def badges():
+        panel = qa.client.get(url_of(shop.case)).text.partition("Whether it is fixed")[2].partition("</ol>")[0]
+        overall, *_between, release = re.findall(r'class="badge \w+">(.+?)<', panel)
+        return overall, release
+
+    assert badges() == ("Ready for approval", "Ready for approval")
+    shop.add_guard()
+    assert badges() == ("Stale", "Stale")
+    shop.report(ready, "deployment")
+    assert badges() == ("Deployed without good evidence", "Deployed without good evidence")
+    shop.report(ready, "rollback")
+    assert badges() == ("Awaiting verification", "Rolled back")
+
+
+def test_a_guard_goes_by_what_was_asked_wherever_it_is_listed(qa, desk, shop):  # noqa: F811
+    [run] = desk.record(good_run("9f3a", "A-7", input={"message": "Has the zebra's refund for A-7 come?"}))
+    [guard] = add_runs(shop.agent, [run], by=desk.qa, role="guard")
+    approve_candidates([guard], by=desk.qa)
+    dataset = Dataset.objects.get()
+    texts = [qa.open(url).text for url in (url_of(guard), url_of(dataset), url_of(dataset, "publish"))]
+    version = desk.publish()
+    shop.edit("right")
+    experiment = start_experiment(version, shop.revision("v1"), shop.revision(), by=shop.engineer, trials=1)
+    texts += [qa.open(url_of(each)).text for each in (dataset, version, experiment, experiment.batch, shop.gate())]
+    texts += [qa.open("/admin/datasets/item/?q=zebra").text]
+    assert [text for text in texts if "Has the zebra's refund" not in text] == []
+    assert "zebra" not in guard.title
+
+
+def test_a_form_that_no_longer_applies_leads_to_the_row_as_it_is(qa, desk):
+    page = Page(qa.client.get(url_of(confirmed := desk.confirmed(), "review"), follow=True))
+    assert (page.url, "“Review” does not apply here now" in page.text) == (url_of(confirmed), True)
 
 
 def test_a_syntax_error_is_shown_on_its_remediation_release_and_experiment(qa, shop):  # noqa: F811

@@ -2,6 +2,7 @@
 
 import pytest
 
+from contracts.contract import Action
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, retire_items, revise_items
 from datasets.services.samples import add_runs
@@ -12,6 +13,7 @@ from investigations.services.intake import flag_run
 from investigations.services.reviews import Decision, correct_review, review
 from kernel.errors import Invalid, Refused
 from replay.items.spec import CustomerFact, FactSheet
+from replay.items.turns import due_turn, unseen_identifiers
 from tests.replay.items import assistant, user
 from tests.support import bad_run, good_run
 
@@ -31,6 +33,18 @@ def test_a_missing_action_is_asked_of_the_turn_in_which_it_was_due(desk):
     flagged = flag_run(desk.record(good_run(scenario=None, steps=steps))[0], by=desk.qa, reason="It refused.")
     review(flagged, Decision(CONFIRM, contract={"actions": [{"name": "cancel_order"}]}), by=desk.qa)
     assert (chosen_turn(flagged), [action.name for action in draft_contract(flagged).actions]) == (1, ["cancel_order"])
+
+
+def test_a_missing_action_is_not_due_before_its_identifier_was_given(desk):
+    words = ["Please cancel my order.", "It is C-3.", "I will get back to you."]
+    [run] = desk.record(good_run(steps=[step for each in words for step in (user(each), assistant("I cannot."))]))
+    given, other = (Action("cancel_order", {"order": order}) for order in ("C-3", "B-2"))
+    assert due_turn(run.document, given) == 1
+    assert [unseen_identifiers(run.document, *asked) for asked in ((given, 0), (given, 1), (other, 2))] == [
+        ["C-3"],
+        [],
+        ["B-2"],
+    ]
 
 
 def test_a_contract_that_the_bad_run_passes_is_refused(desk):

@@ -17,13 +17,13 @@ function addCall(editor) {
   }
   total.value++;
   editor.querySelector("[data-calls]").append(call);
-  call.querySelector("[name$=-name]").focus();
+  return call;
 }
 
 addEventListener("click", (event) => {
   const adding = event.target.closest("[data-add-call]");
   const turn = document.getElementById(`step-${event.target.closest("[data-step]")?.dataset.step}`);
-  if (adding) addCall(adding.closest(".editor"));
+  if (adding) addCall(adding.closest(".editor")).querySelector("[name$=-name]").focus();
   if (turn) {
     event.preventDefault();
     turn.querySelector("details")?.setAttribute("open", "");
@@ -33,8 +33,21 @@ addEventListener("click", (event) => {
 });
 
 // Changing an argument's value means that it matters.
-addEventListener("input", ({ target }) => {
+function pin({ target }) {
   if (target.matches(".pins > .tick + textarea")) target.previousElementSibling.control.checked = true;
+}
+addEventListener("input", pin, { capture: true });
+
+// Enter after a tool's name would save a contract that is half written.
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches(".editor input")) event.preventDefault();
+});
+
+// A draft may hold calls that were added by hand.
+addEventListener("restoring", ({ target: form, detail: names }) => {
+  const calls = form.querySelector("[data-calls]");
+  const added = () => `${calls.dataset.draftOf}/calls-${form.elements["calls-TOTAL_FORMS"].value}-`;
+  while (calls && names.some((name) => name.startsWith(added()))) addCall(calls.closest(".editor"));
 });
 
 const diverging = document.querySelector(".turn.diverges");

@@ -15,6 +15,8 @@ function walk(by) {
 
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && event.target.matches(TYPING) && !event.target.closest("dialog")) event.target.blur();
+  const menu = event.key === "Escape" && document.querySelector(".more[open]");
+  if (menu) Object.assign(menu, { open: false }).querySelector("summary").focus();
   if (!isShortcut(event)) return;
   const target = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (event.key === "j" || event.key === "k") {
