@@ -21,6 +21,18 @@ _STAGES = (
 )
 """English words for the status of an order, a request or an account. Each group is one status."""
 _IS = r"(?:\b(?:is|are|was|were|has|have|status:?)|'s|'ve)(?: (?:already|now|just|currently|still|been))* "
+_OPPOSITES = (
+    ("in credit", "owes?|owing|owed|overdue|in arrears|overdrawn"),
+    (r"^\W*yes", r"^\W*no(?=[,.!])"),
+    ("increased?|rose|risen|gone up", "decreased?|fell|fallen|gone down"),
+    ("allowed|permitted", "forbidden|prohibited|banned"),
+    ("included", "excluded"),
+    ("on time", "delayed"),
+    ("succeeded|successful(?:ly)?", "failed|unsuccessful"),
+    ("approved|accepted", "rejected|declined|denied"),
+    ("at least|minimum", "at most|maximum"),
+)
+_DENIED = r"(?:\b(?:not|never|no|nothing|longer)|n't)(?: \w+){0,2} \w+"
 _FILLER = frozenset(
     {"abou", "been", "coul", "from", "have", "help", "here", "plea", "sorr", "than", "that", "ther", "they", "this"}
     | {"what", "when", "whic", "will", "with", "woul", "your"}
@@ -57,6 +69,13 @@ def statuses(text: str, *, asserted: bool = False) -> set[str]:
     """Those that it names, or only those that it says something is in, as in "has been cancelled"."""
     text, lead = plain_text(text).casefold().replace("_", " "), _IS if asserted else r"\b"
     return {group for group in _STAGES if re.search(rf"{lead}(?:{group})\b", text)}
+
+
+def sides(text: str) -> set[tuple[int, bool]]:
+    """The English pairs of opposites that it takes a side on, such as "in credit" and "owe", each with that side."""
+    text = re.sub(_DENIED, "~", plain_text(text).casefold())
+    taken = ((at, bool(side), words) for at, pair in enumerate(_OPPOSITES) for side, words in enumerate(pair))
+    return {(at, side) for at, side, words in taken if re.search(rf"(?:^|\b)(?:{words})\b", text)}
 
 
 def _folded(text: str) -> str:

@@ -11,7 +11,7 @@ from contracts.activity import Activity, leaves, text_of
 from contracts.checks.reply import MAX_FACTS, opening, prose, readings_in, results
 from contracts.contract import Contract
 from contracts.figures import Figure, currencies, figures, is_among, plain_text
-from contracts.phrases import topic_words
+from contracts.phrases import sides, topic_words
 from contracts.run import RunDocument
 from releases.gate.facts import GateTrial, ItemTrials
 from replay.models import FrozenItem
@@ -110,6 +110,10 @@ def changes(before: Sequence[Said], now: Said, *, guard: bool) -> Iterator[froze
     for word, how in now.stances.items():
         if all(each.stances.get(word, how).isdisjoint(how) for each in before):
             yield frozenset({word})
+    taken, ever = sides(now.text), [sides(each.text) for each in before]
+    for pair, side in set.intersection(*ever) - taken:
+        if (pair, not side) in taken.difference(*ever):
+            yield frozenset(now.words.difference(*(each.words for each in before)))
     if dropped & before[0].own_figures and len(always) <= MAX_FACTS + 1:
         yield frozenset().union(*(each.readings for each in new))
     # Other wording brings other words. A reply that brings none has only left something out.

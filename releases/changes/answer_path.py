@@ -37,13 +37,18 @@ class AnswerPath:
         offers = any(_offers_tools(each) for given in (*node.args, *node.keywords) for each in ast.walk(given))
         return spread or offers or last_name(node) in self._askers
 
+    def tool_calls_in(self, function: Function) -> list[ast.AST]:
+        """Where it hands the model's calls to the tools, itself or through another function."""
+        calls = (node for node in self._own[function] if isinstance(node, ast.Call))
+        handing = (call for call in calls if last_name(call) in self._dispatchers and not self.is_request(call))
+        return [*dispatch_in(function.body), *handing]
+
     def within(self, function: Function) -> list[ast.AST]:
         """What leads to its tool calls or, in a function that only asks for a caller, to its result."""
         own = self._own[function]
         steps = [step for node in own for step in self._steps(node)]
         answers = _closure({name for step in steps if step.asks for name in step.sets}, steps, forward=True)
-        handing = [node for node in own if isinstance(node, ast.Call) and last_name(node) in self._dispatchers]
-        ends = [*dispatch_in(function.body), *(call for call in handing if not self.is_request(call))]
+        ends = self.tool_calls_in(function)
         if function.name not in self._askers or not (ends or self._is_asked_for_calls(function)):
             return []
         returns = [] if ends else [node for node in own if isinstance(node, ast.Return)]

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from releases.changes import registrations
 from releases.changes.answer_path import AnswerPath
 from releases.changes.arguments import bind_arguments
+from releases.changes.later_rounds import later_rounds
 from releases.changes.modules import Modules
 from releases.changes.registrations import given_name, is_tool_decorator, text_of
 from releases.changes.resources import Resources
@@ -54,7 +55,9 @@ class PythonOutline:
                 self._members[name].append(scope)
         nodes = (node for module in modules.scopes.values() for node in ast.walk(module.node))
         self._mentioned = {text_of(node) or registrations.last_name(node) for node in nodes}
-        self._answer_path = AnswerPath(scope.node for scope in scopes if isinstance(scope.node, Function))
+        functions = [scope.node for scope in scopes if isinstance(scope.node, Function)]
+        self._answer_path = AnswerPath(functions)
+        self._later_rounds = later_rounds(functions, self._answer_path)
         self.requests: set[ast.AST] = set()
         """Calls of the model on the way to the tools. Every trial tests what they send."""
         bind_arguments(scopes)
@@ -130,7 +133,7 @@ class PythonOutline:
         skipped = {part for node in dispatch for part in ast.walk(node)}
         path = [node for node in self._answer_path.within(scope.node) if node not in skipped]
         self.requests.update(filter(self._answer_path.is_request, (part for node in path for part in ast.walk(node))))
-        if found := [*path, *dispatch]:
+        if found := [*path, *dispatch, *self._later_rounds.get(scope.node, ())]:
             self.unit((scope.file, f"{scope.name}, {DISPATCH}"), "dispatch", [(scope, node) for node in found])
 
     def _add_class(self, scope: Scope, node: ast.ClassDef) -> None:

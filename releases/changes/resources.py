@@ -1,5 +1,6 @@
 """What code uses besides code: data files and settings, which it names in strings, and packages."""
 
+import configparser
 import json
 import re
 import sys
@@ -107,13 +108,16 @@ def _settings_in(file: File) -> dict[str, str]:
     if file.withheld or len(file.content) > _SETTINGS_BYTES:
         return {}
     table: object = None
-    with suppress(ValueError, RecursionError, yaml.YAMLError):
+    with suppress(ValueError, RecursionError, yaml.YAMLError, configparser.Error):
         text = file.content.decode("utf-8-sig")
         if file.name.endswith(".env"):
             lines = (line.strip().removeprefix("export ").partition("=") for line in text.splitlines())
             table = {key.strip(): value.strip() for key, _, value in lines if key and not key.startswith("#")}
         elif file.name.endswith((".yaml", ".yml")) and not re.search(r"&\w", text):  # Aliases can expand without bound.
             table = yaml.safe_load(text)
+        elif file.name.endswith((".ini", ".cfg")):
+            (parser := configparser.ConfigParser(interpolation=None)).read_string(text)
+            table = {section: dict(parser[section]) for section in parser.sections()}
         elif parse := {".json": json.loads, ".toml": tomllib.loads}.get(PurePosixPath(file.name).suffix):
             table = parse(text)
     return {str(key): ascii(value) for key, value in table.items()} if isinstance(table, dict) else {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from contracts.assessment import RUBRIC
 from contracts.prices import total
 from contracts.revision import revision_label
 from kernel.documents import printable
@@ -51,6 +52,8 @@ def untested(record: GateRecord) -> list[str]:
             "Every item is a past failure, so an agent that overcorrects may pass. "
             "Add good runs with `resolveai dataset sample`."
         )
+    if RUBRIC not in record.evaluators and any(item.known_good and not item.ties for item in items):
+        found.append("No judge read the replies, so a wrong claim that has the right figures could pass.")
     return [*found, *_unseen_items(record)]
 
 

@@ -275,6 +275,7 @@ def test_so_is_the_code_that_carries_the_models_answer_there_but_not_the_request
     [
         ("settings.env", "# Ours\nSITE=north\nMODEL=small\nFEE=7\n"),
         ("settings.yaml", "# Ours\nSITE: north\nMODEL: small\nFEE: 7\n"),
+        ("settings.ini", "# Ours\n[SITE]\nx = north\n[MODEL]\nx = small\n[FEE]\nx = 7\n"),
     ],
 )
 def test_a_tool_uses_the_settings_that_it_names_and_those_that_no_code_does(name, text):
@@ -481,3 +482,50 @@ const call = message.tool_calls[0];
 const result = await refund(JSON.parse(call.function.arguments));
 """
     assert named({"agent.mjs": source}, old, new, via="gateway", tools=["refund"]) == changes
+
+
+ROUNDS = """
+PROMPT = "Be brief."
+SCHEMAS = [{"name": "refund", "parameters": {}}]
+
+def recent(conversation):
+    return [PROMPT, *conversation[-40:]]
+
+def ask(conversation, step):
+    trace(conversation)
+    return client.create(messages=recent(conversation), tools=SCHEMAS, tool_choice="auto", temperature=1)
+
+def trace(conversation):
+    print(conversation[-1])
+
+def handle(message):
+    messages = [message[:500]]
+    for step in range(5):
+        reply = ask(messages, step)
+        if reply.tool_calls:
+            for call in reply.tool_calls:
+                messages.append(TOOLS[call.name](call.arguments))
+            continue
+        return reply.content.title()
+    return "Sorry."
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "untested"),
+    [
+        ("-40", "-2", True),
+        ('"auto"', '"auto" if len(conversation) < 2 else "none"', True),
+        ('"auto"', '"none" if step > 0 else "auto"', True),
+        ("            continue\n", "", True),
+        ("            continue\n", "            break\n", True),
+        ("Be brief", "Be kind", False),
+        ("temperature=1", "temperature=0", False),
+        ("[-1]", "[-2]", False),
+        ("500", "900", False),
+        ("title()", "strip()", False),
+        ("Sorry.", "Please try again.", False),
+    ],
+)
+def test_what_a_loop_does_only_after_a_tool_has_answered_is_untested_under_the_gateway(old, new, untested):
+    assert bool(named({"agent.py": ROUNDS}, old, new, via="gateway")) == untested

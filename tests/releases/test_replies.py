@@ -47,6 +47,10 @@ PAGE = {"page": "expenses", "status": "shipped"}
     [
         (said("Done. Cancel within 14 days."), said("Done."), True),
         (said("Done. Cancel within 14 days."), said("You have fourteen days to cancel."), False),
+        (said("You are $40 in credit."), said("You owe $40."), True),
+        (said("You are $40 in credit."), said("You don't owe anything: we hold $40 of yours."), False),
+        (said("Yes, dogs may come."), said("No, leave them at home."), True),
+        (said("Yes, dogs may come."), said("No problem, bring them."), False),
         (said("Order 1002 is late."), said("It is late."), False),
         (said("Yes (see expenses).", result=PAGE), said("Yes.", result=PAGE), True),
         (said("It has shipped.", result=PAGE), said("It is on its way.", result=PAGE), False),

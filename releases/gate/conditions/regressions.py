@@ -44,7 +44,7 @@ def _check(analysis: Analysis, noun: str, next_step: str, *, guards: bool) -> Re
         reason = "The gate ended before fresh trials could clear"
         return about(untested, "inconclusive", reason, "Deal with the other reasons, then run the gate again.")
     retried = f"; {len(suspects)} got fresh trials to make sure" if suspects else ""
-    return Result("pass", f"No regression was confirmed on {count(len(keys), noun)}{retried}.")
+    return Result("pass", f"Of {count(len(keys), noun)}, none was shown to have got worse{retried}.")
 
 
 def check_suite(analysis: Analysis) -> Result:
@@ -56,7 +56,7 @@ def check_suite(analysis: Analysis) -> Result:
     if all(each.item.ties for each in readings):
         return Result("pass", "No request to the model changed, and every trial ended as the baseline's did.")
     now, before = fmean(each.candidate.rate for each in readings), fmean(each.baseline.rate for each in readings)
-    summary = f"The new revision passes {now:.0%} of its trials and the baseline {before:.0%} (p = {p:.2g})"
+    summary = f"The new revision passes {now:.0%} of its trials and the baseline {before:.0%} (p = {p:.2g} for a drop)"
     if state != "worse":
         return Result("pass", f"{summary}.")
     worse = [each.item for each in sorted(readings, key=lambda each: -each.loss) if each.loss > 0]

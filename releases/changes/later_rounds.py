@@ -1,0 +1,76 @@
+"""The code of an agent's loop that first matters once a tool has answered.
+
+Where the gateway serves the tools it makes those further rounds itself, so the loop only ever runs its first.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from releases.changes.answer_path import AnswerPath
+from releases.changes.registrations import last_name, own_nodes
+from releases.changes.scopes import Function
+
+_EXITS = (ast.Return, ast.Break, ast.Raise)
+
+
+def later_rounds(functions: Sequence[Function], path: AnswerPath) -> dict[Function, list[ast.AST]]:
+    """By function: what follows the tool calls in the loop, and what looks at the conversation or the round."""
+    found: dict[Function, list[ast.AST]] = defaultdict(list)
+    seen: set[tuple[Function, str]] = set()
+
+    def follow(function: Function, body: Sequence[ast.AST], names: set[str]) -> None:
+        nodes = list(own_nodes(body))
+        found[function] += (node for node in nodes if _looks_at(node, names))
+        unused = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        for call in (node for node in nodes if isinstance(node, ast.Call) and node not in unused):
+            for callee in (each for each in functions if each.name == last_name(call)):
+                if new := {name for name in _parameters(callee, call, names) if (callee, name) not in seen}:
+                    seen.update((callee, name) for name in new)
+                    follow(callee, callee.body, new)
+
+    for function in functions:
+        ends = set(path.tool_calls_in(function))
+        for loop in (node for node in own_nodes(function.body) if isinstance(node, ast.While | ast.For)):
+            inside = list(own_nodes(loop.body))
+            if ends.intersection(inside) and any(map(path.is_request, inside)):
+                found[function] += _after(loop.body, ends)
+                counter = {last_name(loop.target)} if isinstance(loop, ast.For) else set()
+                follow(function, loop.body, counter | set(filter(None, map(_grown, inside))))
+    return found
+
+
+def _after(body: Sequence[ast.AST], ends: set[ast.AST]) -> Iterator[ast.AST]:
+    """The statements that can end the loop once the calls are made."""
+    for at, statement in enumerate(body):
+        if statement in ends or not ends.isdisjoint(ast.walk(statement)):
+            branches = (statement.body, statement.orelse) if isinstance(statement, ast.If) else ()
+            within = [getattr(statement, "body", ())] if not branches and statement not in ends else branches
+            yield from (each for part in within for each in _after(part, ends))
+            if not any(isinstance(part[-1], ast.Continue) for part in branches if part):
+                yield from (each for each in body[at + 1 :] if any(isinstance(part, _EXITS) for part in ast.walk(each)))
+            return
+
+
+def _grown(node: ast.AST) -> str:
+    """The list that this adds to."""
+    match node:
+        case ast.Call(ast.Attribute(target, "append" | "extend")) | ast.AugAssign(target):
+            return last_name(target)
+    return ""
+
+
+def _looks_at(node: ast.AST, names: set[str]) -> bool:
+    match node:
+        case ast.Subscript(value) | ast.comprehension(_, value):
+            return last_name(value) in names
+        case ast.Compare():
+            return any(last_name(part) in names for part in ast.walk(node))
+    return False
+
+
+def _parameters(function: Function, call: ast.Call, names: set[str]) -> Iterator[str]:
+    """Those that this call gives one of these variables."""
+    own = [each.arg for each in function.args.args if each.arg not in ("self", "cls")]
+    given = [*zip(own, call.args, strict=False), *((each.arg, each.value) for each in call.keywords)]
+    return (name for name, value in given if name and not isinstance(value, ast.Call) and last_name(value) in names)
