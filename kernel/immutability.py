@@ -49,17 +49,6 @@ def install_triggers(using: str = DEFAULT_DB_ALIAS) -> None:
                     cursor.execute(statement)
 
 
-def drop_triggers(using: str = DEFAULT_DB_ALIAS) -> None:
-    connection = connections[using]
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute("DROP FUNCTION IF EXISTS resolveai_refuse CASCADE")
-            return
-        for model in _immutable_models():
-            for name in _trigger_names(model, connection.vendor):
-                cursor.execute(f"DROP TRIGGER IF EXISTS {name}")
-
-
 def unprotected_tables() -> list[str]:
     """The tables with a trigger that was dropped or switched off."""
     connection = connections[DEFAULT_DB_ALIAS]

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC
 from typing import Annotated, Any, TypeAlias
 
-from django.db import connection, models, transaction
+from django.db import models, transaction
 from django.utils import timezone
 from django_fsm.exceptions import InvalidTransition
 from msgspec import Meta
@@ -19,6 +19,7 @@ from kernel.documents import Document, Json, plain
 from kernel.errors import Invalid, Refused
 from kernel.hashes import digest
 from kernel.immutability import ERASED
+from kernel.locks import advisory
 from kernel.models import LedgerEntry, QueuedEntry, User
 from kernel.redaction import redact_text
 
@@ -72,7 +73,7 @@ class Ledger:
 
 def record_without_waiting(event: str, subjects: Iterable[tuple[models.Model, str]]) -> None:
     """As the product itself, inside a transaction. If it is somebody else's turn, the entries are queued."""
-    if _lock("pg_try_advisory_xact_lock"):
+    if advisory("pg_try_advisory_xact_lock", _LOCK):
         Ledger(SYSTEM).record_each(event, subjects)
     else:
         QueuedEntry.objects.bulk_create(QueuedEntry(**_facts(event, *each)) for each in subjects)
@@ -106,16 +107,7 @@ def _facts(event: str, subject: models.Model, content_hash: str) -> dict[str, An
 
 def take_turn() -> None:
     """Wait until no other transaction can append."""
-    _lock("pg_advisory_xact_lock")
-
-
-def _lock(function: str) -> bool:
-    """On SQLite, a transaction is the only writer from its start."""
-    if connection.vendor != "postgresql":
-        return True
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s)", [_LOCK])
-        return bool(cursor.fetchone()[0])
+    advisory("pg_advisory_xact_lock", _LOCK)
 
 
 def reference(subject: models.Model) -> str:

@@ -1,4 +1,4 @@
-"""Work that one process should do at a time. The lock goes with its holder, however that ends."""
+"""Locks between processes. Each goes with its holder, however that ends."""
 
 import zlib
 from collections.abc import Iterator
@@ -10,13 +10,22 @@ from filelock import FileLock, Timeout
 from kernel.home import home
 
 
+def advisory(function: str, key: int) -> bool:
+    """Call one of PostgreSQL's advisory lock functions. SQLite's immediate transactions take turns anyway."""
+    if connection.vendor != "postgresql":
+        return True
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s)", [key])
+        return bool(cursor.fetchone()[0])
+
+
 @contextmanager
 def unless_busy(work: str) -> Iterator[bool]:
-    """True if nobody else is at it. It only saves doing the work twice, so that must still be harmless."""
+    """True if no other process is at this work. It only saves effort: doing it twice must still be harmless."""
     with ExitStack() as stack:
         if connection.vendor == "postgresql":
-            if is_free := _call("pg_try_advisory_lock", work):
-                stack.callback(_release, work)
+            if is_free := advisory("pg_try_advisory_lock", key := zlib.crc32(work.encode())):
+                stack.callback(_release, key)
         else:
             is_free = False
             with suppress(Timeout):
@@ -24,12 +33,6 @@ def unless_busy(work: str) -> Iterator[bool]:
         yield is_free
 
 
-def _release(work: str) -> None:
+def _release(key: int) -> None:
     with suppress(Error):  # a connection that broke has let go
-        _call("pg_advisory_unlock", work)
-
-
-def _call(function: str, work: str) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s)", [zlib.crc32(work.encode())])
-        return bool(cursor.fetchone()[0])
+        advisory("pg_advisory_unlock", key)

@@ -151,6 +151,3 @@ class Schedule(models.Model):
 
     task = models.CharField(max_length=200, primary_key=True)
     due_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.task

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from django.db import DatabaseError, IntegrityError, connection, transaction
 
 from kernel.ledger import take_turn
+from kernel.locks import advisory
 from runs.models import Run
 
 _LOCK = 0x73746F72696E67  # any number that no other user of the database takes
@@ -21,7 +22,7 @@ _DEADLOCK = "40P01"
 def beside_other_stores() -> Iterator[None]:
     """A transaction that only adds new runs."""
     with transaction.atomic():
-        _lock("pg_advisory_xact_lock_shared")
+        advisory("pg_advisory_xact_lock_shared", _LOCK)
         yield
 
 
@@ -31,7 +32,7 @@ def without_other_stores() -> Iterator[None]:
     is_outermost = not connection.in_atomic_block
     with transaction.atomic():
         if is_outermost:
-            _lock("pg_advisory_xact_lock")
+            advisory("pg_advisory_xact_lock", _LOCK)
         take_turn()
         yield
 
@@ -46,13 +47,7 @@ def settled_key(after: int) -> int:
     newest = Run.objects.order_by("pk").values_list("pk", flat=True).last() or 0
     if newest > after and connection.vendor == "postgresql":
         with transaction.atomic():
-            _lock("pg_advisory_xact_lock")
+            advisory("pg_advisory_xact_lock", _LOCK)
         with transaction.atomic():  # apart, so that a long wait here holds up no store
             take_turn()
     return newest
-
-
-def _lock(function: str) -> None:
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT {function}(%s)", [_LOCK])

@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, settings
 from rest_framework.test import APIClient
 
 from kernel import accounts
-from kernel.immutability import drop_triggers
 from kernel.models import User
 from kernel.roles import Role
+from tests.triggers import drop_triggers
 
 pytest_plugins = ["tests.speed"]
 

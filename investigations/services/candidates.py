@@ -25,7 +25,7 @@ def approve_candidates(candidates: Sequence[Candidate], *, by: User, reason: str
 
 
 def withdraw_candidates(candidates: Sequence[Candidate], *, by: User, reason: str) -> list[Candidate]:
-    """Withdrawing one that was promoted retires its item in the next version."""
+    """Withdraw candidates. For one that was promoted, that retires its item in the next version."""
     require_reason(reason)
     with governed(by, PERMISSION) as ledger:
         fresh = _afresh(candidates, by)
@@ -48,7 +48,7 @@ def require_decidable(spec: ItemSpec) -> ItemSpec:
 
 
 def require_not_held_out(run: Run) -> None:
-    """For a run that is about to go into an item which engineers can read."""
+    """Refuse a held-out run that is about to go into an item which engineers can read."""
     if HiddenRun.objects.filter(run=run).exists():
         raise Refused("held_out", f"The run {run.key!r} is held out, and this item would show it. Reveal it first.")
 
@@ -65,7 +65,7 @@ def add(candidates: list[Candidate], by: User, ledger: Ledger) -> list[Candidate
 
 
 def approve(candidates: list[Candidate], by: User, reason: str, ledger: Ledger) -> list[Candidate]:
-    """Each takes the place of any candidate for the same item that was approved and not yet published."""
+    """Approve drafts. Each takes the place of any approved and unpublished candidate for the same item."""
     places = {candidate.place for candidate in candidates}
     if len(places) < len(candidates):
         raise Invalid("repeated_key", "Two of these candidates are forms of one item. Approve only one of them.")
@@ -97,7 +97,7 @@ def same_keys(candidates: Sequence[Candidate]) -> QuerySet[Candidate]:
 
 
 def lean(candidates: QuerySet[Candidate]) -> QuerySet[Candidate]:
-    """With all that a step needs, and without the content."""
+    """The candidates with their agent and digest, and without their content."""
     return candidates.select_related("agent", "frozen").defer("frozen__spec").order_by("pk")
 
 

@@ -4,9 +4,9 @@ from django.db import IntegrityError, connection, transaction
 
 from datasets.models import Item
 from investigations.models import Review
-from kernel.immutability import drop_triggers
 from kernel.models import LedgerEntry, User
 from runs.models import Payload, Run
+from tests.triggers import drop_triggers
 
 FACTS = [(Run, "verdict"), (Review, "reason"), (Item, "digest"), (LedgerEntry, "actor")]
 

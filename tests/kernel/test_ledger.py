@@ -3,9 +3,9 @@ from django.utils import timezone
 
 from kernel import ledger
 from kernel.errors import Forbidden, Refused
-from kernel.immutability import drop_triggers
 from kernel.ledger import governed
 from kernel.models import LedgerEntry, QueuedEntry
+from tests.triggers import drop_triggers
 
 
 @pytest.fixture

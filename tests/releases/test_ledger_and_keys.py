@@ -5,7 +5,6 @@ from django.db import connection
 from kernel.documents import dumps
 from kernel.errors import Refused
 from kernel.home import home
-from kernel.immutability import drop_triggers
 from releases.evidence.dsse import read_public_key
 from releases.evidence.package import verify
 from releases.gate.policy import GatePolicy
@@ -15,6 +14,7 @@ from releases.services.gates import gate
 from releases.services.keys import current_key, rotate_key
 from releases.services.standards import pin_baseline, set_policy
 from resolveai.cli import main
+from tests.triggers import drop_triggers
 
 
 def holds(release, key):

@@ -4,11 +4,11 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from kernel.home import home
-from kernel.immutability import drop_triggers
 from kernel.models import LedgerEntry
 from resolveai.operations.doctor import examine
 from resolveai.operations.installation import adopt_keys
 from resolveai.operations.models import Installation, WorkerProcess
+from tests.triggers import drop_triggers
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -5,12 +5,12 @@ from django.apps import apps
 from django.db import connection
 
 from contracts.run import parse_run
-from kernel.immutability import drop_triggers
 from replay.items.store import draft_item
 from runs.models import Run
 from runs.services.runs import record_runs
 from runs.summaries import export
 from tests.replay.items import answers, read, run, write
+from tests.triggers import drop_triggers
 
 
 def test_runs_that_pooled_by_their_sources_task_id_still_do_and_are_still_the_same_runs(operator):
