@@ -19,7 +19,7 @@ from datasets.services.item_changes import (
     reveal_item,
     revise_items,
 )
-from datasets.services.proposals import propose_from_case
+from datasets.services.proposals import propose_variants_and_guards
 from datasets.services.samples import add_runs, sample_traffic
 from datasets.services.uploads import plan_upload, propose_written
 from datasets.services.versions import pending_changes, publish_dataset
@@ -104,7 +104,7 @@ class Sampling(Endpoint):
 class Proposals(Endpoint):
     def post(self, investigation: VisibleInvestigation) -> Shown:
         """Propose variants and guards for a confirmed investigation, as drafts."""
-        return _shown(propose_from_case(investigation, by=self.user))
+        return _shown(propose_variants_and_guards(investigation, by=self.user))
 
 
 class CandidateApproval(Endpoint):

@@ -7,7 +7,7 @@ from contracts.run import Name
 from evaluation.services.standings import Standing
 from investigations.drafts import draft_contract
 from investigations.evidence.package import CaseEvidencePackage, InvestigationSummary
-from investigations.evidence.projection import case_evidence, summarize
+from investigations.evidence.projection import evidence_package, summarize
 from investigations.models import Investigation
 from investigations.selectors import investigation_numbered, listed_investigations
 from investigations.services.intake import flag_run, request_facts
@@ -47,7 +47,7 @@ class InvestigationEndpoint(Endpoint):
 class CaseEvidence(Endpoint):
     def get(self, investigation: VisibleInvestigation) -> CaseEvidencePackage:
         """The `case-evidence-package-v1` projection."""
-        return case_evidence(investigation)
+        return evidence_package(investigation)
 
 
 class DraftContract(Endpoint):

@@ -37,11 +37,10 @@ from releases.selectors import (
 )
 from releases.services.exits import reject_release
 from releases.services.gates import estimate_gate, gate
-from releases.services.keys import current_key
 from releases.services.releases import update_release
 from releases.services.remediations import propose_remediation, verify_remediation
 from releases.services.remote import lease_trials, submit_transcripts
-from releases.services.standards import pin_baseline, set_policy
+from releases.services.standards import current_key, pin_baseline, set_policy
 from releases.services.write_backs import write_back
 from releases.summaries import (
     ReleaseSummary,

@@ -21,7 +21,7 @@ def standing(release: ReleaseCandidate) -> str:
         return "stale"
     if release.external_approval == ReleaseCandidate.Approval.APPROVED:
         return release.external_approval
-    return "not_for_approval" if why_partial(release) else str(release.state)
+    return "not_for_approval" if approval_obstacle(release) else str(release.state)
 
 
 def deployment(release: ReleaseCandidate) -> str:
@@ -43,16 +43,16 @@ def staleness(release: ReleaseCandidate) -> list[str]:
         elif moved := scenario_moved(remediation):
             found.append(moved)
     if release.state == ReleaseCandidate.State.READY:
-        reopened = release.affected_cases.exclude(state=Investigation.State.RESOLVED)
+        reopened = release.affected_investigations.exclude(state=Investigation.State.RESOLVED)
         found += [f"Investigation {investigation.pk} is no longer resolved." for investigation in reopened]
     if comparison := release.comparison:
         found += _overtaken(comparison) + standards_moved(comparison)
     return found
 
 
-def why_partial(release: ReleaseCandidate) -> str | None:
+def approval_obstacle(release: ReleaseCandidate) -> str | None:
     """Why its evidence cannot be approved, however good: it is of a tag, or of another dataset."""
-    return dataset_record(release).why_partial
+    return dataset_record(release).approval_obstacle
 
 
 def _overtaken(comparison: Comparison) -> list[str]:

@@ -198,7 +198,7 @@ class ReleaseCandidate(models.Model):
         return ([self.exit_reason] if self.exit_reason else []) + (self.verdict.reasons if self.verdict else [])
 
     @property
-    def affected_cases(self) -> models.QuerySet[Investigation]:
+    def affected_investigations(self) -> models.QuerySet[Investigation]:
         return Investigation.objects.filter(remediations__carriers=self).order_by("pk")
 
     @property

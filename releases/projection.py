@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from investigations.evidence.package import Progress, ReleasePart, VerificationPart
 from investigations.evidence.projection import Parts
-from releases.bindings import staleness, standing, why_partial
+from kernel.rows import view_of
+from releases.bindings import approval_obstacle, staleness, standing
 from releases.models import ReleaseCandidate, Remediation
 
 
@@ -21,26 +22,12 @@ def add_remediation_and_release(parts: Parts) -> None:
     release = carrying.filter(production_release=ReleaseCandidate.Production.DEPLOYED).last() or carrying.last()
     parts.improvement = replace(
         parts.improvement,
-        verification=VerificationPart(
-            remediation.pk, str(remediation.state), str(remediation.revision), remediation.summary
-        ),
-        release=_release_part(release) if release else None,
+        verification=view_of(remediation, VerificationPart),
+        release=view_of(release, ReleasePart, standing=standing(release)) if release else None,
     )
     if parts.improvement.dataset_version:
         progress, next_action = _progress(remediation, release, resolved=investigation.state == "resolved")
         parts.improvement = replace(parts.improvement, improvement=progress, next_action=next_action)
-
-
-def _release_part(release: ReleaseCandidate) -> ReleasePart:
-    return ReleasePart(
-        release.pk,
-        str(release.state),
-        str(release.revision),
-        release.reasons,
-        release.external_approval,
-        release.production_release,
-        standing(release),
-    )
 
 
 def _progress(remediation: Remediation, release: ReleaseCandidate | None, *, resolved: bool) -> tuple[Progress, str]:
@@ -63,7 +50,7 @@ def _progress(remediation: Remediation, release: ReleaseCandidate | None, *, res
 def _after_the_gate(release: ReleaseCandidate) -> tuple[Progress, str]:
     if release.production_release == ReleaseCandidate.Production.DEPLOYED:
         return "ready_for_external_approval", _("The fix is deployed. Nothing is left to do.")
-    if why_partial(release):
+    if approval_obstacle(release):
         return "verifying", _("The fix is verified. Put its revision to the gate as a release candidate.")
     if staleness(release):
         return "verifying", _("The evidence has gone stale. Bring the release candidate up to date.")

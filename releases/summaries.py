@@ -5,7 +5,7 @@ from datetime import datetime
 from kernel.documents import View
 from kernel.models import User
 from kernel.rows import view_of
-from releases.bindings import staleness, why_partial
+from releases.bindings import approval_obstacle, staleness
 from releases.evidence.statement import EarlierBlock, RevisionRecord
 from releases.gate.verdict import GateVerdict
 from releases.history import describe, earlier_blocks
@@ -86,12 +86,12 @@ def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
         revision=revision_record(release.revision),
         baseline=revision_record(baseline) if baseline else None,
         dataset=f"{version.dataset}@{version.number}",
-        affected_cases=list(release.affected_cases.values_list("pk", flat=True)),
+        affected_cases=list(release.affected_investigations.values_list("pk", flat=True)),
         still_failing=[item.title for item in release.verdict.still_failing] if release.verdict else [],
         rollback_plan=release.way_back,
         evidence_digest=Evidence.objects.filter(release=release).values_list("digest", flat=True).first(),
         stale=staleness(release) if release.state in ReleaseCandidate.LIVE else [],
-        partial=why_partial(release),
+        partial=approval_obstacle(release),
         earlier_blocks=[describe(block) for block in earlier_blocks(release)],
         write_backs=[show_write_back(fact) for fact in release.write_backs.order_by("pk")],
         trial_errors=commonest_errors(comparison) if comparison and may_see_runs else [],

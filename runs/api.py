@@ -24,7 +24,7 @@ from runs.summaries import (
     exported,
     show_applied,
     show_scenario,
-    summarise,
+    summarize_run,
     visible_scenarios,
     with_names,
 )
@@ -58,7 +58,7 @@ class RunsEndpoint(Endpoint):
         """Search or list runs, newest first. Superseded runs are left out, and an unknown filter is refused."""
         behind = unindexed(query)
         found = with_names(matching_runs(self.user, query, query.limit + 1, query.before))
-        page = self.page(PageQuery(query.limit, query.before), found, summarise)
+        page = self.page(PageQuery(query.limit, query.before), found, summarize_run)
         return RunPage(page.results, page.next, behind)
 
     @operation(200, 201, body=RunDocument | list[RunDocument], returns=RunReceipt | list[RunReceipt])

@@ -53,7 +53,7 @@ def with_names(runs: QuerySet[Run]) -> QuerySet[Run]:
     return runs.prefetch_related("agent", "revision", "case", "scenario_version")
 
 
-def summarise(run: Run) -> RunSummary:
+def summarize_run(run: Run) -> RunSummary:
     revision = run.revision.name if run.revision else None
     scenario = run.scenario_version.truth.name if run.scenario_version else None
     return view_of(run, RunSummary, id=run.key, revision=revision, scenario=scenario)

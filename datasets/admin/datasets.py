@@ -21,8 +21,8 @@ from investigations.models import Candidate, Investigation
 from investigations.selectors import visible_candidates
 from kernel.console.actions import Action, Button, button_on, links_on
 from kernel.console.cells import Badge, Hash, Link, Noted
-from kernel.console.diffs import diff_panel
 from kernel.console.fields import ReasonField
+from kernel.console.history import diff_panel
 from kernel.console.lists import Filter, number_in
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages
@@ -209,7 +209,7 @@ class Schedule(Action[Dataset]):
 
 
 @links_on(Investigation)
-def publish_from_case(investigation: Investigation, user: User) -> Iterable[Button]:
+def publish_its_candidate(investigation: Investigation, user: User) -> Iterable[Button]:
     candidate = standing_candidate(investigation)
     if candidate and candidate.state == Candidate.State.APPROVED and user.has_perm(PERMISSION):
         yield Button(Publish.label, url_of(dataset_named(candidate.agent, candidate.dataset), Publish.slug), "primary")

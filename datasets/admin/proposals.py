@@ -14,7 +14,7 @@ from datasets.admin.datasets import SHOWN, change_panel
 from datasets.models import Dataset
 from datasets.selectors import visible_datasets
 from datasets.services.item_changes import propose_stricter
-from datasets.services.proposals import propose_from_case
+from datasets.services.proposals import propose_variants_and_guards
 from datasets.services.samples import add_runs, sample_traffic
 from datasets.services.uploads import PlannedRow, plan_upload, propose_written
 from datasets.written_items import MAX_FILE_BYTES, WrittenItem, read_items
@@ -190,4 +190,4 @@ class ProposeVariants(Proposing[Investigation]):
         return row.state == Investigation.State.CONFIRMED and row.representative_id is None
 
     def perform(self) -> str | None:
-        return self.proposed(propose_from_case(self.row, by=self.user))
+        return self.proposed(propose_variants_and_guards(self.row, by=self.user))

@@ -31,7 +31,7 @@ _ENOUGH_GUARDS = 10
 _LOOK_BACK = 500
 
 
-def propose_from_case(investigation: Investigation, *, by: User) -> list[Candidate]:
+def propose_variants_and_guards(investigation: Investigation, *, by: User) -> list[Candidate]:
     """Propose variants, which repeat the failure on other input, and guards: good runs that made the same call."""
     by.require(candidates.PERMISSION, agent=investigation.agent.name)
     original = standing_candidate(investigation)

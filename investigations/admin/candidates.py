@@ -29,7 +29,7 @@ _RECORDINGS_SHOWN = 100
 class CandidatePages(Pages[Candidate]):
     title = gettext_lazy("Candidates")
     empty = gettext_lazy(
-        "Confirming a failure makes a candidate. Written cases and good traffic are added under Datasets."
+        "Confirming a failure makes a candidate. Written items and good traffic are added under Datasets."
     )
     menu = Menu(Section.PROTECT, 30, tab=1)
     search_hint = gettext_lazy("Words of a line")

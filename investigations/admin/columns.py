@@ -16,52 +16,52 @@ from runs.admin.checks import sorted_checks
 from runs.admin.contracts import contract_facts
 
 
-def context(case: CaseEvidencePackage, investigation: Investigation, user: User) -> dict[str, Any]:
-    truth, execution = case.business_truth, case.execution_evidence
+def context(evidence: CaseEvidencePackage, investigation: Investigation, user: User) -> dict[str, Any]:
+    truth, execution = evidence.business_truth, evidence.execution_evidence
     divergence = execution.first_divergence
     return {
-        "case": case,
+        "evidence": evidence,
         "row": investigation,
         "goal": clipped(truth.goal, 1500),
-        "reasons": _reasons(case),
+        "reasons": _reasons(evidence),
         "checks": sorted_checks(truth.checks),
         "contract": contract_facts(truth.contract) if truth.contract else None,
-        "owners": _owners(case, investigation),
-        "identities": _identities(case),
+        "owners": _owners(evidence, investigation),
+        "identities": _identities(evidence),
         "diverging": divergence and clipped(execution.steps[divergence.step].name, 100),
         "suspects": [each for each in execution.suspects if divergence is None or each.step != divergence.step],
-        "fix_status": _fix_status(case.improvement_evidence),
+        "fix_status": _fix_status(evidence.improvement_evidence),
         "mending": list(_mending(investigation, user)) if truth.judgment == "false_positive" else [],
     }
 
 
-def notices(case: CaseEvidencePackage) -> Iterable[Panel]:
-    if case.investigation.facts_requested:
-        yield Notice(_("More facts were requested."), note=case.investigation.facts_requested)
-    if case.execution_evidence.completeness == "erased":
+def notices(evidence: CaseEvidencePackage) -> Iterable[Panel]:
+    if evidence.investigation.facts_requested:
+        yield Notice(_("More facts were requested."), note=evidence.investigation.facts_requested)
+    if evidence.execution_evidence.completeness == "erased":
         yield Notice(_("Erased."), note=_("Only the identities and hashes of this run are left."))
-    if any(review.standing and review.stale for review in case.business_truth.reviews):
+    if any(review.standing and review.stale for review in evidence.business_truth.reviews):
         yield Notice(_("The review is stale."), note=_("More of the run has arrived since. Read it again."))
 
 
-def findings(case: CaseEvidencePackage) -> Iterable[Panel]:
+def findings(evidence: CaseEvidencePackage) -> Iterable[Panel]:
     """What a model and people made of the run."""
-    if case.diagnosis:
-        note = _("Drafted by %s. It decides nothing.") % case.diagnosis.model
+    if evidence.diagnosis:
+        note = _("Drafted by %s. It decides nothing.") % evidence.diagnosis.model
         yield Custom(
             _("Diagnosis"),
-            {"diagnosis": case.diagnosis},
+            {"diagnosis": evidence.diagnosis},
             note=note,
             aside=True,
             template="investigations/diagnosis.html",
         )
-    if reviews := case.business_truth.reviews:
+    if reviews := evidence.business_truth.reviews:
         yield Custom(_("Review"), {"reviews": reviews[::-1]}, aside=True, template="investigations/reviews.html")
 
 
-def _reasons(case: CaseEvidencePackage) -> Row:
+def _reasons(evidence: CaseEvidencePackage) -> Row:
     """What people said, where the run's own checks did not say it all."""
-    truth, flag = case.business_truth, case.investigation.flag_reason
+    truth, flag = evidence.business_truth, evidence.investigation.flag_reason
     reasons = {_("Reason for the flag"): flag or ""}
     if truth.judgment == "confirmed_issue" and (flag or truth.checked_by_review):
         reasons[_("Reason given in review")] = next((each.reason for each in truth.reviews if each.standing), "")
@@ -77,8 +77,8 @@ def _fix_status(progress: ImprovementEvidence) -> str:
     return progress.verification.state if progress.verification else progress.improvement
 
 
-def _owners(case: CaseEvidencePackage, investigation: Investigation) -> Row:
-    truth, version = case.business_truth, investigation.run.scenario_version
+def _owners(evidence: CaseEvidencePackage, investigation: Investigation) -> Row:
+    truth, version = evidence.business_truth, investigation.run.scenario_version
     name = f"{truth.scenario} v{truth.scenario_version}"
     facts = {
         _("Scenario"): Link(name, url_of(version.scenario)) if version else truth.scenario and name,
@@ -89,8 +89,8 @@ def _owners(case: CaseEvidencePackage, investigation: Investigation) -> Row:
     return filled(facts)
 
 
-def _identities(case: CaseEvidencePackage) -> Row:
-    execution, pinned = case.execution_evidence, case.execution_evidence.identities
+def _identities(evidence: CaseEvidencePackage) -> Row:
+    execution, pinned = evidence.execution_evidence, evidence.execution_evidence.identities
     facts = {
         _("Revision"): pinned.revision
         and [pinned.revision, *([Hash(pinned.fingerprint)] if pinned.fingerprint else [])],

@@ -1,4 +1,4 @@
-"""The queue and the case page, which shows the one projection."""
+"""The queue and an investigation's page, which shows the one projection."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from investigations.admin import columns, queue
 from investigations.admin.reviews import Decide, FirstReview
-from investigations.evidence.projection import case_evidence
+from investigations.evidence.projection import evidence_package
 from investigations.models import Investigation
 from investigations.selectors import visible_investigations
 from kernel.console.actions import Action
@@ -81,11 +81,11 @@ class InvestigationPages(Pages[Investigation]):
 
     def row_page(self, request: HttpRequest, row: Investigation) -> HttpResponse:
         deciding = row.state == Investigation.State.OPEN and user_of(request).has_perm(Decide.permission)
-        return self._case_page(request, row, FirstReview(request, [row]) if deciding else None, 200)
+        return self._investigation_page(request, row, FirstReview(request, [row]) if deciding else None, 200)
 
     def form_page(self, request: HttpRequest, form: Action[Investigation], status: int) -> HttpResponse:
         if isinstance(form, Decide):
-            return self._case_page(request, form.row, form, status)
+            return self._investigation_page(request, form.row, form, status)
         return super().form_page(request, form, status)
 
     def next_page(self, request: HttpRequest, row: Investigation) -> HttpResponse:
@@ -94,29 +94,33 @@ class InvestigationPages(Pages[Investigation]):
         messages.success(request, _("That was the last line of the queue."))
         return redirect(list_url(Investigation) + self.list_query(request))
 
-    def _case_page(self, request: HttpRequest, row: Investigation, form: Decide | None, status: int) -> HttpResponse:
-        user, case = user_of(request), case_evidence(row)
-        execution = case.execution_evidence
+    def _investigation_page(
+        self, request: HttpRequest, row: Investigation, form: Decide | None, status: int
+    ) -> HttpResponse:
+        user, evidence = user_of(request), evidence_package(row)
+        execution = evidence.execution_evidence
         story, divergence = (
             Story(execution.input, execution.steps, execution.outcome, execution.error),
             execution.first_divergence,
         )
         panels = [
-            *columns.notices(case),
+            *columns.notices(evidence),
             *(
-                [conversation(request, row.run, story, case.business_truth.checks, divergence)]
+                [conversation(request, row.run, story, evidence.business_truth.checks, divergence)]
                 if row.run.document
                 else []
             ),
-            *columns.findings(case),
+            *columns.findings(evidence),
             *self.contributed(row, user),
             *related_runs(row.run, user, around=divergence.step if divergence else None),
-            timeline_panel(case.timeline),
+            timeline_panel(evidence.timeline),
         ]
-        context = self.frame(request, row) | arranged(panels) | columns.context(case, row, user)
+        context = self.frame(request, row) | arranged(panels) | columns.context(evidence, row, user)
         context["list_query"] = self.list_query(request)
-        return page(request, "investigations/case.html", self.heading(row), status=status, form=form, **context)
+        return page(
+            request, "investigations/investigation.html", self.heading(row), status=status, form=form, **context
+        )
 
 
 def _evidence(request: HttpRequest, investigation: Investigation) -> HttpResponse:
-    return HttpResponse(dumps(case_evidence(investigation)), content_type="application/json")
+    return HttpResponse(dumps(evidence_package(investigation)), content_type="application/json")

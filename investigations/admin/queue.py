@@ -35,7 +35,7 @@ def groups_of(investigations: QuerySet[Investigation]) -> QuerySet[Any]:
 
 
 def next_after(current: Investigation, investigations: QuerySet[Investigation]) -> int | None:
-    """The next line of the queue, going round at its end. Passing over a case passes over its group."""
+    """The next line of the queue, going round at its end. Skipping an investigation skips its group."""
     waiting = investigations.filter(state=Investigation.State.OPEN)
     lines = groups_of(waiting.exclude(signature=current.signature) if current.review_id is None else waiting)
     later = lines.filter(Q(worst__lt=current.severity) | Q(worst=current.severity, first__gt=current.pk))

@@ -43,7 +43,7 @@ from runs.selectors import tool_effects
 
 
 class Decide(ContractAction[Investigation]):
-    """It is shown within the case page."""
+    """A review's form, which is shown within the investigation's page."""
 
     permission = PERMISSION
 

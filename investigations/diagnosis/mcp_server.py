@@ -15,7 +15,7 @@ from pydantic import Field
 
 from evaluation.evaluators.excerpts import excerpt
 from investigations.drafts import content_of, draft_contract
-from investigations.evidence.projection import case_evidence, summarize
+from investigations.evidence.projection import evidence_package, summarize
 from investigations.selectors import investigation_numbered, listed_investigations, visible_candidates
 from kernel import __version__
 from kernel.documents import dumps, parse
@@ -26,7 +26,7 @@ from replay.models import Trial
 from replay.selectors import trial_view, visible_batches
 from runs.search.filters import RunFilter, matching_runs, unindexed
 from runs.selectors import findings_of, run_keyed
-from runs.summaries import summarise, with_names
+from runs.summaries import summarize_run, with_names
 
 P = ParamSpec("P")
 Number = Annotated[int, Field(ge=0, le=2**53)]
@@ -59,7 +59,7 @@ class EvidenceReader:
 
     def get_case(self, id: Number) -> object:
         """One investigation's evidence: checks, first divergence, reviews and progress. get_run gives its steps."""
-        package = case_evidence(investigation_numbered(id, self.user))
+        package = evidence_package(investigation_numbered(id, self.user))
         return replace(package, execution_evidence=replace(package.execution_evidence, steps=()))
 
     def get_contract(self, id: Number) -> object:
@@ -79,7 +79,7 @@ class EvidenceReader:
         """Find runs, newest first. `q` holds words that must all be in the input, replies or tool calls."""
         wanted = parse(filters, RunFilter, strict=False)
         behind, found = unindexed(wanted), with_names(matching_runs(self.user, wanted, limit)).order_by("-pk")
-        return {"runs": [summarise(run) for run in found[:limit]], "unindexed": behind}
+        return {"runs": [summarize_run(run) for run in found[:limit]], "unindexed": behind}
 
     def get_run(self, run: str) -> object:
         """The findings and steps of a recorded or replayed run. Long texts are cut; get_step gives one whole."""

@@ -58,7 +58,7 @@ def contributes(contributor: Callable[[Parts], None]) -> Callable[[Parts], None]
     return contributor
 
 
-def case_evidence(investigation: Investigation) -> CaseEvidencePackage:
+def evidence_package(investigation: Investigation) -> CaseEvidencePackage:
     lead = investigation.representative or investigation
     candidate, findings = standing_candidate(lead), case_findings(investigation)
     subjects: list[Model] = [investigation, lead, *lead.candidates.filter(origin="failure")]

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from kernel.console.actions import Action, button_on
 from kernel.console.cells import Code, Hash, Link
-from kernel.console.diffs import as_yaml
+from kernel.console.history import as_yaml
 from kernel.console.lists import as_number
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages

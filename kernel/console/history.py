@@ -1,17 +1,21 @@
-"""What happened to a row: its ledger entries, and the earlier values of its fields."""
+"""What happened to a row: its ledger entries, the earlier values of its fields, and diffs of its documents."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from difflib import unified_diff
+from itertools import islice, pairwise
 from typing import Any, Protocol
 
+import yaml
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
-from kernel.console.cells import Code
+from kernel.console.cells import Code, clipped
 from kernel.console.panels import Custom, Table
-from kernel.documents import Document
+from kernel.documents import Document, plain
 
 SHOWN = 100
+_MAX_LINES = 400
+_MARKS = {"+": "added", "-": "removed", "@": "gap"}
 
 
 class Happening(Protocol):
@@ -45,3 +49,14 @@ def field_history(row: Model) -> Table:
 def _value(record: Model, name: str) -> object:
     value = getattr(record, name)
     return Code(value) if isinstance(value, (Document, dict, list)) else value
+
+
+def as_yaml(document: object) -> str:
+    return yaml.safe_dump(plain(document), sort_keys=False, allow_unicode=True, width=100)
+
+
+def diff_panel(title: str, before: object, after: object, *, note: str = "") -> Custom:
+    old, new = (as_yaml(each).splitlines()[: _MAX_LINES * 10] for each in (before, after))
+    changed = islice(unified_diff(old, new, lineterm=""), 3, _MAX_LINES)
+    lines = [(_MARKS.get(line[0], "same"), "⋯" if line[0] == "@" else clipped(line, 300)) for line in changed]
+    return Custom(title, {"lines": lines}, note=note, template="console/panels/diff.html")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from django.apps import apps
@@ -31,9 +32,12 @@ _UNUSED = {"app_list", "autocomplete", "jsi18n", "view_on_site"}
 
 class ConsoleSite(AdminSite):
     def get_urls(self) -> list[Any]:
+        """Import each app's `admin` module, or every module of its `admin` package, which registers its pages."""
         for app in apps.get_app_configs():
             if isinstance(app, GovernedApp) and module_has_submodule(app.module, "admin"):
-                import_module(f"{app.name}.admin")
+                pages = import_module(f"{app.name}.admin")
+                for module in iter_modules(getattr(pages, "__path__", ())):
+                    import_module(f"{pages.__name__}.{module.name}")
         stock = [url for url in super().get_urls() if getattr(url, "name", None) not in _UNUSED]
         return [path("language/", set_language, name="language"), *stock]
 

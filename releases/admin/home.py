@@ -1,4 +1,4 @@
-"""This app's part of the home page, and of a case that came back."""
+"""This app's part of the home page, and of a failure that came back."""
 
 import shlex
 from collections.abc import Iterable
@@ -45,11 +45,11 @@ def _came_back(focus: Focus) -> Iterable[Figure | Panel]:
 
 @panels_on(Investigation)
 def recurrence(investigation: Investigation, user: User) -> Iterable[Panel]:
-    cases = visible_investigations(user)
-    for earlier in cases.filter(recurrences__investigation=investigation):
+    visible = visible_investigations(user)
+    for earlier in visible.filter(recurrences__investigation=investigation):
         release = investigation.recurrence.release
         yield Facts(_("Came back"), {_("Repeat of"): earlier, _("Fixed by"): Link(f"#{release.pk}", url_of(release))})
-    if later := list(cases.filter(recurrence__repeats=investigation).order_by("-pk")[:_SHOWN]):
+    if later := list(visible.filter(recurrence__repeats=investigation).order_by("-pk")[:_SHOWN]):
         yield Table(_("Came back"), [{_("Failure"): Noted(each, each.opened_at)} for each in later], aside=True)
 
 

@@ -19,7 +19,7 @@ from kernel.console.responses import row_url, url_of, user_of
 from kernel.documents import dumps
 from kernel.models import User
 from releases.admin.verdicts import comparison_facts, comparison_panels
-from releases.bindings import deployment, staleness, standing, why_partial
+from releases.bindings import approval_obstacle, deployment, staleness, standing
 from releases.history import describe, earlier_blocks
 from releases.models import Comparison, Evidence, ReleaseCandidate, WriteBack
 from releases.reports import html
@@ -68,8 +68,8 @@ class ReleasePages(Pages[ReleaseCandidate]):
         yield from _notices(row, reported)
         yield errors_panel(row.comparison)
         yield from comparison_panels(row.comparison, user)
-        cases = visible_investigations(user).filter(pk__in=row.affected_cases.values("pk")).order_by("pk")
-        rows = [{_("Investigation"): case, _("State"): Badge(case.state)} for case in cases]
+        affected = visible_investigations(user).filter(pk__in=row.affected_investigations.values("pk")).order_by("pk")
+        rows = [{_("Investigation"): each, _("State"): Badge(each.state)} for each in affected]
         yield Table(_("Affected investigations"), rows, empty=_("This release claims no fix."))
         yield Table(_("Blocked earlier"), _earlier(row))
         yield _outside(row, reported)
@@ -120,7 +120,7 @@ def _notices(release: ReleaseCandidate, reported: list[WriteBack]) -> Iterable[P
         and (stale := staleness(release))
     ):
         yield Notice(_("The evidence has gone stale."), note=" ".join(stale))
-    if partial := why_partial(release):
+    if partial := approval_obstacle(release):
         yield Notice(partial)
     for fact in reported:
         if fact.flag:

@@ -1,4 +1,4 @@
-"""Remediations: claims that a revision fixes a confirmed case."""
+"""Remediations: claims that a revision fixes a confirmed failure."""
 
 from collections.abc import Iterable, Sequence
 
@@ -43,7 +43,7 @@ class RemediationPages(Pages[Remediation]):
         yield Filter("gated", _("Gated"), {"yes": (_("Yes"), carried), "no": (_("No"), ~carried)})
 
     def name_of(self, row: Remediation) -> str:
-        return _("%(revision)s for #%(case)s") % {"revision": row.revision, "case": row.investigation_id}
+        return _("%(revision)s for #%(number)s") % {"revision": row.revision, "number": row.investigation_id}
 
     def cells(self, row: Remediation) -> Row:
         return {

@@ -16,8 +16,7 @@ from kernel.models import User
 from releases.gate.policy import GatePolicy
 from releases.models import ReleaseCandidate
 from releases.selectors import chosen_baseline, policy_of
-from releases.services.keys import rotate_key
-from releases.services.standards import PERMISSION, pin_baseline
+from releases.services.standards import PERMISSION, pin_baseline, rotate_key
 from replay.admin.revisions import RevisionField, revision_named, revision_names
 from runs.models import Agent
 

@@ -32,7 +32,7 @@ class DatasetRecord(View):
     """Set if releases are judged by another dataset than this one."""
 
     @property
-    def why_partial(self) -> str | None:
+    def approval_obstacle(self) -> str | None:
         """Whoever asks for a gate picks its dataset and tag, and must not pick what an approval rests on."""
         if self.deciding:
             return f"Releases are judged by the dataset “{self.deciding}”, so this evidence cannot be approved."

@@ -19,7 +19,7 @@ def render(package: Package) -> str:
         _tag("title", headline(record)),
         style,
     )
-    tone = "unsure" if record.dataset.why_partial and not record.verdict.blocking else record.verdict.state
+    tone = "unsure" if record.dataset.approval_obstacle and not record.verdict.blocking else record.verdict.state
     main = _tag(
         "main",
         _tag("h1", headline(record), **{"class": tone}),

@@ -17,7 +17,7 @@ _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 65534, 65535], " ")
 
 
 def headline(record: GateRecord) -> str:
-    passed = "Passed, but not for approval" if record.dataset.why_partial else "Ready for approval"
+    passed = "Passed, but not for approval" if record.dataset.approval_obstacle else "Ready for approval"
     if record.facts.baseline_obstacle:
         passed += ", with no baseline to compare with"
     state = "Blocked" if record.verdict.blocking else passed
@@ -43,7 +43,7 @@ def untested(record: GateRecord) -> list[str]:
         found += [each.reason for each in record.verdict.conditions if each.name == "baseline" and not each.blocks]
     elif record.baseline and record.baseline.fingerprint == record.revision.fingerprint:
         found.append("The new revision is the baseline itself, so no regression could show.")
-    if partial := record.dataset.why_partial:
+    if partial := record.dataset.approval_obstacle:
         found.append(partial)
     elif others := record.dataset.others:
         found.append(f"The agent's other datasets were not run: {listed(others)}.")

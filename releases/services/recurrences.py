@@ -23,12 +23,12 @@ def link_recurrences(investigations: Sequence[Investigation], **_: Any) -> None:
         investigation__signature__in={each.signature for each in investigations},
     )
     by_signature = defaultdict(list)
-    for signature, case, number in fixes.values_list("investigation__signature", "investigation", "carriers"):
-        by_signature[signature].append((case, ReleaseCandidate.objects.get(pk=number)))
+    for signature, fixed, number in fixes.values_list("investigation__signature", "investigation", "carriers"):
+        by_signature[signature].append((fixed, ReleaseCandidate.objects.get(pk=number)))
     for new in investigations:
-        for case, release in by_signature[new.signature]:
+        for fixed, release in by_signature[new.signature]:
             if release.agent_id == new.agent_id and _ran_after(new.run, release):
-                _link(new, Investigation.objects.get(pk=case), release)
+                _link(new, Investigation.objects.get(pk=fixed), release)
                 break
 
 
@@ -48,9 +48,9 @@ def _same(recorded: Revision | None, gated: Revision | None) -> bool:
     return not {recorded.name, recorded.fingerprint}.isdisjoint(names_of(gated.fingerprint, gated.source))
 
 
-def _link(new: Investigation, case: Investigation, release: ReleaseCandidate) -> None:
-    with automatic(lock=case) as ledger:
-        Recurrence.objects.create(investigation=new, repeats=case, release=release)
-        ledger.record("investigation.recurred", new, repeats=case.pk, release=release.pk)
-        if case.state == Investigation.State.RESOLVED:
-            unresolve(case, ledger, reason=f"It returned after release {release.pk}, as investigation {new.pk}.")
+def _link(new: Investigation, fixed: Investigation, release: ReleaseCandidate) -> None:
+    with automatic(lock=fixed) as ledger:
+        Recurrence.objects.create(investigation=new, repeats=fixed, release=release)
+        ledger.record("investigation.recurred", new, repeats=fixed.pk, release=release.pk)
+        if fixed.state == Investigation.State.RESOLVED:
+            unresolve(fixed, ledger, reason=f"It returned after release {release.pk}, as investigation {new.pk}.")

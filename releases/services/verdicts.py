@@ -20,7 +20,7 @@ from releases.services.claims import claim
 from releases.services.comparisons import abandon
 from releases.services.erasure import erasable_titles
 from releases.services.exits import leave, reopen_investigations
-from releases.services.keys import current_key, private_half
+from releases.services.standards import current_key, private_half
 
 
 def conclude(comparison: Comparison, facts: GateFacts, verdict: GateVerdict, ledger: Ledger) -> None:
@@ -84,7 +84,7 @@ def _conclude_release(
         revision=release.revision.fingerprint,
         commit=package.record.revision.commit,
         conditions=_blocking(verdict),
-        partial=bool(package.record.dataset.why_partial),
+        partial=bool(package.record.dataset.approval_obstacle),
     )
     if trusted and verdict.blocking:
         reopen_investigations(release, ledger)

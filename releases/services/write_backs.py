@@ -8,7 +8,7 @@ from kernel.documents import printable
 from kernel.errors import Refused
 from kernel.ledger import Ledger, governed
 from kernel.models import User
-from releases.bindings import staleness, why_partial
+from releases.bindings import approval_obstacle, staleness
 from releases.models import Baseline, Evidence, ReleaseCandidate, WriteBack
 from releases.selectors import chosen_baseline
 from releases.services.exits import leave
@@ -87,7 +87,7 @@ def _roll_back(release: ReleaseCandidate, fact: WriteBack, ledger: Ledger) -> No
         before = baselines.exclude(revision=release.revision).exclude(revision__in=rolled_back).order_by("pk").last()
         revision = before.revision if before else release.comparison.baseline if release.comparison else None
         baselines.create(revision=revision, cause=Baseline.Cause.ROLLED_BACK, created_by=fact.created_by)
-    for investigation in release.affected_cases.filter(state=Investigation.State.RESOLVED):
+    for investigation in release.affected_investigations.filter(state=Investigation.State.RESOLVED):
         unresolve(investigation, ledger, reason=f"Release {release.pk} was rolled back.")
 
 
@@ -105,7 +105,7 @@ def _objection(release: ReleaseCandidate, fact: WriteBack) -> Refused | None:
         return Refused("not_ready", f"Release {release.pk} is `{release.state}`, not `ready_for_approval`.")
     if release.production_release == Production.ROLLED_BACK:
         return Refused("rolled_back", f"Release {release.pk} was rolled back. Put it to the gate again.")
-    if partial := why_partial(release):
+    if partial := approval_obstacle(release):
         return Refused("partial_evidence", f"{partial} Gate it again, with no dataset or tag.")
     if stale := staleness(release):
         return Refused("stale_evidence", f"{' '.join(stale)} Bring the release candidate up to date.")

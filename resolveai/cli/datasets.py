@@ -8,7 +8,7 @@ from contracts.activity import brief
 from datasets.models import DatasetVersion, Item
 from datasets.selectors import dataset_named, items_of, version_named
 from datasets.services import item_changes, samples, uploads
-from datasets.services.proposals import propose_from_case
+from datasets.services.proposals import propose_variants_and_guards
 from datasets.services.versions import pending_changes, publish_dataset, schedule_dataset
 from datasets.summaries import (
     VersionDiff,
@@ -163,7 +163,7 @@ def propose(investigation: int, approve: bool, at_once: bool) -> None:
     """Propose variants and guards for a confirmed investigation."""
     operator = open_data()
     failure = investigation_numbered(investigation, operator)
-    proposed = propose_from_case(failure, by=operator)
+    proposed = propose_variants_and_guards(failure, by=operator)
     if at_once:  # Also the drafts that an earlier `propose` left.
         proposed = list(failure.candidates.filter(state=Candidate.State.DRAFT).order_by("pk"))
     _report(proposed, operator, approve or at_once)

@@ -8,7 +8,7 @@ import click
 from investigations.diagnosis.selectors import explanation_of, summarize_diagnosis
 from investigations.diagnosis.services import request_diagnosis
 from investigations.drafts import amend, draft_contract
-from investigations.evidence.projection import case_evidence, summarize
+from investigations.evidence.projection import evidence_package, summarize
 from investigations.models import DEFAULT_DATASET, Investigation
 from investigations.selectors import investigation_numbered, listed_investigations
 from investigations.services.intake import flag_run
@@ -58,7 +58,7 @@ def list_(agent: str | None, state: str, limit: int) -> None:
 def show(number: int) -> None:
     """Say why a run is wrong, where it diverged and what comes next."""
     shown = investigation_numbered(number, open_data())
-    package = case_evidence(shown)
+    package = evidence_package(shown)
     print_json(package)
     out.print(f"#{number} {package.investigation.summary} ({package.investigation.state})", style="bold")
     for entry in package.timeline:

@@ -9,6 +9,7 @@ from kernel.documents import plain
 from kernel.errors import Invalid
 from kernel.yaml_files import read_yaml
 from releases.baselines import baseline_for
+from releases.bindings import standing
 from releases.gate.policy import GatePolicy
 from releases.models import ReleaseCandidate, SigningKey, WriteBack
 from releases.reports.phrases import spaced
@@ -19,7 +20,7 @@ from releases.selectors import (
     remediation_numbered,
     visible_releases,
 )
-from releases.services import exits, keys, releases, remediations, standards, write_backs
+from releases.services import exits, releases, remediations, standards, write_backs
 from releases.summaries import show_remediation, show_write_back, summarize_release
 from replay.sources.revisions import resolve_revision
 from resolveai.cli import json_option
@@ -80,17 +81,14 @@ def list_releases(agent: str | None, last: int) -> None:
     found = visible_releases(operator).filter(**{"agent": agent_named(agent, operator)} if agent else {})
     newest = found.order_by("-pk")[:last]
     print_json({"releases": [summarize_release(each) for each in newest]})
-    rows = [
-        (each.pk, each.agent, _COMMIT.sub(r"\1", each.revision.name), each.branch, spaced(each.state), _last_fact(each))
-        for each in newest
-    ]
-    headings = ["#", "Agent", "Revision", "Branch", "State", "Written back"]
+    rows = [_row(each) for each in newest]
+    headings = ["#", "Agent", "Revision", "Branch", "Gate", "Today"]
     print_table(headings, rows, empty="No release candidates. `resolveai gate` makes one.")
 
 
-def _last_fact(candidate: ReleaseCandidate) -> str:
-    facts = (candidate.production_release, candidate.external_approval)
-    return next((spaced(fact) for fact in facts if fact != ReleaseCandidate.Approval.WAITING), "")
+def _row(each: ReleaseCandidate) -> tuple[object, ...]:
+    revision = _COMMIT.sub(r"\1", each.revision.name)
+    return each.pk, each.agent, revision, each.branch, spaced(each.state), spaced(standing(each))
 
 
 @release.command()
@@ -187,7 +185,7 @@ def policy(file: Path | None, agent: str, reason: str) -> None:
 def key(rotate: bool, prefix: str | None) -> None:
     """Print the public key that checks evidence, as PEM."""
     operator = open_data()
-    found: SigningKey | None = keys.rotate_key(by=operator) if rotate else keys.current_key()
+    found: SigningKey | None = standards.rotate_key(by=operator) if rotate else standards.current_key()
     if prefix:
         found = SigningKey.objects.filter(key_id__startswith=prefix).first()
     if found is None:

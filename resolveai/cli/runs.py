@@ -73,7 +73,7 @@ def list_(limit: int, quiet: bool, words: tuple[str, ...], **filters: object) ->
     """List runs, newest first. With WORDS, those whose input, replies or tool calls hold them all."""
     matching = _matching(words, filters, limit).select_related("payload")
     found = list(summaries.with_names(matching).order_by("-pk")[:limit])
-    print_json({"runs": [summaries.summarise(each) for each in found]})
+    print_json({"runs": [summaries.summarize_run(each) for each in found]})
     for each in found:
         if quiet:
             out.print(each.key)

@@ -71,7 +71,7 @@ def _require(package: packages.Package, ready: bool, revision: str | None, agent
         raise Refused("other_revision", _about(record.revision))
     if ready and record.verdict.blocking:
         raise Refused("not_ready", "It is genuine, and says that the release is blocked.")
-    if ready and (partial := record.dataset.why_partial):
+    if ready and (partial := record.dataset.approval_obstacle):
         raise Refused("partial_evidence", partial)
     if ready and record.expires_at <= datetime.now(UTC):
         raise Refused("expired", f"It expired on {record.expires_at:%Y-%m-%d}.")

@@ -12,9 +12,9 @@ from rich.padding import Padding
 
 from contracts.contract import Truth
 from datasets.selectors import dataset_named
-from datasets.services.proposals import propose_from_case
+from datasets.services.proposals import propose_variants_and_guards
 from datasets.services.versions import publish_dataset
-from investigations.evidence.projection import case_evidence
+from investigations.evidence.projection import evidence_package
 from investigations.models import Investigation
 from investigations.services.candidates import approve_candidates
 from investigations.services.reviews import Decision, review
@@ -24,9 +24,9 @@ from kernel.roles import Role
 from kernel.yaml_files import read_yaml
 from releases.models import ReleaseCandidate
 from releases.selectors import evidence_of
-from releases.services.keys import current_key
 from releases.services.releases import create_release, evaluate_release
 from releases.services.remediations import propose_remediation, verify_remediation
+from releases.services.standards import current_key
 from replay.sources.revisions import resolve_revision
 from resolveai.cli.local import open_data
 from resolveai.operations import web
@@ -103,7 +103,7 @@ class Walkthrough:
     def confirm_failure(self) -> Investigation:
         self.step("The QA owner confirms the real failure")
         failure = Investigation.objects.get(run__key="asked-twice")
-        if first := case_evidence(failure).execution_evidence.first_divergence:
+        if first := evidence_package(failure).execution_evidence.first_divergence:
             self.say(f"First divergence: step {first.step}, in the {first.layer} layer. {first.reason}")
         decision = Decision("regression_candidate", "The order already had a ticket.", title="No second ticket")
         review(failure, decision, by=self.qa)
@@ -111,7 +111,7 @@ class Walkthrough:
 
     def publish(self, failure: Investigation) -> None:
         self.step("The QA owner approves the proposed variants and guard, and publishes")
-        approve_candidates(propose_from_case(failure, by=self.qa), by=self.qa)
+        approve_candidates(propose_variants_and_guards(failure, by=self.qa), by=self.qa)
         version = publish_dataset(dataset_named(failure.agent), by=self.qa, note="Duplicate tickets.")
         for item in version.items.order_by("pk"):
             self.say(f"{version}, {item.role}: {item.title}")

@@ -13,8 +13,8 @@ from django.utils.translation import gettext_lazy
 from contracts.contract import Contract, Truth
 from kernel.console.actions import button_on
 from kernel.console.cells import Noted, clipped
-from kernel.console.diffs import diff_panel
 from kernel.console.fields import ReasonField, Suggesting
+from kernel.console.history import diff_panel
 from kernel.console.home import agents_of
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from contracts.contract import Contract
 from contracts.run import Step
 from datasets.identifiers import new_identifiers, renamed
-from datasets.services.proposals import propose_from_case
+from datasets.services.proposals import propose_variants_and_guards
 from datasets.services.samples import from_run, propose, sample_traffic
 from datasets.services.uploads import propose_written
 from datasets.written_items import WrittenItem
@@ -65,20 +65,20 @@ def test_a_confirmed_case_proposes_variants_and_guards(desk):
     desk.failure("alike", "B-2")
     desk.record(bad_run("rightful", "C-3", scenario=None))
     investigation = desk.confirmed(order="A-1003")
-    variant, held_out, alike, guard = propose_from_case(investigation, by=desk.qa)
+    variant, held_out, alike, guard = propose_variants_and_guards(investigation, by=desk.qa)
     assert [each.role for each in (variant, held_out, alike, guard)] == ["variant", "held_out", "variant", "guard"]
     order = variant.frozen.spec.recordings[0].arguments["order"]
     assert order != "A-1003"
     assert variant.frozen.spec.input == {"message": f"Where is my refund for {order}?"}
     assert [action.name for action in guard.frozen.spec.contract.actions] == ["create_ticket"]
-    assert propose_from_case(investigation, by=desk.qa) == []
+    assert propose_variants_and_guards(investigation, by=desk.qa) == []
 
 
 def test_guessing_a_held_out_items_identifiers_does_not_give_its_digest(desk):
     investigation = desk.confirmed(order="A-1003")
     original, held_out = (
         standing_candidate(investigation).frozen,
-        propose_from_case(investigation, by=desk.qa)[1].frozen,
+        propose_variants_and_guards(investigation, by=desk.qa)[1].frozen,
     )
     right_guess = {"A-1003": held_out.spec.recordings[0].arguments["order"]}
     assert digest(parse(renamed(plain(original.spec), right_guess), ItemSpec)) != held_out.digest
@@ -115,7 +115,9 @@ def traffic(key, tool, reply="Done.", output="ok"):
 
 def test_a_first_failure_brings_guards_of_each_kind_of_run_until_there_are_ten(desk):
     desk.record(traffic("rare", "warranty"), *(traffic(f"usual {n}", "faq") for n in range(12)))
-    guards = [each for each in propose_from_case(desk.confirmed(order="A-1003"), by=desk.qa) if each.role == "guard"]
+    guards = [
+        each for each in propose_variants_and_guards(desk.confirmed(order="A-1003"), by=desk.qa) if each.role == "guard"
+    ]
     assert Counter(each.frozen.spec.recordings[0].tool for each in guards) == {"faq": 9, "warranty": 1}
 
 
@@ -129,7 +131,7 @@ def test_a_run_that_gave_the_same_wrong_figure_is_no_guard_and_one_that_is_confi
         traffic("holidays", "faq", "You get 20 days.", "20 days"),
         traffic("meals", "faq", "Up to $40.", "$40"),
     )
-    [guard] = propose_from_case(confirm(wrong, "25 days"), by=desk.qa)
+    [guard] = propose_variants_and_guards(confirm(wrong, "25 days"), by=desk.qa)
     assert guard.key == f"run-{meals.pk}"
     confirm(meals, "$45")
     guard.refresh_from_db()

@@ -6,7 +6,7 @@ from django.utils import timezone
 from datasets.models import Dataset
 from datasets.selectors import concerns, items_of
 from datasets.services.item_changes import ItemChange, Quarantine, retire_items, revise_items
-from datasets.services.proposals import propose_from_case
+from datasets.services.proposals import propose_variants_and_guards
 from datasets.summaries import summarize_diff
 from investigations.models import Candidate
 from investigations.services.candidates import approve_candidates
@@ -76,7 +76,7 @@ def follow_scenario(desk, **expect):
 
 
 def test_a_variant_follows_its_scenario_under_its_own_identifiers(desk):
-    approve_candidates(propose_from_case(desk.confirmed(order="A-1003"), by=desk.qa), by=desk.qa)
+    approve_candidates(propose_variants_and_guards(desk.confirmed(order="A-1003"), by=desk.qa), by=desk.qa)
     specs = follow_scenario(desk, actions=[{"name": "list_tickets", "arguments": {"order": "A-1003"}}])
     asked = [spec.contract.actions[0].arguments for spec in specs]
     assert asked == [spec.recordings[0].arguments for spec in specs]

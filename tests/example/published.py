@@ -6,7 +6,7 @@ import resolveai_sdk as resolveai
 from contracts.contract import Truth
 from contracts.run import parse_run
 from datasets.selectors import dataset_named
-from datasets.services.proposals import propose_from_case
+from datasets.services.proposals import propose_variants_and_guards
 from datasets.services.versions import publish_dataset
 from fixtures.support.helpdesk import backend, traffic
 from investigations.models import Investigation
@@ -31,5 +31,5 @@ def publish_example(operator, qa):
     record_runs([parse_run(run | {"revision": "duplicate-ticket"}) for run in runs], by=operator)
     failure = Investigation.objects.get(run__key="asked-twice")
     review(failure, Decision("regression_candidate"), by=qa)
-    approve_candidates(propose_from_case(failure, by=qa), by=qa)
+    approve_candidates(propose_variants_and_guards(failure, by=qa), by=qa)
     return publish_dataset(dataset_named(failure.agent), by=qa)

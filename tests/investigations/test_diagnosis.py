@@ -9,7 +9,7 @@ from investigations.diagnosis import tasks
 from investigations.diagnosis.models import Diagnosis
 from investigations.diagnosis.selectors import consistency, diagnosis_calibrations, review_draft
 from investigations.diagnosis.services import request_diagnosis
-from investigations.evidence.projection import case_evidence
+from investigations.evidence.projection import evidence_package
 from investigations.models import Candidate, Review
 from investigations.services.reviews import Decision, review
 from kernel.documents import dumps
@@ -59,7 +59,7 @@ def test_a_sound_reply_fills_a_draft_and_nothing_else(diagnose, desk, model):
         *model.requests,
     )
     assert review_draft(investigation) == (f"{SOUND['explanation']} {SOUND['suggestion']}", 1)
-    assert (case_evidence(investigation).diagnosis.step, consistency(investigation).status) == (1, "consistent")
+    assert (evidence_package(investigation).diagnosis.step, consistency(investigation).status) == (1, "consistent")
     assert is_untouched(investigation)
 
 
@@ -85,8 +85,8 @@ def test_anything_else_leaves_a_record_and_no_draft(diagnose, desk, settings, sc
     investigation = desk.failure()
     diagnosis = diagnose(investigation, **script)
     assert (diagnosis.state, diagnosis.problem, diagnosis.step) == (state, problem, None)
-    assert case_evidence(investigation).diagnosis.explanation
-    assert case_evidence(investigation).timeline[-1].event == f"diagnosis.{state}"
+    assert evidence_package(investigation).diagnosis.explanation
+    assert evidence_package(investigation).timeline[-1].event == f"diagnosis.{state}"
     assert review_draft(investigation) is None
     assert is_untouched(investigation)
 
@@ -117,7 +117,7 @@ def test_a_diagnosis_of_older_evidence_is_stale_until_it_is_asked_again(diagnose
     diagnose(investigation)
     add_assessment(investigation.run, [Check("thumbs", "feedback", "fail", "Down.")], occasion="feedback")
     assert (consistency(investigation).status, review_draft(investigation)) == ("stale", None)
-    assert case_evidence(investigation).diagnosis.stale
+    assert evidence_package(investigation).diagnosis.stale
     diagnose(investigation)
     assert consistency(investigation).status == "consistent"
 

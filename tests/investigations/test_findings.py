@@ -3,7 +3,7 @@
 import pytest
 
 from evaluation.services.labels import label_run
-from investigations.evidence.projection import case_evidence
+from investigations.evidence.projection import evidence_package
 from investigations.models import Investigation
 from investigations.services.intake import flag_run
 from investigations.services.reviews import Decision, correct_review, review
@@ -18,7 +18,7 @@ def forbidding(tool, **more):
 
 def shown(case):
     """The title, the verdict, the failed checks and the first divergence."""
-    package = case_evidence(Investigation.objects.get(pk=case.pk))
+    package = evidence_package(Investigation.objects.get(pk=case.pk))
     truth, divergence = package.business_truth, package.execution_evidence.first_divergence
     failed = [(check.name, check.step) for check in truth.checks if check.status == "fail"]
     return package.investigation.summary, truth.verdict, failed, divergence and divergence.step
@@ -56,7 +56,7 @@ def test_a_changed_contract_takes_the_place_of_the_scenarios(desk):
 
 
 def test_an_unchanged_contract_is_not_judged_again(desk):
-    assert not case_evidence(desk.confirmed()).business_truth.checked_by_review
+    assert not evidence_package(desk.confirmed()).business_truth.checked_by_review
 
 
 def test_feedback_is_shown_beside_the_reviewed_contract(desk, flagged):

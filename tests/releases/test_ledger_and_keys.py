@@ -11,8 +11,7 @@ from releases.gate.policy import GatePolicy
 from releases.requests import GateRequest
 from releases.selectors import evidence_of
 from releases.services.gates import gate
-from releases.services.keys import current_key, rotate_key
-from releases.services.standards import pin_baseline, set_policy
+from releases.services.standards import current_key, pin_baseline, rotate_key, set_policy
 from resolveai.cli import main
 from tests.triggers import drop_triggers
 

@@ -7,7 +7,7 @@ from datasets.services.samples import add_runs
 from datasets.services.versions import publish_dataset
 from evaluation.services.evaluators import activate, load_functions
 from evaluation.services.results import try_again
-from investigations.evidence.projection import case_evidence
+from investigations.evidence.projection import evidence_package
 from investigations.services.candidates import approve_candidates
 from investigations.services.reviews import Decision, correct_review
 from kernel.documents import dumps
@@ -24,7 +24,7 @@ from tests.support import good_run, truth
 
 
 def test_an_edit_that_fixes_the_failure_is_found_proved_and_left_for_others_to_approve(shop, ready):
-    improvement = case_evidence(ready.affected_cases.get()).improvement_evidence
+    improvement = evidence_package(ready.affected_investigations.get()).improvement_evidence
     assert (shop.case_state, ready.remediations.get().state) == ("resolved", "verified")
     assert improvement.improvement == "ready_for_external_approval"
     assert {improvement.release.external_approval, improvement.release.production_release} == {"waiting_integration"}
@@ -50,7 +50,7 @@ def test_an_over_eager_fix_is_blocked_by_the_guard_that_it_broke_and_reopens_its
     assert blocking(release) == {"guards": "fail"}
     assert "“First contact gets a ticket”" in release.reasons[0]
     assert shop.case_state == "confirmed"
-    assert case_evidence(shop.case).improvement_evidence.improvement == "blocked"
+    assert evidence_package(shop.case).improvement_evidence.improvement == "blocked"
 
 
 def test_an_item_that_is_edited_keeps_its_old_content_in_old_results(shop, ready):

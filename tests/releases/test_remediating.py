@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, revise_items
-from investigations.evidence.projection import case_evidence
+from investigations.evidence.projection import evidence_package
 from investigations.services.reviews import Decision, correct_review
 from kernel.errors import Problem
 from releases.reports.phrases import caveats
@@ -21,7 +21,7 @@ def refusal(action, *arguments, **options):
 
 def progress(shop):
     shop.case.refresh_from_db()
-    return case_evidence(shop.case).improvement_evidence.improvement
+    return evidence_package(shop.case).improvement_evidence.improvement
 
 
 def test_a_verified_fix_resolves_its_case_on_new_runs_of_both_sides(shop):

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from datasets.services.item_changes import ItemChange, Quarantine, revise_items
-from investigations.evidence.projection import case_evidence
+from investigations.evidence.projection import evidence_package
 from investigations.services.reviews import Decision, correct_review
 from kernel.errors import Refused
 from releases.baselines import baseline_for
@@ -75,8 +75,8 @@ def test_a_deployment_becomes_the_baseline_and_later_releases_pass_against_it(sh
 def test_a_later_commit_that_keeps_a_fix_is_the_release_that_ships_it(shop, ready):
     shop.edit("right", note="after review")
     later = shop.gate(fixes=(shop.case.pk,))
-    assert (later.state, list(later.affected_cases)) == ("ready_for_approval", [shop.case])
-    assert case_evidence(later.affected_cases.get()).improvement_evidence.release.id == later.pk
+    assert (later.state, list(later.affected_investigations)) == ("ready_for_approval", [shop.case])
+    assert evidence_package(later.affected_investigations.get()).improvement_evidence.release.id == later.pk
     shop.report(later, "deployment")
     assert shop.desk.failure("again", revision="build-8").recurrence.release == later
 

@@ -3,7 +3,7 @@
 import subprocess
 from unittest.mock import patch
 
-from datasets.services.proposals import propose_from_case
+from datasets.services.proposals import propose_variants_and_guards
 from datasets.services.uploads import propose_written
 from datasets.written_items import WrittenItem
 from investigations.services.candidates import approve_candidates
@@ -84,7 +84,7 @@ class Workshop:
 
     def add_variants(self):
         """One variant and one held-out item."""
-        approve_candidates(propose_from_case(self.case, by=self.desk.qa), by=self.desk.qa)
+        approve_candidates(propose_variants_and_guards(self.case, by=self.desk.qa), by=self.desk.qa)
         return self.desk.publish()
 
     def revision(self, name=None):
