@@ -13,6 +13,8 @@ from releases.gate.symptoms import SYMPTOMS, Symptom
 from releases.gate.tallies import Reading, after, read, tally
 
 _DOUBTFUL_LOSS = 0.5
+_WATCHED_LOSS = 0.375
+_PLAINLY_WORSE, _MAY_BE_WORSE = 0.003, 0.25
 
 
 class Analysis:
@@ -68,7 +70,9 @@ class Analysis:
         alpha = self.policy.confirmation_alpha / (max(len(items), 1) + self._spared)
         trials = trials_to_show(alpha, self.policy.confirmation_trials)
         seldom = range(self._watch.stop, max(self.policy.retry_trials, self._watch.stop + trials))
-        return [read(item, seldom if item in slipped else after(self.first, trials)) for item in items]
+        return [
+            _until_clear(item, seldom) if item in slipped else read(item, after(self.first, trials)) for item in items
+        ]
 
     @cached_property
     def broken(self) -> list[Reading]:
@@ -80,6 +84,14 @@ class Analysis:
         """Fresh trials of each item that should pass, where the baseline has not and the new revision has slipped."""
         slipped = (each for each in self.screening if not each.baseline.passed and not each.candidate.meets(1))
         return [self._confirmation(each.item) for each in slipped if self.compared and each.item.known_good]
+
+    @cached_property
+    def never_passed(self) -> list[Reading]:
+        """All the trials of each guard that the new revision has had every chance to pass, and did not."""
+        broken = {each.item.key for each in self.broken}
+        guards = (item for item in self.items if item.known_good and not item.ties and item.key not in broken)
+        readings = (read(item, range(len(item.candidate))) for item in guards)
+        return [each for each in readings if each.candidate.trials > len(self._watch) and not each.candidate.passed]
 
     @cached_property
     def worsened(self) -> list[tuple[Reading, Symptom]]:
@@ -178,20 +190,24 @@ class Analysis:
         return range(max(self.policy.confirmation_trials, self.policy.trials))
 
     def _watched(self, reading: Reading) -> bool:
-        """In a small dataset, the suite cannot show a fault that a steady guard has only now and then.
+        """Each guard of a small dataset, whose suite cannot show what happens to one item, and any that is yet to pass.
 
-        A tie is no exception: changed code may act on a rare answer, and reusing the baseline's costs nothing.
+        A tie is no exception in the former: changed code may act on a rare answer, and reusing those costs nothing.
         """
-        item, small = reading.item, self.first_look == self.first
-        steady = item.known_good and (reading.baseline.meets(1) or item.steady_before_upgrade)
-        return small and steady and reading.candidate.passed > 0
+        if not (self.compared and reading.item.known_good):
+            return False
+        if reading.candidate.passed:
+            return self.first_look == self.first
+        return not (self._lost(reading) or reading.item.ties)
 
     def _slipped(self, reading: Reading) -> bool:
-        """A watched guard failed or could not be judged, and the baseline passed every time."""
+        """A watched guard fails though the baseline never did, passes far less, or passes only on the baseline."""
         if not self._watched(reading):
             return False
         watched = read(reading.item, self._watch)
-        return not watched.candidate.meets(1) and watched.baseline.meets(1)
+        if not watched.complete or watched.loss <= 0:
+            return False
+        return watched.baseline.meets(1) or not watched.candidate.passed or watched.loss >= _WATCHED_LOSS
 
     def _in_doubt(self, item: ItemTrials) -> bool:
         before, now = tally(item.baseline), tally(item.candidate)
@@ -199,7 +215,7 @@ class Analysis:
             return not before.meets(self.policy.earlier_fix_floor) or not (now.meets(1) or item.ties)
         if now.meets(1):
             return self._may_be_fixed(item) and not item.ties
-        if not before.passed and not item.known_failure:
+        if (not before.passed and not item.known_failure) or (item.known_good and not (now.passed or item.ties)):
             return True
         lost = before.meets(self.policy.suspect_loss) and before.rate - now.rate >= _DOUBTFUL_LOSS
         return not item.ties and (lost or any(symptom.is_new(item) for symptom in SYMPTOMS) or _strays(item))
@@ -252,6 +268,13 @@ class Analysis:
         for item in self.items:
             cases[item.case].append(item)
         return cases
+
+
+def _until_clear(item: ItemTrials, window: range) -> Reading:
+    """A fault of one trial in five often leaves the usual trials in doubt, and then gets as many again."""
+    reading = read(item, window)
+    in_doubt = reading.complete and _PLAINLY_WORSE < fisher_p(reading.table) <= _MAY_BE_WORSE
+    return read(item, range(window.start, 2 * window.stop)) if in_doubt else reading
 
 
 def _known(trials: Sequence[GateTrial], first: int) -> list[GateTrial]:

@@ -1,14 +1,41 @@
-"""Items on which the new revision may have swapped an amount or a date for another."""
+"""Items on which the new revision's passing replies may change what the baseline always says."""
 
+from collections.abc import Sequence
+
+from contracts.statistics import Table, fisher_p, holm
 from releases.gate.analysis import Analysis
+from releases.gate.facts import GateTrial, ItemTrials
 from releases.gate.tallies import Reading, after, read
+
+_FEWEST_PASSES = 3
 
 
 def suspected(analysis: Analysis) -> list[Reading]:
-    """The first trials of each item that mostly shows it so far and then, if it still does, fresh ones."""
+    """The first trials of each item whose passes mostly show it so far and then, if they still do, fresh ones."""
     first, policy, found = analysis.first, analysis.policy, []
     for item in analysis.items:
-        so_far = item.candidate[: len(first)]
-        if so_far and sum(trial.other_figure for trial in so_far) >= policy.suspect_loss * len(so_far):
-            found.append(read(item, first if len(so_far) < len(first) else after(first, policy.confirmation_trials)))
+        marks = _marks(item.candidate[: len(first)]) or _marks(item.candidate)[:1]
+        if marks and sum(marks) >= policy.suspect_loss * len(marks):
+            early = len(item.candidate) < len(first)
+            found.append(read(item, first if early else after(first, policy.confirmation_trials)))
     return found
+
+
+def confirmed(analysis: Analysis) -> list[ItemTrials]:
+    suspects = [each for each in suspected(analysis) if each.window.start and each.complete]
+    fresh = [_marks(each.item.candidate[each.window.start : each.window.stop]) for each in suspects]
+    tables = (
+        Table(each.baseline.passed, each.baseline.passed, marks.count(False), len(marks))
+        for each, marks in zip(suspects, fresh, strict=True)
+    )
+    adjusted = holm([fisher_p(table) for table in tables])
+    # One changed price can touch so many items that Holm alone would excuse even those that show it every time.
+    return [
+        each.item
+        for each, marks, p in zip(suspects, fresh, adjusted, strict=True)
+        if p < analysis.policy.confirmation_alpha or (all(marks) and len(marks) >= _FEWEST_PASSES)
+    ]
+
+
+def _marks(trials: Sequence[GateTrial]) -> list[bool]:
+    return [trial.other_figure for trial in trials if trial.outcome == "pass"]

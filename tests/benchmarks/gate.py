@@ -19,6 +19,7 @@ from tests.releases.simulation import (
     dropped_on_half,
     fixed_earlier,
     fixed_to,
+    guards,
     one_broken,
     simulate,
     touching,
@@ -29,6 +30,7 @@ DATA = Path(__file__).parents[3] / "shared" / "data" / simulation.TAU_BENCH
 
 
 WARM = 12
+GUARDS = [0.5, 0.6, 0.7, 0.8, 0.9, 0.9, 0.95, 0.95, 1, 1]
 
 
 def accuracy(rates, gates):
@@ -49,13 +51,18 @@ def accuracy(rates, gates):
         ("fix, 10% to 50%", fixed_to(rates, 0.5), 0, WARM),
         ("unchanged, all fixed earlier", fixed_earlier(rates), 0, WARM),
         ("an earlier fix back at 10%", fixed_earlier(rates, 0.1), 0, WARM),
+        ("unchanged guards", guards(GUARDS), 0, 0),
+        ("a guard falls from 50% to 0", guards(GUARDS, 0), 0, 0),
+        ("a guard falls from 100% to 70%", guards(GUARDS[::-1], 0.7), 0, 0),
+        ("unchanged guards", guards(GUARDS * 5), 0, WARM),
+        ("a guard falls from 50% to 0", guards(GUARDS * 5, 0), 0, WARM),
         ("unchanged", unchanged(rates * 10), 0, WARM),
         ("10-point drop", dropped(rates * 10), 0, WARM),
         ("stable item broken", one_broken(rates * 10), 0, WARM),
     ]
     for seed, (name, change, misses, kept) in enumerate(rows):
         items = len(change.baseline)
-        found = simulate(change, gates=gates * len(rates) // items, misses=misses, kept=kept, seed=seed)
+        found = simulate(change, gates=min(gates, gates * len(rates) // items), misses=misses, kept=kept, seed=seed)
         yield name, items, kept, f"{misses:.0%}", f"{found.blocked:.1%}", f"{found.trials:.2f}"
 
 

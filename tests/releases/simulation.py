@@ -44,6 +44,7 @@ class Change(NamedTuple):
     resolved: bool = False
     ties: list[float] | None = None
     """For each item, the chance that a trial sends just the requests that the baseline's did."""
+    guards: bool = False
 
 
 def unchanged(rates):
@@ -71,6 +72,11 @@ def fixed_earlier(rates, first=0.95):
     return Change(kept, kept, resolved=True)
 
 
+def guards(rates, first=None):
+    """Every item is a guard. The first may come to pass at another rate."""
+    return Change(rates, [rates[0] if first is None else first, *rates[1:]], guards=True)
+
+
 def touching(change, share, ties=0.0):
     """The change reaches only this share of the items. Even on those, some trials send the baseline's requests."""
     step = round(1 / share) if share else None
@@ -96,7 +102,9 @@ def simulate(change, *, gates, misses=0.0, kept=0, seed=0):
     random, counts = Random(seed), Counter()
     standing = "resolved" if change.resolved else "unresolved"
     items = [
-        ItemTrials(str(n), f"Task {n}", case=n + 1, standing=standing if rate < 1 else None)
+        ItemTrials(str(n), f"Task {n}", role="guard")
+        if change.guards
+        else ItemTrials(str(n), f"Task {n}", case=n + 1, standing=standing if rate < 1 else None)
         for n, rate in enumerate(change.baseline)
     ]
 

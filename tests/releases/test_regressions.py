@@ -244,3 +244,14 @@ def test_one_forbidden_write_blocks_where_the_baseline_attempts_none():
 def test_a_candidate_that_crashes_is_told_to_mend_the_error_and_nothing_else():
     verdict = verdict_of(failure(candidate="C"), item("guard", "P", "C", role="guard"), claims=CLAIM)
     assert {each.next_step.split(",")[0] for each in verdict.blocking} == {"Mend the error that ended these trials"}
+
+
+@pytest.mark.parametrize("others", [5, 50])
+@pytest.mark.parametrize("baseline", ["FPF" * 30, "FFF" + "PF" * 40, "F" * 9 + "PF"])
+def test_a_guard_that_the_baseline_passes_at_times_blocks_if_the_new_revision_never_does(baseline, others):
+    assert blocks(item("wordy", baseline, "F", role="guard"), *steady(others))
+    assert "guards" not in blocks(item("wordy", baseline, baseline, role="guard"), *steady(others))
+
+
+def test_a_fault_of_one_in_eight_on_a_steady_guard_gets_trials_until_it_is_clear():
+    assert blocks(item("rare", "P", "PPPPPPPF" * 8, role="guard"), *steady(5)) == {"guards": "fail"}

@@ -70,3 +70,9 @@ def test_code_that_cuts_the_models_answer_blocks_on_one_trial_unless_it_was_test
     cut = item("fee", candidate=[PASSES, GateTrial("pass", cuts_answer=True), PASSES])
     assert blocks(cut, *steady()) == {"figures": "inconclusive"}
     assert blocks(cut, *steady(), tested="By eye.") == {}
+
+
+def test_the_trials_that_fail_on_both_sides_do_not_hide_what_the_others_say():
+    fails = GateTrial("fail")
+    wordy = item("credit", [fails, PASSES] * 20, [fails, SWAPS] * 20, role="guard")
+    assert blocks(wordy, *steady()) == {"figures": "fail"}

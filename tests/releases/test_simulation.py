@@ -12,6 +12,7 @@ from tests.releases.simulation import (
     TAU_BENCH,
     dropped,
     fixed_to,
+    guards,
     one_broken,
     simulate,
     tau_bench_rates,
@@ -62,3 +63,9 @@ def test_the_stated_detectable_drop_is_caught_and_half_of_it_is_not():
 
 def test_a_dataset_that_never_passes_can_show_no_drop():
     assert detectable_drop([Tally(0, 3, 3)] * 50, GatePolicy()) is None
+
+
+def test_guards_that_often_fail_seldom_block_an_unchanged_agent_and_still_catch_a_broken_one():
+    rates = [0.5, 0.6, 0.7, 0.8, 0.9, 0.9, 0.95, 0.95, 1, 1]
+    assert simulate(guards(rates), gates=100).blocked <= 0.05 + 2 * sqrt(0.05 * 0.95 / 100)
+    assert simulate(guards(rates, 0), gates=30).blocked == 1

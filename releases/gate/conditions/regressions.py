@@ -87,7 +87,8 @@ _FIND_THE_CAUSE = (
 
 
 def check_failing_guards(analysis: Analysis) -> Result:
-    """Blocks if the baseline never passes a guard or sampled run, and the new revision is under `earlier_fix_floor`."""
+    """Blocks if the new revision never passes a guard or sampled run. Also if the baseline never does, and the new
+    revision is under `earlier_fix_floor`."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     if not any(item.known_good for item in analysis.items):
@@ -102,8 +103,11 @@ def check_failing_guards(analysis: Analysis) -> Result:
         )
     floor = analysis.policy.earlier_fix_floor
     short = [each for each in analysis.unprotected if not each.baseline.passed and not each.candidate.meets(floor)]
+    if not short and analysis.never_passed:
+        next_step = "Compare a failing trial with a passing one of the baseline. If the guard asks too much, revise it."
+        return shortfall(analysis.never_passed, "The new revision never passes what must keep working", next_step)
     if not short:
-        return Result("pass", "Each guard and sampled run passes on at least one side.")
+        return Result("pass", "No guard or sampled run has stopped passing.")
     items = [reading.item for reading in short]
     unjudged = all(reading.mostly_unknown for reading in short)
     return Result(

@@ -4,7 +4,7 @@ from contracts.statistics import fisher_p, holm
 from releases.gate import swaps
 from releases.gate.analysis import Analysis
 from releases.gate.conditions.result import NO_BASELINE, Result, about, fill_misses, listed, mend_crashes
-from releases.gate.symptoms import UNJUDGED, Symptom
+from releases.gate.symptoms import UNJUDGED
 
 
 def check_new_errors(analysis: Analysis) -> Result:
@@ -25,7 +25,6 @@ def check_new_errors(analysis: Analysis) -> Result:
     return Result("fail", reason, mend_crashes(items) or "Compare the two sides' trials of these items.", keys)
 
 
-_SWAP = Symptom("gives another figure", lambda trial: trial.other_figure)
 _ACCEPT_IT = (
     "Compare the two sides' replies. If the new one is right, have a QA owner add what it says to the item's "
     "`reply_facts`, or what it should leave out to `reply_forbidden`."
@@ -37,12 +36,7 @@ def check_figures(analysis: Analysis) -> Result:
     fresh trials confirm it. Also if the new code cuts words from the model's answer, unless `--tested` is given."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
-    suspects = [each for each in swaps.suspected(analysis) if each.window.start]
-    # One changed price can touch so many items that Holm alone would excuse even those that show it every time.
-    adjusted = holm([fisher_p(_SWAP.table(each.item, each.window)) for each in suspects])
-    always = [each.complete and not _SWAP.table(each.item, each.window).candidate_passes for each in suspects]
-    alpha = analysis.policy.confirmation_alpha
-    if found := [each.item for each, p, sure in zip(suspects, adjusted, always, strict=True) if sure or p < alpha]:
+    if found := swaps.confirmed(analysis):
         reason = "The new revision changes, denies or leaves out what the baseline always says, on"
         return about(found, "fail", reason, _ACCEPT_IT)
     cut = [item for item, trial in analysis.trials("candidate") if trial.cuts_answer]
