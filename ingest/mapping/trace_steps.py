@@ -193,7 +193,7 @@ def prompts(tree: Tree) -> Iterator[list[Message]]:
 
 
 def duration_ms(span: Span) -> float | None:
-    return min((span.end - span.start + 500) // 1000 / 1000, 1e12) if span.end >= span.start > 0 else None
+    return min((span.end - span.start + 500) // 1000, 10**15) / 1000 if span.end >= span.start > 0 else None
 
 
 def _tail(messages: list[Message], belongs: Callable[[Message], bool]) -> list[Message]:
