@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from gzip import GzipFile
 from io import BytesIO
-from threading import BoundedSemaphore, Lock
+from threading import BoundedSemaphore, Lock, get_ident
 
 from django.conf import settings
 from rest_framework.request import Request
@@ -44,6 +44,7 @@ class _Rate:
 
 _rate = _Rate()
 slots = BoundedSemaphore(SLOTS)
+_receivers: set[int] = set()
 
 
 @contextmanager
@@ -54,10 +55,17 @@ def admitted(request: Request, user: User) -> Iterator[bytes]:
         raise TooFast("rate_limited", f"A token may send {settings.INGEST_RATE} requests a second. Send batches.")
     if not slots.acquire(timeout=WAIT_SECONDS):
         raise Busy("overloaded", "The server is taking in all that it can. Send this again shortly.")
+    _receivers.add(get_ident())
     try:
         yield _inflated(request.body, request.headers.get("Content-Encoding", "").strip().lower())
     finally:
+        _receivers.discard(get_ident())
         slots.release()
+
+
+def is_receiving() -> bool:
+    """Whether this process is working on a body."""
+    return bool(_receivers)
 
 
 def _inflated(body: bytes, encoding: str) -> bytes:

@@ -22,7 +22,8 @@ def serve(listener: socket, *, ready: Callable[[str], None], processes: int = 1)
     """Serve until told to stop, and call `ready` with the address. Without Redis, each process is a worker too."""
 
     def run(stop: Stop, ready: Callable[[str], None] = lambda _: None) -> None:
-        with nullcontext() if broker.is_shared() else working(settings.WORKER_SLOTS, stop), web.answering(listener):
+        worker = nullcontext() if broker.is_shared() else working(settings.WORKER_SLOTS, stop)
+        with worker, web.answering(listener, shared=processes > 1):
             ready(web.address(listener))
             stop.wait_for_it()
 

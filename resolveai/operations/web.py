@@ -3,7 +3,7 @@
 import gc
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
 from functools import partial
 from ipaddress import ip_address
@@ -43,8 +43,11 @@ def address(listener: socket.socket) -> str:
 
 
 @contextmanager
-def answering(listener: socket.socket) -> Iterator[None]:
-    """Answer requests in the background. On the way out, refuse new ones and finish those in hand."""
+def answering(listener: socket.socket, *, shared: bool = False) -> Iterator[None]:
+    """Answer requests in the background. On the way out, refuse new ones and finish those in hand.
+
+    `shared` says that other processes accept from the same socket.
+    """
     if is_private(listener):
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, listener.getsockname()[0]]
     else:
@@ -53,6 +56,8 @@ def answering(listener: socket.socket) -> Iterator[None]:
     warm_up()
     sockets: dict[int, Any] = {}
     server: Any = create_server(_application(), map=sockets, sockets=[listener], **settings.WAITRESS)
+    if shared:
+        server.accept = partial(_accept_in_turn, server.accept, server.active_channels)
     Thread(target=server.run, name="http", daemon=True).start()
     try:
         yield
@@ -74,6 +79,12 @@ def _application() -> WSGIApplication:
     """With a public address, `Host` is not read. Proxies pass on what they like, and Prometheus asks by IP address."""
     handler, host = WSGIHandler(), urlsplit(settings.PUBLIC_URL).netloc
     return (lambda environ, start: handler(environ | {"HTTP_HOST": host}, start)) if host else handler
+
+
+def _accept_in_turn(accept: Callable[[], object], connections: Sized) -> object:
+    """Let a process with fewer connections go first. Otherwise one takes them all, and exporters stay for hours."""
+    time.sleep(min(len(connections), 3) / 1000)
+    return accept()
 
 
 def _drain(server: Any) -> None:

@@ -20,12 +20,14 @@ from replay.tasks import stopping
 from resolveai.operations import broker
 from resolveai.operations.models import WorkerProcess
 from resolveai.operations.slots import Slot
+from runs.admission import is_receiving
 from runs.tasks import index_runs
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.5
 _POLL_SECONDS = 0.25
+_YIELD_SECONDS = 1
 _RETRY_SECONDS = 2
 _IDLE_EXIT_SECONDS = 3  # an idle slot looks up every 2 s, unless it is waiting for the broker to return
 
@@ -64,6 +66,7 @@ def _assemble(stop: Event) -> None:
     """It asks the database, since a task in memory would stay in the one process that received the spans."""
     while not stop.is_set():
         try:
+            _let_senders_go_first()
             close_old_connections()
             if assemble_next():
                 index_runs()
@@ -73,6 +76,13 @@ def _assemble(stop: Event) -> None:
             log.warning("Traces could not be assembled.", exc_info=True)
             stop.wait(_RETRY_SECONDS)
     connections.close_all()
+
+
+def _let_senders_go_first() -> None:
+    """Two threads of one process slow each other down, also while one of them holds the database's lock."""
+    deadline = time.monotonic() + _YIELD_SECONDS
+    while is_receiving() and time.monotonic() < deadline:
+        time.sleep(0.02)
 
 
 def _keep_time(name: str, slots: Mapping[Queue, int], running: list[Slot], stop: Event) -> None:
