@@ -6,7 +6,7 @@ from itertools import chain
 from django.db.models import Avg, QuerySet
 
 from contracts.prices import Price, dollars, spend_of
-from contracts.run import replay_obstacles
+from contracts.run import Effect, replay_obstacles
 from kernel.documents import View
 from kernel.errors import Invalid, NotFound
 from kernel.models import User
@@ -17,7 +17,7 @@ from replay.items.store import draft_item, freeze_items
 from replay.items.turns import turn_contract
 from replay.models import FrozenItem, Trial
 from runs.models import Agent, Payload, Revision, Run
-from runs.selectors import current, current_scenario_version, visible_runs
+from runs.selectors import current, current_scenario_version, tool_effects, visible_runs
 
 _AT_ONCE = 100
 
@@ -47,12 +47,12 @@ def passed_over(agent: Agent, user: User, count: int) -> str | None:
 
 def plan_of_runs(runs: Iterable[Run], revision: Revision, trials: int, turn: int | None = None) -> list[Planned]:
     """Runs are read a few at a time, and not kept."""
-    agent, hidden = revision.agent, []
+    agent, effects, hidden = revision.agent, tool_effects(revision.agent.name), []
 
     def drafts() -> Iterator[tuple[ItemSpec, tuple[()]]]:
         for run in runs:
             hidden.append(hasattr(run, "hidden"))
-            yield _draft(agent, run, turn), ()
+            yield _draft(agent, run, turn, effects), ()
 
     items = dict(zip(freeze_items(agent, drafts()), hidden, strict=True))
     return [Planned(item, revision, trials, held_out) for item, held_out in items.items()]
@@ -62,7 +62,7 @@ def _recorded(agent: Agent, user: User) -> QuerySet[Run]:
     return current(visible_runs(user)).filter(agent=agent, origin=Run.Origin.RECORDED).order_by("-started_at", "-pk")
 
 
-def _draft(agent: Agent, run: Run, turn: int | None) -> ItemSpec:
+def _draft(agent: Agent, run: Run, turn: int | None, effects: Mapping[str, Effect]) -> ItemSpec:
     """Judged by the run's scenario as it is now, if it has one."""
     if run.agent_id != agent.pk:
         raise Invalid("other_agent", f"The run {run.key!r} belongs to {run.agent.name!r}, not {agent.name!r}.")
@@ -73,7 +73,7 @@ def _draft(agent: Agent, run: Run, turn: int | None) -> ItemSpec:
     contract = version.truth.expect if version else None
     if contract and document and turn is not None:
         contract = turn_contract(document, contract, turn)
-    return draft_item(run, contract, turn=turn)
+    return draft_item(run, contract, turn=turn, effects=effects)
 
 
 class CostEstimate(View):

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from contracts.contract import Contract
-from contracts.run import RunDocument, replay_obstacles
+from contracts.run import Effect, RunDocument, replay_obstacles
 from kernel.errors import Refused
 from kernel.hashes import digest
 from kernel.ledger import take_turn
@@ -26,7 +26,12 @@ _AT_ONCE = 100
 
 
 def draft_item(
-    run: Run, contract: Contract | None, *, turn: int | None = None, customer: FactSheet | None = None
+    run: Run,
+    contract: Contract | None,
+    *,
+    turn: int | None = None,
+    customer: FactSheet | None = None,
+    effects: Mapping[str, Effect] | None = None,
 ) -> ItemSpec:
     """The whole run, or with `turn` one turn of it, or with `customer` a conversation that is played anew."""
     document = run.document
@@ -36,7 +41,7 @@ def draft_item(
     related = _related(run, document)
     repeats = [each for each in related if each.id != document.id and _start_alike(run, document, each)]
     neighbours = [] if run.task else related  # attempts at a task do not affect one another, so they form no timeline
-    effects = tool_effects(document.agent)
+    effects = tool_effects(document.agent) if effects is None else effects
     return draft(
         document,
         contract,

@@ -84,6 +84,7 @@ class Host:
         self._preloaded: set[str] = set()
         self._lock = threading.RLock()
         self._running: tuple[subprocess.Popen[bytes], Channel] | None = None
+        self._loading = False
         self._failure: str | None = None
         self._channels: set[Channel] = set()
         self._until_closed = ExitStack()
@@ -92,11 +93,29 @@ class Host:
     def usable(self) -> bool:
         return self._running is not None and self._failure is None
 
-    def start(self) -> str | None:
-        """Start it unless it runs, and return why that cannot be done."""
+    def launch(self) -> None:
+        """Start its process unless it runs, without waiting for the agent to load."""
         with self._lock:
-            if self._running is None and self._failure is None:
-                self._start()
+            if self._running is not None or self._failure is not None:
+                return
+            self.folders.make()
+            control = Channel(max(IMPORT_SECONDS, self._settings.timeout_seconds), self._settings.output_mb)
+            try:
+                self._running, self._loading = (self._spawn(control), control), True
+            except OSError as error:
+                control.close()
+                self._failure = f"The interpreter cannot be started: {error}. Correct `python` in resolveai.toml."
+            else:
+                self._channels.add(control)
+                with suppress(CutOff):  # `start` then finds that it never gets ready.
+                    control.send(self._setup())
+
+    def start(self) -> str | None:
+        """Have it ready to fork, and return why that cannot be done."""
+        with self._lock:
+            self.launch()
+            if self._running and self._loading:
+                self._await_agent(self._running[1])
             return self._failure
 
     @contextmanager
@@ -172,27 +191,23 @@ class Host:
                 self._stop()
                 return None
 
-    def _start(self) -> None:
-        self.folders.make()
-        control = Channel(max(IMPORT_SECONDS, self._settings.timeout_seconds), self._settings.output_mb)
-        self._channels.add(control)
+    def _await_agent(self, control: Channel) -> None:
+        control.reset_limits()
         try:
-            self._running = self._spawn(control), control
-            control.send(self._setup())
-            if not (ready := control.receive(Ready)).forkable and self._warm:
-                self._warm = False
-                self._stop()
-                self._start()
-            else:
-                self.folders.note_import(built=bool(self._launcher.command), shareable=ready.shareable)
-        except OSError as error:
-            control.close()
-            self._failure = f"The interpreter cannot be started: {error}. Correct `python` in resolveai.toml."
+            ready = control.receive(Ready)
         except (Gone, CutOff) as error:
             self._failure = self._failure or f"The agent could not be loaded. {error}\n{control.tail}"
             self._stop()
+            return
         finally:
+            self._loading = False
             self._channels.discard(control)
+        if self._warm and not ready.forkable:
+            self._warm = False
+            self._stop()
+            self.start()
+        else:
+            self.folders.note_import(built=bool(self._launcher.command), shareable=ready.shareable)
 
     def _spawn(self, control: Channel) -> subprocess.Popen[bytes]:
         descriptor, output = control.far_ends

@@ -46,17 +46,20 @@ def run_trials(queue: TrialQueue, settings: AgentSettings, stop: threading.Event
     stop = stop or threading.Event()
     pool = _TrialPool(queue, settings)
     playing: set[Future[Transcript]] = set()
-    wanted = settings.concurrency
+    wanted = slots = settings.concurrency
     try:
         while not stop.is_set() and (assignments := queue.lease(max(0, wanted - len(playing)))) is not None:
             playing.update(map(pool.start, assignments))
+            dry = len(playing) < wanted  # The queue has no more for now, so there is no hurry to ask it again.
             if not playing:
                 stop.wait(_ROUND_SECONDS / 5)
-            elif done := _gather(playing, keep=(settings.concurrency + wanted) // 2):
+            elif done := _gather(playing, keep=slots if dry else (slots + wanted) // 2):
                 playing -= done
                 transcripts = [future.result() for future in done]
+                wanted = slots + _ahead(transcripts, slots)
+                if len(playing) < slots and not dry:  # Or a slot would stand idle while these are judged.
+                    playing.update(map(pool.start, queue.lease(wanted - len(playing)) or ()))
                 queue.submit(transcripts)
-                wanted = settings.concurrency + _ahead(transcripts, settings.concurrency)
     finally:
         pool.close(abort=not all(future.done() for future in playing))
 

@@ -85,9 +85,9 @@ def take(settings: AgentSettings, program: Program) -> Hosts:
 
 
 def warm_up(settings: AgentSettings, program: Program) -> None:
-    """Start the agent in the background, for a batch that is about to be planned."""
+    """Have the agent load in its own process, for a batch that is about to be planned."""
     hosts = Hosts(settings, program)
-    threading.Thread(target=hosts.first.start, daemon=True).start()
+    hosts.first.launch()
     _hold(hosts)
 
 

@@ -59,6 +59,21 @@ recorded = KitaruAgent(agent, **ids)
 for message in sys.argv[1:] or ["replaced by the replay"]:
     recorded.run_sync(message)
 """
+FORKS = f"""{AGENT}
+import asyncio, gc, os, sys
+
+asyncio.run(agent.run("so that all which is built on first use is there"))
+asyncio.set_event_loop_policy(None)
+gc.freeze()
+for number, message in enumerate(sys.argv[1:]):
+    if number >= 2:
+        assert os.wait()[1] == 0
+    if not os.fork():
+        agent.run_sync(message)
+        os._exit(0)
+os.wait(), os.wait()
+os._exit(0)
+"""
 BARE = """
 import time
 import resolveai_sdk as resolveai
@@ -158,6 +173,15 @@ def kitaru(folder, programs, database, runs):
         return seconds
 
 
+def forks(python, runs):
+    """Seconds for the least that a process for each trial takes: no sandbox, no tools served, nothing stored."""
+    began = time.perf_counter()
+    subprocess.run(
+        [python, "-c", f"import gc; gc.disable(){FORKS}", *orders(runs)], check=True, stderr=subprocess.DEVNULL
+    )
+    return time.perf_counter() - began
+
+
 def install(folder):
     if not (folder / "bin/kitaru").exists():
         subprocess.run([sys.executable, "-m", "uv", "venv", "-q", "--clear", folder], check=True)
@@ -210,7 +234,7 @@ def requests(runs):
 
 def beside_kitaru(folder, options):
     # Kitaru's packages are compiled as they are installed, so ours must be too.
-    packages = [sysconfig.get_path("purelib"), "resolveai", "runs", "investigations", "datasets", "releases", "sdk"]
+    packages = [sysconfig.get_path("purelib"), "sdk", *(each.parent for each in ROOT.glob("*/__init__.py"))]
     subprocess.run([sys.executable, "-m", "compileall", "-qq", *packages], cwd=ROOT, check=False)
     python, runs = install(options.peers / "kitaru") / "bin/python", options.runs
     with PostgreSQL() as database:
@@ -218,6 +242,7 @@ def beside_kitaru(folder, options):
         command = sorted(ours.replay()[0] for _ in range(3))[1]
         cold, warm = ours.deployment.call("tests.benchmarks.replay:requests", runs)
         rows = {
+            "The limit: importing the agent, and a fork for each run": sorted(forks(python, runs) for _ in range(3))[1],
             "ResolveAI, revision already warm": warm,
             "ResolveAI, request to verdicts": cold,
             "ResolveAI, the whole command": command,

@@ -10,8 +10,7 @@ from urllib.parse import quote, urlsplit
 
 from contracts.revision import MODEL_SWAP
 from kernel.documents import Json
-from replay.runner.gateway import upstream
-from replay.runner.gateway.server import HttpRequest, HttpResponse
+from replay.runner.gateway.server import HttpRequest, HttpResponse, Progress
 from replay.runner.transcript import ModelAnswer
 from resolveai_sdk.providers.dialects import is_inference
 from resolveai_sdk.providers.replies import Reply, is_providers_fault, stated_failure
@@ -89,7 +88,7 @@ class Provider:
         return next(iter(self._failures.values()), None)
 
     def ask(
-        self, http: HttpRequest, request: Request, relay: upstream.Progress | None = None
+        self, http: HttpRequest, request: Request, relay: Progress | None = None
     ) -> tuple[HttpResponse, Reply, dict[str, Json]]:
         """The response, what it says, and its `provider` step."""
         http, request = self._swapped(http, request)
@@ -116,12 +115,15 @@ class Provider:
 
     def _vocabulary(self, http: HttpRequest) -> HttpResponse:
         """A trial cannot add to tiktoken's cache, so the worker fetches each file once for all of them."""
-        response = _vocabularies.get(http.url) or upstream.send(http, self.environment, self._seconds)
+        response = _vocabularies.get(http.url) or self._send(http)[0]
         return _vocabularies.setdefault(http.url, response) if response.status == 200 else response
 
-    def _send(self, http: HttpRequest, relay: upstream.Progress | None = None) -> tuple[HttpResponse, float, bool]:
+    def _send(self, http: HttpRequest, relay: Progress | None = None) -> tuple[HttpResponse, float, bool]:
         if taken := self.answers.take(http):
             return *taken, True
+        # Imported late: every command loads the runner, and httpx would be a tenth of its start.
+        from replay.runner.gateway import upstream
+
         began = time.perf_counter()
         return upstream.send(http, self.environment, self._seconds, relay), milliseconds_since(began), False
 

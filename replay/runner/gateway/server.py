@@ -67,6 +67,8 @@ class Refusal(Halt):
     """The gateway itself will not let it through, which is a miss."""
 
 
+Progress: TypeAlias = Callable[[HttpResponse], None]
+"""Is shown a streamed response each time that it has grown."""
 Responder: TypeAlias = Callable[[HttpRequest, Client], HttpResponse]
 
 

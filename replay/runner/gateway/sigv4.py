@@ -5,9 +5,11 @@ import hmac
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-import httpx
+if TYPE_CHECKING:
+    import httpx
 
 _SIGNED = re.compile(r"AWS4-HMAC-SHA256 Credential=(?P<key>[^/]+)/\d+/(?P<scope>[^,]+)")
 
@@ -20,7 +22,7 @@ def lacks_key(headers: Mapping[str, str], environment: Mapping[str, str]) -> boo
     )
 
 
-def renew(request: httpx.Request, environment: Mapping[str, str]) -> None:
+def renew(request: "httpx.Request", environment: Mapping[str, str]) -> None:
     """Sign it again, if the agent signed it and with the same key."""
     signed = _SIGNED.match(request.headers.get("authorization", ""))
     if not signed or lacks_key(request.headers, environment):

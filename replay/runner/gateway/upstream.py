@@ -2,20 +2,16 @@
 
 import functools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import closing
-from typing import TypeAlias
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import httpx
 
 from replay.runner.gateway import sigv4
-from replay.runner.gateway.server import HttpRequest, HttpResponse, error_response
+from replay.runner.gateway.server import HttpRequest, HttpResponse, Progress, error_response
 from resolveai_sdk.providers.routes import HEADER
-
-Progress: TypeAlias = Callable[[HttpResponse], None]
-"""Is shown a streamed response each time that it has grown."""
 
 _STREAM = re.compile(r"event-?stream|ndjson")
 _OF_ONE_HOP = {

@@ -243,10 +243,11 @@ def _holds_files() -> bool:
 
 
 def _build_deferred() -> None:
-    """pydantic-ai builds its message schema on first use, which takes longer than the rest of a trial."""
+    """pydantic-ai builds its message schema and its graph's types on first use, which each trial would do again."""
     if messages := sys.modules.get("pydantic_ai.messages"):
         with suppress(Exception):
             messages.ModelMessagesTypeAdapter.dump_python([])
+            sys.modules["pydantic_ai._agent_graph"].build_agent_graph(None, object, str)
 
 
 def _kill(pid: int) -> None:

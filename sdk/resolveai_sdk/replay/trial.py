@@ -150,7 +150,7 @@ def play(channel: Channel, sandbox: Sandbox, entry_point: Callable[[], Any], job
     channel.send(Started({name: call.effect for name, call in declarations.items()}))
     if job.needs_history and not takes_history(entry):
         player.refuse("This turn follows others. Give the entry point a `history` or `messages` parameter.")
-    known = set(sys.modules)
+    known = len(sys.modules)  # Not their names: touching each would copy hundreds of the warm process's pages.
     while turn := channel.receive():
         before = memory.Memory(sandbox.notes.scratch) if job.compared else None
         run = run_once(entry, turn_input(entry, turn.input, turn.history), name=job.agent)
@@ -158,7 +158,7 @@ def play(channel: Channel, sandbox: Sandbox, entry_point: Callable[[], Any], job
             sandbox.notes.write(os.getpid(), "outside", memory.NAME)
         for stop in (*player.stops, *player.take_stops()):
             channel.send(stop)
-        imported = [name for name in tuple(sys.modules) if name not in known]
+        imported = list(sys.modules)[known:] if len(sys.modules) > known else []
         channel.send(Finished(run, imported, hooks.present, player.coverage.take()))
 
 
