@@ -3,8 +3,7 @@
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -101,13 +100,13 @@ def around(owner: object, name: str, *, always: bool = False) -> Callable[[Funct
 
         def patched(*args: Any, **kwargs: Any) -> Any:
             if always or player() or current().run:
-                with _shielded(original) as watched:
+                with _Shielded(original) as watched:
                     return adapter(watched, *args, **kwargs)
             return original(*args, **kwargs)
 
         async def patched_async(*args: Any, **kwargs: Any) -> Any:
             if always or player() or current().run:
-                with _shielded(original) as watched:
+                with _Shielded(original) as watched:
                     return await adapter(watched, *args, **kwargs)
             return await original(*args, **kwargs)
 
@@ -124,21 +123,24 @@ def _warn_of_version(what: str, error: Exception) -> str:
     return reason
 
 
-@contextmanager
-def _shielded(original: Function) -> Iterator[Function]:
-    """An adapter that trips over a changed library before calling it costs the recording, and not the agent."""
-    reached = False
+class _Shielded:
+    """The original, for one call. An adapter that trips before calling it costs the recording, and not the agent."""
 
-    def watched(*args: Any, **kwargs: Any) -> Any:
-        nonlocal reached
-        reached = True
-        return original(*args, **kwargs)
+    _reached = False
 
-    vars(watched)["__wrapped__"] = original
-    try:
-        yield watched
-    except Exception as error:
+    def __init__(self, original: Function) -> None:
+        self.__wrapped__ = original
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        self._reached = True
+        return self.__wrapped__(*args, **kwargs)
+
+    def __enter__(self) -> Function:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         # In a replay, and under an injected fault, an error in place of the call is meant.
-        if reached or player() or planned.get():
-            raise
-        unreplayable(_warn_of_version(original.__module__, error))
+        if self._reached or not isinstance(error, Exception) or player() or planned.get():
+            return False
+        unreplayable(_warn_of_version(self.__wrapped__.__module__, error))
+        return True

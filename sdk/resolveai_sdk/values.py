@@ -59,11 +59,12 @@ class Copy:
         try:
             if type(value) in (dict, list):
                 return self._parts(value, path)
-            if kind := next((kind for kind in BY_NAME if isinstance(value, kind)), None):
-                self.types.append([list(path), NAMED + class_name(kind)])
-                self.unusual.append(kind.__name__)
-                return vars(value)["name"]
-            copied = self._parts(_simplify(value), path)
+            for kind in BY_NAME:
+                if isinstance(value, kind):
+                    self.types.append([list(path), NAMED + class_name(kind)])
+                    self.unusual.append(kind.__name__)
+                    return vars(value)["name"]
+            copied = simple if type(simple := _simplify(value)) in _SCALARS else self._parts(simple, path)
             self._note_class(value, path)
             return copied
         except Exception:
@@ -73,11 +74,11 @@ class Copy:
 
     def _parts(self, value: Json, path: Path) -> Json:
         if isinstance(value, dict):
-            items = list(value.items())
-            keys = {str(plain(key)): key for key, _ in items if type(key) is not str}
-            if keys:
-                items = [(key if type(key) is str else str(plain(key)), item) for key, item in items]
-            copied = {key: item if type(item) in _SCALARS else self._copy(item, (*path, key)) for key, item in items}
+            items, copied, keys = list(value.items()), {}, {}
+            for key, item in items:
+                if type(name := key) is not str:
+                    keys[name := str(plain(key))] = key
+                copied[name] = item if type(item) in _SCALARS else self._copy(item, (*path, name))
             if len(copied) < len(items):
                 self.lost.append("dict with two keys that are spelt alike")
             elif keys:
@@ -98,14 +99,13 @@ class Copy:
         self.types.append([list(path), class_name(kind)])
         if not _always_comes_back(kind):
             self.unusual.append(kind.__name__)
-        if _is_model(kind) and (
-            unset := [name for name in field_names(kind) or () if name not in value.model_fields_set]
-        ):
+        is_model = _is_model(kind)
+        if is_model and (unset := [name for name in field_names(kind) or () if name not in value.model_fields_set]):
             self.types.append([list(path), UNSET + " ".join(unset)])
         for name, part in _attributes(value).items():
             copy = Copy(part, self._enclosing)
             # A private handle, such as an ORM's session, is no part of the value.
-            if not (copy.lost and name.startswith("_") and not _is_model(kind)):
+            if not (copy.lost and name.startswith("_") and not is_model):
                 self._note(path, "attribute", name, copy)
 
     def _note(self, path: Path, what: str, name: str, copy: "Copy") -> None:

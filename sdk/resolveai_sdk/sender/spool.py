@@ -143,7 +143,7 @@ class Spool:
 
 
 def encode(run: Document) -> bytes:
-    return json.dumps(run, separators=(",", ":")).encode()
+    return json.dumps(run, separators=(",", ":"), check_circular=False).encode()
 
 
 def _close_inherited() -> None:
