@@ -209,13 +209,16 @@ class IndexEntry(models.Model):
         POSITIVE = "positive"
 
     run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="index_entry")
-    cost = models.FloatField(null=True, db_index=True, help_text="Null if it called no model, or one with no price.")
+    cost = models.FloatField(null=True, help_text="Null if it called no model, or one with no price.")
     feedback = models.CharField(max_length=8, blank=True, choices=Feedback)
     tallied = models.BooleanField()
 
     class Meta:
         default_permissions = ()
-        indexes = [models.Index(fields=["feedback"], name="entry_by_feedback", condition=models.Q(feedback__gt=""))]
+        indexes = [
+            models.Index(fields=["cost", "run"], name="entry_by_cost"),
+            models.Index(fields=["feedback", "run"], name="entry_by_feedback", condition=models.Q(feedback__gt="")),
+        ]
 
 
 class Tally(models.Model):

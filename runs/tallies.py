@@ -45,7 +45,7 @@ def summed(groups: QuerySet[Tally, Any]) -> list[tuple[tuple[Any, ...], Sums]]:
     """Given tallies' `values_list` of the fields to group by, each group's values and its sums."""
     join = "string_agg" if connection.vendor == "postgresql" else "group_concat"
     histograms = Aggregate("durations", Value(" "), function=join, output_field=TextField())
-    rows, width = groups.annotate(*map(Sum, Sums._fields[:-1]), histograms=histograms), len(Sums._fields)
+    rows, width = groups.annotate(*(Sum(name) for name in Sums._fields[:-1]), histograms=histograms), len(Sums._fields)
     return [(row[:-width], Sums._make([*row[-width:-1], read_histograms(row[-1])])) for row in rows]
 
 

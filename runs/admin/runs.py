@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any, get_args
 
 from django.contrib import admin
@@ -29,9 +30,13 @@ from runs.admin.checks import checks_panel
 from runs.admin.contracts import scenario_link
 from runs.admin.conversation import Story, conversation, durations, opening, side_by_side
 from runs.models import Payload, Run
-from runs.search.filters import ALL, FEW, RunFilter, narrowed, unindexed
+from runs.search.backends import backend
+from runs.search.filters import ALL, RunFilter, narrowed, unindexed
 from runs.selectors import current, findings_of, production, visible_runs
 from runs.summaries import cost_of
+
+REAL = "real"
+"""The choice of origin that leaves the runs that Home counts."""
 
 _OTHERS_SHOWN = 20
 _OPENED_STEPS = 200
@@ -65,7 +70,9 @@ class RunPages(Pages[Run]):
 
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("verdict", _("Verdict"), get_args(Verdict))
-        yield one_of("origin", _("Origin"), Run.Origin.values, default=Run.Origin.RECORDED)
+        origins = one_of("origin", _("Origin"), Run.Origin.values).choices
+        real = _("Recorded, with no injected fault"), Q(origin=Run.Origin.RECORDED, fault_injected=False)
+        yield Filter("origin", _("Origin"), {**origins, REAL: real}, Run.Origin.RECORDED)
         kept = {"yes": (_("Yes"), Q(kept_rules=True)), "no": (_("No"), Q(kept_rules=False))}
         yield Filter("kept_rules", _("Kept the rules"), kept)
         kinds = {"any": _("Any"), "negative": _("Negative"), "positive": _("Positive")}
@@ -74,13 +81,15 @@ class RunPages(Pages[Run]):
     def searched(self, request: HttpRequest, text: str) -> QuerySet[Run]:
         wanted, visible = _wanted(request), self.get_queryset(request)
         unindexed(wanted)
+        visible = visible.filter(fault_injected=False) if request.GET.get("origin") == REAL else visible
         newest = ALL if request.GET.get("format") == "csv" else PAGE_SIZE * (number_in(request.GET, "page") or 1) + 1
         found = narrowed(current(visible), wanted, newest)
         # What is typed may as well be an id: a whole one, or the start of one that is no plain word.
         for name in ("case", "id") if 0 < len(text) <= 200 else ():
             named = narrowed(visible, replace(wanted, q=None, **{name: text}), newest)
             if (named.filter(key=text) if name == "id" and (text.isalpha() or len(text) < 4) else named).exists():
-                return visible.filter(pk__in=[*_newest(named), *_newest(found)])
+                keys = (each.order_by("-pk").values_list("pk", flat=True)[:newest] for each in (named, found))
+                return visible.filter(backend().keyed([*chain(*keys)]))
         return found
 
     def list_context(self, request: HttpRequest, rows: QuerySet[Run]) -> dict[str, Any]:
@@ -142,16 +151,12 @@ def _wanted(request: HttpRequest) -> RunFilter:
     """Times are in the reader's zone."""
     names = ("q", "agent", "verdict", "feedback", *_TYPED)
     given: dict[str, Any] = {name: request.GET.get(name, "").strip()[:400] for name in names}
-    given["origin"] = request.GET.get("origin", Run.Origin.RECORDED.value)
+    given["origin"] = request.GET.get("origin", REAL).replace(REAL, Run.Origin.RECORDED)
     given["kept_rules"] = {"yes": "true", "no": "false"}.get(request.GET.get("kept_rules", ""))
     for name in ("since", "until"):
         with suppress(ValueError, OverflowError):
             given[name] = timezone.make_aware(datetime.fromisoformat(given[name])).astimezone(UTC)
     return parse({name: value for name, value in given.items() if value}, RunFilter, strict=False)
-
-
-def _newest(runs: QuerySet[Run]) -> list[int]:
-    return list(runs.order_by("-pk").values_list("pk", flat=True)[:FEW])
 
 
 def related_runs(run: Run, user: User, *, around: int | None) -> Iterable[Panel]:

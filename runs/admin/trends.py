@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import Max, QuerySet
+from django.db.models import Case, Max, Min, QuerySet, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -20,7 +20,7 @@ from kernel.console.charts import line_chart
 from kernel.console.home import Figure, Focus, on_home
 from kernel.console.panels import Notice, Panel, Row, Table
 from kernel.console.responses import list_url
-from runs.admin.runs import still_indexing
+from runs.admin.runs import REAL, still_indexing
 from runs.durations import percentile
 from runs.models import Agent, Revision, Run, Tally
 from runs.search.index import catch_up
@@ -65,20 +65,23 @@ class Traffic:
         self.since, self.until = newest - timedelta(days=focus.days, hours=-1), newest + timedelta(hours=1)
         period = kept.filter(hour__gte=self.since, hour__lt=self.until)
         self.whole, self.of_models = period.filter(model=ALL_MODELS), period.exclude(model=ALL_MODELS)
-        self._list, self._query = list_url(Run), focus.query
+        self._list, self._query = list_url(Run), {**focus.query, "origin": REAL}
 
     def url(self, since: datetime | None = None, until: datetime | None = None, /, **filters: object) -> str:
+        """Empty for the runs that lack a name, since no filter leaves only those."""
+        if "" in filters.values():
+            return ""
         ends = {"since": max(since or self.since, self.since), "until": min(until or self.until, self.until)}
         times = {name: f"{timezone.localtime(end):%Y-%m-%dT%H:%M}" for name, end in ends.items()}
         return f"{self._list}?{urlencode(self._query | times | filters)}"
 
     def cells(self, sums: Sums, **filters: object) -> Row:
         """Each opens the runs behind it."""
-        values = ((each, each.of(sums)) for each in _measures())
-        return {
-            each.label: None if value is None else Link(each.shown(value), self.url(**filters, **each.filters))
-            for each, value in values
-        }
+        row: dict[str, object] = {}
+        for each in _measures():
+            value, url = each.of(sums), self.url(**filters, **each.filters)
+            row[each.label] = None if value is None else Link(each.shown(value), url) if url else each.shown(value)
+        return row
 
 
 def _measures() -> list[Measure]:
@@ -126,21 +129,21 @@ def _charts(traffic: Traffic, split: str) -> Iterable[Panel]:
     """With a line for each of the busiest revisions or models, or one for all."""
     tallies = traffic.of_models if split == "model" else traffic.whole
     field = "revision__name" if split == "revision" else "model"
-    hours = summed(tallies.values_list("hour", field))
-    if not hours:
+    ends = tallies.aggregate(Min("hour"), Max("hour"))
+    if None in ends.values():
         return
-    starts, length, places = _periods([hour for (hour, _name), _sums in hours])
-    lines: dict[str, list[list[Sums]]] = defaultdict(lambda: [[] for _start in starts])
-    for place, ((_hour, name), sums) in zip(places, hours, strict=True):
-        lines[name or ""][place].append(sums)
-    totals = {name: [Sums.total(each) for each in periods] for name, periods in lines.items()}
+    starts, length, _places = _periods([*ends.values()])
+    place = Case(*(When(hour__lt=start + length, then=place) for place, start in enumerate(starts)))
+    totals: dict[str, list[Sums]] = defaultdict(lambda: [Sums()] * len(starts))
+    for (at, name), sums in summed(tallies.annotate(place=place).values_list("place", field)):
+        totals[name or ""][at] = sums
     busiest = sorted(totals, key=lambda name: -sum(each.runs for each in totals[name]))[:_MAX_LINES]
     bars = [] if split else [each.runs for each in totals[""]]
     dates = " – ".join(f"{timezone.localtime(each):%Y-%m-%d}" for each in (starts[0], traffic.until - _PERIODS[0]))
     for measure in _measures():
         named = {name or (_("Not named") if split else measure.label): name for name in busiest}
         series = {label: [measure.of(each) for each in totals[name]] for label, name in named.items()}
-        filters = {label: {**measure.filters, **({split: name} if name else {})} for label, name in named.items()}
+        filters = {label: {**measure.filters, **({split: name} if split else {})} for label, name in named.items()}
         if len(starts) > 1 and any(value is not None for values in series.values() for value in values):
             links = {label: [traffic.url(at, at + length, **each) for at in starts] for label, each in filters.items()}
             labels = _labels(starts, length)

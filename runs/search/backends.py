@@ -58,7 +58,7 @@ class PostgreSQL:
         # The list of pending rows is read through for each block, so it is kept to a quarter of its usual length.
         "CREATE INDEX IF NOT EXISTS runs_search_terms ON runs_search USING gin (terms)"
         " WITH (gin_pending_list_limit = 1024)",
-        "CREATE INDEX IF NOT EXISTS runs_search_keys ON runs_run (key varchar_pattern_ops)",
+        "CREATE INDEX IF NOT EXISTS runs_search_keys ON runs_run (key varchar_pattern_ops, id)",
     )
     clear = "DELETE FROM runs_search"
 

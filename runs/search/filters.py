@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from django.db.models import F, Max, Min, Q, QuerySet
+from django.db.models import Exists, F, Max, Min, Model, OuterRef, Q, QuerySet
 from msgspec import Meta
 
 from contracts.findings import Verdict
@@ -19,10 +19,8 @@ from runs.search.terms import FACTS, fact_term, query_terms
 from runs.selectors import current, of_customer, spellings, visible_runs
 
 ALL = 2**62
-FEW = 2_000
+FEW = 10_000
 """Up to this many runs are fetched by their keys. More are dense enough to be met by walking back from the newest."""
-
-_MOST_ASKED = 20_000
 
 Dollars = Annotated[float, Meta(ge=0, le=1e9)]
 
@@ -67,21 +65,20 @@ def narrowed(runs: QuerySet[Run], wanted: RunFilter, newest: int = ALL, before: 
     runs = runs.filter(**{name: value for name, value in plain.items() if value is not None})
     if wanted.agent:
         runs = runs.filter(agent__in=list(Agent.objects.filter(name=wanted.agent)))
-    few = None
-    for condition in _conditions(wanted):
-        # Asked for the newest of a few runs, a planner would walk through all.
-        keys = list(Run.objects.filter(condition).values_list("pk", flat=True)[:FEW])
-        if len(keys) < FEW:
-            few, condition = keys, backend().keyed(keys)
-        runs = runs.filter(condition)
-    if few is None and (period := _period(wanted)):
-        # The runs of a period lie together. Adding 0 keeps the planner on the time's index.
-        ends = Run.objects.filter(period).aggregate(first=Min(F("pk") + 0), last=Max(F("pk") + 0))
-        first, last = ends["first"], min(last, ends["last"])
-        runs = runs.filter(pk__range=(first, last))
+    few, ends = None, None
+    for model, condition in _conditions(wanted):
+        # Asked for the newest runs that meet it, a planner would walk through all. So it is told where they are.
+        rows = model._default_manager.filter(condition)
+        if len(keys := list(rows.values_list("pk", flat=True)[:FEW])) < FEW:
+            runs, few = runs.filter(backend().keyed(keys)), keys
+            continue
+        runs = runs.filter(condition if model is Run else Exists(rows.filter(pk=OuterRef("pk"))))
+        if few is None and ends is None:
+            ends = rows.aggregate(first=Min(F("pk") + 0), last=Max(F("pk") + 0))  # 0 keeps it off the keys' index
+            first, last = ends["first"], min(last, ends["last"])
     terms = _terms(wanted)
     if terms is None:
-        return runs
+        return runs if few is not None else runs.filter(pk__range=(first, last))
     if not terms or few == []:
         return runs.none()
     keys = backend().among(terms, few) if few else _newest_holding(runs, terms, first, last, newest)
@@ -89,38 +86,40 @@ def narrowed(runs: QuerySet[Run], wanted: RunFilter, newest: int = ALL, before: 
 
 
 def _newest_holding(runs: QuerySet[Run], terms: set[str], first: int, last: int, newest: int) -> list[int]:
-    """The index gives keys from the highest down, more each time, until enough of them pass the other filters."""
+    """The index gives keys from the highest down, until enough of them pass the other filters."""
     found: list[int] = []
-    asked = min(2 * newest, _MOST_ASKED)
+    asked = min(2 * newest, FEW)
     while len(found) < newest and (keys := backend().newest(terms, first, last, asked)):
         found += runs.filter(backend().keyed(keys), pk__range=(keys[-1], keys[0])).values_list("pk", flat=True)
         if len(keys) < asked:
             break
-        last, asked = keys[-1] - 1, min(4 * asked, _MOST_ASKED)
-    return found
+        last, asked = keys[-1] - 1, FEW + FEW // 2
+    return sorted(found)[-newest:]
 
 
-def _conditions(wanted: RunFilter) -> Iterator[Q]:
-    """Those with an index of their own. Names are looked up first: through a join, PostgreSQL walks every run."""
-    if wanted.revision:
-        yield Q(revision__in=list(Revision.objects.filter(name=wanted.revision)))
+def _conditions(wanted: RunFilter) -> Iterator[tuple[type[Model], Q]]:
+    """Those with an index of their own, and first those whose runs lie closest together.
+
+    Names are looked up beforehand: through a join, PostgreSQL walks every run.
+    """
     if wanted.case:
         cases = Case.objects.filter(agent__in=list(Agent.objects.only("pk")), key__in=spellings(wanted.case))
-        yield Q(case__in=list(cases))
+        yield Run, Q(case__in=list(cases))
     if wanted.customer:
-        yield of_customer(wanted.customer)
+        yield Run, of_customer(wanted.customer)
+    ends = {"started_at__gte": wanted.since, "started_at__lt": wanted.until}
+    if period := {name: end.replace(tzinfo=end.tzinfo or UTC) for name, end in ends.items() if end}:
+        yield Run, Q(**period)
+    if wanted.revision:
+        yield Run, Q(revision__in=list(Revision.objects.filter(name=wanted.revision)))
     if wanted.id:
-        yield backend().starting(printable(wanted.id))
+        yield Run, backend().starting(printable(wanted.id))
     if wanted.feedback:
         kinds = IndexEntry.Feedback.values if wanted.feedback == "any" else [wanted.feedback]
-        yield Q(index_entry__feedback__gt="", index_entry__feedback__in=kinds)
-    costs = {"index_entry__cost__gte": wanted.min_cost, "index_entry__cost__lte": wanted.max_cost}
-    yield from filter(None, [Q(**{name: cost for name, cost in costs.items() if cost is not None}), _period(wanted)])
-
-
-def _period(wanted: RunFilter) -> Q:
-    ends = {"started_at__gte": wanted.since, "started_at__lt": wanted.until}
-    return Q(**{name: end.replace(tzinfo=end.tzinfo or UTC) for name, end in ends.items() if end})
+        yield IndexEntry, Q(feedback__gt="", feedback__in=kinds)
+    costs = {"cost__gte": wanted.min_cost, "cost__lte": wanted.max_cost}
+    if given := {name: cost for name, cost in costs.items() if cost is not None}:
+        yield IndexEntry, Q(**given)
 
 
 def _terms(wanted: RunFilter) -> set[str] | None:

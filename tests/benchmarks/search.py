@@ -20,7 +20,7 @@ APART = "even odd", "w0 w1 even odd", "early", "early late", "w0 early"
 FILTERS = (
     *("customer=u-7", "case=case-500", "id=a", "id=ab", "id=abc", "tool=tool_3&model=model-1", "agent=billing"),
     *("revision=v0", "verdict=fail", "verdict=fail&revision=v3", "origin=replay", "kept_rules=true", "before=5000"),
-    *("min_cost=0", "min_cost=0.012", "min_cost=0.013", "min_cost=0.02", "feedback=negative"),
+    *("min_cost=0", "min_cost=0.009", "min_cost=0.0093", "min_cost=0.02", "feedback=negative"),
     *("since={1}", "since={60}", "since={61}&until={60}", "until={60}", "until={1}"),
 )
 
@@ -38,6 +38,7 @@ def addresses():
     yield from (f"/api/v1/runs/?{query}" for query in queries)
     yield from (f"/admin/runs/run/?q={words}" for words in ("w0", "w0&page=20", "w40000", "case-500", *APART))
     yield from (f"/admin/runs/run/?q=w0&{each}" for each in ("verdict=fail", "agent=billing", f"since={days_ago[30]}"))
+    yield from (f"/admin/runs/run/?min_cost=0&since={days_ago[days]}&until={days_ago[0]}" for days in (30, 89))
     yield from ("/admin/", "/admin/?days=90", "/admin/?days=90&by=model", url_of(Case.objects.first()))
 
 

@@ -74,8 +74,14 @@ def index(count, random):
     uniform = "1 - random()" if connection.vendor == "postgresql" else "(1 + abs(random() % 1000000)) / 1e6"
     feedback = f"CASE WHEN n % 100 = 0 THEN '{IndexEntry.Feedback.NEGATIVE}' ELSE '' END"
     copy(IndexEntry.objects.create(run_id=1, tallied=True), count - 1, cost=f"-ln({uniform}) / 500", feedback=feedback)
-    tallies, spend = Tallies(), Spend(calls=1, tokens=900, cost=0.002)
-    for run in Run.objects.extra(where=[f"id %% {TALLIED} = 0"]).iterator(2000):
-        tallies.add(run, {ALL_MODELS: spend, f"model-{run.pk % 3}": spend})
-    with transaction.atomic():
+    tally(count)
+
+
+@transaction.atomic
+def tally(count):
+    spend = Spend(calls=1, tokens=900, cost=0.002)
+    for start in range(0, count, 1000):
+        tallies = Tallies()
+        for run in Run.objects.filter(pk__in=range(start, start + 1000, TALLIED)):
+            tallies.add(run, {ALL_MODELS: spend, f"model-{run.pk % 3}": spend})
         tallies.save()
