@@ -49,7 +49,7 @@ _BODY_BYTES = 2**20
 
 class Server:
     def __init__(self, url: str, token: str) -> None:
-        self._url = url.strip().rstrip("/").removesuffix("/api/v1").removesuffix("/admin")
+        self.url = url.strip().rstrip("/").removesuffix("/api/v1").removesuffix("/admin")
         self._client = httpx.Client(headers={"Authorization": f"Bearer {token.strip()}"}, timeout=120)
 
     def call(self, path: str, returns: type[T], body: object = None, **query: str) -> T:
@@ -64,17 +64,17 @@ class Server:
     def _call(self, path: str, returns: type[T], body: object, query: dict[str, str]) -> T:
         method, content = ("GET", None) if body is None else ("POST", dumps(body))
         try:
-            response = self._client.request(method, f"{self._url}/api/v1/{path}", params=query, content=content)
+            response = self._client.request(method, f"{self.url}/api/v1/{path}", params=query, content=content)
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError):
             raise Invalid("invalid_server", "--server must be an http(s) URL, and the token one line.") from None
         except httpx.TransportError as error:
-            raise _Away("server_unreachable", f"{self._url} does not answer: {error}.") from None
+            raise _Away("server_unreachable", f"{self.url} does not answer: {error}.") from None
         if response.is_success:
             return parse(loads(response.content or b"null"), returns)
         refusal = _Away if response.status_code in _WORTH_RETRYING else Problem
         if "problem+json" in response.headers.get("content-type", ""):
             raise refusal(response.json()["code"], response.json()["detail"])
-        raise refusal("server_error", f"{self._url} answered with HTTP {response.status_code}.")
+        raise refusal("server_error", f"{self.url} answered with HTTP {response.status_code}.")
 
 
 class _Away(Problem):

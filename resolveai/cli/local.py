@@ -39,5 +39,5 @@ def note_unknown_agents(names: Iterable[str], operator: User) -> None:
             notes.print(f"Note: {unknown.message}")
 
 
-def note_link(model: type[Model], number: int | None = None) -> None:
-    notes.print(f"In the console: {console_link(model, number)}")
+def note_link(model: type[Model], number: int | None = None, server: str = "") -> None:
+    notes.print(f"In the console: {console_link(model, number, server)}")

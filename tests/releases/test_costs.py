@@ -8,6 +8,7 @@ from datasets.services.uploads import propose_written
 from datasets.written_items import WrittenItem
 from investigations.services.candidates import approve_candidates
 from kernel.accounts import create_token
+from kernel.console.responses import url_of
 from kernel.documents import parse
 from releases.gate.policy import GatePolicy
 from releases.models import ReleaseCandidate
@@ -94,8 +95,10 @@ def test_a_ci_job_reuses_answers_estimates_and_keeps_to_a_cap_at_its_own_prices(
     report, capped = calls("'Help!'", *job, "--max-cost", "40", expect=2)
     assert ("under a cap of $40.00" in report, 0 < capped < 4) == (True, True)
     assert calls("'Help!'", *job)[1] == 10 - capped
+    monkeypatch.setattr("resolveai.cli.local.notes.print", (noted := []).append)
     report, made = calls("'Help' + '.'", *job)
     assert (made, "5 model answers" in report) == (0, True)
+    assert f"{live_server.url}{url_of(ReleaseCandidate.objects.latest('pk'))}" in noted[-1]
     assert set(Trial.objects.values_list("batch__venue", flat=True)) == {"remote"}
 
 

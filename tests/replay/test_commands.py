@@ -60,6 +60,7 @@ def test_recorded_runs_replay_after_init_with_no_scenario(folder, cli):
     CliRunner().invoke(init)
     printed = cli("replay", "--agent", "support", "--last", 5, "--trials", 2, "--json")
     assert "lacking. A tool was not seen." in " ".join(printed.stderr.split())
+    assert f"/admin/replay/batch/{json.loads(printed.stdout)['batch']}/change/" in printed.stderr
     trials = json.loads(printed.stdout)["trials"]
     assert [(trial["verdict"], len(trial["misses"])) for trial in trials] == [
         *[("inconclusive", 1)] * 2,

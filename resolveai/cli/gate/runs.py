@@ -28,7 +28,10 @@ _EXIT_STATUS: dict[str, int] = {ReleaseCandidate.State.READY: 0, ReleaseCandidat
 def run(options: dict[str, Any], server: str | None) -> tuple[ReleaseView, Package | None]:
     request = _request(options)
     if server:
-        return _remote(server, request).run(Ticker().add)
+        remote = Server(server, _token())
+        view, package = RemoteGate(remote, request, settings.REPLAY_FILE).run(Ticker().add)
+        note_link(ReleaseCandidate, view.id, remote.url)
+        return view, package
     operator = open_data()
     with batch_progress(resumable=False):
         release = gate(request, by=operator)
@@ -38,7 +41,8 @@ def run(options: dict[str, Any], server: str | None) -> tuple[ReleaseView, Packa
 
 def print_estimate(options: dict[str, Any], server: str | None) -> None:
     request = _request(options)
-    found = _remote(server, request).estimate() if server else estimate_gate(request, by=open_data())
+    remote = server and RemoteGate(Server(server, _token()), request, settings.REPLAY_FILE)
+    found = remote.estimate() if remote else estimate_gate(request, by=open_data())
     print_json(found)
     out.print(f"First round: {found.first_round}.\nIf the result stays unclear: {found.all_rounds}.")
     out.print("Reused model answers make it cheaper. An item that needs a test of its own adds 16 trials.")
@@ -47,10 +51,6 @@ def print_estimate(options: dict[str, Any], server: str | None) -> None:
 def _request(options: dict[str, Any]) -> GateRequest:
     branch = options["branch"]
     return parse(options | {"branch": _branch() if branch is None else branch}, GateRequest)
-
-
-def _remote(server: str, request: GateRequest) -> RemoteGate:
-    return RemoteGate(Server(server, _token()), request, settings.REPLAY_FILE)
 
 
 def local_outcome(release: ReleaseCandidate, operator: User) -> tuple[ReleaseView, Package | None]:

@@ -24,7 +24,7 @@ from replay.selectors import explanation, standing_trials, trial_view, visible_b
 from replay.sources.loader import Loaded
 from replay.sources.revisions import resolve_revision, settings_of
 from resolveai.cli import wants_json
-from resolveai.cli.local import open_data
+from resolveai.cli.local import note_link, open_data
 from resolveai.cli.output import notes, out, print_json, print_table, stream_json
 from resolveai.cli.progress import batch_progress, resume_command
 from runs.models import Agent
@@ -69,6 +69,7 @@ def carry_out(request: Request) -> None:
             return
     batch.refresh_from_db()
     print_batch_json(batch, by) if wants_json() else print_batch(batch)
+    note_link(Batch, batch.pk)
     for fault in batch.faults:
         if not any(fault.tool in tools for tools in batch.trials.values_list("tools", flat=True).iterator()):
             notes.print(f"No trial called {fault.tool}, so its fault never struck.")
