@@ -39,6 +39,17 @@ def test_a_burst_waits_and_is_one_message_in_which_names_stay_text(desk, receive
     assert (text.startswith("*12 alerts*"), "And 2 more" in text, "<!channel>" in text) == (True, True, False)
 
 
+def test_a_fixed_failure_that_comes_back_is_told_though_its_kind_is_not_new(shop, ready, receiver):
+    shop.report(ready, "approval", "deployment")
+    alert = add_alert(receiver.url, by=shop.desk.operator)
+    shop.desk.failure("a straggler", revision="v1")
+    again = shop.desk.failure("again", "C-3", revision="build-8")
+    [text] = messages(alert, receiver)
+    assert text.endswith(
+        f"/{again.pk}/change/|A fixed failure came back in support: #{again.pk} Forbidden action: create_ticket>"
+    )
+
+
 def test_a_message_that_is_refused_is_sent_again(desk, receiver):
     alert = add_alert(receiver.url, by=desk.operator)
     desk.failure()
