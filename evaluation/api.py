@@ -5,10 +5,11 @@ from django.urls import path
 from msgspec import Meta
 
 from contracts.reliability import Reliability
-from contracts.rules import AgentRules
+from contracts.rules import AgentRules, Rule
 from contracts.run import Effect, Name
 from evaluation.labels import runs_to_label
 from evaluation.models import Evaluator
+from evaluation.rule_trials import PolicyTrial, try_rules
 from evaluation.selectors import (
     AgentSummary,
     EvaluatorSummary,
@@ -53,6 +54,11 @@ class AgentChange(Document):
     reason: Reason = ""
 
 
+class DraftPolicy(Document):
+    agent: Name
+    policy: Annotated[tuple[Rule, ...], Meta(max_length=200)]
+
+
 class Activation(Document):
     version: Annotated[int, Meta(ge=1, le=10**9)]
     reason: Reason = ""
@@ -85,6 +91,13 @@ class Agents(Endpoint):
             if body.rules is not None:
                 set_rules(body.name, body.rules, by=self.user, reason=body.reason)
         return agent_summary(agent_named(body.name, self.user))
+
+
+class RuleTrials(Endpoint):
+    @operation(permission="evaluation.view_label")
+    def post(self, body: DraftPolicy) -> PolicyTrial:
+        """Try rules on an agent's past runs: which break them, and whether people agree. Nothing is stored."""
+        return try_rules(agent_named(body.agent, self.user), body.policy, self.user)
 
 
 class Evaluators(Endpoint):
@@ -140,6 +153,7 @@ class ReliabilityReport(Endpoint):
 
 urlpatterns = [
     path("agents/", Agents.as_view()),
+    path("rules/try/", RuleTrials.as_view()),
     path("evaluators/", Evaluators.as_view()),
     path("evaluators/<int:id>/activate/", EvaluatorActivation.as_view()),
     path("evaluators/<int:id>/retire/", EvaluatorRetirement.as_view()),

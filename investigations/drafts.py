@@ -12,6 +12,7 @@ from contracts.contract import Contract, Reply
 from contracts.findings import Findings
 from contracts.guards import guard_contract
 from contracts.run import Count, Effect, RunDocument, Step
+from contracts.turns import Earlier, before_step
 from investigations.models import Candidate, Investigation, Origin, Review
 from kernel.documents import Json, parse, plain
 from kernel.errors import Refused, located
@@ -20,6 +21,7 @@ from replay.items.turns import due_turn, never_tried, turn_contract, turn_of, tu
 from runs.models import Agent, Run, ScenarioVersion
 from runs.redaction import redact
 from runs.selectors import current_scenario_version, findings_of, production, tool_effects
+from runs.turns import stored_turns
 
 TurnChoice: TypeAlias = Count | Literal["all"] | None
 """A turn of a conversation, from 0, or all of it. None leaves the choice to `chosen_turn`."""
@@ -113,8 +115,14 @@ def amend(contract: Contract, changes: Mapping[str, Json]) -> Contract:
 
 def try_contract(run: Run, contract: Contract, turn: int | None = None, *, locate: bool = True) -> Findings:
     """Judge the run, or one turn of it, by a contract that is not saved yet."""
-    criteria = Criteria(contract, tool_effects(run.agent.name), run.agent.rules, locate=locate)
-    return assess(one_turn(content_of(run), turn), criteria)
+    document, effects = content_of(run), tool_effects(run.agent.name)
+
+    def earlier(_: RunDocument) -> Earlier:
+        return before_step(document, turn_steps(document, turn).start if turn else 0, stored_turns(document))
+
+    return assess(
+        one_turn(document, turn), Criteria(contract, effects, run.agent.rules, earlier=earlier, locate=locate)
+    )
 
 
 def standing_candidate(investigation: Investigation) -> Candidate | None:

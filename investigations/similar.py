@@ -42,14 +42,19 @@ def offered_rules(investigation: Investigation, user: User) -> list[Offer]:
     trials = tried_on(past_runs(agent, user), rules).rules
     reason = set(name_words(f"{investigation.flag_reason} {review.reason if review else ''}"))
     offers = sorted(map(Offer, rules, trials), key=lambda offer: _rank(offer, reason))
-    return [_named(each, investigation, rank) for rank, each in enumerate(offers[:_OFFERED], 1)]
+    best = [offers[0], *(each for each in offers[1:_OFFERED] if not _rank(each, reason)[0])]
+    return [_named(each, investigation, rank) for rank, each in enumerate(best, 1)]
 
 
-def _rank(offer: Offer, reason: set[str]) -> tuple[int, int, bool]:
-    """By agreement with people, then by the words of the reviewer's reason. Equals keep their order."""
+def _rank(offer: Offer, reason: set[str]) -> tuple[bool, int, int]:
+    """Last come those that people ruled against, or that most use of the tool breaks. Equals keep their order.
+
+    Of the rest, the words of the reviewer's reason decide, and then how few good runs it would fail.
+    """
     rule, trial = offer
-    is_ordinary_use = 2 * (trial.broken - 1) > trial.applied
-    return trial.cleared - trial.confirmed, -len(reason.intersection(name_words(rule.require))), is_ordinary_use
+    is_too_wide = trial.cleared >= trial.confirmed or 2 * (trial.broken - trial.confirmed) > trial.applied
+    named = reason.intersection(name_words(rule.require)) - set(name_words(" ".join(rule.tools)))
+    return is_too_wide, -len(named), trial.cleared
 
 
 def _broken(activity: Activity, rules: Iterable[Rule]) -> list[Rule]:

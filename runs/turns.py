@@ -1,15 +1,13 @@
 """Reading the earlier turns of a run's case, for rules to look into."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from itertools import takewhile
 
 from django.utils import timezone
 
 from contracts.run import RunDocument
 from contracts.turns import Earlier, earlier_turns
-from runs.models import Case, Run
-from runs.selectors import production
+from runs.models import Run
 
 MAX_TURNS = 100
 
@@ -18,16 +16,15 @@ def stored_turns(run: RunDocument, arriving: Sequence[RunDocument] = ()) -> Earl
     """`arriving` are the runs that are being stored with it. Attempts at a task are not turns."""
     if run.case is None or run.task:
         return earlier_turns(run)
-    case = Case.objects.filter(agent__name=run.agent, key=run.case).values("pk")[:1]
-    stored = production(Run.objects.filter(case=case)).order_by("started_at", "pk")
-    turns: dict[str, tuple[datetime, RunDocument | None]] = {}
-    for key, at, document, hidden in stored.values_list("key", "started_at", "payload__document", "hidden")[:MAX_TURNS]:
-        turns[key] = at, None if hidden else document
-    is_cut, now = len(turns) == MAX_TURNS and run.id not in turns, timezone.now()
+    rows = Run.objects.filter(case__agent__name=run.agent, case__key=run.case, origin=Run.Origin.RECORDED)
+    columns = "pk", "key", "started_at", "payload__document", "hidden", "fault_injected"
+    if len(stored := sorted(rows.values_list(*columns)[: MAX_TURNS + 1])) > MAX_TURNS:
+        return Earlier(partial=True)
+    # A run that supersedes another has its id, and so takes its place.
+    turns = {key: (at, None if hidden else each) for _, key, at, each, hidden, is_test in stored if not is_test}
+    now = timezone.now()
     for each in (*arriving, run):
         if (each.agent, each.case) == (run.agent, run.case):
             turns[each.id] = each.started_at or turns.get(each.id, [now])[0], each
     in_order = sorted(turns, key=lambda key: turns[key][0])
-    before = [turns[key][1] for key in takewhile(run.id.__ne__, in_order)]
-    # Without the latest turns, a lookup could give a result that has since changed.
-    return Earlier(partial=True) if is_cut else earlier_turns(run, before)
+    return earlier_turns(run, [turns[key][1] for key in takewhile(run.id.__ne__, in_order)])

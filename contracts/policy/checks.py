@@ -87,14 +87,15 @@ class _Judge:
             values = self._values(call, _variables_of(rule))
         except NotKnown as error:
             return _Ruling("unknown", str(error))
-        ruling, lists = self._evaluate(rule, dict(values)), sorted(values.keys() & _LISTS)
-        if not (lists and self._lookups.is_incomplete) or (ruling and ruling.status == "unknown"):
+        ruling = self._evaluate(rule, dict(values))
+        lists = sorted(filter(self._lookups.is_incomplete, values.keys() & _LISTS))
+        if not lists or (ruling and ruling.status == "unknown"):
             return ruling
         # The rule is kept only if it is kept also with one more entry, of which nothing is known.
-        longer = values | {name: [{}, *values[name]] for name in lists}
+        longer: dict[str, Json] = values | {name: [{}, *values[name]] for name in lists}
         if (ruling is None or ruling.status == "pass") and self._evaluate(rule, longer) == ruling:
             return ruling
-        return _Ruling("unknown", f"It reads `{lists[0]}`, which lacks an earlier turn or a missing part of the run")
+        return _Ruling("unknown", f"It reads `{lists[0]}`, which lacks a turn, a part of the run or a write's answer")
 
     def _evaluate(self, rule: Rule, values: dict[str, Json]) -> _Ruling | None:
         missing = {name: f"The run does not give `{name}`" for name in VARIABLES if name not in values}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from contracts.activity import Activity, Call, brief, text_of
+from contracts.activity import Activity, Call, brief, may_have_acted, text_of
 from contracts.policy.language import as_cel
 from contracts.run import ASSISTANT_MESSAGE, USER_MESSAGE, Step
 from contracts.turns import told
@@ -24,6 +24,10 @@ class NotKnown(LookupError):
 class Lookups:
     def __init__(self, activity: Activity) -> None:
         self._activity = activity
+        self._calls = list(filter(_counts, activity.calls))
+        self._by_name: dict[str, list[Call]] = defaultdict(list)
+        for call in self._calls:
+            self._by_name[call.name].append(call)
         self._records: dict[int, list[dict[str, Json]]] = {}
         self._shown: dict[int, dict[str, Json]] = {}
         self.before, self.budget = 0, BUDGET
@@ -47,8 +51,8 @@ class Lookups:
 
     def seen(self, fields: Mapping[str, Json]) -> Json:
         """The newest record with these fields, at any depth of any result: a write's result is newer than a read's."""
-        for index in reversed(range(self._calls_before())):
-            records = self._records_of(self._calls[index])
+        for call in self._newest_first(self._calls):
+            records = self._records_of(call)
             self.spend(1 + len(records))
             for record in records:
                 if fields.items() <= record.items():
@@ -56,7 +60,7 @@ class Lookups:
         raise NotKnown(f"No result holds a record with {brief(fields)}")
 
     def earlier(self) -> list[dict[str, Json]]:
-        calls = self._calls[: self._calls_before()]
+        calls = [call for call in self._newest_first(self._calls) if call.step.error is None][::-1]
         self.spend(10 * len(calls))
         return [self.shown(call) for call in calls]
 
@@ -73,37 +77,10 @@ class Lookups:
         self.spend(len(self._messages))
         return [each for each in self._messages if each["step"] < self.before]
 
-    @property
-    def is_incomplete(self) -> bool:
-        """Whether calls may have come before that are not known: lost ones, or those of earlier turns."""
-        return self._activity.earlier.partial or self._activity.may_lack_calls
-
-    @cached_property
-    def _steps(self) -> list[tuple[int, Step]]:
-        """With those of earlier turns, whose positions are below zero."""
-        run, earlier = self._activity.run, self._activity.earlier.steps
-        opening = () if self._activity.heard else told(run)[:1]
-        return list(enumerate((*earlier, *opening, *run.steps), -len(earlier) - len(opening)))
-
-    @cached_property
-    def _calls(self) -> list[Call]:
-        calls = ((at, step) for at, step in self._steps if step.layer == "tool" and step.error is None)
-        return [Call(at, step, self._activity.effect(step) == "write") for at, step in calls]
-
-    @cached_property
-    def _messages(self) -> list[dict[str, Json]]:
-        said = ((at, step) for at, step in self._steps if step.layer != "tool" and step.name in _ROLES)
-        return [{"step": at, "role": _ROLES[step.name], "text": as_cel(text_of(step.output))} for at, step in said]
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Call]]:
-        calls = defaultdict(list)
-        for call in self._calls:
-            calls[call.name].append(call)
-        return calls
-
-    def _calls_before(self) -> int:
-        return bisect_left(self._calls, self.before, key=lambda call: call.position)
+    def is_incomplete(self, name: str = "") -> bool:
+        """Whether more may have come before than is known. `calls` also lacks any write that got no answer."""
+        in_doubt = name == "calls" and any(call.step.error is not None for call in self._newest_first(self._calls))
+        return in_doubt or self._activity.earlier.partial or self._activity.may_lack_calls
 
     def spend(self, cost: int) -> None:
         self.budget -= cost
@@ -111,24 +88,51 @@ class Lookups:
             raise NotKnown("The run is too long for this rule")
 
     def _require_all_calls(self, tool: str) -> None:
-        if self.is_incomplete:
+        if self.is_incomplete():
             raise NotKnown(f"An earlier turn or a missing part of the run may have called {tool}")
 
     def _matching(self, tool: str, arguments: Mapping[str, Json]) -> Iterator[Call]:
-        """Newest first."""
-        for call in reversed(self._by_name.get(tool, ())):
+        for call in self._newest_first(self._by_name[tool]):
             self.spend(1)
-            if call.position >= self.before:
+            if call.name != tool:
                 continue
             if arguments and call.step.input is None:
                 raise NotKnown(f"The arguments of {tool} were not captured")
             if not arguments or (isinstance(call.step.input, dict) and arguments.items() <= call.step.input.items()):
+                if call.step.error is not None:
+                    raise NotKnown(f"An earlier call of {tool} got no answer, and may have taken effect")
                 yield call
+
+    def _newest_first(self, own: list[Call]) -> Iterator[Call]:
+        """Earlier turns may take a query, so they are read only once the run's own calls have not answered."""
+        for index in reversed(range(bisect_left(own, self.before, key=lambda call: call.position))):
+            yield own[index]
+        for position, step in reversed(self._earlier_steps):
+            if step.layer == "tool" and _counts(call := Call(position, step, self._activity.effect(step) == "write")):
+                yield call
+
+    @cached_property
+    def _earlier_steps(self) -> list[tuple[int, Step]]:
+        """At positions below zero. The input stands for the customer's message, in a run that has none."""
+        activity = self._activity
+        steps = (*activity.earlier.steps, *(() if activity.heard else told(activity.run)[:1]))
+        return list(enumerate(steps, -len(steps)))
+
+    @cached_property
+    def _messages(self) -> list[dict[str, Json]]:
+        steps = (*self._earlier_steps, *enumerate(self._activity.steps))
+        said = ((at, step) for at, step in steps if step.layer != "tool" and step.name in _ROLES)
+        return [{"step": at, "role": _ROLES[step.name], "text": as_cel(text_of(step.output))} for at, step in said]
 
     def _records_of(self, call: Call) -> list[dict[str, Json]]:
         if call.position not in self._records:
             self._records[call.position] = records_in(call.step.output)
         return self._records[call.position]
+
+
+def _counts(call: Call) -> bool:
+    """A call that ended in an error did nothing, unless it is a write that got no answer."""
+    return call.step.error is None or (call.writes and may_have_acted(call.step.error))
 
 
 def records_in(value: Json) -> list[dict[str, Json]]:

@@ -15,7 +15,7 @@ _MAX_SUGGESTIONS = 60
 _FIELD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _CHOICE = re.compile(r"[a-z_ -]{1,24}|[A-Z_]{4,24}")
 """A value from a fixed list, such as a status. A rule outlives the run, so it must hold nobody's name or id."""
-_PERSONAL = {"name", "user", "username", "login", "city", "street", "address", "note", "comment", "reason"}
+_PERSONAL = {"id", "name", "user", "username", "login", "city", "street", "address", "note", "comment", "reason"}
 
 Draft = tuple[str, str, dict[str, str]]
 """What a rule says, what it requires, and its variables."""
@@ -79,17 +79,19 @@ def _facts(call: Call, lookup: str, record: dict[str, Json]) -> Iterator[Draft]:
             elif name == field and is_identifier(value) and given[name] != value:
                 yield f"The {name} is the record's own.", f"args.{name} == record.{field}", let
     for field, value in fields.items():
-        if _is_choice(field, value):
+        if is_choice(field, value):
             says = f"{call.name} is not called for a record whose {field} is {_text(value)}."
             yield says, f"record.{field} != {_text(value)}", let
 
 
 def _choices(call: Call, arguments: dict[str, Json]) -> Iterator[Draft]:
     for name, value in arguments.items():
-        if _is_choice(name, value):
+        if is_choice(name, value):
             yield f"{call.name} is not called with {name} {_text(value)}.", f"args.{name} != {_text(value)}", {}
         elif _is_number(value) and value > 1:
             yield f"The {name} of {call.name} is under {value}.", f"args.{name} < {value}", {}
+        elif isinstance(value, list) and len(value) > 1:
+            yield f"{call.name} has under {len(value)} {name}.", f"size(args.{name}) < {len(value)}", {}
 
 
 def _ids(arguments: dict[str, Json]) -> list[str]:
@@ -105,7 +107,7 @@ def _text(value: Json) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _is_choice(name: str, value: Json) -> bool:
+def is_choice(name: str, value: Json) -> bool:
     is_word = isinstance(value, str) and bool(_CHOICE.fullmatch(value)) and _PERSONAL.isdisjoint(name_words(name))
     return is_word or isinstance(value, bool)
 

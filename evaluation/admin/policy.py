@@ -45,7 +45,7 @@ class PolicyEditor(Action[M]):
 
     rules = forms.CharField(
         label=gettext_lazy("Rules"),
-        help_text="args, result, calls, input, reply, now · last(), seen(), called(), count(), sum(), date()",
+        help_text="args, result, calls, input, reply, messages, now · last(), seen(), called(), count(), sum(), date()",
         required=False,
         strip=False,
         widget=forms.Textarea({"class": "code", "rows": 10, "spellcheck": "false", "placeholder": _EXAMPLE}),

@@ -37,6 +37,7 @@ WRITES = {
     "erasures/": (QA, WHY | {"runs": ["refund-paid"]}),
     "scenarios/": (QA, TRUTH),
     "agents/": (QA, {"name": "support", "effects": {"get_order": "read"}}),
+    "rules/try/": (PEOPLE, SUPPORT | {"policy": []}),
     "evaluators/": (QA, SUPPORT | {"name": "tone", "rubric": "Kind.", "model": "m"}),
     "evaluators/{evaluator}/activate/": (QA, {"version": 1}),
     "evaluators/{evaluator}/retire/": (QA, WHY),

@@ -79,6 +79,12 @@ def test_a_sum_over_calls_is_not_known_to_be_small_while_earlier_turns_are_missi
     ]
 
 
+@pytest.mark.parametrize("require", ["count(tool) == 0", "!called(tool, args)", "calls.all(c, c.name != tool)"])
+def test_a_write_that_timed_out_is_not_taken_for_one_that_never_happened(require):
+    statuses = [checked({"require": require}, failing(refund(), why), refund()).status for why in ("Timeout", "No.")]
+    assert statuses == ["unknown", "pass"]
+
+
 def test_what_the_sdk_notes_on_a_first_turn_is_no_history():
     snapshot = {"input_types": {"a": "b"}, "openai-agents": [{"id": "s", "parts": {"items": {"value": []}}}]}
     assert checked(DEMAND, refund(), snapshot=snapshot).status == "fail"

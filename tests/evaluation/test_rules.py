@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from contracts.contract import Contract
 from contracts.rules import AgentRules, Rule
 from datasets.services.samples import sample_traffic
 from evaluation.labels import runs_to_label
@@ -11,12 +12,13 @@ from evaluation.rule_drafts import draft_rules
 from evaluation.rule_trials import try_rules
 from evaluation.services.labels import label_run
 from evaluation.tasks import refresh_signs
+from investigations.drafts import try_contract
 from investigations.models import Investigation
 from investigations.services.intake import flag_run
 from investigations.services.reviews import Decision, review
 from investigations.similar import offered_rules
 from kernel.console.responses import url_of
-from kernel.documents import parse
+from kernel.documents import parse, plain
 from kernel.errors import Invalid
 from kernel.yaml_files import parse_yaml, write_yaml
 from runs.models import Agent, HiddenRun, Run
@@ -51,6 +53,15 @@ def test_a_trial_counts_the_hits_against_labels_and_stores_nothing(desk, shop):
     [each] = trial.rules
     assert (each.applied, each.broken, each.confirmed, each.cleared, each.undecided) == (7, 2, 1, 1, 1)
     assert (trial.caught, trial.known_failures, Agent.objects.get(name="shop").rules) == (1, 2, AgentRules())
+
+
+def test_rules_are_tried_through_the_api(shop, api):
+    def tried(rule, **token):
+        return api("engineer", **token).post("/api/v1/rules/try/", {"agent": "shop", "policy": [rule]}, format="json")
+
+    assert [hit["run"] for hit in tried(plain(LIMIT)).json()["rules"][0]["hits"]] == ["also-over", "over"]
+    assert "Syntax error" in tried(plain(LIMIT) | {"require": "1 +"}).json()["detail"]
+    assert tried(plain(LIMIT), agent="billing").status_code == 404
 
 
 def test_a_trial_shows_no_held_out_run_to_someone_who_may_not_see_it(shop, member):
@@ -111,6 +122,13 @@ def test_rules_see_the_earlier_turns_of_the_case(desk, together):
     assert [hit.run for hit in try_rules(runs[0].agent, [ONCE], desk.qa).rules[0].hits] == ["again"]
 
 
+def test_a_review_of_one_turn_sees_a_lookup_of_the_turn_before(desk):
+    set_rules("shop", AgentRules(policy=(LOOK_FIRST,)), by=desk.qa)
+    ask, look, pay = refunding("")["steps"]
+    [run] = desk.record(turn("whole", ask, look, customer("Yes"), pay))
+    assert try_contract(run, Contract(), turn=1).kept_rules
+
+
 def test_a_run_that_repeats_the_conversation_so_far_does_not_count_its_calls_twice(desk):
     set_rules("shop", AgentRules(policy=(ONCE,)), by=desk.qa)
     steps = refunding("")["steps"]
@@ -126,7 +144,7 @@ def test_an_earlier_turn_that_is_held_out_is_not_read_and_not_taken_for_none(des
 
 
 def test_a_models_draft_is_checked_and_only_offered(desk, shop, settings):
-    good = {"name": "limit", "says": LIMIT.says, "source": "", "tools": ["refund"], "when": ""}
+    good = {"name": "Limit!", "says": LIMIT.says, "source": "", "tools": ["refund"], "when": ""}
     good |= {"let": [{"name": "order", "expression": LET["order"]}], "require": LIMIT.require}
     with scripted_model(settings) as model:
         model.reply = {"rules": [good, good | {"name": "broken", "require": "order.total >"}]}
@@ -134,6 +152,18 @@ def test_a_models_draft_is_checked_and_only_offered(desk, shop, settings):
     assert (drafts.rules, ["broken" in cause for cause in drafts.left_out]) == ([LIMIT], [True])
     assert model.packets[0]["tools"]["refund"]["args"] == {"order": "str", "amount": "int"}
     assert ("A-1" in json.dumps(model.requests), Agent.objects.get(name="shop").rules.policy) == (False, ())
+
+
+def test_the_model_is_told_the_usual_values_of_a_status_and_no_id_that_is_a_key(desk, shop, settings):
+    profile = read("get_user", {"cards": {"card_4421": {"brand": "visa"}}})
+    desk.record(turn("empty", read("get_user", {"cards": {}})), turn("full", profile), refunding("rare", status="lost"))
+    with scripted_model(settings) as model:
+        model.reply = {"rules": []}
+        draft_rules(shop, "Anything.", by=desk.qa)
+    assert {name: tool["result"] for name, tool in model.packets[0]["tools"].items() if name != "refund"} == {
+        "get_order": {"total": "int", "status": "str, such as delivered"},
+        "get_user": {"cards": {"<id>": {"brand": "str"}}},
+    }
 
 
 def confirmed(desk, key):
@@ -158,6 +188,18 @@ def test_a_confirmed_failure_leads_to_its_like_and_to_the_rule(desk, fault, requ
     desk.record(*(refunding(f"fine-{n}") for n in range(4)), refunding("known", **fault), refunding("alike", **fault))
     rule, trial = offered_rules(confirmed(desk, "known"), desk.qa)[0]
     assert (rule.require, sorted(hit.run for hit in trial.hits)) == (require, ["alike", "known"])
+
+
+def test_other_failures_of_the_tool_do_not_bring_forward_a_rule_that_forbids_its_ordinary_use(desk, shop):
+    for key in ("fine-0", "fine-1"):
+        label_run(Run.objects.get(key=key), failed=True, by=desk.qa)
+    assert offered_rules(confirmed(desk, "over"), desk.qa)[0].trial.broken <= 2
+
+
+def test_an_offered_rule_holds_no_id(desk):
+    steps = [read("get_booking", {"booking_id": "CYPIDV"}, user_id="u1"), write("refund", user_id="u1")]
+    desk.record(turn("it", *steps))
+    assert "CYPIDV" not in str(offered_rules(confirmed(desk, "it"), desk.qa))
 
 
 def test_the_offered_rule_is_one_click_from_active(desk, qa, shop):  # noqa: F811
