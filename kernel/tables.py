@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from datetime import datetime, time
 from functools import partial
@@ -18,6 +19,11 @@ _SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
 _MAX_HEADER = 2**20
 MAX_UNPACKED = 256 * 2**20
+_DAMAGED = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(AttributeError, LookupError, OverflowError, SyntaxError, TypeError, ValueError),
+)
+"""What zipfile, and then openpyxl, raise for a damaged workbook."""
 
 _Cells = tuple[Any, ...]
 
@@ -85,7 +91,7 @@ def read_sheets(raw: bytes, is_header: Callable[[list[str]], bool]) -> Iterator[
                 raise TooLarge("too_large", f"A workbook may unpack to {MAX_UNPACKED >> 20} MiB. Split it.")
         book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
         sheets = {sheet.title: _filled_rows(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
+    except _DAMAGED as error:
         raise Invalid("invalid_workbook", f"This is no .xlsx workbook ({error}). Save it as one, or as CSV.") from None
     for name, rows in sheets.items():
         for place, (_, cells) in enumerate(rows[:HEADER_WITHIN]):

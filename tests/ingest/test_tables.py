@@ -7,10 +7,12 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from contracts.run import Usage
 from investigations.models import Investigation
-from kernel.tables import read_table
+from kernel.errors import Invalid
+from kernel.tables import read_sheets, read_table
 from runs.models import Run
 from tests.ingest.spans import TRACE, calls
 
@@ -111,3 +113,12 @@ cells = st.text('x,;"\n\r\t|é ', max_size=6).map(lambda text: f"<{text}")
 def test_any_cells_come_back_under_any_separator(rows, separator):
     found = read_table(io.StringIO(table(rows, delimiter=separator), newline=""), lambda row: len(row) == 2)
     assert [row.cells for row in found.rows] == rows
+
+
+def test_a_workbook_whose_packed_sheet_is_damaged_is_refused():
+    Workbook().save(file := io.BytesIO())
+    content = bytearray(file.getvalue())
+    name = b"xl/workbook.xml"
+    content[content.index(name) + len(name)] = 0xFF
+    with pytest.raises(Invalid, match=r"no \.xlsx workbook"):
+        list(read_sheets(bytes(content), bool))

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import resolveai_sdk as resolveai
+from contracts.run import parse_run
 from resolveai_sdk.providers.dialects import dialect_of
 from resolveai_sdk.providers.replies import Reply
-from tests.sdk.scripted_model import anthropic_messages, chat, responses
+from tests.sdk.scripted_model import anthropic_messages, chat, gemini, ollama, responses
 from tests.sdk.steps import in_layer
 
 USER = [{"role": "user", "content": "Hello"}]
@@ -168,3 +169,35 @@ def test_a_clients_answer_that_the_agent_returns_is_recorded_as_its_text(api, mo
 def test_another_services_messages_are_not_model_calls(model, runs):
     resolveai.agent("asker")(lambda: httpx.post(f"{model.url}/messages", json={"messages": USER}).status_code)()
     assert (runs[0]["steps"], runs[0]["outcome"]) == ([], {"reply": 200})
+
+
+@pytest.mark.parametrize(
+    ("path", "speak", "line"), [("/chat/completions", chat, "data: {}\n\n"), ("/api/chat", ollama, "{}\n")]
+)
+def test_a_call_after_an_event_that_is_no_json_is_still_seen(path, speak, line):
+    words, calls = (list(map(json.dumps, speak(*said)[1])) for said in (("Hi", []), (None, [("1", "refund", {})])))
+    stream = "".join(map(line.format, [words[0], "keep-alive", *calls])).encode()
+    assert [use.name for use in Reply(dialect_of("POST", path), 200, stream).uses] == ["refund"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        gemini(None, [("1", 7, {})])[0],
+        gemini(None, [("1", "refund", "A-1")])[0],
+        gemini("Hi", [])[0] | {"usageMetadata": {"promptTokenCount": 2**63}},
+    ],
+    ids=["name", "arguments", "tokens"],
+)
+def test_a_wrong_value_in_an_answer_costs_neither_the_call_nor_the_run(answer, runs):
+    client = httpx.Client(transport=httpx.MockTransport(lambda _: httpx.Response(200, json=answer)))
+    ask = resolveai.agent("asker")(lambda: client.post("http://model/m:generateContent", json={"contents": []}).json())
+    assert ask() == answer
+    assert parse_run(runs[0]).steps[0].layer == "provider"
+
+
+def test_a_message_that_nests_too_deep_does_not_cost_the_run(runs):
+    body = {"model": "m", "messages": [{"role": "user", "content": "Hi", "data": json.loads("[" * 200 + "]" * 200)}]}
+    client = httpx.Client(transport=httpx.MockTransport(lambda _: httpx.Response(200, json=chat("Hi", [])[0])))
+    resolveai.agent("asker")(lambda: client.post("http://model/chat/completions", json=body).status_code)()
+    assert parse_run(runs[0]).steps[0].output["text"] == "Hi"

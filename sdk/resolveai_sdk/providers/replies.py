@@ -8,7 +8,7 @@ from contextlib import suppress
 from resolveai_sdk.providers.dialects.base import Dialect, Tokens, ToolUse
 from resolveai_sdk.providers.requests import MALFORMED
 from resolveai_sdk.providers.streams import framing_of
-from resolveai_sdk.values import Json
+from resolveai_sdk.values import Json, plain
 
 
 class Reply:
@@ -31,13 +31,13 @@ class Reply:
         """What the answer adds to its `provider` step."""
         said = {"text": self.text, "tool_calls": [use.name for use in self.uses], "stop": self._stop}
         found: dict[str, Json] = (
-            {"error": self.error} if self.error else {"output": {k: v for k, v in said.items() if v}}
+            {"error": self.error} if self.error else {"output": {k: plain(v) for k, v in said.items() if v}}
         )
         if self._tokens:
             found["usage"] = {"input_tokens": 0, "output_tokens": 0}
             found["usage"] |= {name: count for name, count in self._tokens._asdict().items() if count}
         model = self._answer.get("model") or self._answer.get("modelVersion")
-        if model and model != step["model"]:
+        if isinstance(model, str) and model not in ("", step["model"]):
             found["attributes"] = step["attributes"] | {"response_model": model}
         return found
 
@@ -55,7 +55,10 @@ class Reply:
         answer = dialect.assemble(events) if self._framing else events[0]
         self._tokens, self._answer = dialect.tokens(answer), answer
         self.messages, self._stop = dialect.messages(answer), dialect.stop(answer)
-        self.uses = [use for message in self.messages for use in dialect.uses(message)]
+        uses = [use for message in self.messages for use in dialect.uses(message)]
+        if not all(isinstance(use.name, str) for use in uses):
+            raise TypeError("A tool's name is text.")
+        self.uses = uses
         self.text = "".join(map(dialect.text, self.messages))
         self.readable = bool(events)
 

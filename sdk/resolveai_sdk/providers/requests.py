@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from resolveai_sdk.providers.dialects import dialect_of
 from resolveai_sdk.providers.dialects.base import Dialect, ToolUse
-from resolveai_sdk.values import Json, map_texts
+from resolveai_sdk.values import Json, map_texts, plain
 
 SAMPLING = ("temperature", "top_p", "top_k", "seed", "reasoning_effort", "reasoning", "thinking")
 _SAMPLING_GROUPS = ("generationConfig", "inferenceConfig", "options")
@@ -48,7 +48,7 @@ class Request(NamedTuple):
     def step(self) -> dict[str, Json]:
         """The `provider` step of one attempt, before its answer."""
         body = self.body
-        sampling = {name: body[name] for name in (*SAMPLING, *_SAMPLING_GROUPS) if body.get(name) is not None}
+        sampling = {name: plain(body[name]) for name in (*SAMPLING, *_SAMPLING_GROUPS) if body.get(name) is not None}
         # The same for every call with the same instructions and tools, whatever the conversation.
         prompt = [self.system, body.get("tools") or body.get("toolConfig"), body.get("prompt")]
         return {
@@ -104,7 +104,7 @@ def hosted(tool: str) -> str:
 def news(before: Sequence[Json], messages: Sequence[Json]) -> dict[str, Json]:
     """What a model call was sent, without the messages that the call before it was sent too."""
     kept = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(before, messages, strict=False)))
-    return {"kept": kept, "added": map_texts(list(messages[kept:]), _unless_a_file)}
+    return {"kept": kept, "added": map_texts(plain(list(messages[kept:])), _unless_a_file)}
 
 
 def _unless_a_file(text: str) -> str:

@@ -40,7 +40,16 @@ def _read_server_events(body: bytes) -> Iterator[Json]:
     for block in body.replace(b"\r\n", b"\n").split(b"\n\n"):
         lines = [line.removeprefix(b"data:").strip() for line in block.split(b"\n") if line.startswith(b"data:")]
         data = [line for line in lines if line not in (b"", b"[DONE]")]
-        yield from json.loads(b"[%b]" % (b"," if all(line.startswith(b"{") for line in data) else b"").join(data))
+        if data:
+            yield from _readable((b"," if all(line.startswith(b"{") for line in data) else b"").join(data))
+
+
+def _readable(events: bytes) -> list[Json]:
+    """Some clients skip what is no JSON and read on, so a call that comes after it must be seen."""
+    try:
+        return list(json.loads(b"[%b]" % events))
+    except ValueError:
+        return []
 
 
 def _write_server_events(events: Iterable[Json]) -> bytes:
@@ -111,7 +120,7 @@ SERVER_EVENTS = Framing(_read_server_events, _write_server_events, _after_last(b
 AWS_EVENTS = Framing(_read_aws_events, lambda events: b"".join(map(_write_aws_event, events)), _whole_aws_events)
 JSON_ARRAY = Framing(json.loads, lambda events: json.dumps(list(events)).encode())
 JSON_LINES = Framing(
-    lambda body: map(json.loads, body.splitlines()),
+    lambda body: (event for line in body.splitlines() for event in _readable(line)),
     lambda events: "".join(f"{json.dumps(event)}\n" for event in events).encode(),
     _after_last(b"\n"),
 )

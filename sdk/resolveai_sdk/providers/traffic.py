@@ -9,7 +9,7 @@ from resolveai_sdk.providers.dialects.base import ToolResult, ToolUse, as_text, 
 from resolveai_sdk.providers.requests import Request
 from resolveai_sdk.run import Document, Run
 from resolveai_sdk.tools import declared_call
-from resolveai_sdk.values import Json
+from resolveai_sdk.values import Json, plain
 
 
 @dataclass
@@ -100,7 +100,7 @@ class Traffic:
             step["effect"] = call.effect
         if result is None:
             return step | {"unanswered": not answers}
-        return step | ({"error": as_text(result.output)} if result.failed else {"output": result.output})
+        return step | ({"error": as_text(result.output)} if result.failed else {"output": plain(result.output)})
 
     def _is_reply(self, arguments: dict[str, Json]) -> bool:
         reply = self._run.outcome.get("reply")

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from resolveai_sdk.values import Json
 
 ANY_TOOL = "*"
+_MOST_TOKENS = 10**10
+"""A larger count is a server's slip, and would have the whole run refused."""
 
 
 class ToolUse(NamedTuple):
@@ -142,7 +144,7 @@ def as_text(output: Json) -> str:
 def count(usage: Json, *path: str) -> int:
     for key in path:
         usage = usage.get(key) if isinstance(usage, dict) else None
-    return usage if type(usage) is int and usage >= 0 else 0
+    return usage if type(usage) is int and 0 <= usage < _MOST_TOKENS else 0
 
 
 def omit(value: dict[str, Json], *keys: str) -> dict[str, Json]:

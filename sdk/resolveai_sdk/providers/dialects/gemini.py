@@ -46,7 +46,7 @@ class Gemini(Dialect):
 
     def uses(self, message: Json) -> list[ToolUse]:
         calls = [(part, _field(part, "functionCall")) for part in _listed(message.get("parts"))]
-        return [ToolUse(call.get("id"), call["name"], call.get("args") or {}, part) for part, call in calls if call]
+        return [ToolUse(it.get("id"), it["name"], base.arguments_of(it.get("args")), at) for at, it in calls if it]
 
     def results(self, message: Json) -> list[ToolResult]:
         told = filter(None, (_field(part, "functionResponse") for part in _listed(message.get("parts"))))
