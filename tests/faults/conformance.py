@@ -3,7 +3,8 @@
     python -m tests.faults.conformance [--requests 10000] [--examples 20] [--seed N]
 
 It goes round, with the next seed each time, until the server has answered that many requests. `--examples` is for
-each endpoint in a round. With DATABASE_URL set, the server uses that database, which must be empty.
+each endpoint in a round. With DATABASE_URL set, the server uses that database, which must be empty. It also fails
+if an endpoint only ever turned its requests away as invalid: `sound_requests.py` then needs a line for it.
 """
 
 import argparse
@@ -14,26 +15,54 @@ import tempfile
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
+from tests.evaluation.scripted_model import scripted_model
 from tests.faults.chain import Chain
 from tests.faults.deployment import Deployment
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+INVALID = {400, 401, 403, 404, 405, 413, 415}
 
 
 def conformance(deployment, *, requests, examples, seed, phases="coverage,fuzzing", report=lambda line: None):
-    """Returns Schemathesis's reports of what it found, and the server's count of each status."""
+    """Returns Schemathesis's reports of what it found, and the server's count of each endpoint and status."""
     chain = Chain(deployment, concurrency=2)
-    server = deployment.serve(RESOLVEAI_LOG_LEVEL="info")
-    chain.connect(server).publish()
-    chain.gate("right-fix", fixes=[chain.case])
-    before, statuses, findings = len(server.logged()), Counter(), ""
-    while statuses.total() < requests and not findings:
+    with scripted_model(model := SimpleNamespace()):
+        judging = {"RESOLVEAI_MODEL_URL": model.MODEL_URL, "RESOLVEAI_MODEL": model.MODEL_NAME}
+        _fill(chain.connect(deployment.serve("--processes", 1, RESOLVEAI_LOG_LEVEL="info", **judging)))
+        return _rounds(chain, requests, examples, seed, phases, report)
+
+
+def _rounds(chain, requests, examples, seed, phases, report):
+    server = chain.server
+    before, answers, findings = len(server.logged()), Counter(), ""
+    while answers.total() < requests and not findings:
         findings = _round(chain, examples, seed, phases)
-        statuses = Counter(line["status"] for line in server.logged()[before:] if "status" in line)
-        report(f"seed {seed}: {statuses.total()} requests so far")
+        lines = (line for line in server.logged()[before:] if line.get("route") and "status" in line)
+        answers = Counter((f"{line['method']} {line['route']}", line["status"]) for line in lines)
+        report(f"seed {seed}: {answers.total()} requests so far")
         seed, phases = seed + 1, "fuzzing"  # the coverage phase would send the same requests again
-    return findings, statuses
+    return findings, answers
+
+
+def only(statuses, answers):
+    """The endpoints that gave no other status. A method that a path lacks, or a path that is not there, is none."""
+    endpoints = {endpoint for endpoint, status in answers if status != 405 and " ^" not in endpoint}
+    return sorted(endpoints - {endpoint for endpoint, status in answers if status not in statuses})
+
+
+def _fill(chain):
+    """One of each row that an endpoint acts on."""
+    version = chain.publish()["id"]
+    chain.gate("right-fix", fixes=[chain.case])
+    chain.post("qa_owner", "evaluators", agent="support", name="tone")
+    sides = {"baseline": "duplicate-ticket", "revision": "right-fix"}
+    chain.post("qa_owner", f"dataset-versions/{version}/experiments", **sides, trials=1)
+    sampled = chain.post("qa_owner", "candidates/sample", agent="support", runs=["asked-once"], dataset="remote")
+    chain.post("qa_owner", "candidates/approve", ids=[each["id"] for each in sampled])
+    chain.post("qa_owner", "datasets/2/publish")
+    chain.deployment.call("tests.faults.inside:start_remote_gate", chain.server.url, chain.tokens["admin"])
 
 
 def _round(chain, examples, seed, phases):
@@ -43,7 +72,7 @@ def _round(chain, examples, seed, phases):
         *("--max-examples", examples, "--seed", seed, "--generation-database", "none", "--continue-on-failure"),
         *("--suppress-health-check", "all", "--request-timeout", 90),
     ]
-    hooks = {"SCHEMATHESIS_HOOKS": "tests.faults.known_names"}
+    hooks = {"SCHEMATHESIS_HOOKS": "tests.faults.sound_requests", "TOKEN": chain.tokens["admin"]}
     process = chain.deployment.popen(arguments, hooks, stdout=subprocess.PIPE)
     output, _ = process.communicate()
     return output if process.returncode else ""
@@ -62,7 +91,9 @@ if __name__ == "__main__":
     options = parser.parse_args()
     database = {name: os.environ[name] for name in {"DATABASE_URL"} & os.environ.keys()}
     with Deployment(Path(tempfile.mkdtemp(prefix="resolveai-conformance-")), **database) as own:
-        findings, counts = conformance(own, **vars(options), report=partial(print, flush=True))
+        findings, answers = conformance(own, **vars(options), report=partial(print, flush=True))
         faults = {_place(line) for line in own.errors()}
-    print(findings, *faults, f"{counts.total()} requests: {dict(counts)}. Logs are in {own.folder}", sep="\n")
-    sys.exit(bool(findings or faults))
+    statuses, unreached = Counter(status for _, status in answers.elements()), only(INVALID, answers)
+    print(findings, *faults, f"{statuses.total()} requests: {dict(statuses)}. Logs are in {own.folder}", sep="\n")
+    print(f"Never past validation: {unreached}", f"Never a success: {only(range(300, 600), answers)}", sep="\n")
+    sys.exit(bool(findings or faults or unreached))

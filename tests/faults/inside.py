@@ -1,6 +1,7 @@
 """The other end of `Deployment.call`."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
@@ -28,6 +29,15 @@ def set_up(roles, scenarios):
     truths = [truth for path in sorted(Path(scenarios).glob("*.yaml")) for truth in read_yaml(path, Truth)]
     apply_scenarios(truths, by=local_operator())
     return make_tokens(*roles)
+
+
+def start_remote_gate(url, token):
+    """It is left waiting for its trials."""
+    from releases.ci import RemoteGate, Server
+    from releases.requests import GateRequest
+
+    request = GateRequest("support", revision="right-fix", dataset="remote", branch="remote")
+    return RemoteGate(Server(url, token), request, os.environ["RESOLVEAI_TOML"]).release
 
 
 def check_evidence():

@@ -1,20 +1,32 @@
-"""A short, seeded part of the fuzzer's and Schemathesis's runs."""
+"""A short, seeded part of the fuzzers' and Schemathesis's runs."""
 
-from tests.faults.conformance import conformance
+import pytest
 
-
-def test_damaged_files_are_stored_or_refused_and_nothing_else(laptop, shared):
-    samples = [shared(name) for name in ("exports", "otlp", "tau-bench/gpt-4o-airline.json.gz")]
-
-    report = laptop.python("-m", "tests.faults.fuzzing", *samples, "--inputs", 150, "--keep", laptop.folder)
-
-    assert "'stored'" in report
-    assert "'refused'" in report
+from tests.faults.conformance import INVALID, conformance, only
 
 
-def test_generated_requests_meet_no_server_error_and_no_reply_off_the_schema(laptop):
-    findings, statuses = conformance(laptop, requests=1, examples=4, seed=0, phases="fuzzing")
+@pytest.mark.parametrize(
+    ("target", "inputs", "outcomes"),
+    [
+        ("importers", 150, ["stored", "refused"]),
+        ("items", 100, ["read", "refused"]),
+        ("gateway", 500, ["answered", "refused"]),
+        ("recording", 500, ["recorded"]),
+    ],
+)
+def test_damaged_input_is_taken_or_refused_and_nothing_else(laptop, shared, target, inputs, outcomes):
+    if target == "importers":
+        shared("exports")
+
+    report = laptop.python("-m", "tests.faults.fuzzing", target, "--inputs", inputs)
+
+    assert all(f"'{outcome}'" in report for outcome in outcomes)
+
+
+def test_generated_requests_get_past_validation_and_meet_no_server_error_and_no_reply_off_the_schema(laptop):
+    findings, answers = conformance(laptop, requests=1, examples=4, seed=0, phases="fuzzing")
 
     assert not findings, findings
-    assert statuses.keys() >= {200, 201, 400}
+    assert {status for _, status in answers} >= {200, 201, 400}
+    assert only(INVALID, answers) == []
     assert laptop.errors() == []

@@ -14,20 +14,16 @@ import openai
 import pytest
 
 from contracts.revision import MODEL_SWAP
-from replay.config import AgentSettings, address
+from replay.config import address
 from replay.runner.gateway import sigv4
 from replay.runner.gateway.exchanges import MAX_ROUNDS
-from replay.runner.gateway.provider import Provider
-from replay.runner.gateway.trial import Gateway, base_urls
-from replay.runner.player.answers import Player
-from resolveai_sdk.interception import Answer
+from replay.runner.gateway.trial import base_urls
 from resolveai_sdk.providers.dialects import dialect_of
 from resolveai_sdk.providers.replies import Reply
 from resolveai_sdk.providers.requests import read_request
 from resolveai_sdk.providers.routes import HEADER, through
-from resolveai_sdk.replay.protocol import Missed, RunBody
-from runs.redaction import redact
-from tests.replay.items import failed, item, read, write
+from tests.replay.gateways import Trial
+from tests.replay.items import failed, read, write
 from tests.sdk.scripted_model import ScriptedModel
 from tests.sdk.tool_loops import ENDPOINTS, first_request, loop
 
@@ -42,26 +38,6 @@ def never(**arguments):
 
 
 TOOLS = {"look_up": never, "refund": never, "note": lambda text: "Noted"}
-
-
-class Trial:
-    def __init__(self, model, stack, steps, lent=(), environment=None):
-        spec = item(*steps)
-        self.player = Player(spec)
-        settings = AgentSettings("a:b", model_hosts=(model.url,))
-        self.provider = Provider(environment or {}, 60, lent, redact)
-        self.gateway = Gateway(spec, settings, self.provider, self._reply, self.player.misses.append)
-        self.base, self.variables = stack.enter_context(self.gateway.open())
-        self.url = through(self.base, model.url)
-
-    @property
-    def served(self):
-        return [(call.tool, call.by) for call in self.player.calls]
-
-    def _reply(self, asked):
-        call = self.player.answer(asked)
-        replies = {"miss": Missed("No recording."), "pure": RunBody()}
-        return replies.get(call.by, Answer(call.output, call.error))
 
 
 @pytest.fixture
