@@ -36,7 +36,8 @@ def ensure_database() -> None:
                 _require_own(tables)
                 call_command("migrate", interactive=False, verbosity=0)
             else:
-                _create_tables(known)
+                create_tables()
+                emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
             MigrationRecorder(connection).record_applied(*mark)
 
 
@@ -96,16 +97,15 @@ def _require_own(tables: set[str]) -> None:
         )
 
 
-def _create_tables(known: set[tuple[str, str]]) -> None:
+def create_tables() -> None:
     """An empty database gets today's tables at once, in a tenth of a second. Migrating takes seconds."""
     with connection.schema_editor() as editor:
         editor.create_model(MigrationRecorder.Migration)
         for model in apps.get_models():
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
-        applied = [MigrationRecorder.Migration(app=app, name=name) for app, name in sorted(known)]
+        applied = [MigrationRecorder.Migration(app=app, name=name) for app, name in sorted(known_migrations())]
         MigrationRecorder.Migration.objects.bulk_create(applied)
-    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
 
 
 def _applied(known: set[tuple[str, str]]) -> set[tuple[str, str]]:

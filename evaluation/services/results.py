@@ -22,7 +22,7 @@ from kernel.rows import in_chunks
 from runs.events import Assessed
 from runs.models import Agent, Assessment, Run
 from runs.selectors import findings_of
-from runs.services.assessments import add_assessment, insert_assessments, later
+from runs.services.assessments import insert_assessments, later
 from runs.services.identities import Identities
 
 PERMISSION = "evaluation.evaluate_run"
@@ -93,12 +93,17 @@ def _check_again(run_ids: Sequence[int], by: User) -> Iterator[str]:
     for batch in in_chunks(run_ids, BATCH):
         runs = _with_content(batch)
         prefetch_related_objects(list(runs), "assessments")
+        added = []
         for run, document in runs.items():
             findings = assess(document, identities.criteria(document, identities.scenario_version(document)))
             known = findings_of(run).checks
             if new := [check for check in findings.checks if check not in known]:
-                add_assessment(run, new, occasion=Assessment.Occasion.EVALUATION, by=by, suspects=findings.suspects)
+                added.append(later(run, new, findings.suspects))
             yield findings.verdict
+        with transaction.atomic():
+            take_turn()
+            kept = set(Run.objects.filter(pk__in=batch, payload__salt__isnull=False).values_list("pk", flat=True))
+            insert_assessments([each for each in added if each.run.pk in kept], Assessment.Occasion.EVALUATION, by)
 
 
 def _with_content(run_ids: Iterable[int]) -> dict[Run, RunDocument]:

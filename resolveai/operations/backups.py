@@ -31,7 +31,7 @@ from kernel.home import home, private_file
 from kernel.ledger import Head, head
 from kernel.models import LedgerEntry
 from kernel.rows import in_chunks
-from kernel.setup import alone, connect, ensure_database, foreign_tables, known_migrations, refuse_newer
+from kernel.setup import alone, connect, create_tables, ensure_database, foreign_tables, known_migrations, refuse_newer
 from resolveai.operations.installation import holding_keys
 
 Tables = dict[str, type[models.Model]]
@@ -162,7 +162,7 @@ def _write(archive: ZipFile) -> BackupManifest:
     keys = tuple(sorted(path.name for path in folder.iterdir() if path.is_file()))
     for key in keys:
         archive.writestr(f"keys/{key}", (folder / key).read_bytes())
-    migrations = tuple(sorted(each for each in known_migrations() if is_kept_app(each[0])))
+    migrations = _kept_migrations()
     manifest = BackupManifest("resolveai-backup-v1", __version__, timezone.now(), ledger, migrations, written, keys)
     archive.writestr(MANIFEST, dumps(manifest))
     return manifest
@@ -197,6 +197,10 @@ def restore(path: Path) -> BackupManifest:
     return manifest
 
 
+def _kept_migrations() -> tuple[tuple[str, str], ...]:
+    return tuple(sorted(each for each in known_migrations() if is_kept_app(each[0])))
+
+
 def _read_manifest(path: Path) -> BackupManifest:
     try:
         with ZipFile(path) as archive:
@@ -225,6 +229,9 @@ def _rebuild_schema(manifest: BackupManifest) -> Tables:
     with connection.schema_editor() as editor:
         while names := connection.introspection.table_names():  # A virtual table takes others with it.
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(names[0])})
+    if set(manifest.migrations) == set(_kept_migrations()):
+        create_tables()
+        return all_tables(apps)
     executor = MigrationExecutor(connection)
     newest = dict(sorted(manifest.migrations))
     return all_tables(executor.migrate(list(newest.items())).apps)
