@@ -1,28 +1,40 @@
-"""`make bench`: every benchmark that needs no model, one after the other. Name some to run only those."""
+"""`make bench`: every benchmark that needs no model, one after the other."""
 
+import argparse
+import os
 import subprocess
 import sys
+import time
 
-BENCHMARKS = (
-    "start_up",
-    "recording",
-    "ingest",
-    "replay",
-    "gateway",
-    "misses",
-    "evaluation",
-    "gate",
-    "datasets",
-    "workers",
-    "stores",
-    "sizing",
-    "console",
-    "search",
-)
+BENCHMARKS = {
+    "start_up": "1",
+    "recording": "10",
+    "ingest": "--alone --traces 160 --import-mb 2",
+    "replay": "--alone --runs 5 --memory-trials 100",
+    "gateway": "",
+    "misses": "",
+    "evaluation": "",
+    "gate": "10",
+    "datasets": "20",
+    "operations": "--runs 100",
+    "workers": "1",
+    "stores": "--runs 80",
+    "sizing": "100",
+    "console": "--runs 2000 --requests 2",
+    "search": "--runs 2000 --requests 2",
+}
+"""Each with the arguments that make it small."""
 
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("names", nargs="*", help="Run only these.")
+parser.add_argument("--small", action="store_true", help="Only see that they run: small sizes, and no peers.")
+options = parser.parse_args()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
 failed = []
-for name in sys.argv[1:] or BENCHMARKS:
+for name in options.names or BENCHMARKS:
     print(f"\n== {name}", flush=True)
-    if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}"]).returncode:
+    began, arguments = time.monotonic(), BENCHMARKS.get(name, "").split() if options.small else []
+    if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", *arguments]).returncode:
         failed.append(name)
+    print(f"{name} took {time.monotonic() - began:.0f} s.", flush=True)
 sys.exit(f"These did not finish: {', '.join(failed)}." if failed else 0)

@@ -11,8 +11,6 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-SIZES = (500, 5_000)
-
 
 def failed_run(number):
     order = {"order": f"A-{number}"}
@@ -44,16 +42,16 @@ def measure(size, folder):
         yield name, time.perf_counter() - started
 
 
-def main():
-    columns = []
-    for size in SIZES:
+def main(usual="500"):
+    sizes, columns = (int(usual), 10 * int(usual)), []
+    for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
             columns.append(dict(measure(size, Path(folder))))
-    table = Table("Seconds, with start-up", *(f"N = {size:,}" for size in SIZES))
+    table = Table("Seconds, with start-up", *(f"N = {size:,}" for size in sizes))
     for name in columns[0]:
         table.add_row(name, *(f"{column[name]:.1f}" for column in columns))
     Console().print(table)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

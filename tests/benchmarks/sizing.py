@@ -5,6 +5,7 @@ The runs are tau-bench's 200 GPT-4o conversations under new ids. Each is judged,
 
 import json
 import os
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -68,7 +69,7 @@ def measure(deployment, postgresql, server, http, runs, size, total):
     print(f"  disk            {stored / 1000:6.2f} kB a run  {stored * A_DAY / 1e9:6.0f} GB a day")
 
 
-def main():
+def main(runs_in_batches="2000"):
     with (
         tempfile.TemporaryDirectory() as folder,
         PostgreSQL() as postgresql,
@@ -80,9 +81,9 @@ def main():
         server = deployment.serve().ready()
         print(f"The right-hand column is for {A_DAY:,} runs a day, or {A_SECOND:.0f} a second.")
         with client(server, deployment.tokens("agent")["agent"]) as http:
-            for size, total in ((1, 400), (50, 2000)):
+            for size, total in ((1, int(runs_in_batches) // 5), (50, int(runs_in_batches))):
                 measure(deployment, postgresql, server, http, runs, size, total)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -37,7 +37,7 @@ def seconds(*arguments, set_up=False):
         return took
 
 
-def main():
+def main(tries="5"):
     rows = {
         "import resolveai_sdk": lambda: float(subprocess.check_output([sys.executable, "-c", IMPORT_SDK])),
         "resolveai --help": lambda: seconds("--help"),
@@ -50,9 +50,9 @@ def main():
         rows["import 200 GPT-4o runs, on first use"] = lambda: seconds("import", AIRLINE)
     table = Table("Start-up", "Seconds")
     for name, measure in rows.items():
-        table.add_row(name, f"{median(measure() for _ in range(5)):.3f}")
+        table.add_row(name, f"{median(measure() for _ in range(int(tries))):.3f}")
     Console().print(table)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

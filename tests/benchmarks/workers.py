@@ -1,6 +1,7 @@
 """One batch on 1, 2 and 4 worker processes, on PostgreSQL and Redis. A scripted model takes a second to answer."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from tests.faults.deployment import Deployment
 from tests.faults.servers import PostgreSQL, Redis, wait_for
 
 WORKERS = (1, 2, 4)
-CASES = ((1, 10), (8, 80))
-"""Trials at once in each worker, and trials of each of the dataset's four items."""
+AT_ONCE = (1, 8)
+"""Trials in each worker."""
 
 
 def batch_seconds(chain, version, trials):
@@ -35,17 +36,17 @@ def measure(deployment, concurrency, trials):
         print(f"{concurrency:>7} {size:>7} {count:>8} {seconds:>8.1f} {alone / seconds:>8.2f}×", flush=True)
 
 
-def main():
+def main(rounds="10"):
     print(f"{'at once':>7} {'trials':>7} {'workers':>8} {'seconds':>8} {'speed-up':>9}   on {os.cpu_count()} cores")
-    for concurrency, trials in CASES:
+    for concurrency in AT_ONCE:
         with (
             tempfile.TemporaryDirectory() as folder,
             PostgreSQL() as postgresql,
             Redis() as redis,
             Deployment(Path(folder), DATABASE_URL=postgresql.url(), REDIS_URL=redis.url()) as deployment,
         ):
-            measure(deployment, concurrency, trials)
+            measure(deployment, concurrency, trials=concurrency * int(rounds))
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
