@@ -1,0 +1,7 @@
+import re
+
+MARKS = re.compile(r"[*`]")
+
+
+def plain(text):
+    return MARKS.sub("", text)
