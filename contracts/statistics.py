@@ -1,11 +1,14 @@
-"""Exact tests on counts of passes. They use integers, so every machine reaches the same verdict."""
+"""Statistics of passes: pass^k, and exact tests, which use integers so that every machine reaches the same verdict."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from math import comb
 from operator import mul
+from statistics import fmean
 from typing import NamedTuple
+
+from kernel.documents import View
 
 _PRECISION = 64
 """Bits kept of a distribution. Smaller suites are exact; in larger ones a p-value is off by less than 1e-12."""
@@ -14,6 +17,7 @@ _MOST_TRIALS = 200
 
 ALPHA = 0.05
 FIX_FLOOR = 0.875
+MAX_K = 16
 
 
 class Table(NamedTuple):
@@ -92,3 +96,34 @@ def _add(first: _Distribution, second: _Distribution) -> _Distribution:
     kept = [index for index, weight in enumerate(weights) if weight >> excess]
     trimmed = tuple(weight >> excess for weight in weights[kept[0] : kept[-1] + 1])
     return _Distribution(first.lowest + second.lowest + kept[0], trimmed)
+
+
+class ScenarioPasses(View):
+    agent: str
+    scenario: str
+    runs: int
+    passed: int
+    unknown: int
+
+
+class Reliability(View):
+    pass_k: list[float]
+    """pass^1 first. Unknown and degraded runs count as not passing."""
+    scenarios_k: list[int]
+    """How many scenarios have enough runs for each k."""
+    runs: int
+    unknown: int
+    scenarios: list[ScenarioPasses]
+
+
+def reliability(scenarios: Sequence[ScenarioPasses]) -> Reliability:
+    """The unbiased estimate for each scenario, averaged over those with at least k runs."""
+    most = min(max((each.runs for each in scenarios), default=0), MAX_K)
+    chances = [[comb(t.passed, k) / comb(t.runs, k) for t in scenarios if t.runs >= k] for k in range(1, most + 1)]
+    return Reliability(
+        pass_k=[round(fmean(each), 6) for each in chances],
+        scenarios_k=[len(each) for each in chances],
+        runs=sum(each.runs for each in scenarios),
+        unknown=sum(each.unknown for each in scenarios),
+        scenarios=list(scenarios),
+    )

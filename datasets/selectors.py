@@ -75,6 +75,12 @@ def items_of(version: DatasetVersion, *, tag: str | None = None) -> list[Item]:
     return [item for item in items if not tag or tag in item.tags]
 
 
+def items_to_replay(version: DatasetVersion, tag: str | None) -> list[Item]:
+    if not (items := items_of(version, tag=tag)):
+        raise Refused("empty_dataset", f"{version} has no items" + (f" tagged {tag!r}." if tag else "."))
+    return items
+
+
 def concerns(version: DatasetVersion) -> dict[int, list[Concern]]:
     """By item id. Stale: its scenario has moved on. Flaky: one revision both passed and failed it.
 

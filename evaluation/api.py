@@ -4,9 +4,9 @@ from django.db import transaction
 from django.urls import path
 from msgspec import Meta
 
-from contracts.reliability import Reliability
 from contracts.rules import AgentRules, Rule
 from contracts.run import Effect, Name
+from contracts.statistics import Reliability
 from evaluation.labels import runs_to_label
 from evaluation.models import Evaluator
 from evaluation.rule_trials import PolicyTrial, try_rules

@@ -5,9 +5,9 @@ from datetime import datetime
 from django.db.models import Count, Q, QuerySet
 
 from contracts import checks
-from contracts.reliability import Reliability, ScenarioPasses, reliability
 from contracts.rules import AgentRules
 from contracts.run import Effect
+from contracts.statistics import Reliability, ScenarioPasses, reliability
 from evaluation.agreement import below_the_bar, has_enough_labels
 from evaluation.calibration import agreement_with_people
 from evaluation.models import Definition, Evaluator, EvaluatorVersion

@@ -27,7 +27,7 @@ def reviewed_findings(investigation: Investigation) -> Findings | None:
     return review.assessment.findings if review and review.assessment and not review.is_stale else None
 
 
-def case_findings(investigation: Investigation) -> Findings:
+def current_findings(investigation: Investigation) -> Findings:
     own, reviewed = findings_of(investigation.run), reviewed_findings(investigation)
     if reviewed is None:
         return own
@@ -40,6 +40,6 @@ def case_findings(investigation: Investigation) -> Findings:
 
 def current_summary(investigation: Investigation) -> str:
     # An erased run has no checks left to name.
-    if investigation.run.document and (found := triage(investigation.agent.name, case_findings(investigation))):
+    if investigation.run.document and (found := triage(investigation.agent.name, current_findings(investigation))):
         return found.summary
     return flag_summary(investigation.flag_reason) if investigation.flag_reason else investigation.summary

@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 from investigations.models import Candidate, Investigation, ItemRole
 from kernel.models import User
 from kernel.rows import row_numbered, where
-from runs.models import HiddenRun
+from runs.models import Agent, HiddenRun, Run
+from runs.selectors import production
 
 
 def visible_investigations(user: User) -> QuerySet[Investigation]:
@@ -31,3 +32,8 @@ def visible_candidates(user: User) -> QuerySet[Candidate]:
     user.require("investigations.view_candidate")
     candidates = user.within_reach(Candidate.objects.all())
     return candidates if user.has_perm("runs.see_held_out") else candidates.exclude(role=ItemRole.HELD_OUT)
+
+
+def uninvestigated_runs(agent: Agent) -> QuerySet[Run]:
+    """Real traffic that did not fail, has no investigation and is not held out. Guards and samples come from it."""
+    return production(agent.runs.filter(verdict__in=["pass", "unknown"], investigation=None, hidden=None))

@@ -12,7 +12,7 @@ from contracts.policy.suggestions import suggestions
 from contracts.rules import Rule
 from evaluation.rule_trials import PastRun, RuleTrial, past_runs, tried_on
 from investigations.drafts import content_of
-from investigations.findings import case_findings
+from investigations.findings import current_findings
 from investigations.models import Investigation
 from kernel.errors import Refused
 from kernel.models import User
@@ -63,7 +63,7 @@ def _broken(activity: Activity, rules: Iterable[Rule]) -> list[Rule]:
 
 def _wrong_call(activity: Activity, investigation: Investigation, reviewed_step: int | None) -> Call:
     """The call that the reviewer named or a check blamed, or else the first write from the divergence on."""
-    findings = case_findings(investigation)
+    findings = current_findings(investigation)
     calls = {call.position: call for call in activity.calls if call.step.error is None}
     start = findings.first_divergence.step if findings.first_divergence else 0
     writes = [call.position for call in calls.values() if call.writes]

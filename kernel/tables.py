@@ -41,7 +41,7 @@ class Table(NamedTuple):
 
 
 def read_table(text: IO[str], is_header: Callable[[list[str]], bool]) -> Table | None:
-    """None if no early line is a header. `text` is opened with `newline=""`, and read as the rows are."""
+    """A CSV file's table, or None if no early line is a header. Open `text` with `newline=""`."""
     csv.field_size_limit(MAX_CELL)
     for number, line in enumerate(islice(_lines(text, _MAX_HEADER), HEADER_WITHIN), 1):
         for separator in _SEPARATORS:

@@ -8,12 +8,12 @@ from contracts.matchers import options
 from datasets.models import Item
 from datasets.services.samples import from_run
 from investigations.models import DEFAULT_DATASET, ItemRole, Origin
+from investigations.selectors import uninvestigated_runs
 from kernel.errors import Problem
 from releases.failures import confirmed_failures
 from releases.gate.facts import WRONG_CALLS, MissingGuard
 from replay.items.spec import ItemSpec
 from runs.models import Agent, Run
-from runs.selectors import production
 
 _Failures = Mapping[int, Sequence[str]]
 """The checks that each investigation's run failed."""
@@ -61,7 +61,7 @@ def _guards_of(tools: set[str], items: Sequence[Item]) -> dict[str, Item]:
 
 def _good_users(agent: Agent, tools: set[str], failed_inputs: Sequence[object]) -> Iterator[tuple[str, Run]]:
     """For each tool, a run that would guard it. Those that passed a scenario come before those that nothing judged."""
-    good = production(agent.runs.filter(verdict__in=["pass", "unknown"], investigation=None, hidden=None))
+    good = uninvestigated_runs(agent)
     for run in good.select_related("payload").order_by("verdict", "-pk")[:_LOOK_BACK].iterator():
         if not tools:
             return

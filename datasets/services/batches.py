@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from datasets.models import DatasetVersion, Experiment, Item, RegressionBatch
-from datasets.selectors import items_of
-from kernel.errors import Invalid, Refused
+from datasets.selectors import items_to_replay
+from kernel.errors import Invalid
 from kernel.models import User
 from replay.batches.lifecycle import Planned, start_batch
 from replay.batches.limits import BatchLimits
@@ -64,9 +64,7 @@ def start_experiment(
 
 def plan(version: DatasetVersion, revisions: Sequence[Revision], trials: int, tag: str | None = None) -> list[Planned]:
     """Every item on the first revision, then on the next. Items with the same content share their trials."""
-    items: dict[int, Item] = {item.frozen_id: item for item in items_of(version, tag=tag)}
-    if not items:
-        raise Refused("empty_dataset", f"{version} has no items" + (f" tagged {tag!r}." if tag else "."))
+    items: dict[int, Item] = {item.frozen_id: item for item in items_to_replay(version, tag)}
     return [Planned(item.frozen, revision, trials, item.held_out) for revision in revisions for item in items.values()]
 
 

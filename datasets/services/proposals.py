@@ -15,8 +15,9 @@ from contracts.run import RunDocument
 from datasets.identifiers import new_identifiers, renamed
 from datasets.services.samples import Proposal, from_run, propose
 from investigations.drafts import content_of, contract_for, scenario_version_for, standing_candidate, try_contract
-from investigations.findings import case_findings
+from investigations.findings import current_findings
 from investigations.models import Candidate, Investigation, ItemRole, Origin
+from investigations.selectors import uninvestigated_runs
 from investigations.services import candidates
 from kernel.documents import parse, plain
 from kernel.errors import Invalid, Refused
@@ -24,7 +25,6 @@ from kernel.hashes import canonical
 from kernel.models import User
 from replay.items.spec import ItemSpec
 from runs.models import Run
-from runs.selectors import production
 
 _OF_EACH = 3
 _ENOUGH_GUARDS = 10
@@ -75,8 +75,8 @@ def _like_failures(investigation: Investigation) -> Iterator[Run]:
 def _guards(investigation: Investigation, dataset: str) -> Iterator[Proposal]:
     """Runs that made the blamed call rightly. While a dataset has few guards, also runs of each other kind."""
     agent, bad = investigation.agent, content_of(investigation.run)
-    blamed = {check.tool for check in case_findings(investigation).failed if check.tool}
-    good = production(agent.runs.filter(verdict__in=["pass", "unknown"], investigation=None, hidden=None))
+    blamed = {check.tool for check in current_findings(investigation).failed if check.tool}
+    good = uninvestigated_runs(investigation.agent)
     kinds: dict[frozenset[str], dict[bytes, int]] = defaultdict(dict)
     for pk, run in good.order_by("-pk").values_list("pk", "payload__document")[:_LOOK_BACK].iterator():
         if run and not _repeats(run, bad, blamed):

@@ -20,6 +20,7 @@ from investigations.drafts import (
     try_contract,
 )
 from investigations.models import DEFAULT_DATASET, Candidate, ItemRole, Origin
+from investigations.selectors import uninvestigated_runs
 from investigations.services import candidates
 from kernel.errors import Invalid, Refused, located
 from kernel.ledger import governed
@@ -27,7 +28,7 @@ from kernel.models import User
 from replay.items.spec import ItemSpec
 from replay.items.store import draft_item, freeze_items
 from runs.models import Agent, Run
-from runs.selectors import production, tool_effects
+from runs.selectors import tool_effects
 from runs.turns import stored_turns
 
 _SAMPLED_FROM_NEWEST = 10_000
@@ -43,7 +44,7 @@ def sample_traffic(agent: Agent, count: int, *, by: User, dataset: str = DEFAULT
     """Propose random recent runs that passed or keep the rules, so that a release has to keep doing what works."""
     by.require(candidates.PERMISSION, agent=agent.name)
     verdicts = ("pass", "unknown") if agent.rules.judges_calls else ("pass",)
-    good = production(agent.runs.filter(verdict__in=verdicts, replayable=True, investigation=None, hidden=None))
+    good = uninvestigated_runs(agent).filter(verdict__in=verdicts, replayable=True)
     unused = good.exclude(payload__document=None).exclude(frozen_items__candidates__origin=Origin.SAMPLED)
     ids = list(unused.order_by("-pk").values_list("pk", flat=True)[:_SAMPLED_FROM_NEWEST])
     runs = (Run.objects.select_related("payload").get(pk=pk) for pk in sample(ids, len(ids)))

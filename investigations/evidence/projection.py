@@ -22,7 +22,7 @@ from investigations.evidence.package import (
     Standing,
     TimelineEntry,
 )
-from investigations.findings import case_findings, reviewed_findings
+from investigations.findings import current_findings, reviewed_findings
 from investigations.models import Candidate, Investigation, Severity
 from kernel.hashes import digest
 from kernel.ledger import timeline
@@ -60,7 +60,7 @@ def contributes(contributor: Callable[[Parts], None]) -> Callable[[Parts], None]
 
 def evidence_package(investigation: Investigation) -> CaseEvidencePackage:
     lead = investigation.representative or investigation
-    candidate, findings = standing_candidate(lead), case_findings(investigation)
+    candidate, findings = standing_candidate(lead), current_findings(investigation)
     subjects: list[Model] = [investigation, lead, *lead.candidates.filter(origin="failure")]
     parts = Parts(investigation, lead, _improvement(lead, candidate), subjects)
     for contribute in _contributors:

@@ -3,6 +3,7 @@
 from typing import Any, cast
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
@@ -39,3 +40,10 @@ def row_url(model: type[Model], number: object, view: str = "change") -> str:
 
 def url_of(row: Model, view: str = "change") -> str:
     return row_url(type(row), row.pk, view)
+
+
+def console_link(model: type[Model] | None = None, number: int | None = None, server: str = "") -> str:
+    """The full address of a row, a list or Home, for commands and alerts. `reverse` would import every page."""
+    pages = f"{model._meta.app_label}/{model._meta.model_name}/" if model else ""
+    server = server or settings.PUBLIC_URL or "http://127.0.0.1:8000"
+    return f"{server}/admin/{pages}{f'{number}/change/' if number else ''}"

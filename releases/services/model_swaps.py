@@ -2,9 +2,8 @@
 
 from contracts.revision import MODEL_SWAP
 from datasets.models import DatasetVersion
-from datasets.selectors import items_of
+from datasets.selectors import items_to_replay
 from datasets.services.batches import PERMISSION
-from kernel.errors import Refused
 from kernel.ledger import governed
 from kernel.models import User
 from kernel.tasks import enqueue
@@ -21,8 +20,7 @@ def try_model(
     version: DatasetVersion, baseline: Revision, model: str, *, by: User, tag: str | None, max_cost: float | None
 ) -> Comparison:
     by.require(PERMISSION, agent=version.agent.name)
-    if not (items := items_of(version, tag=tag)):
-        raise Refused("empty_dataset", f"{version} has no items" + (f" tagged {tag!r}." if tag else "."))
+    items = items_to_replay(version, tag)
     config = baseline.source.overrides | {MODEL_SWAP: model}
     swapped = resolve_revision(version.agent, by=by, name=baseline.source.ref, config=config)
     sides = between(baseline, swapped)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from datasets.models import DatasetVersion, Item
-from datasets.selectors import active_version, items_of, version_named
+from datasets.selectors import active_version, items_of, items_to_replay, version_named
 from investigations.drafts import standing_candidate
 from investigations.models import Investigation
 from kernel.documents import printable
@@ -164,8 +164,8 @@ def _check_version(version: DatasetVersion, revision: Revision, tag: str) -> Non
         raise Invalid("wrong_agent", f"{version} is not a dataset of {revision.agent}.")
     if version != version.dataset.active:
         raise Refused("not_active", f"{version} is no longer active. A release is judged by the active version.")
-    if tag and not items_of(version, tag=tag):
-        raise Refused("empty_dataset", f"{version} has no item tagged {tag!r}.")
+    if tag:
+        items_to_replay(version, tag)
 
 
 def _check_claim(remediation: Remediation, revision: Revision) -> None:

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from contracts.prices import dollars
 from investigations.models import Investigation, Trigger
+from kernel.console.responses import console_link
 from kernel.ledger import automatic
-from kernel.links import console_link
 from kernel.models import LedgerEntry
 from releases.models import ReleaseCandidate
 from releases.webhooks.models import Webhook

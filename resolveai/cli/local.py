@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from ingest.services.assembly import assemble_due
 from kernel.accounts import local_operator
+from kernel.console.responses import console_link
 from kernel.errors import NotFound
-from kernel.links import console_link
 from kernel.models import User
 from kernel.setup import ensure_database
 from kernel.tasks import run_tasks_in_place

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from contracts.prices import dollars
-from contracts.reliability import ScenarioPasses, reliability
+from contracts.statistics import ScenarioPasses, reliability
 from kernel.console.cells import Link, Noted, milliseconds, percent
 from kernel.console.charts import line_chart
 from kernel.console.home import Figure, Focus, on_home

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from contracts.activity import text_of
-from contracts.reliability import ScenarioPasses, reliability
+from contracts.statistics import ScenarioPasses, reliability
 from evaluation.agreement import agreement_of, below_the_bar, wilson
 from evaluation.evaluators.excerpts import excerpt
 from kernel.documents import plain
