@@ -1,5 +1,6 @@
 """From two revisions' sources to the units that changed, and the ways by which a tool reaches them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -11,6 +12,8 @@ from releases.changes.resources import PACKAGES, Resources
 from releases.changes.tokens import SUFFIXES, token_outline
 from releases.changes.units import TURN_LIMIT, CodeChanges, CodeUnit, Key, Lines, Outline, Unit, is_test, reached
 from replay.sources.loader import Loaded
+
+_QUOTED = re.compile(rb"""(?:["']|name: )(\w+)(?=["'\n])""")
 
 
 def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
@@ -58,7 +61,8 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     whole = (file for file, name in sorted(changed) if not name and file.endswith(SUFFIXES))
     lost_sight = not (is_python or tools or any(unit.kind == "dispatch" for unit in new.units.values()))
     unplaced, callers = tuple(whole) if lost_sight else (), () if same else changed_callers(baseline, revision)
-    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers)
+    lost = _still_named({*_claims(old), *renamed} - {name for name, keys in claims.items() if keys}, revision)
+    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, lost)
 
 
 def _outline(revision: Loaded, entry: str, renamed: Mapping[str, str]) -> tuple[Outline, bool]:
@@ -76,6 +80,12 @@ def _outline(revision: Loaded, entry: str, renamed: Mapping[str, str]) -> tuple[
     units = resources.units | scanned.units | parsed.units
     resources.split_settings(units)
     return Outline(units, parsed.tools | scanned.tools), modules.has_entry
+
+
+def _still_named(names: set[str], revision: Loaded) -> tuple[str, ...]:
+    texts = (file.content for file in revision.tree.files if names and not is_test(file.name))
+    quoted = {name.decode() for text in texts for name in _QUOTED.findall(text)}
+    return tuple(sorted(names & quoted))
 
 
 def _twins(old: Outline, new: Outline) -> dict[Key, Key]:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from releases.changes.answer_path import AnswerPath
-from releases.changes.registrations import last_name, own_nodes
+from releases.changes.registrations import last_name, own_nodes, text_of
 from releases.changes.scopes import Function
 
 _EXITS = (ast.Return, ast.Break, ast.Raise)
@@ -32,11 +32,12 @@ def later_rounds(functions: Sequence[Function], path: AnswerPath) -> dict[Functi
     for function in functions:
         ends = set(path.tool_calls_in(function))
         for loop in (node for node in own_nodes(function.body) if isinstance(node, ast.While | ast.For)):
-            inside = list(own_nodes(loop.body))
+            repeated = [loop.test, *loop.body] if isinstance(loop, ast.While) else loop.body
+            inside = list(own_nodes(repeated))
             if ends.intersection(inside) and any(map(path.is_request, inside)):
                 found[function] += _after(loop.body, ends)
                 counter = {last_name(loop.target)} if isinstance(loop, ast.For) else set()
-                follow(function, loop.body, counter | set(filter(None, map(_grown, inside))))
+                follow(function, repeated, counter | set(filter(None, map(_grown, inside))))
     return found
 
 
@@ -63,10 +64,15 @@ def _grown(node: ast.AST) -> str:
 def _looks_at(node: ast.AST, names: set[str]) -> bool:
     match node:
         case ast.Subscript(value) | ast.comprehension(_, value):
-            return last_name(value) in names
+            return _name(value) in names
         case ast.Compare():
-            return any(last_name(part) in names for part in ast.walk(node))
+            return any(_name(part) in names for part in ast.walk(node))
     return False
+
+
+def _name(node: ast.AST) -> str | None:
+    """Of a variable, or of an entry such as `body["messages"]`."""
+    return text_of(node.slice) if isinstance(node, ast.Subscript) else last_name(node)
 
 
 def _parameters(function: Function, call: ast.Call, names: set[str]) -> Iterator[str]:

@@ -132,8 +132,9 @@ class PythonOutline:
         dispatch = registrations.dispatch_in(scope.node.body)
         skipped = {part for node in dispatch for part in ast.walk(node)}
         path = [node for node in self._answer_path.within(scope.node) if node not in skipped]
-        self.requests.update(filter(self._answer_path.is_request, (part for node in path for part in ast.walk(node))))
         if found := [*path, *dispatch, *self._later_rounds.get(scope.node, ())]:
+            parts = (part for node in found for part in ast.walk(node))
+            self.requests.update(filter(self._answer_path.is_request, parts))
             self.unit((scope.file, f"{scope.name}, {DISPATCH}"), "dispatch", [(scope, node) for node in found])
 
     def _add_class(self, scope: Scope, node: ast.ClassDef) -> None:

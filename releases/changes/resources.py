@@ -20,6 +20,7 @@ from replay.sources.trees import File
 SETTINGS, PACKAGES = "resolveai.toml", "packages"
 
 _MANIFEST = re.compile(r"(requirements|constraints).*\.(txt|in)$|\.lock$|(pyproject\.toml|package(-lock)?\.json)$")
+_TOOL_SCHEMAS = re.compile(rb"""(parameters|input_?[sS]chema)"?:[\s{"]*(type|properties)""")
 _SETTINGS_BYTES = 2**16
 _PROSE = re.compile(r"(readme|changelog|contributing|licen[cs]e)\b", re.IGNORECASE)
 _IMPORTED_AS = {"yaml": "pyyaml", "sklearn": "scikit-learn", "bs4": "beautifulsoup4", "pil": "pillow", "jwt": "pyjwt"}
@@ -80,7 +81,10 @@ class Resources:
                 readers[word].append(unit)
         for file in self.files.values():
             is_read = file.name in self.named or (file.name, "") in units or file.name.endswith(".env")
-            if is_read and (table := _settings_in(file)):
+            parsed = _parsed(file) if is_read else None
+            if parsed and _TOOL_SCHEMAS.search(file.content):
+                units[file.name, ""] = Unit("value", ascii(_undescribed(parsed)))
+            elif isinstance(parsed, dict) and (table := {str(key): ascii(value) for key, value in parsed.items()}):
                 named = {key for key in table if key.casefold() in readers}
                 units[file.name, ""] = Unit(
                     "value", ascii(sorted(each for each in table.items() if each[0] not in named))
@@ -103,10 +107,10 @@ class Resources:
         return key
 
 
-def _settings_in(file: File) -> dict[str, str]:
-    """Each top-level key with its value spelt out. Empty for any other kind of file."""
+def _parsed(file: File) -> object:
+    """None, unless it is a small file in a format for settings."""
     if file.withheld or len(file.content) > _SETTINGS_BYTES:
-        return {}
+        return None
     table: object = None
     with suppress(ValueError, RecursionError, yaml.YAMLError, configparser.Error):
         text = file.content.decode("utf-8-sig")
@@ -120,7 +124,15 @@ def _settings_in(file: File) -> dict[str, str]:
             table = {section: dict(parser[section]) for section in parser.sections()}
         elif parse := {".json": json.loads, ".toml": tomllib.loads}.get(PurePosixPath(file.name).suffix):
             table = parse(text)
-    return {str(key): ascii(value) for key, value in table.items()} if isinstance(table, dict) else {}
+    return table
+
+
+def _undescribed(value: object) -> object:
+    """Only a model reads the descriptions in a tool's schema."""
+    if isinstance(value, dict):
+        kept = (each for each in value.items() if not (each[0] == "description" and isinstance(each[1], str)))
+        return {key: _undescribed(each) for key, each in kept}
+    return list(map(_undescribed, value)) if isinstance(value, list) else value
 
 
 def _relative(text: str) -> str:

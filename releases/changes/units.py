@@ -80,6 +80,8 @@ class CodeChanges(Document):
     """Changed source files of an agent in which no tool could be found. Any of them may hold one."""
     callers: tuple[str, ...] = ()
     """Files that call the entry point, and have changed what they do to its input or its reply."""
+    lost: tuple[str, ...] = ()
+    """Names that had a function and have none now, though a schema or some other text still gives them."""
 
     @property
     def moves_a_time_limit(self) -> bool:

@@ -7,7 +7,7 @@ from contracts.prices import total
 from contracts.revision import revision_label
 from kernel.documents import printable
 from releases.evidence.statement import EarlierBlock, GateRecord, RevisionRecord
-from releases.gate.conditions.result import count, listed
+from releases.gate.conditions.result import count, fill_misses, listed
 from releases.gate.facts import ItemTrials
 from releases.gate.tallies import tally
 from releases.gate.verdict import ItemResult
@@ -92,7 +92,7 @@ def _unseen_items(record: GateRecord) -> Iterator[str]:
     rest = [item for item in record.facts.items if item.key not in blocking]
     counted = [item for item in rest if not item.exempt]
     if unjudged := [item for item in counted if tally(item.candidate).unknown]:
-        yield f"Some trials of the new revision could not be judged: {_titles(unjudged)}."
+        yield f"Some trials of the new revision could not be judged: {_titles(unjudged)}. {fill_misses(unjudged)}"
     failing = (item for item in counted if not tally(item.baseline + item.candidate).passed)
     if idle := [item for item in failing if not item.known_failure]:
         yield f"No trial passed on either side, so no regression could show: {_titles(idle)}."

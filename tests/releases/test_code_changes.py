@@ -529,3 +529,43 @@ def handle(message):
 )
 def test_what_a_loop_does_only_after_a_tool_has_answered_is_untested_under_the_gateway(old, new, untested):
     assert bool(named({"agent.py": ROUNDS}, old, new, via="gateway")) == untested
+
+
+METHODS = {
+    "agent.py": """
+TOOLS = json.load(open("tools.json"))
+
+def respond(**fields):
+    body = {"model": "large"} | fields
+    return post(body)
+
+class Desk:
+    def chat(self, items):
+        while calls := respond(input=items, tools=TOOLS).calls:
+            for call in calls:
+                if call["name"] in TOOLS:
+                    items.append(getattr(self, call["name"])(call["arguments"]))
+
+    def refund(self, order):
+        return 1
+""",
+    "tools.json": '[{"name": "refund", "description": "Pays back.", "parameters": {"type": "object"}}]',
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "untested"),
+    [
+        ("def refund", "def pay_back", True),
+        (
+            "    return post",
+            '    if body["input"][-1].is_result:\n        body["model"] = "small"\n    return post',
+            True,
+        ),
+        ('"object"', '"array"', True),
+        ("Pays back.", "Refunds an order.", False),
+        ('"large"', '"larger"', False),
+    ],
+)
+def test_tools_that_are_methods_with_their_schemas_in_a_file(old, new, untested):
+    assert bool(named(METHODS, old, new, via="gateway", tools=["refund"])) == untested
