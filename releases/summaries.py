@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from datasets.selectors import visible_items
+from investigations.models import Origin
 from kernel.documents import View
 from kernel.models import User
 from kernel.rows import view_of
@@ -12,6 +14,9 @@ from releases.history import describe, earlier_blocks
 from releases.models import Evidence, ReleaseCandidate, Remediation, WriteBack
 from releases.records import revision_record
 from releases.trials import commonest_errors
+from replay.items.spec import asked_in
+
+_ASKED = 30
 
 
 class RemediationView(View):
@@ -64,6 +69,8 @@ class ReleaseView(ReleaseSummary):
     write_backs: list[WriteBackView]
     trial_errors: list[str]
     verdict: GateVerdict | None
+    asked: dict[str, str] = {}
+    """By title, what the customer asked in sampled items that are not passing. Only for those who may read runs."""
 
 
 def show_remediation(remediation: Remediation) -> RemediationView:
@@ -95,7 +102,14 @@ def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
         earlier_blocks=[describe(block) for block in earlier_blocks(release)],
         write_backs=[show_write_back(fact) for fact in release.write_backs.order_by("pk")],
         trial_errors=commonest_errors(comparison) if comparison and may_see_runs else [],
+        asked=_asked(release, user) if user.has_perms(["runs.view_run", "datasets.view_item"]) else {},
     )
+
+
+def _asked(release: ReleaseCandidate, user: User) -> dict[str, str]:
+    keys = [item.key for item in release.verdict.items if item.status != "passing"] if release.verdict else []
+    items = visible_items(user).filter(versions=release.dataset_version, origin=Origin.SAMPLED, key__in=keys[:_ASKED])
+    return {item.title: asked_in(item.frozen.spec) for item in items.select_related("frozen") if not item.held_out}
 
 
 def show_write_back(fact: WriteBack) -> WriteBackView:

@@ -18,7 +18,7 @@ from evaluation.performance import Performance
 from investigations.admin.titles import name_of, titled
 from investigations.models import Origin
 from kernel.console.actions import Action, button_on
-from kernel.console.cells import Badge, Link, Noted, Share, clipped, milliseconds
+from kernel.console.cells import Badge, Link, Noted, Share, abbreviated, clipped, milliseconds
 from kernel.console.lists import number_in
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages, panels_on
@@ -47,7 +47,10 @@ class ExperimentPages(Pages[Experiment]):
     visible = staticmethod(visible_experiments)
 
     def name_of(self, row: Experiment) -> str:
-        return _("%(new)s against %(baseline)s") % {"new": row.candidate, "baseline": row.baseline}
+        return _("%(new)s against %(baseline)s") % {
+            "new": abbreviated(row.candidate),
+            "baseline": abbreviated(row.baseline),
+        }
 
     def cells(self, row: Experiment) -> Row:
         return {
@@ -106,8 +109,8 @@ class ExperimentPages(Pages[Experiment]):
 def sides_table(sides: Mapping[str, Performance]) -> Table:
     names = {"baseline": _("Baseline"), "candidate": _("New revision")}
     columns = _("Revision"), _("Pass rate"), _("Cost a trial"), _("Tokens a trial"), _("Latency (median, p95)")
-    rows = [dict(zip(columns, (names[side], *figures.cells()), strict=True)) for side, figures in sides.items()]
-    return Table(_("Both sides"), rows)
+    cells = ([names[side], *(None if cell == "-" else cell for cell in each.cells())] for side, each in sides.items())
+    return Table(_("Both sides"), [dict(zip(columns, row, strict=True)) for row in cells])
 
 
 def _item_cells(experiment: Experiment, item: ItemComparison, name: str) -> Row:

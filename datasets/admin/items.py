@@ -12,7 +12,7 @@ from datasets.models import DatasetVersion, Item, Membership
 from datasets.selectors import visible_datasets, visible_items
 from datasets.summaries import ItemSummary, summarize_items
 from investigations.admin.candidates import content_panels, trait_badges, trait_facts
-from investigations.admin.titles import asked_in, name_of, named_by, titled
+from investigations.admin.titles import name_of, named_by, titled
 from investigations.models import ItemRole, Origin
 from kernel.console.cells import Badge, Link, Noted
 from kernel.console.lists import Filter, one_of
@@ -22,6 +22,7 @@ from kernel.console.panels import Facts, Panel, Row, Table
 from kernel.console.responses import list_url, row_url, user_of
 from kernel.models import User
 from replay.admin.batches import trials_table
+from replay.items.spec import asked_in
 from replay.models import FrozenItem
 
 _SHOWN = 100

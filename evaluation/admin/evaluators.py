@@ -109,7 +109,11 @@ class WriteJudge(EvaluatorAction):
     )
     model = forms.CharField(label=gettext_lazy("Model"), required=False)
     sample = forms.FloatField(
-        label=gettext_lazy("Share of live runs, from 0 to 1"), min_value=0, max_value=1, required=False
+        label=gettext_lazy("Share of live runs, from 0 to 1"),
+        help_text=gettext_lazy("With none, a new judge reads only labelled runs and trials."),
+        min_value=0,
+        max_value=1,
+        required=False,
     )
     daily_budget = forms.IntegerField(label=gettext_lazy("Most runs per day"), min_value=0, required=False)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple, get_args
+from urllib.parse import parse_qsl
 
 from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils import timezone
@@ -91,7 +92,8 @@ def cells(investigation: Investigation, group: Group | None = None, query: str =
     run = investigation.run
     scenario = run.scenario_version.scenario.name if run.scenario_version else None
     about = " · ".join(filter(None, [f"#{investigation.pk}", investigation.agent.name, scenario or run.key]))
-    alike = list_url(Investigation, view="each", state=investigation.state, q=investigation.signature)
+    like_this = {"view": "each", "state": investigation.state, "q": investigation.signature}
+    alike = list_url(Investigation, **dict(parse_qsl(query.removeprefix("?"))) | like_this)
     return {
         _("Failure"): Noted(Link(title(investigation), url_of(investigation) + query), about),
         **({_("Runs"): Link(f"{group.size:,}", alike)} if group else {_("Run"): run.key}),

@@ -4,9 +4,8 @@ from django.db.models import Q
 
 from investigations.models import Origin, Traits
 from kernel.console.cells import Noted
-from replay.items.spec import ItemSpec
+from replay.items.spec import asked_in
 from replay.models import FrozenItem
-from runs.admin.conversation import spoken
 from runs.models import Run
 from runs.search.filters import RunFilter, narrowed, unindexed
 
@@ -16,17 +15,9 @@ def titled(item: Traits) -> Noted:
     return Noted(item, item.title if name_of(item) != item.title else asked_in(item.frozen.spec))
 
 
-def name_of(item: Traits) -> str:
+def name_of(row: Traits) -> str:
     """Sampled traffic goes by what was asked. Its title cannot hold that, since titles go into signed evidence."""
-    return (item.origin == Origin.SAMPLED and asked_in(item.frozen.spec)) or item.title
-
-
-def asked_in(spec: ItemSpec | None) -> str:
-    """The customer's first words."""
-    if spec is None:
-        return ""
-    earlier = (message.get("content") for message in spec.history if message.get("role") == "user")
-    return spoken(spec.customer.opening if spec.customer else next(earlier, spec.input), 120, indent=None)
+    return (row.origin == Origin.SAMPLED and asked_in(row.frozen.spec)) or row.title
 
 
 def named_by(text: str) -> Q:

@@ -1,6 +1,7 @@
 """Values as a page shows them. `str()` of each is what a CSV file gets."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -150,6 +151,11 @@ def excerpt(value: Json, limit: int = MAX_SHOWN, *, indent: int | None = None) -
 
 def clipped(text: str, limit: int = MAX_SHOWN) -> str:
     return printable(text if len(text) <= limit else f"{text[:limit]}…")
+
+
+def abbreviated(revision: object) -> str:
+    """For a heading or a link: a git commit goes by its first characters."""
+    return re.sub(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b", r"\1", str(revision))
 
 
 def percent(share: float | None) -> str | None:

@@ -10,12 +10,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from investigations.selectors import visible_investigations
-from kernel.console.cells import Badge, Code, Hash, Link, Noted
+from kernel.console.cells import Badge, Code, Hash, Link, Noted, abbreviated
 from kernel.console.lists import Filter, one_of
 from kernel.console.navigation import Menu, Section
 from kernel.console.pages import Pages
-from kernel.console.panels import Facts, Notice, Panel, Row, Table, Text
+from kernel.console.panels import Custom, Facts, Notice, Panel, Row, Table
 from kernel.console.responses import row_url, url_of, user_of
+from kernel.console.vocabulary import label_of
 from kernel.documents import dumps
 from kernel.models import User
 from releases.admin.verdicts import comparison_facts, comparison_panels
@@ -53,7 +54,7 @@ class ReleasePages(Pages[ReleaseCandidate]):
         return [Badge(standing(row))]
 
     def name_of(self, row: ReleaseCandidate) -> str:
-        return f"#{row.pk} {row.revision}"
+        return f"#{row.pk} {abbreviated(row.revision)}"
 
     def cells(self, row: ReleaseCandidate) -> Row:
         return {
@@ -71,8 +72,10 @@ class ReleasePages(Pages[ReleaseCandidate]):
         affected = visible_investigations(user).filter(pk__in=row.affected_investigations.values("pk")).order_by("pk")
         rows = [{_("Investigation"): each, _("State"): Badge(each.state)} for each in affected]
         yield Table(_("Affected investigations"), rows, empty=_("This release claims no fix."))
-        yield Table(_("Blocked earlier"), _earlier(row))
-        yield _outside(row, reported)
+        yield Custom(_("Rollback plan"), {"lines": row.way_back.splitlines()}, template="releases/lines.html")
+        yield Table(_("Blocked earlier"), list(_earlier(row)))
+        if reported or row.state == State.READY:
+            yield _outside(row, reported)
         if evidence := Evidence.objects.filter(release=row).defer("envelope").first():
             yield _evidence(row, evidence)
         facts = {
@@ -85,7 +88,6 @@ class ReleasePages(Pages[ReleaseCandidate]):
             _("Expires"): row.expires_at,
         }
         yield Facts(_("Release"), facts)
-        yield Text(_("Rollback plan"), row.way_back)
 
     def is_live(self, row: ReleaseCandidate) -> bool:
         return bool(row.state == State.EVALUATING)
@@ -113,7 +115,7 @@ def errors_panel(comparison: Comparison | None) -> Table:
 
 def _notices(release: ReleaseCandidate, reported: list[WriteBack]) -> Iterable[Panel]:
     if release.exit_reason:
-        yield Notice(release.exit_reason)
+        yield Notice(label_of(str(release.state)), note=release.exit_reason)
     if (
         release.state == State.READY
         and release.production_release == ReleaseCandidate.Production.WAITING
@@ -151,18 +153,11 @@ def _evidence(release: ReleaseCandidate, evidence: Evidence) -> Facts:
     return Facts(_("Evidence"), facts)
 
 
-def _earlier(release: ReleaseCandidate) -> list[Row]:
-    return [
-        {
-            _("Revision"): Link(block.revision, row_url(ReleaseCandidate, block.release))
-            if block.release
-            else block.revision,
-            _("Branch"): block.branch,
-            _("Why"): " ".join(block.reasons),
-            _("When"): block.at,
-        }
-        for block in map(describe, earlier_blocks(release))
-    ]
+def _earlier(release: ReleaseCandidate) -> Iterable[Row]:
+    for block in map(describe, earlier_blocks(release)):
+        name = abbreviated(block.revision)
+        link = Link(name, row_url(ReleaseCandidate, block.release)) if block.release else name
+        yield {_("Revision"): Noted(link, [*filter(None, [block.branch]), block.at]), _("Why"): " ".join(block.reasons)}
 
 
 def _envelope(request: HttpRequest, release: ReleaseCandidate) -> HttpResponse:

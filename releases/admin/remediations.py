@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from investigations.models import Candidate, Investigation, Origin
 from kernel.console.actions import Action, button_on
-from kernel.console.cells import Badge, Noted, clipped
+from kernel.console.cells import Badge, Noted, abbreviated, clipped
 from kernel.console.fields import ReasonField
 from kernel.console.lists import Filter, one_of
 from kernel.console.navigation import Menu, Section
@@ -43,7 +43,10 @@ class RemediationPages(Pages[Remediation]):
         yield Filter("gated", _("Gated"), {"yes": (_("Yes"), carried), "no": (_("No"), ~carried)})
 
     def name_of(self, row: Remediation) -> str:
-        return _("%(revision)s for #%(number)s") % {"revision": row.revision, "number": row.investigation_id}
+        return _("%(revision)s for #%(number)s") % {
+            "revision": abbreviated(row.revision),
+            "number": row.investigation_id,
+        }
 
     def cells(self, row: Remediation) -> Row:
         return {
@@ -75,7 +78,7 @@ def by_fix(user: User) -> Iterable[Filter]:
     published = Candidate.objects.filter(state=Candidate.State.PROMOTED, origin=Origin.FAILURE)
     fixable = Q(state=Investigation.State.CONFIRMED, representative=None, pk__in=published.values("investigation"))
     begun = Q(pk__in=Remediation.objects.filter(state__in=[State.PROPOSED, State.VERIFYING]).values("investigation"))
-    yield Filter("fix", _("Fix"), {"needed": (_("Needed"), fixable & ~begun), "begun": (_("Under way"), begun)})
+    yield Filter("fix", _("Fix"), {"needed": (_("Needed"), fixable & ~begun)})
 
 
 @panels_on(Investigation)

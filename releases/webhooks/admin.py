@@ -118,6 +118,7 @@ class AddAlert(Action[Webhook]):
     explanation = gettext_lazy(
         "Tells of new kinds of failure, those that came back, verdicts and passed limits. It quotes no customer."
     )
+    done = gettext_lazy("The alert was added.")
     permission = PERMISSION
     scope = "list"
 

@@ -6,10 +6,13 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 from msgspec.structs import replace
 
+from contracts.activity import text_of
 from contracts.contract import Action, Contract
 from contracts.run import Effect, Name
 from contracts.turns import Earlier
-from kernel.documents import Document, Json
+from kernel.documents import Document, Json, printable
+
+_ASKED_LENGTH = 120
 
 ItemKind: TypeAlias = Literal["turn", "conversation"]
 ToolError: TypeAlias = str | dict[str, Json]
@@ -113,6 +116,17 @@ class ItemSpec(Script):
     """The ids of the runs whose content this holds, its own run first."""
     salt: str = ""
     """Keeps content that is secret, and easy to guess, from being found by its digest. It seeds other identifiers."""
+
+
+def asked_in(spec: ItemSpec | None) -> str:
+    """The start of the customer's first words, on one line. Nothing, once the item is erased."""
+    if spec is None:
+        return ""
+    earlier = (message.get("content") for message in spec.history if message.get("role") == "user")
+    first = spec.customer.opening if spec.customer else next(earlier, spec.input)
+    [said] = first.values() if isinstance(first, dict) and len(first) == 1 else [first]
+    text = " ".join(printable(text_of(said)[:1000]).split())
+    return text if len(text) <= _ASKED_LENGTH else f"{text[:_ASKED_LENGTH]}…"
 
 
 def script_of(spec: ItemSpec) -> Script:

@@ -107,3 +107,13 @@ def test_a_lists_filters_outlive_an_action_and_are_true_after_back(open_case, re
     qa.submit("Assign")
     qa.submit("Assign")
     assert qa.page.url.endswith(filtered)
+
+
+def test_on_a_phone_no_cell_or_menu_is_off_the_screen(open_case):
+    qa = open_case()
+    qa.page.set_viewport_size({"width": 390, "height": 800})
+    off_screen = "all => all.map(each => each.getBoundingClientRect()).some(box => box.left < 0 || box.right > 390)"
+    qa.page.get_by_label("More", exact=True).click()
+    assert not qa.page.locator(".menu a, .more a").evaluate_all(off_screen)
+    qa.open(QUEUE)
+    assert not qa.page.locator("td").evaluate_all(off_screen)

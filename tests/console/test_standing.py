@@ -9,8 +9,12 @@ from datasets.services.samples import add_runs
 from investigations.services.candidates import approve_candidates
 from investigations.services.intake import assign
 from kernel.console.responses import url_of
+from kernel.documents import dumps
 from releases.bindings import standing
+from releases.selectors import evidence_of
 from releases.services.remediations import verify_remediation
+from releases.summaries import show_release
+from resolveai.cli.gate.reports import print_package
 from tests.console.pages import Page
 from tests.releases.conftest import ready, shop  # noqa: F401
 from tests.support import good_run
@@ -74,6 +78,18 @@ def test_a_guard_goes_by_what_was_asked_wherever_it_is_listed(qa, desk, shop):  
     assert "zebra" not in guard.title
 
 
+def test_a_gates_report_says_what_a_broken_guard_was_asked_but_not_to_a_ci_job(desk, shop, member, capsys):  # noqa: F811
+    [run] = desk.record(good_run("9f3a", "A-7", input={"message": "Has the refund for A-7 come?"}))
+    approve_candidates(guards := add_runs(shop.agent, [run], by=desk.qa, role="guard"), by=desk.qa)
+    desk.publish()
+    (shop.folder / "now/agent.py").write_text("def handle(message): return 'No.'")
+    release = shop.gate()
+    print_package(evidence_of(release).package, show_release(release, shop.engineer))
+    assert f"“{guards[0].title}”: Has the refund for A-7 come?" in capsys.readouterr().out
+    assert show_release(release, member("runner")).asked == {}
+    assert "Has the refund for A-7" not in dumps(evidence_of(release).package.record)
+
+
 def test_a_form_that_no_longer_applies_leads_to_the_row_as_it_is(qa, desk):
     page = Page(qa.client.get(url_of(confirmed := desk.confirmed(), "review"), follow=True))
     assert (page.url, "“Review” does not apply here now" in page.text) == (url_of(confirmed), True)
@@ -106,3 +122,9 @@ def test_a_group_is_what_the_queues_filter_leaves_of_it(qa, desk):
     assign(mine, qa.user, by=desk.qa)
     [link] = [link for link in qa.open("/admin/investigations/investigation/?assignee=me").links if "/change/" in link]
     assert "Include 1 similar" in qa.open(link).text
+    [line] = [link for link in qa.open("/admin/investigations/investigation/?assignee=me").links if "view=each" in link]
+    assert len([link for link in qa.open(line).links if "/change/" in link]) == 2
+
+
+def test_a_form_with_nothing_to_choose_from_says_so(visit):
+    assert "There is none to choose yet." in visit("engineer").open(f"{RELEASES}do/gate/").text

@@ -41,4 +41,4 @@ def icon(name: str) -> SafeString:
 @register.filter
 def table_cells(row: Row) -> SafeString:
     """A template loop over a page's cells would take most of its time."""
-    return format_html_join("", "<td>{}</td>", ((cells.show(value),) for value in row.values()))
+    return format_html_join("", '<td data-label="{}">{}</td>', ((name, cells.show(cell)) for name, cell in row.items()))

@@ -1,6 +1,6 @@
 """Showing a gate's evidence in the terminal, and writing it to files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from releases.gate.conditions.result import count
 from releases.reports import html, junit, markdown
 from releases.reports.outline import Bullets, Section, item_table, lead, sides_table
 from releases.reports.phrases import bindings, headline
+from releases.summaries import ReleaseView
 from resolveai.cli.output import out, print_table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -51,10 +52,12 @@ def report_options(command: Command) -> Command:
     return command
 
 
-def print_package(package: Package, trial_errors: Sequence[str]) -> None:
+def print_package(package: Package, release: ReleaseView) -> None:
     record = package.record
     out.print(headline(record), style="bold red" if record.verdict.blocking else "bold green")
-    for section in [*lead(record), Section("Trials that crashed or could not be judged", Bullets(trial_errors))]:
+    asked = Section("What was asked", Bullets([f"“{title}”: {words}" for title, words in release.asked.items()]))
+    crashed = Section("Trials that crashed or could not be judged", Bullets(release.trial_errors))
+    for section in [*lead(record), asked, crashed]:
         if section.content.rows:
             out.print(f"\n{section.heading}", style="bold")
             out.print("\n".join(f"- {line}" for line in section.content.rows))

@@ -63,7 +63,7 @@ def report(release: ReleaseView, package: Package | None, files: ReportFiles) ->
         files.write(package)
     print_json(release)
     if package:
-        print_package(package, release.trial_errors)
+        print_package(package, release)
     elif release.trial_errors:
         out.print("\n- ".join(["\nTrials that crashed or could not be judged:", *release.trial_errors]))
     if not package or release.state != package.record.verdict.state:
