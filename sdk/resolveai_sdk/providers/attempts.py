@@ -32,13 +32,14 @@ class ModelAttempt:
         self._run, self._request, self._began = run, request, time.perf_counter()
         self._status, self._body, self._reported = 0, bytearray(), -1
         self._traffic: Traffic | None = None
+        self._shown: list[str] = []
         prompt = self.step["prompt"]
         # In a replay the gateway is the witness. What a model does inside a tool is that tool's own affair.
         if not player() and not current().covered:
             self._traffic = run.traffic = run.traffic or Traffic(run)
             with suppress(*MALFORMED):
                 self._traffic.requested(request, kept, self.report)
-                if prompt not in run.prompts and history.is_unrecorded(run, request):
+                if prompt not in run.prompts and history.is_unrecorded(run, request, self._texts()):
                     run.lacks(history.REASON)
         if request.system and prompt not in run.prompts:
             run.add({"layer": "context", "name": "system_prompt", "output": request.system, "prompt": prompt})
@@ -62,7 +63,13 @@ class ModelAttempt:
         if self._traffic:
             self._traffic.answered(self.step, self._request, reply.uses)
             with suppress(*MALFORMED):
-                history.remember(self._run, self._request, reply.text)
+                history.remember(self._run, reply.text, self._texts)
+
+    def _texts(self) -> list[str]:
+        """All that the request shows the model. It is read once, and only if it is needed."""
+        request = self._request
+        self._shown = self._shown or [request.system, *map(request.dialect.text, request.history)]
+        return self._shown
 
     def failed(self, error: Exception) -> None:
         """The connection broke or timed out."""
@@ -90,14 +97,14 @@ class Outgoing:
         if self.detour:
             self._sent = method, urlsplit(self.detour.url).path
 
-    @contextmanager
-    def sending(self) -> Iterator[None]:
-        token = _being_sent.set(self._sent)
-        try:
-            with watched(self.attempt):
-                yield
-        finally:
-            _being_sent.reset(token)
+    def __enter__(self) -> None:
+        """The block sends it."""
+        self._token = _being_sent.set(self._sent)
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        _being_sent.reset(self._token)
+        if self.attempt and isinstance(error, Exception):
+            self.attempt.failed(error)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import functools
 import json
 import re
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,15 +31,14 @@ _answers: deque[tuple[str, str]] = deque(maxlen=16)
 """What models last said in this process, each after the id of its run."""
 
 
-def remember(run: Run, request: Request, answer: str) -> None:
-    """So that it is recognised in a later run, even if that folds its history into one message."""
-    if len(answer := answer.strip()) >= _DISTINCT and not any(answer in text for text in _texts(request)):
+def remember(run: Run, answer: str, shown: Callable[[], list[str]]) -> None:
+    """Keep an answer so that it is recognised in a later run, even if that folds its history into one message."""
+    if len(answer := answer.strip()) >= _DISTINCT and not any(answer in text for text in shown()):
         _answers.append((run.fields["id"], answer))
 
 
-def is_unrecorded(run: Run, request: Request) -> bool:
+def is_unrecorded(run: Run, request: Request, texts: list[str]) -> bool:
     """Examples that the agent's source holds are no history, though a model is shown them as turns."""
-    texts = _texts(request)
     repeated = [each for by, each in tuple(_answers) if by != run.fields["id"] and any(each in text for text in texts)]
     earlier = _earlier_answers(run, request)
     if not (repeated or earlier):
@@ -55,10 +55,6 @@ def _earlier_answers(run: Run, request: Request) -> list[str]:
     answers = [text for each in request.history[:-1] if dialect.is_models(each) and (text := dialect.text(each))]
     stored = request.body.get("previous_response_id")
     return [*answers, str(stored)] if stored and not any(step["layer"] == "provider" for step in run.steps) else answers
-
-
-def _texts(request: Request) -> list[str]:
-    return [request.system, *map(request.dialect.text, request.history)]
 
 
 def _holds(letters: str, text: str) -> bool:

@@ -15,7 +15,7 @@ def fit(aiohttp: Any) -> None:
         outgoing = Outgoing(method.upper(), str(session._build_url(url)), {}, body)
         if detour := outgoing.detour:
             url, options["headers"] = detour.url, dict(options.get("headers") or {}) | detour.headers
-        with outgoing.sending():
+        with outgoing:
             response = await original(session, method, url, **options)
         if attempt := outgoing.attempt:
             response.content = _Tap(response.content, attempt)

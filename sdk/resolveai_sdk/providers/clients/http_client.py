@@ -27,7 +27,7 @@ def fit(http: Any) -> None:
             connection.sock = socket.create_connection(detour.address, connection.timeout)
             url, headers = detour.target, {**(headers or {}), **detour.headers}
         connection.resolveai_attempt = outgoing.attempt
-        with outgoing.sending():
+        with outgoing:
             return original(connection, method, url, body, headers or {}, **options)
 
     @around(http.HTTPConnection, "getresponse")

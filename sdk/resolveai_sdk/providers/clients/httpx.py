@@ -13,13 +13,13 @@ def fit(httpx: Any) -> None:
     @around(httpx.Client, "send")
     def send(original: Function, client: object, request: Any, **options: Any) -> Any:
         request, outgoing = _begin(request)
-        with outgoing.sending():
+        with outgoing:
             return _tapped(original(client, request, **options), outgoing.attempt)
 
     @around(httpx.AsyncClient, "send")
     async def send_async(original: Function, client: object, request: Any, **options: Any) -> Any:
         request, outgoing = _begin(request)
-        with outgoing.sending():
+        with outgoing:
             return _tapped(await original(client, request, **options), outgoing.attempt)
 
 

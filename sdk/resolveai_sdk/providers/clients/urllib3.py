@@ -27,7 +27,7 @@ def fit(urllib3: Any) -> None:
         if detour := outgoing.detour:
             pool = pool_class(*detour.address, timeout=pool.timeout, retries=pool.retries)
             url, headers = detour.target, {**(headers or {}), **detour.headers}
-        with outgoing.sending():
+        with outgoing:
             response = original(pool, method, url, body, headers, *rest, **options)
         if outgoing.attempt:
             _tap(response, outgoing.attempt)
