@@ -25,7 +25,7 @@ def erase_copies(run_ids: Sequence[int], **_: object) -> None:
 
 
 def copies_of(agent: str) -> QuerySet[SourceTree]:
-    """By the agent's name, since `init` keeps a copy before the first run."""
+    """An agent's stored copies of source. It goes by name, since `init` keeps a copy before the first run."""
     sources = Agent.objects.filter(name=agent, revisions__isnull=False).values_list("revisions__source", flat=True)
     folders = KeptFolder.objects.filter(agent=agent).values_list("tree", flat=True)
     return SourceTree.objects.filter(pk__in={*(source.tree for source in sources), *folders})

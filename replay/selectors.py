@@ -36,7 +36,7 @@ def visible_batches(user: User) -> QuerySet[Batch]:
 
 
 def trial_view(trial: Trial, user: User) -> TrialView:
-    """Of a held-out item's trial, most users see the verdict and no more."""
+    """A trial as the API shows it. Of a held-out item's trial, most users see the verdict and no more."""
     shut = trial.hidden and not user.has_perm("runs.see_held_out")
     return TrialView(
         id=trial.pk,
@@ -58,7 +58,7 @@ def trial_view(trial: Trial, user: User) -> TrialView:
 
 
 def standing_trials(batch: Batch) -> QuerySet[Trial]:
-    """In the order of the plan's items, without loading their content."""
+    """A batch's trials in the order of the plan's items, without loading their content."""
     trials = batch.trials.standing().select_related("item", "revision", "run").defer("item__spec")
     return trials.order_by("revision", "item", "number")
 

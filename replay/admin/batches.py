@@ -1,4 +1,4 @@
-"""Batches of replays, and their trials."""
+"""Batches of replays and their trials, and the button that replays a run."""
 
 from collections.abc import Iterable
 
@@ -20,11 +20,15 @@ from kernel.console.panels import Facts, Notice, Panel, Row, Table
 from kernel.console.responses import row_url, url_of, user_of
 from kernel.console.vocabulary import label_of
 from kernel.models import User
-from replay.batches.lifecycle import cancel_batch, resume_batch
+from replay.admin.revisions import RevisionField, TrialsField, revision_named, revision_names
+from replay.batches.lifecycle import cancel_batch, resume_batch, start_batch
+from replay.batches.plans import plan_of_runs
 from replay.models import Batch, Trial
 from replay.runner.transcript import Miss
 from runs.admin.checks import checks_panel
 from runs.admin.conversation import Story, conversation
+from runs.admin.run_actions import ContentAction
+from runs.models import Run
 from runs.selectors import findings_of, visible_runs
 
 TRIALS_SHOWN = 60
@@ -113,7 +117,7 @@ def batch_facts(batch: Batch) -> Row:
 
 
 def trials_table(trials: QuerySet[Trial], user: User) -> Table:
-    """Those that did not pass come first. Of a held-out one, most people get only the verdict."""
+    """A table of trials, with those that did not pass first. Of a held-out one, most people get only the verdict."""
     passed = Case(When(verdict=Trial.Verdict.PASS, then=1), default=0)
     shown = list(trials.select_related("revision").order_by(passed, "pk")[: TRIALS_SHOWN + 1])
     readable = set(
@@ -197,3 +201,29 @@ class Resume(Action[Batch]):
         given = self.cleaned_data
         limits = replace(self.row.limits, max_cost=given["max_cost"], max_tokens=given["max_tokens"])
         resume_batch(self.row, by=self.user, limits=limits)
+
+
+@button_on(Run)
+class Replay(ContentAction):
+    slug = "replay"
+    label = gettext_lazy("Replay")
+    explanation = gettext_lazy(
+        "The agent runs again on this input, against the recorded tools. Nothing is written for real."
+    )
+    done = gettext_lazy("The replay has started.")
+    permission = "replay.run_batch"
+
+    revision = RevisionField()
+    trials = TrialsField(initial=1)
+
+    @classmethod
+    def offered(cls, row: Run) -> bool:
+        return row.replayable and row.origin == Run.Origin.RECORDED and super().offered(row)
+
+    def prepare(self) -> None:
+        self.choose_from("revision", revision_names([self.row.agent]))
+
+    def perform(self) -> Batch:
+        agent, given = self.row.agent, self.cleaned_data
+        plan = plan_of_runs([self.row], revision_named(given["revision"], agent, self.user), given["trials"])
+        return start_batch(agent, plan, by=self.user, purpose=Batch.ONE_OFF)

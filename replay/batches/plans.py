@@ -88,7 +88,7 @@ class CostEstimate(View):
 
 
 def estimate(plan: Sequence[Planned], prices: Mapping[str, Price]) -> CostEstimate:
-    """From earlier trials of its items, or else their runs. An item with neither is taken to be like the others."""
+    """What a plan will use, going by earlier trials of its items, or else their runs, or else the other items."""
     items = {each.item.pk for each in plan}
     sources = FrozenItem.objects.filter(pk__in=items, sources__tokens__gt=0)
     tokens: dict[int, float] = dict(sources.annotate(mean=Avg("sources__tokens")).values_list("pk", "mean"))

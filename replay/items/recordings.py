@@ -15,7 +15,7 @@ Key: TypeAlias = tuple[int | None, str, bytes]
 
 
 def fingerprint_of(arguments: Json, volatile: Collection[str] = ()) -> bytes:
-    """Equal for calls that ask the same. A volatile name is left out at any depth."""
+    """A key that is equal for calls that ask the same. A volatile name is left out at any depth."""
     return canonical({} if arguments is None else essential(arguments, volatile))
 
 

@@ -55,7 +55,7 @@ def draft_item(
 
 
 def draft_from(agent: Agent, document: RunDocument, contract: Contract | None) -> ItemSpec:
-    """From a run that someone wrote, and that was never stored."""
+    """Draft an item from a run that someone wrote, and that was never stored."""
     return draft(document, contract, tool_effects(agent.name))
 
 

@@ -120,7 +120,7 @@ def example_of(spec: ItemSpec) -> RunDocument:
 
 
 def chat_messages(steps: Sequence[Step]) -> Iterator[dict[str, Json]]:
-    """As OpenAI's chat API has them, which most frameworks read. The system prompt is the revision's to give."""
+    """Steps as OpenAI's chat messages, which most frameworks read. The system prompt is the revision's to give."""
     for position, step in enumerate(steps):
         if _is(step, "context", USER_MESSAGE):
             yield {"role": "user", "content": step.output}

@@ -80,7 +80,7 @@ class Channel:
         raise CutOff(f"The agent sent a message of an unknown kind, {name!r}.")
 
     def hang_up(self) -> None:
-        """From any thread. Whoever is waiting on this channel gets `Gone`."""
+        """End the conversation, from any thread. Whoever is waiting on this channel gets `Gone`."""
         with suppress(OSError):
             self.socket.shutdown(socket.SHUT_RDWR)
 

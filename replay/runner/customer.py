@@ -34,7 +34,7 @@ class _Move(msgspec.Struct):
 
 
 def next_words(sheet: FactSheet, conversation: Sequence[dict[str, Json]], model: CustomerModel | None) -> str | None:
-    """None once the customer has no more to say."""
+    """The customer's next message, or None once there is no more to say."""
     words = _by_model(sheet, conversation, model) if model else _by_cues(sheet, conversation)
     if words is not None and len(conversation) >= 2 * sheet.max_turns:
         raise OffScript(f"The conversation was still going after {sheet.max_turns} turns.")

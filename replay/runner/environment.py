@@ -49,7 +49,7 @@ def variables(listed: Iterable[str], hosts: Sequence[str], config: Mapping[str, 
 
 
 def addresses(hosts: Iterable[str], environment: Mapping[str, str]) -> list[tuple[str, int]]:
-    """Each is `host`, `host:port`, a URL, or `$VARIABLE` that holds one. A variable that is not set opens nothing."""
+    """The address of each `host`, `host:port`, URL, or `$VARIABLE` that holds one. An unset variable has none."""
     values = (environment.get(host[1:]) if host.startswith("$") else host for host in hosts)
     return [address(value) for value in values if value]
 

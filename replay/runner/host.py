@@ -141,11 +141,11 @@ class Host:
             channel.close()
 
     def exit_status(self, child: Child) -> int | None:
-        """Negative for a signal. None if the host itself has died."""
+        """A trial's exit status, negative for a signal. None if the host itself has died."""
         return self._ask(Kill(child.pid, wait=True))
 
     def preload(self, modules: Sequence[str]) -> None:
-        """Libraries only: the agent's own modules may act when they are imported, and that belongs to a trial."""
+        """Import ahead the libraries that a trial imported. Not the agent's own modules, which may act on import."""
         with self._lock:
             new = [name for name in modules if name not in self._preloaded and not self._is_own(name)]
             self._preloaded.update(modules)

@@ -2,23 +2,23 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import closing, suppress
 from functools import partial
 from statistics import fmean
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from msgspec.structs import replace
 
 from contracts.revision import RevisionSource
 from kernel.errors import Problem, Refused
+from kernel.hashes import digest
 from replay.config import AgentSettings
 from replay.runner import warm_pool
 from replay.runner.host import Host, program_of
-from replay.runner.player.probes import Probe, Probes
 from replay.runner.player.reads import Answers, Probed, ReadOptions, Spoiled
-from replay.runner.stand_ins import simulator_host
+from replay.runner.tool_server import simulator_host
 from replay.runner.transcript import Assignment, Transcript
 from replay.runner.trial import TrialRunner
 from replay.sources.loader import fingerprint, load
@@ -28,12 +28,15 @@ _ROUND_SECONDS = 0.5
 _STRAGGLE_SECONDS = 0.01
 _MAX_AHEAD = 32
 
+Probe: TypeAlias = Callable[[str], Answers | None]
+"""Empty if the baseline did not call the tool, and None if its trial went wrong."""
+
 
 class TrialQueue(Protocol):
     """Where a runner gets its work: the database, or a server's API."""
 
     def lease(self, limit: int) -> Sequence[Assignment] | None:
-        """Also renews the leases in hand, so `limit` may be 0. None when there is no more for this runner to do."""
+        """Lease up to `limit` trials, and renew those in hand. None when there is no more for this runner to do."""
 
     def submit(self, transcripts: Sequence[Transcript]) -> None: ...
 
@@ -42,7 +45,7 @@ class TrialQueue(Protocol):
 
 
 def run_trials(queue: TrialQueue, settings: AgentSettings, stop: threading.Event | None = None) -> None:
-    """Until the queue has no more, or `stop` is set. No trial outlives this call."""
+    """Play trials until the queue has no more, or `stop` is set. No trial outlives this call."""
     stop = stop or threading.Event()
     pool = _TrialPool(queue, settings)
     playing: set[Future[Transcript]] = set()
@@ -86,6 +89,43 @@ def _ahead(transcripts: Sequence[Transcript], concurrency: int) -> int:
     """How many trials to lease beyond those in play: a round's worth, so quick ones never wait for the queue."""
     seconds = fmean(each.duration_ms for each in transcripts) / 1000
     return int(min(_MAX_AHEAD, concurrency * _ROUND_SECONDS / seconds)) if seconds else 0
+
+
+class Probes:
+    """Extra trials of the baseline, played only to learn what its read tools answer.
+
+    A tool needs the context that its agent gives it, so a probe plays the item until the baseline calls the tool.
+    """
+
+    def __init__(self) -> None:
+        self._answers: dict[tuple[str, str], Answers] = {}
+        self._locks: dict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
+        self._in_progress: set[tuple[str, str]] = set()
+        self._ended = threading.Condition()
+
+    def answers(self, assignment: Assignment, probe: Probe, tool: str) -> Answers | None:
+        """A model need not call the tool in every trial, so there is a second probe. A failure is not remembered."""
+        key = digest(assignment.script), tool
+        with self._locks[key]:
+            if key not in self._answers and (found := self._first(key, probe) or self._alone(probe, tool)) is not None:
+                self._answers[key] = found
+            return self._answers.get(key)
+
+    def _first(self, key: tuple[str, str], probe: Probe) -> Answers | None:
+        with self._ended:
+            self._in_progress.add(key)
+        try:
+            return probe(key[1])
+        finally:
+            with self._ended:
+                self._in_progress.remove(key)
+                self._ended.notify_all()
+
+    def _alone(self, probe: Probe, tool: str) -> Answers | None:
+        """Probes come on top of the trials that wait for them, so several may use up a database's connections."""
+        with self._ended:
+            self._ended.wait_for(lambda: not self._in_progress)
+            return probe(tool)
 
 
 class _TrialPool:

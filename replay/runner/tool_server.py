@@ -1,24 +1,64 @@
 """Replying to a trial's tool calls, by each tool's policy: from the item, a simulator, staging or the real read."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 
 from msgspec.structs import replace
 
 from contracts.run import MAX_STEPS, Effect
+from kernel.documents import Json
 from replay.config import AgentSettings, ToolSettings
 from replay.items.spec import Script
-from replay.runner.channel import CutOff
+from replay.runner.channel import Channel, CutOff, Gone, T
 from replay.runner.environment import addresses
+from replay.runner.host import CannotStart, Host, Program
 from replay.runner.player.answers import Player
 from replay.runner.player.reads import ReadOptions, RealReads
-from replay.runner.stand_ins import StandIn, read_staging
 from replay.runner.transcript import Assignment, Miss, ServedCall
 from resolveai_sdk.interception import Answer
-from resolveai_sdk.replay.protocol import Called, Missed, RealStands, Reply, RunBody
+from resolveai_sdk.replay.protocol import Called, Missed, RealStands, Reply, RunBody, StandInJob, Started, StoodIn
 from runs.redaction import redact
 
 MAX_MISSES = 20
+
+
+class StandIn:
+    """The operator's own object, with a method for each tool. It runs confined too, and apart from the agent."""
+
+    def __init__(self, channel: Channel, state: dict[str, Json] | None) -> None:
+        self.state = state
+        self._channel = channel
+        self._exchange(StandInJob(state), Started)
+
+    def call(self, tool: str, arguments: Json) -> Answer:
+        reply = self._exchange(Called(tool, arguments or {}), StoodIn)
+        if reply.answer is None:
+            raise CannotStart(f"The stand-in has no method {tool}.")
+        self.state = reply.state if isinstance(reply.state, dict) else {}
+        return reply.answer
+
+    def _exchange(self, message: StandInJob | Called, kind: type[T]) -> T:
+        try:
+            self._channel.reset_limits()
+            self._channel.send(message)
+            return self._channel.receive(kind)
+        except (Gone, CutOff) as error:
+            raise CannotStart(f"The stand-in for the tools failed. {error}\n{self._channel.tail}") from None
+
+
+def simulator_host(settings: AgentSettings) -> Host | None:
+    """The simulator's host, run from the folder of resolveai.toml as it stands, so that no revision brings its own."""
+    return Host(settings, Program(settings.simulator, settings.path("."))) if settings.simulator else None
+
+
+def _read_staging(settings: AgentSettings, tool: str, calls: Sequence[Json]) -> list[Answer]:
+    """What the staging object answers to each of these arguments."""
+    staging = settings.staging
+    program = Program(staging.entry or "", settings.path("."), hosts=staging.hosts, env=staging.env)
+    with closing(Host(settings, program)) as host, host.fork() as child:
+        tools = StandIn(child.channel, None)
+        return [tools.call(tool, arguments) for arguments in calls]
 
 
 class ToolServer:
@@ -63,7 +103,7 @@ class ToolServer:
     def _from_staging(self, served: ServedCall) -> Reply:
         if (served.by, served.effect) == ("miss", "read") and (request := self.reads.begin(served)):
             calls = [served.arguments if each is None else each for each in request.arguments]
-            results = read_staging(self._settings, served.tool, calls)
+            results = _read_staging(self._settings, served.tool, calls)
             if (served := self.reads.settle(request.ticket, results)).by == "real":
                 return Answer(served.output, served.error)
         return self.as_reply(served)

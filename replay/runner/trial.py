@@ -13,8 +13,7 @@ from replay.runner.gateway.provider import Provider
 from replay.runner.gateway.trial import Gateway
 from replay.runner.host import CannotStart, Child, Host
 from replay.runner.player.reads import ReadOptions
-from replay.runner.stand_ins import StandIn
-from replay.runner.tool_server import ToolServer
+from replay.runner.tool_server import StandIn, ToolServer
 from replay.runner.transcript import Assignment, Ending, Miss, Transcript
 from resolveai_sdk.replay.protocol import (
     Called,

@@ -64,7 +64,7 @@ def decorated_agents(code: Mapping[str, str]) -> dict[str, str]:
 
 
 def likely_launchers(code: Mapping[str, str]) -> list[Launcher]:
-    """For an agent with no line of ours: a package's `start`, a script that reads its input, or a Python function."""
+    """Ways to start an agent that has no line of ours: a package's `start`, a script, or a Python function."""
     start = _scripts(code).get("start")
     scripts = [name for name, text in code.items() if name.endswith(_SCRIPTS) and re.search(r"stdin|\.listen\(", text)]
     if start:
@@ -130,7 +130,7 @@ def _decorated(body: list[ast.stmt]) -> Iterator[tuple[str, str]]:
 
 
 def entry_parameters(source: Path, entry: str) -> Parameters | None:
-    """None unless the entry point is a function that its module defines."""
+    """The entry point's parameters. None unless it is a function that its module defines."""
     module, _, name = entry.partition(":")
     stem = module.removesuffix(".py") if module.endswith(".py") else module.replace(".", "/")
     files = (root / f"{stem}{end}" for root in (source, source / "src") for end in (".py", "/__init__.py"))

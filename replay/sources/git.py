@@ -10,7 +10,7 @@ from kernel.errors import Invalid, NotFound
 
 
 def git(folder: Path, *arguments: str, index: Path | None = None, input: bytes = b"") -> bytes | None:
-    """None where there is no repository, or no such ref or folder in it."""
+    """A git command's output. None where there is no repository, or no such ref or folder in it."""
     if top_level(folder) is None:
         return None
     variables = os.environ | {"LC_ALL": "C"} | ({"GIT_INDEX_FILE": str(index)} if index else {})

@@ -83,7 +83,7 @@ class Selection(NamedTuple):
 
 
 def read_folder(folder: Path, selection: Selection) -> Tree:
-    """As it stands: all that git tracks, and what else git does not ignore."""
+    """The folder's source as it stands: all that git tracks, and what else git does not ignore."""
     if not folder.is_dir():
         raise NotFound("no_source", f"The source folder {folder} does not exist. Correct `source` in resolveai.toml.")
     roots, top = selection.roots(folder), top_level(folder) or folder

@@ -48,7 +48,7 @@ class Parameters:
         return {name: value for name, value in passed.items() if name in self._ignored}
 
     def defaults(self) -> dict[str, Json]:
-        """Those that are data. A sentinel or a client says nothing of a call."""
+        """The defaults that are data. A sentinel or a client says nothing of a call."""
         given = {each.name: each.default for each in self._all if each.name not in self._ignored}
         return {name: plain(value) for name, value in given.items() if isinstance(value, _DATA)}
 
@@ -83,7 +83,7 @@ class Parameters:
 
 
 def schema_defaults(schema: Json) -> dict[str, Json]:
-    """From a tool's JSON Schema, or from its definition in a model request, which holds that."""
+    """The defaults in a tool's JSON Schema, or in a definition that holds one."""
     if not isinstance(schema, dict):
         return {}
     if isinstance(properties := schema.get("properties"), dict):

@@ -75,7 +75,7 @@ class Player(Protocol):
     snapshot: Json
 
     def answer(self, call: Call) -> Answer | RealRead | None:
-        """None lets the tool's body run. Raises `ReplayMiss` if there is no answer."""
+        """The call's answer, or None to let the tool's body run. Raises `ReplayMiss` if there is no answer."""
 
     def refuse(self, reason: str) -> NoReturn:
         """End the trial, because the agent is about to do what a replay cannot allow."""
@@ -88,7 +88,7 @@ trial: dict[object, Any] = {}
 
 
 def install(player: Player | None) -> None:
-    """For the whole process, so that no thread can slip past it."""
+    """Set the player for the whole process, so that no thread can slip past it."""
     global _player
     _player = player
     trial.clear()

@@ -22,7 +22,7 @@ _of_task: ContextVar["Strand | None"] = ContextVar("resolveai_strand", default=N
 
 
 class _OfThread(threading.local):
-    """Not a context variable, since work in a pool often runs in a copy of its submitter's context."""
+    """A thread's strand. A context variable would not do: a pool's work often runs in its submitter's context."""
 
     strand: "Strand | None" = None
 
@@ -56,7 +56,7 @@ class Strand:
         self.children: list[Strand] = []
 
     def extend(self) -> None:
-        """It has lasted until now."""
+        """Note that it has lasted until now."""
         now = _now()
         for strand in (self, *self.ancestors):
             strand.ended = now

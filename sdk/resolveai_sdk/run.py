@@ -22,7 +22,7 @@ MAX_STEPS = 50_000
 
 
 class Run:
-    """Any thread may add to a run until it is closed."""
+    """A run in progress. Any thread may add to it until it is closed."""
 
     def __init__(self, agent: str, input: Json) -> None:
         self.fields: Document = {

@@ -140,7 +140,7 @@ def _shape_of(value: object) -> Shape | None:
 
 
 class _Inside:
-    """Not a `contextmanager`, which assigns to the exception that passes it, and so trips over a frozen one."""
+    """A block inside a span. A `contextmanager` would assign to a passing exception, and trip over a frozen one."""
 
     def __init__(self, span: Span, ends: tuple[type[BaseException], ...] = ()) -> None:
         self._span, self._ends = span, ends

@@ -71,7 +71,7 @@ class Calls:
         return pure or self._settings.tools.get(name, ToolSettings()).policy == "passthrough"
 
     def serve(self, call: ModelCall) -> ToolResult | None:
-        """For a call that no hook would catch. None if it goes on to the agent."""
+        """Answer a call that no hook would catch. None if it goes on to the agent."""
         use, effect = call.use, self._effect(call)
         reply = self._reply(Called(use.name, use.arguments, effect, self._known(use.name, call.info).volatile))
         # A trace records a hand-off like any tool. That keeps its place in history, but the agent must hear of it.
@@ -85,7 +85,7 @@ class Calls:
         return ToolResult(use.id, use.name, error_text(served.error) if served.error else served.output, failed)
 
     def serve_hook(self, asked: Called) -> Answer | None:
-        """For a call that the agent itself brings to the gateway. None if its body is to run."""
+        """Answer a call that the agent itself brings to the gateway. None if its body is to run."""
         reply = self._reply(asked)
         self._saw(None, asked.tool, "hook")
         return None if isinstance(reply, RunBody) else _served(reply)

@@ -29,7 +29,7 @@ class HttpRequest(NamedTuple):
 
     @property
     def where(self) -> str:
-        """Without the user and the query, which may hold a key."""
+        """The method and the URL for a message, without the user and the query, which may hold a key."""
         parts = urlsplit(self.url)
         return f"{self.method} {parts.netloc.rpartition('@')[2]}{parts.path}"
 
@@ -41,7 +41,7 @@ class HttpResponse(NamedTuple):
 
 
 def error_response(status: int, message: str) -> HttpResponse:
-    """In a shape from which every provider's client takes the message."""
+    """An error, in a shape from which every provider's client takes the message."""
     error = {"type": "gateway_error", "message": message}
     return json_response(status, {"type": "error", "message": message, "error": error})
 

@@ -66,7 +66,7 @@ class Gateway:
 
     @contextmanager
     def open(self) -> Iterator[tuple[str, dict[str, str]]]:
-        """Its URL, and the variables that lead there."""
+        """Serve the trial, and give its URL and the variables that lead there."""
         hosts, listed = self._settings.gateway_hosts, [*self._models, *self._mcp_servers]
         try:
             with serving(self.respond) as url:

@@ -23,7 +23,7 @@ _OF_ONE_HOP = {
 def send(
     request: HttpRequest, environment: Mapping[str, str], seconds: float, progress: Progress | None = None
 ) -> HttpResponse:
-    """With the agent's own credentials and proxy. A provider that cannot be reached is a 502."""
+    """Send it with the agent's own credentials and proxy. A provider that cannot be reached is a 502."""
     headers = {name: value for name, value in request.headers.items() if name not in _OF_ONE_HOP}
     try:
         outgoing = httpx.Request(

@@ -71,7 +71,7 @@ class Player:
         return None
 
     def answer(self, asked: Called) -> ServedCall:
-        """By the default policy: the recording for this history, else a stated result, else a miss."""
+        """Answer by the default policy: the recording for this history, else a stated result, else a miss."""
         if asked.tool not in self._harmless:
             self.learn({asked.tool: asked.effect})
         effect = self.effect(asked)

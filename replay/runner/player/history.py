@@ -66,7 +66,7 @@ class History:
         return any(not reached.pending for place in self._places for reached in self._steps(place, question))
 
     def skip(self, tools: Collection[str]) -> None:
-        """These were taken for writes, and are not."""
+        """Pass over the calls of these tools, which were taken for writes and are not."""
         self._harmless.update(tools)
         self._move_to(self._places)
 

@@ -31,7 +31,7 @@ def fit(_: object) -> None:
 
 
 def intercept(store: type) -> None:
-    """Also called for each graph's store, whose class may have methods of its own."""
+    """Patch a store's class. A graph's own store may have methods that the base classes lack."""
     for operation in EFFECTS:
         _intercept(store, operation)
 

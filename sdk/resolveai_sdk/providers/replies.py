@@ -12,7 +12,7 @@ from resolveai_sdk.values import Json, plain
 
 
 class Reply:
-    """As much as can be read. It is `readable` if all of it has the dialect's shape."""
+    """An answer, as far as it can be read. It is `readable` if all of it has the dialect's shape."""
 
     def __init__(self, dialect: Dialect, status: int, body: bytes) -> None:
         self.readable = False

@@ -73,7 +73,7 @@ class Request(NamedTuple):
 
 
 def read_request(method: str, path: str, content: bytes | str) -> Request | None:
-    """None for what is no model call. Another service may have such a path, but its body names no model."""
+    """The model call, or None if it is none. Another service may have such a path, but its body names no model."""
     if not (dialect := dialect_of(method, path := unquote(path))):
         return None
     try:

@@ -49,13 +49,13 @@ def absolute(scheme: str, host: str, port: int | None, target: str) -> str:
 
 
 def expect(hosts: Iterable[tuple[str, int]], staging: Iterable[tuple[str, int]] = ()) -> None:
-    """Before the agent is imported: these hosts are reached only through the gateway."""
+    """Name the hosts that are reached only through the gateway, before the agent is imported."""
     _hosts.update((host, port) for host, port in hosts)
     _staging.update((host, port) for host, port in staging if (host, port) not in _hosts)
 
 
 def enter(gateway: str, variables: dict[str, str]) -> None:
-    """As a trial starts. The variables are for the clients that it makes, and for the programs that it starts."""
+    """Lead a trial to its gateway. The variables are for the clients that it makes and the programs that it starts."""
     global _gateway, _owner
     _gateway, _owner = gateway, os.getpid()
     os.environ.update(variables)

@@ -21,7 +21,7 @@ class Framing(NamedTuple):
     """How many of these bytes make up whole events."""
 
     def events(self, body: bytes) -> list[Json]:
-        """As many as are whole. A stream may have been cut anywhere."""
+        """The events that are whole. A stream may have been cut anywhere."""
         events: list[Json] = []
         with suppress(ValueError, struct.error):
             events.extend(self.read(body))
@@ -29,7 +29,7 @@ class Framing(NamedTuple):
 
 
 def framing_of(body: bytes, *, streaming: bool = False) -> Framing | None:
-    """None for one JSON object. Told from the body, since compatible servers are careless about the content type."""
+    """The framing, or None for one JSON object. The body tells, since servers are careless about the content type."""
     start = body[:64].lstrip()
     if start.startswith(b"{"):
         return JSON_LINES if streaming or b'}\n{"' in body else None

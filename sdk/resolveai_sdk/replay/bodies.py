@@ -44,7 +44,7 @@ def request(template: Json, input: Json, history: list[Json]) -> Json:
 
 
 def reply(output: str, path: str | None) -> Json:
-    """From plain text, a JSON document, or a stream of events. `path` says where a document or an event has it."""
+    """The reply in plain text, a JSON document or a stream of events. `path` says where the JSON has it."""
     lines = [line for line in re.split(r"\r?\n", output) if line]
     if lines and all(map(_EVENT_LINE.match, lines)):
         return "".join(_texts(_server_events(output), path))

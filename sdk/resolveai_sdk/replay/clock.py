@@ -30,7 +30,7 @@ class _Reading:
 
 
 def install() -> None:
-    """Before the agent is imported, so that `from time import time` gets this clock too."""
+    """Replace the clock before the agent is imported, so that `from time import time` gets this clock too."""
     strftime = time.strftime
     readings = {name: _from_now(getattr(time, name)) for name in ("gmtime", "localtime", "ctime")}
     readings["time"] = _now

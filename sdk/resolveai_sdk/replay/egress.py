@@ -27,7 +27,7 @@ _NAME_SERVICES = re.compile(r"nscd|nslcd|winbind|avahi|/sss/|/systemd/(resolve|u
 
 
 def start(notes: Notes, areas: Areas) -> bool:
-    """Returns in a child, for which this process stays behind to answer. Without seccomp it just returns False."""
+    """Fork, stay behind as the supervisor, and return True in the child. Without seccomp, just return False."""
     handed: queue.SimpleQueue[tuple[int, Supervisor] | None] = queue.SimpleQueue()
     # Started first, so that the filter does not hold it too.
     thread = threading.Thread(target=_answer, args=[handed], daemon=True)

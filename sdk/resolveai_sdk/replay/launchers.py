@@ -27,7 +27,7 @@ class Launcher:
         self._settings, self._setup, self._sandbox = setup.launcher, setup, sandbox
 
     def prepare(self) -> None:
-        """Once, before any trial. Exits with the reason if the revision cannot be built or started."""
+        """Build the revision and find its program, before any trial. Exits with the reason if that fails."""
         scratch = self._sandbox.notes.scratch
         # An editable install would lead a Python program back to the folder that the copy was taken from.
         os.environ["PYTHONPATH"] = os.pathsep.join(path for path in sys.path if path.startswith(scratch))
@@ -85,7 +85,7 @@ class Launcher:
 
 
 class Service:
-    """It is started for one trial, and so shares nothing with another."""
+    """An agent that is an HTTP service. It is started for one trial, and so shares nothing with another."""
 
     def __init__(self, command: list[str], request: Json, sandbox: Sandbox) -> None:
         self._request, self._holder = request, socket.socket()

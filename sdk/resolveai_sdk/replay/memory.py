@@ -21,7 +21,7 @@ _CACHE = type(functools.cache(len))
 
 
 class Memory:
-    """Made before a turn, and asked after it."""
+    """The texts that the agent held before a turn, to compare with those after it."""
 
     def __init__(self, sandbox: str) -> None:
         self._sandbox = sandbox

@@ -28,7 +28,7 @@ class Notes:
         return [path.name.partition(" ")[2] for path in self._open.glob(f"{port} *")]
 
     def mark_idle(self, threads: Iterable[int | None]) -> None:
-        """These were started by the import, and work for no turn."""
+        """Note the threads that the import started, which work for no turn."""
         for thread in threads:
             (self._open / f"thread {thread}").touch()
 
@@ -40,7 +40,7 @@ class Notes:
         _leave(self._stops, trial, [stop.kind, stop.reason])
 
     def take_stops(self, trial: int | None = None) -> list[Stopped]:
-        """Those of one trial, or all."""
+        """Remove and return the stops of one trial, or of all."""
         return [Stopped(*each) for each in _take(self._stops, trial)]
 
     def write(self, trial: int, area: Area, path: str) -> None:

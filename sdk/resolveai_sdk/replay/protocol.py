@@ -57,7 +57,7 @@ class Ready:
 
 @dataclass
 class Fork:
-    """It comes with the trial's socket and output pipe. `Done` has the new process's id."""
+    """Asks for a trial's process, and brings its socket and output pipe. `Done` has the new process's id."""
 
 
 @dataclass
@@ -202,7 +202,7 @@ class Channel:
             self.socket.sendall(encode(message))
 
     def receive(self, start: bytes = b"") -> Any:
-        """None once the worker has hung up. `start` is what has been read of the message already."""
+        """The next message, or None once the worker has hung up. `start` is what has been read of it already."""
         if not (line := start if start.endswith(b"\n") else start + self._lines.readline()):
             return None
         if not isinstance(sent := json.loads(line), list) or sent[0] != VERSION:

@@ -30,7 +30,7 @@ class Server:
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
     def post(self, runs: list[bytes]) -> list[Refusal]:
-        """Returns the runs that the server will never take. One of them does not hold back the rest."""
+        """Send runs, and return those that the server will never take. They do not hold back the rest."""
         if not self._url.lower().startswith(("http://", "https://")):
             raise Unavailable("RESOLVEAI_URL must start with http:// or https://")
         try:

@@ -39,7 +39,7 @@ class SpoolFile:
             raise
 
     def add(self, line: bytes) -> None:
-        """Once this returns, the operating system has the run, and no death of the process can lose it."""
+        """Append a run. The operating system then has it, and no death of the process can lose it."""
         if self._file.write(line + b"\n") <= len(line):
             raise OSError("The disk is full.")
 
@@ -74,7 +74,7 @@ class Spool:
         return SpoolFile(self._new_path(kind), new=True)
 
     def add(self, file: SpoolFile, encoded: bytes) -> None:
-        """Only redacted content reaches the disk."""
+        """Add a run to a file, redacted: nothing else reaches the disk."""
         line = self._redacted(encoded)
         self._unchecked += len(line)
         file.add(line)
