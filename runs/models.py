@@ -221,7 +221,7 @@ class IndexEntry(models.Model):
         ]
 
 
-class Tally(models.Model):
+class TrafficHour(models.Model):
     """An hour of a revision's real traffic. Figures over months are sums of these."""
 
     agent = models.ForeignKey(Agent, models.PROTECT, related_name="+", db_index=False)
@@ -244,4 +244,4 @@ class Tally(models.Model):
     last_run = models.BigIntegerField(default=0, help_text="A key that none of its runs is above.")
 
     class Meta:
-        verbose_name_plural = "tallies"
+        db_table = "runs_tally"

@@ -32,7 +32,7 @@ _LOOK_BACK = 500
 
 
 def propose_variants_and_guards(investigation: Investigation, *, by: User) -> list[Candidate]:
-    """Propose variants, which repeat the failure on other input, and guards: good runs that made the same call."""
+    """Propose variants, which repeat the failure on other input, and guards: good runs that a fix must keep."""
     by.require(candidates.PERMISSION, agent=investigation.agent.name)
     original = standing_candidate(investigation)
     if original is None or original.frozen.spec is None:

@@ -22,7 +22,10 @@ def reject_release(release: ReleaseCandidate, *, by: User, reason: str) -> None:
 
 
 def supersede_earlier(release: ReleaseCandidate, ledger: Ledger) -> None:
-    """Supersede the branch's open releases. With no branch, only the same user's: a colleague's is no earlier try."""
+    """Supersede the branch's open releases. A check replaces only its like.
+
+    With no branch, a colleague's release is not known to be an earlier try, and stays.
+    """
     earlier = release.agent.releases.filter(branch=release.branch, pk__lt=release.pk, **_OPEN)
     earlier = earlier if release.branch else earlier.filter(created_by=release.created_by)
     if release.tag or release.dataset_version.dataset.name != deciding_dataset(release.agent):

@@ -17,8 +17,8 @@ from kernel.ledger import automatic
 from kernel.models import LedgerEntry
 from releases.models import ReleaseCandidate
 from releases.webhooks.models import Webhook
-from runs.models import Agent, Tally
-from runs.tallies import ALL_MODELS, summed
+from runs.models import Agent, TrafficHour
+from runs.traffic import ALL_MODELS, summed
 
 EVENTS = (
     "investigation.opened",
@@ -111,14 +111,14 @@ def _fault(number: int) -> str:
 
 def _over_limits(webhook: Webhook) -> Iterator[tuple[str, int, float]]:
     now = timezone.now()
-    tallies = Tally.objects.filter(model=ALL_MODELS, hour__lte=now)
-    tallies = tallies.filter(agent__name=webhook.agent) if webhook.agent else tallies
+    hours = TrafficHour.objects.filter(model=ALL_MODELS, hour__lte=now)
+    hours = hours.filter(agent__name=webhook.agent) if webhook.agent else hours
     if webhook.failure_rate is not None:
-        for (agent,), sums in summed(tallies.filter(hour__gt=now - timedelta(hours=2)).values_list("agent")):
+        for (agent,), sums in summed(hours.filter(hour__gt=now - timedelta(hours=2)).values_list("agent")):
             if sums.runs >= _MIN_RUNS and sums.failed / sums.runs > webhook.failure_rate:
                 yield "failure_rate", agent, sums.failed / sums.runs
     if webhook.daily_cost is not None:
-        for (agent,), sums in summed(tallies.filter(hour__gt=now - timedelta(days=1)).values_list("agent")):
+        for (agent,), sums in summed(hours.filter(hour__gt=now - timedelta(days=1)).values_list("agent")):
             if sums.cost > webhook.daily_cost:
                 yield "daily_cost", agent, sums.cost
 

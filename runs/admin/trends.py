@@ -1,6 +1,6 @@
 """The home page's failure rate, cost, tokens, duration and pass^k: over time, by revision and by model.
 
-All but pass^k count every run, through tallies. That needs each run's scenario, so it is taken from the newest runs.
+All but pass^k count every run, by hourly sums. That needs each run's scenario, so it is taken from the newest runs.
 """
 
 from collections import Counter, defaultdict
@@ -22,10 +22,10 @@ from kernel.console.panels import Notice, Panel, Row, Table
 from kernel.console.responses import list_url
 from runs.admin.runs import REAL, still_indexing
 from runs.durations import percentile
-from runs.models import Agent, Revision, Run, Tally
+from runs.models import Agent, Revision, Run, TrafficHour
 from runs.search.index import catch_up
 from runs.selectors import production
-from runs.tallies import ALL_MODELS, Sums, summed
+from runs.traffic import ALL_MODELS, Sums, summed
 
 SAMPLE = 3_000
 _MAX_POINTS = 45
@@ -57,10 +57,10 @@ class Seen(NamedTuple):
 
 
 class Traffic:
-    """The tallies of the chosen days. They end at the newest run, so that imported history is shown too."""
+    """The hourly sums of the chosen days. They end at the newest run, so that imported history is shown too."""
 
     def __init__(self, focus: Focus) -> None:
-        kept, now = Tally.objects.filter(agent__in=focus.agents, runs__gt=0), timezone.now()
+        kept, now = TrafficHour.objects.filter(agent__in=focus.agents, runs__gt=0), timezone.now()
         newest = kept.filter(hour__lte=now).order_by("-hour").values_list("hour", flat=True).first() or now
         self.since, self.until = newest - timedelta(days=focus.days, hours=-1), newest + timedelta(hours=1)
         period = kept.filter(hour__gte=self.since, hour__lt=self.until)
@@ -127,15 +127,15 @@ def _figures(traffic: Traffic, sums: Sums) -> Iterable[Figure]:
 
 def _charts(traffic: Traffic, split: str) -> Iterable[Panel]:
     """With a line for each of the busiest revisions or models, or one for all."""
-    tallies = traffic.of_models if split == "model" else traffic.whole
+    traffic_hours = traffic.of_models if split == "model" else traffic.whole
     field = "revision__name" if split == "revision" else "model"
-    ends = tallies.aggregate(Min("hour"), Max("hour"))
+    ends = traffic_hours.aggregate(Min("hour"), Max("hour"))
     if None in ends.values():
         return
     starts, length, _places = _periods([*ends.values()])
     place = Case(*(When(hour__lt=start + length, then=place) for place, start in enumerate(starts)))
     totals: dict[str, list[Sums]] = defaultdict(lambda: [Sums()] * len(starts))
-    for (at, name), sums in summed(tallies.annotate(place=place).values_list("place", field)):
+    for (at, name), sums in summed(traffic_hours.annotate(place=place).values_list("place", field)):
         totals[name or ""][at] = sums
     busiest = sorted(totals, key=lambda name: -sum(each.runs for each in totals[name]))[:_MAX_LINES]
     bars = [] if split else [each.runs for each in totals[""]]
@@ -233,5 +233,5 @@ def _tokens(count: float) -> str:
 def _pass_k(runs: Sequence[Seen]) -> list[float | None]:
     passed = Counter(run.scenario for run in runs if run.verdict == "pass")
     totals = Counter(run.scenario for run in runs)
-    tallies = [ScenarioPasses("", "", total, passed[scenario], 0) for scenario, total in totals.items()]
-    return [*reliability(tallies).pass_k, *[None] * _MAX_K][:_MAX_K]
+    scenarios = [ScenarioPasses("", "", total, passed[scenario], 0) for scenario, total in totals.items()]
+    return [*reliability(scenarios).pass_k, *[None] * _MAX_K][:_MAX_K]

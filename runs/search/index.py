@@ -1,4 +1,4 @@
-"""Keeping the index and the hourly tallies, behind ingest and a batch at a time.
+"""Keeping the index and the hourly sums, behind ingest and a batch at a time.
 
 The indexed runs are one range of keys. It grows upwards first, so that after an upgrade
 or a restore new runs are found at once while older ones follow.
@@ -14,10 +14,10 @@ from contracts.findings import Check
 from kernel.ledger import take_turn
 from runs.events import Assessed
 from runs.locks import settled_key
-from runs.models import Assessment, IndexEntry, Payload, Run, Tally
+from runs.models import Assessment, IndexEntry, Payload, Run, TrafficHour
 from runs.search.backends import backend
 from runs.search.terms import FACTS, fact_term, terms_of
-from runs.tallies import Tallies, spend_by_model
+from runs.traffic import TrafficChanges, spend_by_model
 
 BATCH = 250
 WAITED_FOR = 5_000
@@ -37,7 +37,7 @@ def install(**_: object) -> None:
 def forget() -> None:
     """Under other keys no term would match. The next sweep starts again."""
     IndexEntry.objects.all().delete()
-    Tally.objects.all().delete()
+    TrafficHour.objects.all().delete()
     install()
 
 
@@ -70,14 +70,14 @@ def index_next_batch() -> bool:
             return True
         kept = Payload.objects.filter(salt__isnull=False, **keys).order_by("run").values_list("run", flat=True)
         backend().add({run: terms[run] for run in kept})
-        tallies = Tallies()
-        entries = {run.pk: tallies.add(run, spends[run.pk]) for run in runs}
+        changes = TrafficChanges()
+        entries = {run.pk: changes.add(run, spends[run.pk]) for run in runs}
         given = Assessment.objects.filter(occasion=Assessment.Occasion.FEEDBACK, findings__isnull=False, **keys)
         for run, findings in given.values_list("run", "findings"):
             entries[run].feedback = _feedback(entries[run].feedback, findings.checks if findings else ())
         IndexEntry.objects.bulk_create(entries.values())
-        tallies.take_back_superseded(runs[0].pk, runs[-1].pk)
-        tallies.save()
+        changes.take_back_superseded(runs[0].pk, runs[-1].pk)
+        changes.save()
     return True
 
 

@@ -18,7 +18,7 @@ from runs.search.index import BATCH, fact_terms
 from runs.search.terms import fact_term, query_terms
 from runs.selectors import customer_hash
 from runs.services.identities import register_agent
-from runs.tallies import ALL_MODELS, Tallies
+from runs.traffic import ALL_MODELS, TrafficChanges
 from tests.benchmarks.console_data import ago, copy
 
 WORDS = [f"w{n}" for n in range(50_000)]
@@ -26,7 +26,7 @@ CHARACTERS = [chr(0x4E00 + n) for n in range(3_000)]
 ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 DAYS = 90
 TALLIED = 7
-"""Every seventh run is in the tallies. That makes as many of them as all would."""
+"""Every seventh run is in the hourly sums. That makes as many of them as all would."""
 
 
 @transaction.atomic
@@ -81,7 +81,7 @@ def index(count, random):
 def tally(count):
     spend = Spend(calls=1, tokens=900, cost=0.002)
     for start in range(0, count, 1000):
-        tallies = Tallies()
+        changes = TrafficChanges()
         for run in Run.objects.filter(pk__in=range(start, start + 1000, TALLIED)):
-            tallies.add(run, {ALL_MODELS: spend, f"model-{run.pk % 3}": spend})
-        tallies.save()
+            changes.add(run, {ALL_MODELS: spend, f"model-{run.pk % 3}": spend})
+        changes.save()

@@ -12,7 +12,7 @@ from contracts.prices import Spend, spend_of, total
 from contracts.run import Step
 from kernel.documents import printable
 from runs.durations import histogram_of, read_histograms, write_histogram
-from runs.models import IndexEntry, Run, Tally
+from runs.models import IndexEntry, Run, TrafficHour
 
 ALL_MODELS = ""
 
@@ -20,7 +20,7 @@ _Key = tuple[int, int | None, str, datetime]
 
 
 class Sums(NamedTuple):
-    """The figures of a `Tally`, or of several together."""
+    """The figures of a `TrafficHour`, or of several together."""
 
     runs: int = 0
     failed: int = 0
@@ -41,8 +41,8 @@ class Sums(NamedTuple):
         return self.failed / self.runs if self.runs else None
 
 
-def summed(groups: QuerySet[Tally, Any]) -> list[tuple[tuple[Any, ...], Sums]]:
-    """Given tallies' `values_list` of the fields to group by, each group's values and its sums."""
+def summed(groups: QuerySet[TrafficHour, Any]) -> list[tuple[tuple[Any, ...], Sums]]:
+    """Given a `values_list` of the fields to group by, each group's values and its sums."""
     join = "string_agg" if connection.vendor == "postgresql" else "group_concat"
     histograms = Aggregate("durations", Value(" "), function=join, output_field=TextField())
     rows, width = groups.annotate(*(Sum(name) for name in Sums._fields[:-1]), histograms=histograms), len(Sums._fields)
@@ -58,8 +58,8 @@ def spend_by_model(run: Run) -> dict[str, Spend]:
     return spends | {ALL_MODELS: total(spends.values())}
 
 
-class Tallies:
-    """Changes to the tallies, inside a transaction that has taken its turn."""
+class TrafficChanges:
+    """Changes to the hourly sums, inside a transaction that has taken its turn."""
 
     def __init__(self) -> None:
         self._changes: dict[_Key, list[Sequence[float]]] = defaultdict(list)
@@ -83,11 +83,11 @@ class Tallies:
 
     def save(self) -> None:
         agents, hours = {key[0] for key in self._changes}, {key[3] for key in self._changes}
-        stored = Tally.objects.filter(agent__in=agents, hour__in=hours)
+        stored = TrafficHour.objects.filter(agent__in=agents, hour__in=hours)
         rows = {(each.agent_id, each.revision_id, each.model, each.hour): each for each in stored}
         changed = []
         for key, amounts in self._changes.items():
-            row = rows.get(key) or Tally(agent_id=key[0], revision_id=key[1], model=key[2], hour=key[3])
+            row = rows.get(key) or TrafficHour(agent_id=key[0], revision_id=key[1], model=key[2], hour=key[3])
             added = Sums.total(amounts)._asdict()
             row.durations = write_histogram(read_histograms(row.durations) + added.pop("durations"))
             for name, amount in added.items():
@@ -95,7 +95,7 @@ class Tallies:
             row.last_run = max(row.last_run, self._last_run)
             changed.append(row)
         fields = [*Sums._fields, "last_run"]
-        Tally.objects.bulk_create(changed, update_conflicts=True, update_fields=fields, unique_fields=["id"])
+        TrafficHour.objects.bulk_create(changed, update_conflicts=True, update_fields=fields, unique_fields=["id"])
 
     def _count(self, run: Run, spends: dict[str, Spend], sign: int) -> None:
         hour = run.started_at.astimezone(UTC).replace(minute=0, second=0, microsecond=0)
