@@ -13,7 +13,7 @@ from kernel.documents import View
 from kernel.models import User
 from runs.models import Agent, Run
 from runs.selectors import production, tool_effects, visible_runs
-from runs.turns import stored_turns
+from runs.turns import turns_of_many
 
 NEWEST = 500
 """How many recent runs are tried, besides those that people have ruled on."""
@@ -63,12 +63,12 @@ def try_rules(agent: Agent, rules: Sequence[Rule], user: User) -> PolicyTrial:
 def past_runs(agent: Agent, user: User) -> Iterator[PastRun]:
     """Newest first, a few in memory at a time."""
     user.require("evaluation.view_label", agent=agent.name)
-    truth, effects = rulings(agent), tool_effects(agent.name)
+    truth, effects, turns = rulings(agent), tool_effects(agent.name), turns_of_many()
     runs = production(visible_runs(user)).filter(agent=agent).order_by("-pk")
     chosen = runs.filter(pk__in={*runs.values_list("pk", flat=True)[:NEWEST], *truth})
     for run in chosen.select_related("payload").iterator(50):
         if run.document:
-            activity = Activity(run.document, effects, stored_turns)
+            activity = Activity(run.document, effects, turns)
             yield PastRun(run, activity, truth[run.pk].failed if run.pk in truth else None)
 
 

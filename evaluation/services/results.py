@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -24,6 +25,7 @@ from runs.models import Agent, Assessment, Run
 from runs.selectors import findings_of
 from runs.services.assessments import insert_assessments, later
 from runs.services.identities import Identities
+from runs.turns import turns_of_many
 
 PERMISSION = "evaluation.evaluate_run"
 BATCH = 100
@@ -93,9 +95,10 @@ def _check_again(run_ids: Sequence[int], by: User) -> Iterator[str]:
     for batch in in_chunks(run_ids, BATCH):
         runs = _with_content(batch)
         prefetch_related_objects(list(runs), "assessments")
-        added = []
+        added, turns = [], turns_of_many()
         for run, document in runs.items():
-            findings = assess(document, identities.criteria(document, identities.scenario_version(document)))
+            criteria = identities.criteria(document, identities.scenario_version(document))
+            findings = assess(document, replace(criteria, earlier=turns))
             known = findings_of(run).checks
             if new := [check for check in findings.checks if check not in known]:
                 added.append(later(run, new, findings.suspects))
