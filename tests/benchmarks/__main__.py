@@ -10,7 +10,7 @@ BENCHMARKS = {
     "start_up": "1",
     "recording": "10",
     "ingest": "--alone --traces 160 --import-mb 2",
-    "replay": "--alone --runs 5 --memory-trials 100",
+    "replay": "--alone --runs 5 --memory-trials 500",
     "gateway": "",
     "misses": "",
     "evaluation": "",

@@ -20,9 +20,9 @@ def failed_run(number):
 
 def measure(size, folder):
     (folder / "runs.jsonl").write_text("".join(json.dumps(failed_run(n)) + "\n" for n in range(size * 2)))
-    rows = "".join(f"Case {n},A-{n},create_ticket\n" for n in range(size))
+    rows = "".join(f"Order {n},A-{n},create_ticket\n" for n in range(size))
     (folder / "cases.csv").write_text("title,input.order,forbidden\n" + rows)
-    keys = " ".join(f"case-{n}" for n in range(2, size))
+    keys = " ".join(f"order-{n}" for n in range(2, size))
     commands = {
         "set up": "user add bot --role agent",
         "import 2N like failures": "import runs.jsonl",

@@ -79,6 +79,8 @@ chance, numbers, begun = random.Random(0), count(1), set()
 def before_call(context, case, kwargs):
     path, first = case.path.removeprefix("/api/v1/").removesuffix("/"), case.operation.label not in begun
     begun.add(case.operation.label)
+    if isinstance(case.body, dict) and case.body.get("trials") in range(3, 1001):
+        case.body["trials"] = 2  # They are really played.
     if not first and chance.random() < 0.2:
         return
     share = 0 if first else chance.choice((0.1, 0.3, 0.6))
