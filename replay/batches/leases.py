@@ -66,7 +66,7 @@ def lease(batch: Batch, runner: str, limit: int) -> list[Assignment]:
             guessed,
             tuple(sorted(superseded[trial.item_id])),
             baseline,
-            lent.get(trial.partner_id, ()),
+            lent.get(trial.partner_id or 0, ()),
         )
         for trial in trials
         if (spec := items[trial.item_id].spec)
