@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
@@ -13,8 +13,10 @@ from releases.gate.conditions.result import count
 from releases.reports import html, junit, markdown
 from releases.reports.outline import Bullets, Section, item_table, lead, sides_table
 from releases.reports.phrases import bindings, headline
-from releases.summaries import ReleaseView
 from resolveai.cli.output import out, print_table
+
+if TYPE_CHECKING:  # `gate` imports this module before Django is set up.
+    from releases.summaries import ReleaseView
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -52,7 +54,7 @@ def report_options(command: Command) -> Command:
     return command
 
 
-def print_package(package: Package, release: ReleaseView) -> None:
+def print_package(package: Package, release: "ReleaseView") -> None:
     record = package.record
     out.print(headline(record), style="bold red" if record.verdict.blocking else "bold green")
     asked = Section("What was asked", Bullets([f"“{title}”: {words}" for title, words in release.asked.items()]))
