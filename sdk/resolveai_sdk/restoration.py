@@ -11,7 +11,7 @@ from enum import Enum
 from types import MappingProxyType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from resolveai_sdk.hooks import own_scopes
+from resolveai_sdk.hooks import own_modules, own_scopes
 from resolveai_sdk.values import (
     BINARY_BYTES,
     BY_NAME,
@@ -86,7 +86,7 @@ def _as_recorded(value: Any, note: Json) -> Any:
         return _named(value, loaded_class(note.removeprefix(NAMED)))
     if note in _VIEWS:
         return _VIEWS[note](value)
-    kind: Any = loaded_class(note.removeprefix(KEYED_BY)) or Any
+    kind: Any = loaded_class(note.removeprefix(KEYED_BY)) or _successor(note, value) or Any
     if note.startswith(KEYED_BY):
         return {_key(key, kind): item for key, item in value.items()}
     if getattr(kind, "__pydantic_root_model__", None) is False and kind.model_fields.keys() <= value.keys():
@@ -96,6 +96,16 @@ def _as_recorded(value: Any, note: Json) -> Any:
         return _convert(value, kind)
     except TypeError:
         return _subclass(value, kind)
+
+
+def _successor(name: str, value: Any) -> type | None:
+    """The agent's class that has moved or been renamed since: the only one of that name or, else, with those fields."""
+    defined = ((scope.get("__name__"), each) for scope in own_modules() for each in tuple(scope.values()))
+    own = {each for module, each in defined if issubclass(type(each), type) and each.__module__ == module}
+    records = [each for each in own if isinstance(value, dict) and set(field_names(each) or ()) >= value.keys()]
+    namesakes = [each for each in records if each.__qualname__ == name.partition(":")[2]]
+    found = namesakes or [each for each in records if value and len(field_names(each) or ()) == len(value)]
+    return found[0] if len(found) == 1 and "<locals>" not in name else None
 
 
 def _named(name: str, kind: Any) -> object:

@@ -158,8 +158,8 @@ def field_names(kind: type) -> list[str] | None:
     if hasattr(kind, "__attrs_attrs__"):
         return [field.name for field in kind.__attrs_attrs__]
     for listing in ("__pydantic_fields__", "__struct_fields__", "_fields"):
-        if hasattr(kind, listing):
-            return list(getattr(kind, listing))
+        if isinstance(names := getattr(kind, listing, None), dict | tuple | list):
+            return list(names)
     return RECORD_FIELDS.get(kind)
 
 

@@ -145,6 +145,8 @@ class Benchmark:
         done = self.workspace.resolveai(
             "gate", "--agent", self.name, "--json", "--markdown", str(report), *options, allow=(0, 1, 2)
         )
+        if done.returncode == 2 and "internal_error" in done.stdout:
+            raise StepFailed(f"The gate itself failed: {done.stdout}")
         if done.returncode == 2:
             reasons = [f"no verdict: {(done.stdout or done.stderr).strip()}"]
         else:

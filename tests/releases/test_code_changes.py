@@ -442,6 +442,7 @@ class Billing:
         ("strip()", "lower()", set()),
         ("Assistant", "Helpdesk", set()),
         ("Billing", "Payments", set()),
+        ("Billing", "brief", set()),
         ("rounded", "to_cents", set()),
         ("def rounded", "def to_cents", {"tools.py:build_tools.refund"}),
     ],

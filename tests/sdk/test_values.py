@@ -308,3 +308,14 @@ def test_cycles_and_deep_nesting_end_within_what_the_server_takes():
     assert plain(cycle) == ["<list>", "<list>"]
     check_depth([{"steps": [{"output": plain(deep)}]}])
     assert Copy(deep).lost
+
+
+@dataclass
+class Itinerary:
+    first_leg: str
+    last_leg: str
+
+
+@pytest.mark.parametrize("recorded", [f"{__name__}:Journey", "moved.away:Itinerary"])
+def test_a_class_that_was_renamed_or_moved_since_the_recording_is_found_by_its_fields(recorded):
+    assert restore({"first_leg": "a", "last_leg": "b"}, types=[[[], recorded]]) == Itinerary("a", "b")
