@@ -13,6 +13,7 @@ from kernel.documents import Json
 Leaf: TypeAlias = str | int | float
 
 NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _NO_ANSWER = re.compile(r"timeout|timed? out|deadline|connection ?(reset|abort|error|lost)|disconnect", re.IGNORECASE)
 
 
@@ -115,12 +116,12 @@ def is_pause(step: Step) -> bool:
 def text_of(value: Json) -> str:
     if isinstance(value, str):
         return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else _as_json(value)
 
 
 def brief(value: Json, limit: int = 80) -> str:
     """A value, short enough for a sentence."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _as_json(value)
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 

@@ -76,6 +76,11 @@ def dollars(cost: float | None) -> str:
     return f"${cost:,.2f}" if cost >= 1 or not cost else f"${cost:.4f}" if cost >= 0.001 else f"${cost:.6f}"
 
 
+def load_prices() -> None:
+    """Read the whole list now, and not when the first run is priced."""
+    _listing(ANY_MODEL)
+
+
 def _cost(model: str | None, usage: Usage, prices: Mapping[str, Price], at: datetime | None) -> float | None:
     if model in prices:
         return prices[model or ""].of(usage)

@@ -9,7 +9,7 @@ from ingest.mapping import conventions
 from ingest.mapping.spans import Event, Fragment, Span
 from kernel.documents import Json, plain
 from kernel.redaction import redactor
-from runs.redaction import is_clean
+from runs.redaction import redact
 
 _IDS = {*conventions.CASE, *conventions.CUSTOMER}
 
@@ -18,11 +18,11 @@ def redact_fragment(fragment: Fragment) -> Fragment:
     """Ids and times are left out: they are long runs of digits, and no secret."""
     spans = fragment.spans
     events = [event for span in spans for event in span.events]
-    if is_clean([fragment.resource, list(_news(spans)), events]):
+    news = [fragment.resource, list(_news(spans)), plain(events)]
+    if redact(news) is news:
         return fragment
     content = [fragment.resource, [[span.name, span.error, span.attributes] for span in spans], plain(events)]
-    if (redacted := redactor().redact(content)) is content:
-        return fragment
+    redacted = redact(content)
     resource, members, rest = redacted[0], redacted[1], (Event(*event) for event in redacted[2])
     spans = [
         replace(
@@ -38,11 +38,14 @@ def redact_fragment(fragment: Fragment) -> Fragment:
 
 
 def _news(spans: Sequence[Span]) -> Iterator[Json]:
-    """Each span without the attributes that it repeats: a model call has the last one's tools and history."""
+    """Each span without the attributes that it repeats: a model call has the last one's tools and history.
+
+    A key with no dot always stays, since a `name` says what the `value` beside it is.
+    """
     last: dict[str, Json] = {}
     for span in spans:
-        new = {key: value for key, value in span.attributes.items() if key not in last or last[key] != value}
-        yield span.name, span.error, new
+        new = {key: value for key, value in span.attributes.items() if last.get(key, ...) != value or "." not in key}
+        yield [span.name, span.error, new]
         last |= span.attributes
 
 

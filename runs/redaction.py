@@ -21,17 +21,17 @@ def redact(value: Json, like: Document | None = None) -> Json:
 
     `like` is an item or a contract that the value will be compared with, whose spelling of each secret is then used.
     """
-    return value if is_clean(value) else _redactor(like).redact(value)
+    return value if _is_clean(value) else _redactor(like).redact(value)
 
 
 def redact_id(name: str | None) -> str | None:
     """A case's or a customer's id, as it is stored."""
-    return name if is_clean(name) else as_name(redactor().for_ids().redact(name))
+    return name if _is_clean(name) else as_name(redactor().for_ids().redact(name))
 
 
 def redact_fields(document: D, *names: str, like: Document | None = None) -> D:
     """Redact the named fields of a typed value. Those that identify it are left out, so that it stays itself."""
-    if is_clean(document):
+    if _is_clean(document):
         return document
     whole = plain(document)
     content = {name: whole[name] for name in names if name in whole}
@@ -46,7 +46,7 @@ def redact_run(run: RunDocument, like: Document | None = None) -> RunDocument:
     return replace(run, case=as_name(redact_id(run.case)), customer=as_name(redact_id(run.customer)))
 
 
-def is_clean(value: object) -> bool:
+def _is_clean(value: object) -> bool:
     """Most values are, and msgspec's encoder finds that out in a fraction of the time."""
     try:
         return not redactor().may_hold_secret(msgspec.json.encode(value))

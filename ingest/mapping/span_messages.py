@@ -106,9 +106,9 @@ def _unflattened(attributes: Mapping[str, Json], prefixes: tuple[str, ...], *, w
 
     Given their span as `whole`, only if none of the keys can have been lost.
     """
-    if whole and whole.dropped_attributes:
-        return None
     keys = [key for key in attributes if key.startswith(prefixes)]
+    if not keys or (whole and whole.dropped_attributes):
+        return None
     for prefix in prefixes:
         tree: dict[str, Json] = {}
         for key in keys:

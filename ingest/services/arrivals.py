@@ -92,5 +92,6 @@ def _patience(fragments: list[Fragment]) -> timedelta:
 
 
 def _refuse_if_behind() -> None:
-    if Arrival.objects.filter(due_at__lte=timezone.now())[settings.INGEST_MAX_BACKLOG :].exists():
+    most = settings.INGEST_MAX_BACKLOG
+    if Arrival.objects.filter(due_at__lte=timezone.now()).values_list("pk")[most : most + 1]:
         raise Busy("overloaded", "Traces are arriving faster than they are assembled. Send this again shortly.", 5)

@@ -25,7 +25,7 @@ from runs.services.runs import Receipt, judge, store
 
 log = logging.getLogger(__name__)
 
-BATCH_TRACES = 100
+BATCH_TRACES = 200
 BATCH_BYTES = 4 * 2**20
 
 

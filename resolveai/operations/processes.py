@@ -7,6 +7,7 @@ from socket import socket
 
 from django.conf import settings
 
+from contracts.prices import load_prices
 from kernel.errors import Refused
 from kernel.setup import ensure_database
 from kernel.tasks import Queue, run_tasks_in_place
@@ -29,6 +30,8 @@ def serve(listener: socket, *, ready: Callable[[str], None], processes: int = 1)
 
     run_tasks_in_place(False)
     with shared_metrics() if processes > 1 else nullcontext(), _installed(), _stoppable() as stop:
+        if processes > 1 and not broker.is_shared():
+            load_prices()  # once, into memory that the forks share
         web.warm_up()
         with forked([run] * (processes - 1), stop):
             run(stop, ready)

@@ -18,6 +18,7 @@ _SQLITE_SESSION = (
     "PRAGMA journal_mode=WAL",
     "PRAGMA synchronous=FULL",  # with less, a power cut can lose what was acknowledged
     "PRAGMA secure_delete=ON",
+    "PRAGMA wal_autocheckpoint=8000",  # 32 MiB, within which a page of waiting spans is used several times
     f"PRAGMA journal_size_limit={64 * 2**20}",  # or the log would keep the size that it grew to during a backup
 )
 

@@ -80,6 +80,8 @@ def _chunks(text: str) -> list[bytes]:
 
 def _terms(chunk: bytes) -> tuple[str, ...]:
     """Each word, and each pair that no space parts. So `A-1001` does not find `a B-1001`, nor 退款 find 款 and 退."""
+    if chunk.isalnum():  # one word, in ASCII
+        return (_hashed(chunk.decode().lower()),)
     text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", chunk.decode().casefold())))
     stretches = [_WORD.findall(stretch) for stretch in _STRETCH.findall(text)]
     return tuple(_hashed(term) for words in stretches for term in (*words, *map(" ".join, pairwise(words))))

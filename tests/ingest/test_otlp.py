@@ -276,7 +276,7 @@ def test_a_command_finds_the_traces_that_a_stopped_server_acknowledged(send, set
     "values", [["plain", KEY, KEY], [KEY, "plain", KEY], ['{"api_key":null,"password":"hunter2-x"}'] * 2], ids=range(3)
 )
 def test_a_secret_goes_from_every_span_that_repeats_it(send, values):
-    send([chat(number, more={"note": value}) for number, value in enumerate(values, 2)])
+    send([chat(number, more={"app.note": value}) for number, value in enumerate(values, 2)])
     stored = dumps(unpack(Arrival.objects.get().spans))
     assert (KEY in stored, "hunter2" in stored) == (False, False)
     assert stored.count("[redacted:") == len(values) - values.count("plain")
