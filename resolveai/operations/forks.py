@@ -18,7 +18,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
 _MOST_BY_DEFAULT = 4
-"""Each takes up to 200 MB and 17 connections, of PostgreSQL's usual 100."""
+"""Each takes up to 200 MB and 18 connections, of PostgreSQL's usual 100."""
 
 
 class Stop(Event):

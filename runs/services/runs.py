@@ -48,6 +48,9 @@ class Judged:
     def payload(self) -> Compressed:
         return Compressed.of(self.document)
 
+    def payload_row(self, salt: bytes) -> Payload:
+        return Payload(document=self.payload, salt=salt)  # type: ignore[misc]  # the field takes either form
+
 
 def record_runs(documents: Sequence[RunDocument], *, by: User, on_conflict: OnConflict = "refuse") -> list[Receipt]:
     """Redact, judge and store runs from outside. A conflict is a known id with other content."""
@@ -83,7 +86,7 @@ def store(
     """
     salts = [os.urandom(16) for _ in judged]
     hashes = [digest(each.document, salt=salt) for each, salt in zip(judged, salts, strict=True)]
-    payloads = [Payload(document=each.payload, salt=salt) for each, salt in zip(judged, salts, strict=True)]
+    payloads = [each.payload_row(salt) for each, salt in zip(judged, salts, strict=True)]
     keys, names = [each.document.id for each in judged], identities or Identities()
 
     def write(newest: dict[str, Run]) -> list[Receipt]:

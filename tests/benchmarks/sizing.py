@@ -8,7 +8,6 @@ import os
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from itertools import count, cycle
 from pathlib import Path
 
@@ -18,8 +17,6 @@ from tests.faults.servers import PostgreSQL, Redis
 SAMPLE = ROOT.parent / "shared" / "data" / "tau-bench" / "gpt-4o-airline.json.gz"
 A_DAY = 10_000_000
 A_SECOND = A_DAY / 86_400
-LEDGER_LOCK = f"locktype = 'advisory' AND objid = {int.from_bytes(b'resolve') % 2**32}"
-LOCK_IS_HELD = f"SELECT count(*) FROM pg_locks WHERE {LEDGER_LOCK} AND granted"
 NUMBERS = count()
 
 
@@ -42,17 +39,6 @@ def send(http, requests):
     return time.monotonic() - began
 
 
-def seconds_under_lock(deployment, http, requests):
-    """Opening an investigation takes the ledger's lock. This samples how much of the time it is held."""
-    samples = []
-    with ThreadPoolExecutor() as pool, deployment.connect() as connection:
-        sending = pool.submit(send, http, requests)
-        while not sending.done():
-            samples.append(connection.execute(LOCK_IS_HELD).fetchone()[0])
-            time.sleep(0.003)
-    return sending.result() * sum(samples) / len(samples)
-
-
 def measure(deployment, postgresql, server, http, runs, size, total):
     def meters():
         ((stored,),) = deployment.sql("SELECT pg_database_size(current_database())")
@@ -61,11 +47,9 @@ def measure(deployment, postgresql, server, http, runs, size, total):
     requests, before = bodies(runs, total, size), meters()
     seconds = send(http, requests)
     web, database, stored = ((after - first) / total for first, after in zip(before, meters(), strict=True))
-    lock = seconds_under_lock(deployment, http, bodies(runs, total, size)) / total
     print(f"\n{size} a request, {sum(map(len, requests)) / total / 1000:.1f} kB each: {total / seconds:.0f} runs/s")
     print(f"  server CPU      {web * 1000:6.2f} ms a run  {web * A_SECOND:6.2f} cores")
     print(f"  PostgreSQL CPU  {database * 1000:6.2f} ms a run  {database * A_SECOND:6.2f} cores")
-    print(f"  ledger lock     {lock * 1000:6.2f} ms a run  {lock * A_SECOND:6.0%} held, full at {1 / lock:.0f}/s")
     print(f"  disk            {stored / 1000:6.2f} kB a run  {stored * A_DAY / 1e9:6.0f} GB a day")
 
 

@@ -172,3 +172,7 @@ def test_a_beeai_event_inside_a_call_is_no_call():
     token = span(7, "new_token", {KIND: "LLM", "metadata.path": "backend.openai.chat.new_token"}, parent=4, at=(41, 41))
     retry = span(8, "retry", {KIND: "TOOL", "metadata.path": "tool.custom.refund.retry"}, parent=3, at=(31, 31))
     assert mapped([*refund(), token, retry]).steps == mapped(refund()).steps
+
+
+def test_a_duration_too_long_for_a_float_is_capped():
+    assert mapped([root(), chat(2, says="Done.", at=(0, 10**400))]).duration_ms == 1e12
