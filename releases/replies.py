@@ -19,6 +19,10 @@ from runs.models import Run
 
 _WORD = re.compile(r"((?:\b(?:not|no|never|cannot|no longer)|n['’]t)(?: (?:be|been|yet|an?))? |\bnon-)?\b([a-z]{4,})\b")
 """An English word, and the denial before it if there is one."""
+_ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]{1,64}@)?(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,}(?:/[\w./%=?#-]*\w)?")
+"""A link, a host, an e-mail address or a file's name."""
+_GARBLED = re.compile(r"&(?:lt|gt|amp|quot|#\w+);|\\[nu]|\ufffd|[ÃÂ][\x80-\xbf]|â€")
+"""What is left of text that was escaped or decoded once too often."""
 _ITEMS_READ = 20
 """At a time, since their runs may be large."""
 
@@ -49,6 +53,11 @@ class Said:
         """Those that come from the agent's prompt or code, such as a phone number or a notice period."""
         given = readings_in([*results(self._activity), *opening(self._activity)])
         return {each for each in figures(self.text) if not (each.is_count or is_among(each, given))}
+
+    @cached_property
+    def addresses(self) -> set[str]:
+        """Not those that the customer gave."""
+        return _addresses(self.text) - _addresses(text_of(opening(self._activity)))
 
     @cached_property
     def labels(self) -> set[str]:
@@ -116,6 +125,11 @@ def changes(before: Sequence[Said], now: Said, *, guard: bool) -> Iterator[froze
             yield frozenset(now.words.difference(*(each.words for each in before)))
     if dropped & before[0].own_figures and len(always) <= MAX_FACTS + 1:
         yield frozenset().union(*(each.readings for each in new))
+    links = set.intersection(*(each.addresses for each in before))
+    if len(links) <= MAX_FACTS and any(link not in now.text.casefold() for link in links):
+        yield frozenset(now.addresses - links)
+    if _GARBLED.search(now.text) and not any(_GARBLED.search(each.text) for each in before):
+        yield frozenset(_words(" ".join(_GARBLED.findall(now.text))))
     # Other wording brings other words. A reply that brings none has only left something out.
     only_shorter = now.words <= set().union(*(each.words for each in before))
     if only_shorter and set.intersection(*(each.labels for each in before)) - now.words:
@@ -133,6 +147,10 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", plain_text(text).casefold()))
 
 
+def _addresses(text: str) -> set[str]:
+    return set(_ADDRESS.findall(text.casefold()))
+
+
 def _stances(text: str) -> dict[str, set[bool]]:
     found: dict[str, set[bool]] = defaultdict(set)
     for denial, word in _WORD.findall(text.casefold()):
@@ -145,7 +163,8 @@ def _expected(trial: int) -> set[str]:
     spec = FrozenItem.objects.get(trials=trial).spec
     contract = (spec and spec.contract) or Contract()
     named = [*contract.reply_facts, contract.right_answer or "", *(contract.reply.may_state if contract.reply else ())]
-    return readings_in(named) | currencies(" ".join(named)) | _stances(" ".join(named)).keys()
+    text = " ".join(named)
+    return readings_in(named) | currencies(text) | _words(text) | _addresses(text)
 
 
 def _among(figure: Figure, others: set[Figure]) -> bool:

@@ -94,6 +94,8 @@ class ToolUse(Document):
     """Its body ran, and gave an answer that stands or is the baseline's."""
     differs: bool = False
     """It was trusted, though it does not give the recorded answers."""
+    set_aside: bool = False
+    """Its real answer was not the recorded one, and the recording was served."""
     via: Literal["hook", "gateway", "agent"] = "hook"
     """Where the gateway served it, the agent's code for calling tools did not run either. Only a hook traces lines."""
     marks: dict[str, tuple[str, ...]] = {}

@@ -181,6 +181,8 @@ def test_a_forbidden_write_that_moves_out_of_its_tool_is_no_fix(project, desk, i
         ("def handle(message, seen=[]): seen.append({'content': f'They said: {message}'})", True),
         ("class Chat: seen = {}\ndef handle(message): Chat.seen[message] = 1", True),
         ("import functools\n@functools.cache\ndef handle(message): return f'{len(message)} letters.'", True),
+        ("import json\nMADE = set()\ndef handle(message): MADE.add(json.dumps({'order': 7}))", True),
+        ("import json\nMADE = set()\ndef handle(message): MADE.add(json.dumps({'loaded': 7}))", False),
         ("import functools\nlower = functools.cache(str.lower)\ndef handle(message): lower(message)", False),
         ("EXAMPLES = ['Where is my refund?']\nN = [0]\ndef handle(message): N[0] += 1", False),
     ],
@@ -190,4 +192,5 @@ def test_keeping_a_request_in_the_process_is_seen(source, kept, tmp_path, monkey
     exec(source, vars(module))
     module.__file__, message = str(tmp_path / "agent.py"), " ".join(["Where is", "my refund?"])
     memory = Memory(str(tmp_path))
-    assert memory.keeps({"message": message}, module.handle(message)) == kept
+    steps = [{"layer": "tool", "input": {"order": 7, "urgent": False}}]
+    assert memory.keeps({"message": message}, {"outcome": {"reply": module.handle(message)}, "steps": steps}) == kept

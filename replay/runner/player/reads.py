@@ -93,6 +93,7 @@ class RealReads:
         """Of the tools' bodies. Those of a read that was stopped, or whose answer was set aside, did not run."""
         self._ran: set[str] = set()
         self._differs: set[str] = set()
+        self._set_aside: set[str] = set()
         self._marks: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
 
     def disturbed(self) -> None:
@@ -163,6 +164,7 @@ class RealReads:
                 ran=tool in ran or via.get(tool) == "agent",
                 via=via.get(tool, "hook"),
                 differs=tool in self._differs,
+                set_aside=tool in self._set_aside,
                 marks={path: tuple(sorted(marks)) for path, marks in self._marks[tool].items()},
             )
             for tool in dict.fromkeys(call.tool for call in calls)
@@ -182,6 +184,7 @@ class RealReads:
             self._serve(ticket, call, own, differs=True)
             return True
         self._stale |= not self._writes()
+        self._set_aside.add(call.tool)
         return known is not None and own.error is None and self._same(known, own)
 
     def _settle_miss(self, ticket: int, call: ServedCall, miss: Miss, own: Answer) -> bool:

@@ -2,8 +2,10 @@
 
 import functools
 import gc
+import json
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -27,11 +29,20 @@ class Memory:
         self._sandbox = sandbox
         self._before = {id(text): text for text, _ in self._texts()}
 
-    def keeps(self, input: Json, reply: Json) -> bool:
-        """A function's cache counts only if it holds the reply. One that holds just the input is a helper's."""
-        asked, answered = _longest_text(input), _longest_text(reply)
-        new = ((text, answered if cached else asked) for text, cached in self._texts() if id(text) not in self._before)
-        return any(len(wanted) >= _DISTINCT and wanted in text for text, wanted in new)
+    def keeps(self, input: Json, run: Json) -> bool:
+        """Whether it now holds the turn's input, or a call's arguments as the model wrote them.
+
+        A function's cache counts only if it holds the reply. One that holds just the input is a helper's.
+        """
+        asked, answered = _longest_text(input), _longest_text(run.get("outcome", {}).get("reply"))
+        calls = [step["input"] for step in run.get("steps", ()) if step.get("layer") == "tool" and step.get("input")]
+        for text, cached in self._texts():
+            wanted = answered if cached else asked
+            if id(text) not in self._before and (
+                (len(wanted) >= _DISTINCT and wanted in text) or (not cached and _is_among(text, calls))
+            ):
+                return True
+        return False
 
     def _texts(self) -> Iterator[tuple[str, bool]]:
         """Those that the agent's own modules lead to, nearest first, each with whether it is in a function's cache."""
@@ -59,6 +70,14 @@ class Memory:
             elif not (issubclass(kind, ModuleType) or str(kind.__module__).startswith("resolveai_sdk")):
                 inner = depth + (kind.__module__ not in own)
                 due.extend((each, inner, cached) for each in _fields(value).values() if inner <= _LIBRARY_DEPTH)
+
+
+def _is_among(text: str, calls: list[Json]) -> bool:
+    """A recorded call also has the defaults that the model left out."""
+    with suppress(ValueError, AttributeError):
+        written = json.loads(text).items() if text.startswith("{") else ()
+        return bool(written) and any(all(call.get(name) == value for name, value in written) for call in calls)
+    return False
 
 
 def _members(container: object) -> list[object]:
