@@ -48,8 +48,8 @@ class _Callers:
         def holds(node: ast.AST, names: set[str]) -> bool:
             return any(self._calls_entry(each) or getattr(each, "id", None) in names for each in ast.walk(node))
 
-        for node in (node for node in nodes if isinstance(node, ast.Assign)):
-            replies.update(_variables(*node.targets) if holds(node.value, replies) else ())
+        for assignment in (node for node in nodes if isinstance(node, ast.Assign)):
+            replies.update(_variables(*assignment.targets) if holds(assignment.value, replies) else ())
         logged = {part for node in nodes if _only_reports(node) for part in ast.walk(node)}
         for node in (node for node in nodes if node not in logged):
             match node:

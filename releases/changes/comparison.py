@@ -61,8 +61,8 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     whole = (file for file, name in sorted(changed) if not name and file.endswith(SUFFIXES))
     lost_sight = not (is_python or tools or any(unit.kind == "dispatch" for unit in new.units.values()))
     unplaced, callers = tuple(whole) if lost_sight else (), () if same else changed_callers(baseline, revision)
-    lost = _still_named({*_claims(old), *renamed} - {name for name, keys in claims.items() if keys}, revision)
-    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, lost)
+    bodiless = _still_named({*_claims(old), *renamed} - {name for name, keys in claims.items() if keys}, revision)
+    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless)
 
 
 def _outline(revision: Loaded, entry: str, renamed: Mapping[str, str]) -> tuple[Outline, bool]:

@@ -29,7 +29,7 @@ def renames(before: Iterable[File], after: Iterable[File]) -> dict[str, str]:
 def rename(module: ast.Module, names: Mapping[str, str]) -> ast.Module:
     for node in ast.walk(module) if names else ():
         for field in _NAME_FIELDS:
-            if (name := getattr(node, field, None)) in names:
+            if (name := getattr(node, field, "")) in names:
                 setattr(node, field, names[name])
     return module
 
