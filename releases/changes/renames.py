@@ -4,9 +4,12 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from typing import TypeAlias
 
 from releases.changes.scopes import Definition
 from replay.sources.trees import File
+
+_Definitions: TypeAlias = dict[str, set[str]]
 
 _NAME_FIELDS = ("id", "attr", "name")
 
@@ -14,13 +17,21 @@ _NAME_FIELDS = ("id", "attr", "name")
 def renames(before: Iterable[File], after: Iterable[File]) -> dict[str, str]:
     """From each old name to a new one that the old source does not hold, where the two define the same thing."""
     old, new = ({file.name: file.content for file in files if file.name.endswith(".py")} for files in (before, after))
-    gone, come = (
-        _definitions(content for name, content in own.items() if other.get(name) != content)
-        for own, other in ((old, new), (new, old))
-    )
+    edited = list(_parsed(content for name, content in old.items() if new.get(name) != content))
+    come = _definitions(_parsed(content for name, content in new.items() if old.get(name) != content))
+    found: dict[str, str] = {}
+    # A definition may differ only in another name that has changed.
+    while True:
+        more = _matched(_definitions(rename(module, found) for module in edited), come, old.values())
+        if more.keys() <= found.keys():
+            return found
+        found = more | found
+
+
+def _matched(gone: _Definitions, come: _Definitions, sources: Iterable[bytes]) -> dict[str, str]:
     pairs = ((names - come[body], come[body] - names) for body, names in gone.items())
     found = {was.pop(): now.pop() for was, now in pairs if len(was) == len(now) == 1}
-    holding = (content for content in old.values() if any(now.encode() in content for now in found.values()))
+    holding = (content for content in sources if any(now.encode() in content for now in found.values()))
     nodes = (node for module in _parsed(holding) for node in ast.walk(module))
     taken = {getattr(node, field, None) for node in nodes for field in _NAME_FIELDS}
     return {was: now for was, now in found.items() if now not in taken}
@@ -34,10 +45,10 @@ def rename(module: ast.Module, names: Mapping[str, str]) -> ast.Module:
     return module
 
 
-def _definitions(sources: Iterable[bytes]) -> dict[str, set[str]]:
+def _definitions(modules: Iterable[ast.Module]) -> _Definitions:
     """Names, by what they are defined as. A decorated function may be known to a framework by its name."""
-    found: dict[str, set[str]] = defaultdict(set)
-    for module in _parsed(sources):
+    found: _Definitions = defaultdict(set)
+    for module in modules:
         for node in ast.walk(module):
             if isinstance(node, Definition) and (isinstance(node, ast.ClassDef) or not node.decorator_list):
                 found[ast.dump(node).replace(repr(node.name), "")].add(node.name)

@@ -570,3 +570,9 @@ class Desk:
 )
 def test_tools_that_are_methods_with_their_schemas_in_a_file(old, new, untested):
     assert bool(named(METHODS, old, new, via="gateway", tools=["refund"])) == untested
+
+
+def test_a_function_that_is_renamed_together_with_a_class_that_it_names_is_the_same():
+    old = "class Trip: ...\ndef fill(trip: Trip): return 1\ndef refund(): return fill(Trip())"
+    new = old.replace("Trip", "Booking").replace("fill", "prepare")
+    assert named({"agent.py": old}, old, new, tools=["refund"]) == set()
