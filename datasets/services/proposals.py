@@ -93,7 +93,8 @@ def _guards(investigation: Investigation, dataset: str) -> Iterator[Proposal]:
     yield from (rightful := list(_from_runs(runs(blamed_call=True), ItemRole.GUARD, _OF_EACH)))
     standing = agent.candidates.filter(dataset=dataset, origin=Origin.SAMPLED).exclude(role=ItemRole.VARIANT)
     keys = {*standing.values_list("key", flat=True), *(each.candidate.key for each in rightful)}
-    others = (run for run in runs(blamed_call=False) if run.replayable and f"run-{run.pk}" not in keys)
+    whole = (run for run in runs(blamed_call=False) if run.replayable and not run.partial)
+    others = (run for run in whole if f"run-{run.pk}" not in keys)
     yield from _from_runs(others, ItemRole.GUARD, max(_ENOUGH_GUARDS - len(keys), 0))
 
 

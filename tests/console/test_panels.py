@@ -35,8 +35,7 @@ def test_a_webhooks_full_log_holds_no_other_webhooks_deliveries(visit, world, op
 def test_a_blocked_release_leads_to_a_trial_that_failed(visit, example, operator):
     revision = resolve_revision(example.agent, by=operator, name="over-eager-fix")
     release = evaluate_release(create_release(revision, by=operator), by=operator)
-    guard = example.items.get(role="guard", title__endswith="asked-once")
-    trials = release.comparison.trials.filter(revision=revision, item=guard.frozen)
+    trials = release.comparison.trials.filter(revision=revision, item=example.items.get(role="guard").frozen)
     assert url_of(trials.filter(verdict="fail").earliest("pk")) in visit("engineer").open(url_of(release)).links
 
 

@@ -21,18 +21,18 @@ def replay(version, name, by):
 def test_a_batch_uses_only_what_the_version_stored(example, member):
     apply_scenarios([truth(outcome="something_else")], by=member("qa_owner"))
     Payload.objects.update(document=None)
-    assert replay(example, "right-fix", member("engineer")) == ["pass"] * 5
+    assert replay(example, "right-fix", member("engineer")) == ["pass"] * 4
 
 
 def test_items_that_no_revision_has_passed_are_shown(example, member):
-    assert replay(example, "duplicate-ticket", member("engineer")) == ["fail", "fail", "fail", "pass", "pass"]
-    assert sorted(concerns(example).values()) == [[], [], ["never_passed"], ["never_passed"], ["never_passed"]]
+    assert replay(example, "duplicate-ticket", member("engineer")) == ["fail", "fail", "fail", "pass"]
+    assert sorted(concerns(example).values()) == [[], ["never_passed"], ["never_passed"], ["never_passed"]]
 
 
 def test_an_experiment_lists_fixed_and_broken_items_with_their_steps(example, api):
     client, request = api("engineer"), {"baseline": "duplicate-ticket", "revision": "over-eager-fix", "trials": 3}
     comparison = client.post(f"/api/v1/dataset-versions/{example.pk}/experiments/", request).json()
-    assert comparison["counts"] == {"broken": 1, "fixed": 3, "inconclusive": 0, "unchanged": 1}
+    assert comparison["counts"] == {"broken": 1, "fixed": 3, "inconclusive": 0, "unchanged": 0}
 
     def steps(row):
         return client.get(f"/api/v1/experiments/{comparison['experiment']}/items/{row['item']}/").json()
@@ -47,14 +47,14 @@ def test_the_baseline_is_planned_first(example, api):
     request = {"baseline": "duplicate-ticket", "revision": "right-fix", "trials": 1}
     api("engineer").post(f"/api/v1/dataset-versions/{example.pk}/experiments/", request)
     names = example.experiments.get().batch.trials.order_by("pk").values_list("revision__name", flat=True)
-    assert list(names) == ["duplicate-ticket"] * 5 + ["right-fix"] * 5
+    assert list(names) == ["duplicate-ticket"] * 4 + ["right-fix"] * 4
 
 
 def test_a_scheduled_dataset_runs_once_a_period(example, member):
     schedule_dataset(example.dataset, 24, by=member("qa_owner"))
     run_scheduled_datasets()
     run_scheduled_datasets()
-    assert example.regression_batches.get().batch.done == 5
+    assert example.regression_batches.get().batch.done == 4
 
 
 def revision(tree, **config):
