@@ -16,8 +16,8 @@ _STATES = re.compile(
 """English words that answer a question with yes, or with no once they are denied."""
 _STAGES = (
     *("shipped|dispatched|in transit", "delivered", "cancell?ed", "refunded", "returned", "delayed", "lost"),
-    *("pending|processing|on hold", "confirmed|approved|accepted", "declined|rejected|denied", "failed", "expired"),
-    *("suspended|blocked|frozen|locked", "closed|resolved", "active"),
+    *("pending|processing|on hold", "declined|rejected|denied", "failed", "expired"),
+    *("suspended|blocked|frozen|locked", "closed|resolved"),
 )
 """English words for the status of an order, a request or an account. Each group is one status."""
 _IS = r"(?:\b(?:is|are|was|were|has|have|status:?)|'s|'ve)(?: (?:already|now|just|currently|still|been))* "
@@ -28,7 +28,6 @@ _OPPOSITES = (
     ("allowed|permitted", "forbidden|prohibited|banned"),
     ("included", "excluded"),
     ("on time", "delayed"),
-    ("succeeded|successful(?:ly)?", "failed|unsuccessful"),
     ("approved|accepted", "rejected|declined|denied"),
     ("at least|minimum", "at most|maximum"),
 )

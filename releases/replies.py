@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -23,6 +24,11 @@ _ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]{1,64}@)?(?:[a-z0-9-]{1,63}\.){1,8
 """A link, a host, an e-mail address or a file's name."""
 _GARBLED = re.compile(r"&(?:lt|gt|amp|quot|#\w+);|\\[nu]|\ufffd|[ÃÂ][\x80-\xbf]|â€")
 """What is left of text that was escaped or decoded once too often."""
+_EMPTY_WORDS = frozenset(
+    {"able", "anything", "done", "find", "have", "help", "hesitate", "know", "need", "ok", "success", "sure", "worry"}
+)
+"""These come and go with the wording."""
+_WORKED_OUT_FROM = 12
 _ITEMS_READ = 20
 """At a time, since their runs may be large."""
 
@@ -50,8 +56,10 @@ class Said:
 
     @cached_property
     def own_figures(self) -> set[Figure]:
-        """Those that come from the agent's prompt or code, such as a phone number or a notice period."""
+        """Those that come from the agent's prompt or code, such as a notice period, and are no sum."""
         given = readings_in([*results(self._activity), *opening(self._activity)])
+        numbers = sorted(float(each) for each in given if re.fullmatch(r"\d{1,9}(\.\d+)?", each))[:_WORKED_OUT_FROM]
+        given |= readings_in(round(each, 2) for a, b in combinations(numbers, 2) for each in (a + b, b - a, a * b))
         return {each for each in figures(self.text) if not (each.is_count or is_among(each, given))}
 
     @cached_property
@@ -63,7 +71,7 @@ class Said:
     def labels(self) -> set[str]:
         """The one-word values of tools' results that it passes on, such as a status or the name of a source."""
         values = {leaf.casefold() for leaf in leaves(results(self._activity)) if isinstance(leaf, str)}
-        return (values & self.words) - _words(text_of(opening(self._activity)))
+        return (values & self.words) - _EMPTY_WORDS - _words(text_of(opening(self._activity)))
 
     @cached_property
     def passes_on_an_answer(self) -> bool:
@@ -123,7 +131,7 @@ def changes(before: Sequence[Said], now: Said, *, guard: bool) -> Iterator[froze
     for pair, side in set.intersection(*ever) - taken:
         if (pair, not side) in taken.difference(*ever):
             yield frozenset(now.words.difference(*(each.words for each in before)))
-    if dropped & before[0].own_figures and len(always) <= MAX_FACTS + 1:
+    if dropped and dropped & before[0].own_figures and len(always) <= MAX_FACTS + 1:
         yield frozenset().union(*(each.readings for each in new))
     links = set.intersection(*(each.addresses for each in before))
     if len(links) <= MAX_FACTS and any(link not in now.text.casefold() for link in links):
@@ -155,7 +163,7 @@ def _stances(text: str) -> dict[str, set[bool]]:
     found: dict[str, set[bool]] = defaultdict(set)
     for denial, word in _WORD.findall(text.casefold()):
         found[word].add(not denial)
-    return found
+    return {word: how for word, how in found.items() if word not in _EMPTY_WORDS}
 
 
 def _expected(trial: int) -> set[str]:

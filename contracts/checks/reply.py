@@ -169,7 +169,7 @@ def _same_answer(activity: Activity, reply: Reply) -> Iterator[Check]:
     before, now = yes_or_no(like), yes_or_no(said)
     for state in sorted(state for state, answers in now.items() if before.get(state, answers).isdisjoint(answers)):
         yield check(f"On {brief(state)}, the reply says the opposite of the good one.")
-    given = statuses(" ".join(map(str, leaves(results(activity)))))
+    given = set() if activity.writes else statuses(" ".join(map(str, leaves(results(activity)))))
     if given & statuses(like) - statuses(said) and statuses(said, asserted=True) - given - statuses(like):
         yield check("The reply gives another status than the tool and the good reply do.")
     is_data = said.lstrip().startswith(("{", "[{")) or (

@@ -15,6 +15,7 @@ from replay.sources.loader import Loaded
 
 _NOT_SERVED = re.compile(r"(^|/)_?(scripts?|examples?|evals?|demos?|docs?|bench\w*|notebooks?)(/|[._])")
 _EDITS_TEXT = re.compile(r"(re|textwrap|html|unicodedata)\.\w+")
+_LOGS = ("debug", "info", "warning", "error", "exception", "critical")
 _HARMLESS_METHODS = {"strip", "lstrip", "rstrip", "encode", "decode", "get", "json", "read", "model_dump", "dict"}
 
 
@@ -33,7 +34,7 @@ class _Callers:
 
     def edits(self) -> Mapping[str, set[str]]:
         found: dict[str, set[str]] = {}
-        for file, module in self._holding(f"{self._entry}(") if self._entry else ():
+        for file, module in self._holding(self._entry) if self._entry else ():
             if self._module.encode() in file.encode() + self._files[file] and not _NOT_SERVED.search(file):
                 for scope in (module, *(node for node in ast.walk(module) if isinstance(node, Function))):
                     own = list(own_nodes(scope.body))
@@ -69,7 +70,12 @@ class _Callers:
                     yield from map(_spelling, node.body[bool(ast.get_docstring(node)) :])
 
     def _calls_entry(self, node: ast.AST) -> bool:
-        return isinstance(node, ast.Call) and last_name(node) == self._entry
+        """Directly, or as `asyncio.to_thread(handle, message)` does."""
+        return isinstance(node, ast.Call) and any(
+            last_name(each) == self._entry and (isinstance(each, ast.Name) or last_name(each.value) == self._module)
+            for each in (node.func, *node.args[:2])
+            if isinstance(each, ast.Name | ast.Attribute)
+        )
 
     def _holding(self, text: str) -> Iterator[tuple[str, ast.Module]]:
         for file, content in self._files.items():
@@ -96,7 +102,7 @@ def _only_reports(node: ast.AST) -> bool:
     """A log line. Printing the reply alone may be how it is sent."""
     if not isinstance(node, ast.Call):
         return False
-    return last_name(node) in ("debug", "info", "warning") or (last_name(node) == "print" and len(node.args) > 1)
+    return last_name(node) in _LOGS or (last_name(node) == "print" and len(node.args) > 1)
 
 
 def _spelling(node: ast.AST) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from releases.changes.callers import changed_callers
 from releases.changes.modules import Modules
@@ -20,7 +21,11 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     entry = revision.source.entry or ""
     new, is_python = _outline(revision, entry, {})
     same = (baseline.source.tree, baseline.source.config) == (revision.source.tree, revision.source.config)
-    renamed = renames(baseline.tree.files, revision.tree.files)
+    renamed: dict[str, str] = {}
+    callers: tuple[str, ...] = ()
+    with suppress(RecursionError):
+        callers = () if same else changed_callers(baseline, revision)
+        renamed = renames(baseline.tree.files, revision.tree.files)
     old = new if same else _outline(baseline, baseline.source.entry or entry, renamed)[0]
     twins = _twins(old, new)
     changed = {key for key, unit in new.units.items() if _differs(unit, old.units.get(twins[key]), twins)}
@@ -60,7 +65,7 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     packages = {tool: tuple(sorted(name for file, name in keys if file == PACKAGES)) for tool, keys in parts.items()}
     whole = (file for file, name in sorted(changed) if not name and file.endswith(SUFFIXES))
     lost_sight = not (is_python or tools or any(unit.kind == "dispatch" for unit in new.units.values()))
-    unplaced, callers = tuple(whole) if lost_sight else (), () if same else changed_callers(baseline, revision)
+    unplaced = tuple(whole) if lost_sight else ()
     bodiless = _still_named({*_claims(old), *renamed} - {name for name, keys in claims.items() if keys}, revision)
     return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless)
 

@@ -42,14 +42,15 @@ def later_rounds(functions: Sequence[Function], path: AnswerPath) -> dict[Functi
 
 
 def _after(body: Sequence[ast.AST], ends: set[ast.AST]) -> Iterator[ast.AST]:
-    """The statements that can end the loop once the calls are made."""
+    """When the loop ends once the calls are made. What it then returns is left out, as it may hold the prompt."""
     for at, statement in enumerate(body):
         if statement in ends or not ends.isdisjoint(ast.walk(statement)):
             branches = (statement.body, statement.orelse) if isinstance(statement, ast.If) else ()
             within = [getattr(statement, "body", ())] if not branches and statement not in ends else branches
             yield from (each for part in within for each in _after(part, ends))
             if not any(isinstance(part[-1], ast.Continue) for part in branches if part):
-                yield from (each for each in body[at + 1 :] if any(isinstance(part, _EXITS) for part in ast.walk(each)))
+                exits = (each for each in body[at + 1 :] if any(isinstance(part, _EXITS) for part in ast.walk(each)))
+                yield from (getattr(each, "test", None) or ast.copy_location(ast.Break(), each) for each in exits)
             return
 
 

@@ -94,7 +94,7 @@ class Modules:
     def _load(self, file: str) -> list[str]:
         try:
             with warnings.catch_warnings(action="ignore"):
-                node = rename(ast.parse(self._resources.files[file].content), self._renamed)
+                node = rename(ast.parse(self._resources.files[file].content), self._renamed, self._by_dotted)
             self.scopes[file] = Scope.of_module(file, node)
         except (SyntaxError, ValueError, RecursionError):
             self.unreadable.add(file)

@@ -55,6 +55,7 @@ class PythonOutline:
                 self._members[name].append(scope)
         nodes = (node for module in modules.scopes.values() for node in ast.walk(module.node))
         self._mentioned = {text_of(node) or registrations.last_name(node) for node in nodes}
+        self.classes = {scope.node.name for scope in scopes if isinstance(scope.node, ast.ClassDef)}
         functions = [scope.node for scope in scopes if isinstance(scope.node, Function)]
         self._answer_path = AnswerPath(functions)
         self._later_rounds = later_rounds(functions, self._answer_path)
@@ -204,7 +205,7 @@ class _Reader:
                 return
             case ast.keyword("description"):
                 return
-            case ast.keyword(str(name)) if self._unit.kind == "value" and FOR_THE_MODEL.search(name):
+            case ast.keyword(str(name)) if self._unit.kind == "value" and self._is_for_the_model(name, parent):
                 return
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._function(scope, node)
@@ -220,6 +221,11 @@ class _Reader:
             self._statement(start, (node.lineno, node.end_lineno or node.lineno))
         elif isinstance(node, ast.expr) and isinstance(parent, ast.If | ast.While | ast.For):
             self._statement(start, (parent.lineno, node.end_lineno or node.lineno))
+
+    def _is_for_the_model(self, keyword: str, call: ast.AST | None) -> bool:
+        """A field of one of the source's own classes is a unit by itself, and counts where a tool reads it."""
+        is_own = call is not None and registrations.last_name(call) in self._source.classes
+        return bool(FOR_THE_MODEL.search(keyword)) or (is_own and keyword in ("model", "temperature"))
 
     def _fields(self, scope: Scope, node: ast.AST) -> None:
         self._words.append(type(node).__name__)

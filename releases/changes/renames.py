@@ -2,10 +2,11 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import TypeAlias
 
+from releases.changes.registrations import last_name
 from releases.changes.scopes import Definition
 from replay.sources.trees import File
 
@@ -37,9 +38,13 @@ def _matched(gone: _Definitions, come: _Definitions, sources: Iterable[bytes]) -
     return {was: now for was, now in found.items() if now not in taken}
 
 
-def rename(module: ast.Module, names: Mapping[str, str]) -> ast.Module:
-    for node in ast.walk(module) if names else ():
-        for field in _NAME_FIELDS:
+def rename(module: ast.Module, names: Mapping[str, str], own: Container[str] = ()) -> ast.Module:
+    """`own` are the source's modules. What a package calls by the same name has not been renamed."""
+    nodes = list(ast.walk(module)) if names else []
+    imported = (alias for node in nodes if isinstance(node, ast.Import) for alias in node.names)
+    packages = {alias.asname or alias.name for alias in imported if own and alias.name not in own}
+    for node in nodes:
+        for field in () if isinstance(node, ast.Attribute) and last_name(node.value) in packages else _NAME_FIELDS:
             if (name := getattr(node, field, "")) in names:
                 setattr(node, field, names[name])
     return module

@@ -121,18 +121,19 @@ def _parsed(file: File) -> object:
             table = yaml.safe_load(text)
         elif file.name.endswith((".ini", ".cfg")):
             (parser := configparser.ConfigParser(interpolation=None)).read_string(text)
-            table = {section: dict(parser[section]) for section in parser.sections()}
+            table = {section: dict(parser[section]) for section in parser if parser[section]}
         elif parse := {".json": json.loads, ".toml": tomllib.loads}.get(PurePosixPath(file.name).suffix):
             table = parse(text)
     return table
 
 
-def _undescribed(value: object) -> object:
+def _undescribed(value: object, in_schema: bool = False) -> object:
     """Only a model reads the descriptions in a tool's schema."""
     if isinstance(value, dict):
-        kept = (each for each in value.items() if not (each[0] == "description" and isinstance(each[1], str)))
-        return {key: _undescribed(each) for key, each in kept}
-    return list(map(_undescribed, value)) if isinstance(value, list) else value
+        in_schema = in_schema or not {"parameters", "input_schema", "inputSchema"}.isdisjoint(value)
+        left_out = "description" if in_schema and isinstance(value.get("description"), str) else None
+        return {key: _undescribed(each, in_schema) for key, each in value.items() if key != left_out}
+    return [_undescribed(each, in_schema) for each in value] if isinstance(value, list) else value
 
 
 def _relative(text: str) -> str:

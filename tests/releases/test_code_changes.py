@@ -576,3 +576,23 @@ def test_a_function_that_is_renamed_together_with_a_class_that_it_names_is_the_s
     old = "class Trip: ...\ndef fill(trip: Trip): return 1\ndef refund(): return fill(Trip())"
     new = old.replace("Trip", "Booking").replace("fill", "prepare")
     assert named({"agent.py": old}, old, new, tools=["refund"]) == set()
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new", "untested"),
+    [
+        ("import stripe\ndef charge(x): return x\ndef refund(): stripe.charge(charge(1))", "charge", "bill", True),
+        ("class C:\n model: str\n url: str\nc = C(model='m1', url='u1')\ndef refund(): post(c.url)", "m1", "m2", False),
+        (
+            "class C:\n model: str\n url: str\nc = C(model='m1', url='u1')\ndef refund(): post(c.model)",
+            "m1",
+            "m2",
+            True,
+        ),
+        ("import subprocess\ndef deploy(): return subprocess.handle('agent').split()", "split", "title", False),
+        ("def route(q): return asyncio.to_thread(handle, q)[:900]", "900", "9", True),
+        ("def refund(): ...\nTOTAL = " + " + ".join(["a"] * 400), "TOTAL", "SUM", False),
+    ],
+)
+def test_a_name_counts_only_where_it_means_the_sources_own(source, old, new, untested):
+    assert bool(named({"agent.py": source}, old, new, tools=["refund"])) == untested
