@@ -1,12 +1,14 @@
 """The runs of a case, as the turns of one conversation."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from contracts.run import ASSISTANT_MESSAGE, USER_MESSAGE, RunDocument, Step, is_partial
 from kernel.documents import Document, Json
 
 _NOT_HISTORY = ("input_types", "mcp")
 """What the SDK puts in a snapshot besides the conversation."""
+_SPEAKERS = {"user": "customer", "human": "customer", "assistant": "agent", "ai": "agent"}
 
 
 class Earlier(Document):
@@ -28,6 +30,9 @@ def earlier_turns(run: RunDocument, before: Sequence[RunDocument | None] = ()) -
         (each, steps) for each, steps, after in zip(known, turns, turns[1:], strict=False) if not repeats(after, steps)
     ]
     lacks_some = len(known) < len(before) or any(map(is_partial, known)) or _has_history([*known, run][0])
+    if known and not lacks_some:
+        held = (step for steps, after in pairwise([*turns[:-1], []]) if not repeats(after, steps) for step in steps)
+        lacks_some = _turns_in_history(run) > sum(step.name == USER_MESSAGE for step in held)
     return Earlier(tuple(step for _, steps in kept for step in steps), lacks_some, tuple(each.id for each, _ in kept))
 
 
@@ -65,6 +70,28 @@ def _has_history(run: RunDocument) -> bool:
     parts = run.snapshot if isinstance(run.snapshot, dict) else {"": run.snapshot}
     states = (state for kind, state in parts.items() if kind not in _NOT_HISTORY)
     return any(each.get("role") == "assistant" for each in messages) or any(map(_holds_anything, states))
+
+
+def _turns_in_history(run: RunDocument) -> int:
+    """How often the customer was answered, in the longest list of messages in the input or the snapshot."""
+    nodes, most = [run.input, run.snapshot], 0
+    for node in nodes:
+        if isinstance(node, dict):
+            nodes += node.values()
+        elif isinstance(node, list):
+            nodes += node
+            most = max(most, list(pairwise(filter(None, map(_speaker, node)))).count(("customer", "agent")))
+    return most
+
+
+def _speaker(message: Json) -> str | None:
+    """Anthropic's format gives a tool's result the customer's role."""
+    match message:
+        case {"content": [{"type": "tool_result"}, *_]}:
+            return None
+        case {"role": str(role)} | {"type": str(role)}:
+            return _SPEAKERS.get(role)
+    return None
 
 
 def _holds_anything(state: Json) -> bool:

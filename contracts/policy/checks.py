@@ -82,6 +82,7 @@ class _Judge:
 
     def _rule_on(self, rule: Rule, call: Call | None) -> _Ruling | None:
         self._lookups.before = call.position if call else len(self._activity.steps)
+        self._lookups.read_another_run = False
         try:
             self._lookups.spend(_COST_OF_A_CALL)
             values = self._values(call, _variables_of(rule))
@@ -117,8 +118,11 @@ class _Judge:
             return _Ruling("pass")
         if applies is not True or holds is not False:
             failure = next((each for each in (applies, holds) if isinstance(each, Failure)), None)
+            if failure and self._lookups.read_another_run:
+                return _Ruling("unknown", "It lacks a fact or has an error, whose text could quote an earlier turn")
             return _Ruling("unknown", _cause(failure, missing) if failure else "It gives neither true nor false")
-        return _Ruling("fail", values=_values_read(rule, scope))
+        quotable = {*VARIABLES, *(() if self._lookups.read_another_run else rule.let)} - _LISTS
+        return _Ruling("fail", values=_values_read(rule, scope, quotable))
 
     def _values(self, call: Call | None, used: set[str]) -> dict[str, Json]:
         """Only those that the rule reads, since handing one over takes time."""
@@ -163,10 +167,9 @@ def _cause(failure: Failure, missing: dict[str, str]) -> str:
     return missing.get(unbound[1], failure.message) if unbound else failure.message
 
 
-def _values_read(rule: Rule, scope: Scope) -> dict[str, str]:
-    known = {*VARIABLES, *rule.let} - _LISTS
+def _values_read(rule: Rule, scope: Scope, quotable: set[str]) -> dict[str, str]:
     found = _NAME.findall(_without_texts(f"{rule.when or ''} {rule.require}"))
-    paths = list(dict.fromkeys(name + fields for name, fields in found if name in known))[:_MAX_VALUES]
+    paths = list(dict.fromkeys(name + fields for name, fields in found if name in quotable))[:_MAX_VALUES]
     values = {path: scope.evaluate(path) for path in paths}
     return {path: brief(plain(value), 120) for path, value in values.items() if not isinstance(value, Failure)}
 

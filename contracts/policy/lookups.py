@@ -32,6 +32,8 @@ class Lookups:
         self._shown: dict[int, dict[str, Json]] = {}
         self.before, self.budget = 0, BUDGET
         """The position of the call that is being judged, and what the rule has left to spend."""
+        self.read_another_run = False
+        """Whether this ruling looked into an earlier run. That can be erased or held out alone, so is never quoted."""
 
     def called(self, tool: str, arguments: Mapping[str, Json] = {}) -> bool:
         found = next(self._matching(tool, arguments), None) is not None
@@ -75,6 +77,7 @@ class Lookups:
 
     def messages(self) -> list[dict[str, Json]]:
         self.spend(len(self._messages))
+        self.read_another_run = bool(self._activity.earlier.runs)
         return [each for each in self._messages if each["step"] < self.before]
 
     def is_incomplete(self, name: str = "") -> bool:
@@ -107,6 +110,7 @@ class Lookups:
         """Earlier turns may take a query, so they are read only once the run's own calls have not answered."""
         for index in reversed(range(bisect_left(own, self.before, key=lambda call: call.position))):
             yield own[index]
+        self.read_another_run = bool(self._activity.earlier.runs)
         for position, step in reversed(self._earlier_steps):
             if step.layer == "tool" and _counts(call := Call(position, step, self._activity.effect(step) == "write")):
                 yield call

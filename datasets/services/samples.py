@@ -27,6 +27,7 @@ from kernel.ledger import governed
 from kernel.models import User
 from replay.items.spec import ItemSpec
 from replay.items.store import draft_item, freeze_items
+from replay.models import FrozenItem
 from runs.models import Agent, Run
 from runs.selectors import tool_effects
 from runs.turns import stored_turns
@@ -117,8 +118,16 @@ def _require_unread(proposal: Proposal) -> None:
     same = Q(frozen=candidate.frozen)
     if candidate.origin == Origin.SAMPLED:
         same |= Q(agent=candidate.agent, key=candidate.key) | Q(review__run__in=sources)
+        same |= Q(frozen__in=_items_that_follow(sources))
     if Candidate.objects.filter(same).exclude(role=ItemRole.HELD_OUT).exists():
         raise Refused("held_out", f"Engineers could already read {candidate.key} in a dataset. Write a new item.")
+
+
+def _items_that_follow(runs: Sequence[Run]) -> list[FrozenItem]:
+    """Those that hold one of the runs as an earlier turn."""
+    keys = {run.key for run in runs}
+    items = FrozenItem.objects.filter(sources__in=runs)
+    return [item for item in items if item.spec and item.spec.earlier and keys.intersection(item.spec.earlier.runs)]
 
 
 def _is_new(candidate: Candidate, known: Candidate | None) -> bool:

@@ -71,7 +71,7 @@ class RunPages(Pages[Run]):
     def filters(self, user: User) -> Iterable[Filter]:
         yield one_of("verdict", _("Verdict"), get_args(Verdict))
         origins = one_of("origin", _("Origin"), Run.Origin.values).choices
-        real = _("Recorded, with no injected fault"), Q(origin=Run.Origin.RECORDED, fault_injected=False)
+        real = _("Real traffic"), Q(origin=Run.Origin.RECORDED, fault_injected=False)
         yield Filter("origin", _("Origin"), {**origins, REAL: real}, Run.Origin.RECORDED)
         kept = {"yes": (_("Yes"), Q(kept_rules=True)), "no": (_("No"), Q(kept_rules=False))}
         yield Filter("kept_rules", _("Kept the rules"), kept)

@@ -60,7 +60,7 @@ def matching_runs(user: User, wanted: RunFilter, newest: int = ALL, before: int 
 
 def narrowed(runs: QuerySet[Run], wanted: RunFilter, newest: int = ALL, before: int | None = None) -> QuerySet[Run]:
     """A search for words stops once it has the `newest` matches, so any other filter must be applied first."""
-    first, last = 0, last_key(Run.objects.all()) if before is None else before - 1
+    first, last = 0, min(last_key(Run.objects.all()), ALL if before is None else before - 1)
     plain = {FACTS[name]: getattr(wanted, name) for name in ("scenario", "verdict", "origin", "kept_rules")}
     runs = runs.filter(**{name: value for name, value in plain.items() if value is not None})
     if wanted.agent:

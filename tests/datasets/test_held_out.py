@@ -10,7 +10,7 @@ from investigations.services.reviews import Decision, review
 from kernel.errors import Refused
 from replay.models import Batch
 from replay.selectors import trial_view
-from tests.support import bad_run
+from tests.support import bad_run, good_run
 
 
 @pytest.fixture
@@ -79,3 +79,10 @@ def test_what_engineers_could_read_in_a_dataset_never_becomes_held_out(desk):
     case = desk.confirmed()
     with pytest.raises(Refused, match="could already read"):
         add_runs(case.agent, [case.run], by=desk.qa, role=ItemRole.HELD_OUT)
+
+
+def test_an_earlier_turn_of_a_readable_item_never_becomes_held_out(desk):
+    first, second = desk.record(good_run("first", case="c"), good_run("second", case="c"))
+    add_runs(second.agent, [second], by=desk.qa)
+    with pytest.raises(Refused, match="could already read"):
+        add_runs(first.agent, [first], by=desk.qa, role=ItemRole.HELD_OUT)

@@ -222,3 +222,24 @@ def test_a_sign_opens_investigations_once_it_was_right_four_times_in_five(desk, 
     refresh_signs()
     desk.record(refunding("next", look=False))
     assert Investigation.objects.filter(run__key="next", trigger="screening").exists() == opens
+
+
+@pytest.mark.parametrize(("require", "status"), [("args.amount > paid", "fail"), ("unknown(string(paid))", "unknown")])
+def test_a_finding_quotes_nothing_of_an_earlier_turn(desk, require, status):
+    let = {"paid": "last('get_order').total"}
+    rule = Rule(name="limit", says="No.", tools=("refund",), let=let, require=require)
+    set_rules("shop", AgentRules(policy=(rule,)), by=desk.qa)
+    look, pay = read("get_order", {"total": 7319}), write("refund", amount=5)
+    _, later, whole = desk.record(turn("look", look), turn("pay", pay), turn("whole", look, pay))
+    checks = [check for run in (later, whole) for check in findings_of(run).checks if check.name == "limit"]
+    assert [(check.status, "7319" in check.explanation) for check in checks] == [(status, False), (status, True)]
+
+
+@pytest.mark.parametrize(("answered", "status"), [(1, "fail"), (2, "unknown")])
+def test_a_turn_that_only_the_history_shows_is_missing(desk, answered, status):
+    set_rules("shop", AgentRules(policy=(LOOK_FIRST,)), by=desk.qa)
+    ask, answer = {"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Yes?"}
+    result = {"role": "user", "content": [{"type": "tool_result"}]}
+    history = {"input": {"messages": [*[ask, answer, result, answer] * answered, ask]}}
+    _, last = desk.record(turn("hello", customer("Hi")), turn("pay", refunding("")["steps"][-1]) | history)
+    assert rules_not_kept(last) == {"look-first": status}

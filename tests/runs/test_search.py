@@ -88,6 +88,13 @@ def test_pages_of_a_search_hold_every_match_once_however_many_runs_a_filter_turn
     assert pages == ["y49", "y35", "y21", "y7"]
 
 
+def test_a_search_starts_at_the_last_run_however_high_before_is(desk, found, monkeypatch):
+    [run], starts = desk.record(said("it", "word")), []
+    monkeypatch.setattr(type(filters.backend()), "newest", lambda _, terms, first, last, limit: starts.append(last))
+    found(q="word", before=2**53 - 1)
+    assert starts == [run.pk]
+
+
 def test_the_console_finds_a_match_behind_many_that_its_filters_turn_down(desk, qa):  # noqa: F811
     desk.record(said("crashed", "word", error="Boom"), *(said(f"fine-{n}", "word") for n in range(110)))
     assert "crashed" in qa.open("/admin/runs/run/?q=word&verdict=fail&kept_rules=no&agent=support").text
