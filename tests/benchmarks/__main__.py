@@ -18,7 +18,7 @@ BENCHMARKS = {
     "datasets": "20",
     "operations": "--runs 100",
     "workers": "1",
-    "stores": "--runs 80",
+    "stores": "--runs 80 --traces 40",
     "sizing": "100",
     "console": "--runs 2000 --requests 2",
     "search": "--runs 2000 --requests 2",

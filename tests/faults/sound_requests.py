@@ -46,6 +46,7 @@ BODIES = {
     "releases/{id}/lease": {"runner": "job", "limit": 1},
     "releases/{id}/write-backs": {"kind": "rejection"},
     "remediations": FIX | {"investigation": 2, "summary": "Look first."},
+    "rules/try": AGENT | {"policy": [RULE]},
     "scenarios": [AGENT | {"name": "posted", "expect": {"outcome": "paid", "actions": [{"name": "refund"}]}}],
     "/v1/logs": {"resourceLogs": []},
     "/v1/traces": trace(1),
