@@ -1,7 +1,8 @@
-"""What a text says: a phrase, a yes or a no, and its topic."""
+"""What a text says: a phrase, a yes or a no, its topic and its language."""
 
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 
 from contracts.figures import figures, in_digits, plain_text
 
@@ -32,6 +33,15 @@ _OPPOSITES = (
     ("at least|minimum", "at most|maximum"),
 )
 _DENIED = r"(?:\b(?:not|never|no|nothing|longer)|n't)(?: \w+){0,2} \w+"
+_COMMON_WORDS = {
+    "Dutch": "het een van wij uw niet wordt voor naar ook zijn",
+    "English": "the and you your we have with for this that of be it to been",
+    "French": "le les vous votre nous est pour une avec pas sera été du",
+    "German": "der die das und sie ihre wir ist nicht für mit von wird wurde",
+    "Italian": "il che non della sono suo sua è stato gli grazie",
+    "Portuguese": "você não seu uma com foi obrigado ao",
+    "Spanish": "el los las usted su con una del gracias y ha sido",
+}
 _FILLER = frozenset(
     {"abou", "been", "coul", "from", "have", "help", "here", "plea", "sorr", "than", "that", "ther", "they", "this"}
     | {"what", "when", "whic", "will", "with", "woul", "your"}
@@ -75,6 +85,17 @@ def sides(text: str) -> set[tuple[int, bool]]:
     text = re.sub(_DENIED, "~", plain_text(text).casefold())
     taken = ((at, bool(side), words) for at, pair in enumerate(_OPPOSITES) for side, words in enumerate(pair))
     return {(at, side) for at, side, words in taken if re.search(rf"(?:^|\b)(?:{words})\b", text)}
+
+
+def language(text: str) -> str | None:
+    """Its script or, in the Latin one, the language whose common words it has most of. None if that is not plain."""
+    scripts = Counter(unicodedata.name(each, "").partition(" ")[0] for each in text[:2000] if each.isalpha())
+    if (other := scripts.total() - scripts["LATIN"]) and 3 * other > scripts.total():
+        return "a script other than Latin"
+    words = set(re.findall(r"\w+", text.casefold()))
+    counts = Counter({name: len(words.intersection(common.split())) for name, common in _COMMON_WORDS.items()})
+    (best, most), (_, next_most) = counts.most_common(2)
+    return best if most > 2 * next_most and (most > 1 or best == "English") else None  # "Los Angeles" is no Spanish.
 
 
 def _folded(text: str) -> str:

@@ -1,9 +1,9 @@
 import pytest
 
+from contracts.replies import Said, changes
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, revise_items
 from releases.gate.facts import GateTrial
-from releases.replies import Said, changes
 from tests.releases.facts import blocks, item, steady
 from tests.releases.workshop import blocking
 from tests.replay.items import read, run
@@ -58,6 +58,9 @@ PAGE = {"page": "expenses", "status": "shipped"}
         (said("You do not need to act."), said("Ask if you need anything."), False),
         (said("Paid, success.", result={"status": "success"}), said("Paid.", result={"status": "success"}), False),
         (said("$15 and $25 make $40.", result=[15, 25]), said("$15 and $25.", result=[15, 25]), False),
+        (said("Die Zahlung von R-1 erfolgt bald."), said("We will pay R-1 soon."), True),
+        (said("订单 R-1 已发货。"), said("Your order R-1 has left."), True),
+        (said("We will pay R-1."), said("R-1: paid soon."), False),
         (said("Order 1002 is late."), said("It is late."), False),
         (said("Yes (see expenses).", result=PAGE), said("Yes.", result=PAGE), True),
         (said("It has shipped.", result=PAGE), said("It is on its way.", result=PAGE), False),
