@@ -1,13 +1,15 @@
 from datetime import UTC, timedelta
+from typing import Any
 
 from django.db import migrations, models
 
+from contracts.prices import Spend
 from contracts.run import RunDocument
 from kernel.documents import parse
 from runs.traffic import ALL_MODELS, spend_by_model
 
 
-def keep_only_erased_shares(apps, schema_editor):
+def keep_only_erased_shares(apps: Any, schema_editor: object) -> None:
     """Leave in the sums what cannot be counted again: the cost and the models of runs whose content is gone."""
     sums = apps.get_model("runs", "Tally").objects
     counted = apps.get_model("runs", "Run").objects.filter(index_entry__tallied=True)
@@ -15,7 +17,7 @@ def keep_only_erased_shares(apps, schema_editor):
     hours = {
         (*owner, at.astimezone(UTC).replace(minute=0, second=0, microsecond=0)) for *owner, at in erased.iterator()
     }
-    kept = []
+    kept: list[Any] = []
     for agent, revision, hour in hours:
         rows = {row.model: row for row in sums.filter(agent=agent, revision=revision, hour=hour)}
         runs = counted.filter(started_at__gte=hour, started_at__lt=hour + timedelta(hours=1))
@@ -34,7 +36,7 @@ def keep_only_erased_shares(apps, schema_editor):
     sums.bulk_create(kept, batch_size=500)
 
 
-def take_out(row, run, spend):
+def take_out(row: Any, run: Any, spend: Spend) -> None:
     row.runs -= 1
     row.failed -= run.verdict == "fail"
     row.unknown -= run.verdict == "unknown" and not run.kept_rules
