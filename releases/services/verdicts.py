@@ -86,10 +86,16 @@ def _conclude_release(
         conditions=_blocking(verdict),
         partial=bool(package.record.dataset.approval_obstacle),
     )
-    if trusted and verdict.blocking:
-        reopen_investigations(release, ledger)
-    elif trusted:
+    if trusted and not verdict.blocking:
         _verify_claims(release, comparison, verdict, ledger)
+    elif trusted and not _only_lost_trials(facts, verdict):
+        reopen_investigations(release, ledger)
+
+
+def _only_lost_trials(facts: GateFacts, verdict: GateVerdict) -> bool:
+    """A worker that died says nothing against a fix that was proved."""
+    lost = any(trial.outcome == "lost" for item in facts.items for trial in item.baseline + item.candidate)
+    return lost and all(condition.status == "inconclusive" for condition in verdict.blocking)
 
 
 def _verify_claims(release: ReleaseCandidate, comparison: Comparison, verdict: GateVerdict, ledger: Ledger) -> None:

@@ -94,3 +94,14 @@ def test_a_check_of_some_items_leaves_a_release_of_the_whole_dataset_standing(sh
     whole, check = unattended(shop), unattended(shop, tag="quick")
     unattended(shop, tag="quick")
     assert (state_of(whole), state_of(check)) == ("evaluating", "superseded")
+
+
+def test_a_gate_that_only_lost_its_trials_leaves_a_proved_fix_resolved(shop):
+    shop.edit("right")
+    assert (shop.gate().state, shop.case_state) == ("ready_for_approval", "resolved")
+    release = unattended(shop, fresh=True)
+    batch = release.comparison.batches.get()
+    batch.trials.update(state="lost")
+    release.comparison.batches.update(state="finished")
+    advance_comparison(release.comparison.pk)
+    assert (state_of(release), shop.case_state) == ("blocked", "resolved")
