@@ -20,7 +20,7 @@ from kernel.documents import View, plain
 from kernel.errors import NotFound, Problem, Refused
 from kernel.models import User
 from runs.services.runs import Receipt, record_runs
-from runs.services.scenarios import add_missing_scenarios
+from runs.services.scenarios import add_missing_scenarios, require_checks
 
 MAX_LISTED = 1000
 """Rejections past this many are only counted."""
@@ -95,6 +95,8 @@ class Import:
             try:
                 if isinstance(result.imported, ImportedRun):
                     parse_run(plain(result.imported.run))  # what an importer builds meets the limits too
+                    if result.imported.truth:
+                        require_checks(result.imported.truth)
             except Problem as problem:
                 self.reject(name, result.position, problem)
             else:

@@ -61,10 +61,14 @@ def require_evaluators(agent: str, contract: Contract) -> None:
         raise Invalid("unknown_evaluator", f"{message} Load or define an evaluator before a contract names it.")
 
 
-def _apply(truth: Truth, by: User, reason: str, ledger: Ledger) -> Applied:
-    by.require("runs.apply_scenario", agent=truth.agent)
+def require_checks(truth: Truth) -> None:
     if not truth.expect.has_checks:
         raise Invalid("empty_contract", f"`expect` of {truth.name!r} checks nothing. State an outcome or action.")
+
+
+def _apply(truth: Truth, by: User, reason: str, ledger: Ledger) -> Applied:
+    by.require("runs.apply_scenario", agent=truth.agent)
+    require_checks(truth)
     scenario, _ = Scenario.objects.get_or_create(agent=declare_agent(truth.agent), name=truth.name)
     current, content_hash = scenario.current, digest(truth)
     if current and current.digest == content_hash:

@@ -203,3 +203,9 @@ def test_an_export_brings_the_scenario_that_judges_it(imported):
 def test_a_time_at_the_end_of_the_calendar_costs_only_its_own_record(imported, time):
     tally = imported([good_run("1", started_at=time), good_run("2")])
     assert (tally.runs, ["started_at" in each.message for each in tally.rejected]) == (1, [True])
+
+
+def test_a_run_whose_scenario_checks_nothing_is_rejected_alone(imported):
+    sound = {"id": "sound", "agent": "shop", "input": "", "steps": []}
+    tally = imported([sound | {"id": "empty", "truth": {"name": "none", "agent": "shop", "expect": {}}}, sound])
+    assert (tally.runs, [each.code for each in tally.rejected]) == (1, ["empty_contract"])
