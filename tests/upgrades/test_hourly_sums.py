@@ -14,6 +14,7 @@ def figures():
     return list(rows.values_list("model", "runs", "failed", "unknown", "kept_rules", "tokens", "priced", "cost"))
 
 
+@pytest.mark.django_db(transaction=True)  # PostgreSQL builds no index in the transaction that wrote the rows.
 @pytest.mark.parametrize("hour_of_the_kept", [10, 11])
 def test_counting_again_keeps_the_cost_and_model_of_an_erased_run(desk, hour_of_the_kept):
     steps = [{"layer": "decision", "name": "chat", "model": "m", "usage": {"input_tokens": 9, "cost": 0.5}}]
