@@ -52,6 +52,10 @@ class Said:
         return _stances(self.text)
 
     @cached_property
+    def sides(self) -> set[tuple[int, bool]]:
+        return sides(self.text)
+
+    @cached_property
     def own_figures(self) -> set[Figure]:
         """Those that come from the agent's prompt or code, such as a notice period, and are no sum."""
         given = readings_in([*results(self._activity), *opening(self._activity)])
@@ -113,7 +117,7 @@ def _reversals(before: Sequence[Said], now: Said) -> Iterator[Change]:
     for word, how in now.stances.items():
         if all(each.stances.get(word, how).isdisjoint(how) for each in before):
             yield frozenset({word})
-    taken, ever = sides(now.text), [sides(each.text) for each in before]
+    taken, ever = now.sides, [each.sides for each in before]
     if any((pair, not side) in taken.difference(*ever) for pair, side in set.intersection(*ever) - taken):
         yield _new_words(before, now)
 

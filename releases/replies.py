@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from contracts.contract import Contract
 from contracts.replies import Said, accepted_by, changes
+from kernel.rows import in_chunks
 from releases.gate.facts import GateTrial, ItemTrials
 from replay.models import FrozenItem
 from runs.models import Run
@@ -17,12 +18,12 @@ _ITEMS_READ = 20
 def with_changed_replies(items: Sequence[ItemTrials]) -> tuple[ItemTrials, ...]:
     """Nobody wrote down all that a right reply says, so the baseline's passing replies stand in for that."""
     found: list[ItemTrials] = []
-    for start in range(0, len(items), _ITEMS_READ):
-        compared = (item for item in items[start : start + _ITEMS_READ] if _passing(item.baseline))
+    for chunk in in_chunks(items, _ITEMS_READ):
+        compared = (item for item in chunk if _passing(item.baseline))
         passing = [trial.id for item in compared for trial in _passing(item.baseline + item.candidate)]
         documents = Run.objects.filter(trial__in=passing).values_list("trial", "payload__document")
         said = {trial: Said(document) for trial, document in documents if document}
-        found += (_marked(item, said) for item in items[start : start + _ITEMS_READ])
+        found += (_marked(item, said) for item in chunk)
     return tuple(found)
 
 
