@@ -1,0 +1,5 @@
+import re
+
+
+def tidy(text):
+    return re.sub(r"[ \t]+", " ", text.replace("**", "")).strip()
