@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 
 from releases.changes.callers import changed_callers
 from releases.changes.modules import Modules
 from releases.changes.python import PythonOutline
-from releases.changes.renames import renames
+from releases.changes.refactors import Refactors
 from releases.changes.resources import PACKAGES, Resources
 from releases.changes.tokens import SUFFIXES, token_outline
 from releases.changes.units import TURN_LIMIT, CodeChanges, CodeUnit, Key, Lines, Outline, Unit, is_test, reached
@@ -19,14 +19,14 @@ _QUOTED = re.compile(rb"""(?:["']|name: )(\w+)(?=["'\n])""")
 
 def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     entry = revision.source.entry or ""
-    new, is_python = _outline(revision, entry, {})
+    new, is_python = _outline(revision, entry, Refactors())
     same = (baseline.source.tree, baseline.source.config) == (revision.source.tree, revision.source.config)
-    renamed: dict[str, str] = {}
+    refactors = Refactors()
     callers: tuple[str, ...] = ()
     with suppress(RecursionError):
         callers = () if same else changed_callers(baseline, revision)
-        renamed = renames(baseline.tree.files, revision.tree.files)
-    old = new if same else _outline(baseline, baseline.source.entry or entry, renamed)[0]
+        refactors = Refactors(baseline.tree.files, revision.tree.files)
+    old = new if same else _outline(baseline, baseline.source.entry or entry, refactors)[0]
     twins = _twins(old, new)
     changed = {key for key, unit in new.units.items() if _differs(unit, old.units.get(twins[key]), twins)}
     gone = old.units.keys() - twins.values()
@@ -66,14 +66,15 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     whole = (file for file, name in sorted(changed) if not name and file.endswith(SUFFIXES))
     lost_sight = not (is_python or tools or any(unit.kind == "dispatch" for unit in new.units.values()))
     unplaced = tuple(whole) if lost_sight else ()
-    bodiless = _still_named({*_claims(old), *renamed} - {name for name, keys in claims.items() if keys}, revision)
+    claimed = {name for name, keys in claims.items() if keys}
+    bodiless = _still_named({*_claims(old), *refactors.renamed} - claimed, revision)
     return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless)
 
 
-def _outline(revision: Loaded, entry: str, renamed: Mapping[str, str]) -> tuple[Outline, bool]:
+def _outline(revision: Loaded, entry: str, refactors: Refactors) -> tuple[Outline, bool]:
     """With whether its entry point is Python. Other languages then count only as a server that the agent names."""
     resources = Resources(revision.tree.files, revision.source.config)
-    modules = Modules(resources, entry, renamed)
+    modules = Modules(resources, entry, refactors)
     others = [name for name in resources.files if name.endswith(SUFFIXES) and not is_test(name)]
     if modules.has_entry and resources.named.isdisjoint(others):
         others = []

@@ -4,11 +4,11 @@ import ast
 import functools
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import TypeAlias
 
-from releases.changes.renames import rename
+from releases.changes.refactors import Refactors
 from releases.changes.resources import Resources
 from releases.changes.scopes import Import, Scope
 from releases.changes.units import is_test
@@ -20,12 +20,11 @@ _FINDS_MODULES = {"import_module", "__import__", "iter_modules", "walk_packages"
 
 
 class Modules:
-    def __init__(self, resources: Resources, entry: str, renamed: Mapping[str, str]) -> None:
-        """`renamed` gives names as the other revision has them."""
+    def __init__(self, resources: Resources, entry: str, refactors: Refactors) -> None:
         self.scopes: dict[str, Scope] = {}
         self.unreadable: set[str] = set()
         """Files in a syntax that this interpreter does not know."""
-        self._resources, self._renamed = resources, renamed
+        self._resources, self._refactors = resources, refactors
         self.find = functools.cache(self._find)
         self._python = [name for name in resources.files if name.endswith(".py")]
         self._by_dotted: dict[str, list[str]] = defaultdict(list)
@@ -94,7 +93,7 @@ class Modules:
     def _load(self, file: str) -> list[str]:
         try:
             with warnings.catch_warnings(action="ignore"):
-                node = rename(ast.parse(self._resources.files[file].content), self._renamed, self._by_dotted)
+                node = self._refactors.apply(file, ast.parse(self._resources.files[file].content), self._by_dotted)
             self.scopes[file] = Scope.of_module(file, node)
         except (SyntaxError, ValueError, RecursionError):
             self.unreadable.add(file)

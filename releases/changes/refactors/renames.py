@@ -2,10 +2,10 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Container, Iterable, Mapping
 from typing import TypeAlias
 
+from releases.changes.refactors.syntax import parsed
 from releases.changes.registrations import last_name
 from releases.changes.scopes import Definition
 from replay.sources.trees import File
@@ -18,8 +18,8 @@ _NAME_FIELDS = ("id", "attr", "name")
 def renames(before: Iterable[File], after: Iterable[File]) -> dict[str, str]:
     """From each old name to a new one that the old source does not hold, where the two define the same thing."""
     old, new = ({file.name: file.content for file in files if file.name.endswith(".py")} for files in (before, after))
-    edited = list(_parsed(content for name, content in old.items() if new.get(name) != content))
-    come = _definitions(_parsed(content for name, content in new.items() if old.get(name) != content))
+    edited = list(parsed(content for name, content in old.items() if new.get(name) != content))
+    come = _definitions(parsed(content for name, content in new.items() if old.get(name) != content))
     found: dict[str, str] = {}
     # A definition may differ only in another name that has changed.
     while True:
@@ -33,7 +33,7 @@ def _matched(gone: _Definitions, come: _Definitions, sources: Iterable[bytes]) -
     pairs = ((names - come[body], come[body] - names) for body, names in gone.items())
     found = {was.pop(): now.pop() for was, now in pairs if len(was) == len(now) == 1}
     holding = (content for content in sources if any(now.encode() in content for now in found.values()))
-    nodes = (node for module in _parsed(holding) for node in ast.walk(module))
+    nodes = (node for module in parsed(holding) for node in ast.walk(module))
     taken = {getattr(node, field, None) for node in nodes for field in _NAME_FIELDS}
     return {was: now for was, now in found.items() if now not in taken}
 
@@ -60,9 +60,3 @@ def _definitions(modules: Iterable[ast.Module]) -> _Definitions:
             elif isinstance(node, ast.Assign) and node in module.body and isinstance(node.targets[0], ast.Name):
                 found[ast.dump(node.value)].add(node.targets[0].id)
     return found
-
-
-def _parsed(sources: Iterable[bytes]) -> Iterator[ast.Module]:
-    for source in sources:
-        with suppress(SyntaxError, ValueError, RecursionError):
-            yield ast.parse(source)
