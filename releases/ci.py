@@ -145,7 +145,11 @@ class RemoteGate:
         for step in (step for run in transcript.runs for step in run.get("steps", ()) if prices and step.get("usage")):
             with suppress(Invalid):  # The server says what is wrong with it.
                 step["usage"]["cost"] = spend_of([parse(step, Step)], prices).cost
-        return transcript
+        extra = (
+            replace(call, usage=call.usage and replace(call.usage, cost=spend_of([call], prices).cost))
+            for call in transcript.extra_calls
+        )
+        return replace(transcript, extra_calls=tuple(extra)) if prices else transcript
 
     def _load(self, name: str | None, config: dict[str, str]) -> Checkout:
         source, tree, _ = load(self._settings, name, config)

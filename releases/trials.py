@@ -37,7 +37,7 @@ _COLUMNS = (
     *("pk", "state", "verdict", "forbidden_write", "evaluator_error", "counts_in_gate", "misses", "hidden"),
     *("tokens", "cost", "duration_ms", "error", "runner", "run_id", "run__content_hash", "run__partial"),
     *("batch_id", "batch__venue", "asked_by", "item__digest", "revision__fingerprint", "writes"),
-    *("reused_answers", "spent", "tools", "partner_id", "partner__tools"),
+    *("reused_answers", "spent", "extra_spent", "tools", "partner_id", "partner__tools"),
 )
 
 
@@ -191,6 +191,7 @@ def _fact(row: Any, setup: dict[Aspect, tuple[str, ...]], *, reused: bool) -> Ga
         reused=reused,
         reused_answers=row.reused_answers,
         spent=row.spent,
+        extra_spent=row.extra_spent,
     )
 
 

@@ -1,12 +1,13 @@
 """What a comparison's trials leave untested of the changes to the agent's tools, as facts for the gate."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TypeAlias, TypeVar
 
 from contracts.contract import Contract
 from contracts.matchers import options
 from contracts.run import RunDocument
+from contracts.statistics import Table, paired_p
 from kernel.errors import Problem
 from releases.changes.comparison import code_changes
 from releases.changes.resources import PACKAGES
@@ -34,6 +35,7 @@ from runs.selectors import tool_effects
 
 _REPLIES_READ = 6
 """Of each side of an item."""
+_WORDING_ALPHA = 0.01
 T = TypeVar("T")
 _Sides: TypeAlias = dict[int, tuple[list[T], list[T]]]
 """For each item, what the baseline's trials had and what the revision's had."""
@@ -88,7 +90,23 @@ def untested(comparison: Comparison) -> tuple[Untested, ...]:
     for tool, items in sorted(uses.items()):
         found += other_context(tool, list(items.values()), changes.tools.get(tool))
         found += _other_answers(tool, items, passes)
+        found += reworded(tool, items.values())
     return (*dict.fromkeys(found), *_guesses(comparison.agent, calls))
+
+
+def reworded(tool: str, items: Collection[Uses]) -> Iterator[Untested]:
+    """A recording may answer for a search that could not run only while both sides reword it alike."""
+    if any(use.reworded for item in items for use in item.revision):
+        drifted = paired_p(map(_near_the_recording, items)) < _WORDING_ALPHA
+        yield Untested("other wording" if drifted else "reworded", tool)
+
+
+def _near_the_recording(item: Uses) -> Table:
+    """How many trials of each side are in the nearer half of all. Where that half ends does not depend on the side."""
+    before, now = ([use.reworded for use in side] for side in item)
+    both = before + now
+    limit = min(sorted(set(both)), key=lambda words: abs(2 * sum(each <= words for each in both) - len(both)))
+    return Table(sum(each <= limit for each in before), len(before), sum(each <= limit for each in now), len(now))
 
 
 def _upgrades(

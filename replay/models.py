@@ -186,6 +186,7 @@ class Trial(models.Model):
     cost = models.FloatField(null=True)
     reused_answers = models.PositiveIntegerField(default=0, help_text="Tokens, cost and duration count these too.")
     spent = DocumentField[Spend](Spend, default=dict, help_text="The calls that reached the model.")
+    extra_spent = DocumentField[Spend](Spend, default=dict, help_text="Those of its probes and its repeated tries.")
     duration_ms = models.FloatField(null=True)
     finished_at = models.DateTimeField(null=True)
 

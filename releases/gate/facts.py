@@ -53,6 +53,8 @@ class GateTrial(Document):
     reused_answers: int = 0
     spent: Spend = Spend()
     """On the calls that reached the model. `tokens` and `cost` count reused answers too."""
+    extra_spent: Spend = Spend()
+    """On its probes, and on tries that had to be repeated."""
 
 
 class EarlierTrials(Document):
@@ -148,7 +150,9 @@ class Claim(Document):
 class Untested(Document):
     """A change to a tool that the trials do not vouch for."""
 
-    kind: Literal["code", "context", "unserved answer", "unjudged answer", "guess", "unread"]
+    kind: Literal[
+        "code", "context", "unserved answer", "unjudged answer", "guess", "unread", "reworded", "other wording"
+    ]
     tool: str = ""
     file: str = ""
     name: str = ""

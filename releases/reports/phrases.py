@@ -61,7 +61,8 @@ def cost(record: GateRecord) -> str:
     """Of the trials that this gate ran, on both sides."""
     trials = {each.id: each for item in record.facts.items for each in item.baseline + item.candidate + item.replaced}
     run = [trial for trial in trials.values() if not trial.reused]
-    spent, answers = total(trial.spent for trial in run), sum(trial.reused_answers for trial in run)
+    spent = total(each for trial in run for each in (trial.spent, trial.extra_spent))
+    answers = sum(trial.reused_answers for trial in run)
     kept = (len(trials) - len(run), "earlier trial"), (answers, "model answer")
     reused = " and ".join(count(*each) for each in kept if each[0])
     told = f"{count(len(run), 'trial')} run" + (f": {spent}." if spent.calls or answers else ".")

@@ -52,7 +52,8 @@ def submit(batch: Batch, transcripts: Sequence[Transcript], settings: AgentSetti
         erased = set(leased.filter(item__spec=None).values_list("pk", flat=True))
         judged = {}
         for trial, result in results.items():
-            batch.tokens, batch.cost = batch.tokens + trial.spent.tokens, batch.cost + (trial.spent.cost or 0)
+            for spent in (trial.spent, trial.extra_spent):
+                batch.tokens, batch.cost = batch.tokens + spent.tokens, batch.cost + (spent.cost or 0)
             if trial.pk in erased:
                 lose(batch, Trial.objects.get(pk=trial.pk), "The item's content was erased.", retry=False)
             elif isinstance(result, _Loss):
@@ -79,6 +80,7 @@ class _Played:
         prices = settings.own_prices if settings else {}
         self._reused = [step for step in run.steps if step.attributes.get("reused")]
         trial.spent = spend_of((step for step in run.steps if not step.attributes.get("reused")), prices)
+        trial.extra_spent = spend_of(transcript.extra_calls, prices)
         used = total([trial.spent, spend_of(self._reused, prices)])
         trial.tokens, trial.cost = used.tokens, used.cost if used.calls else None
         trial.reused_answers = len(self._reused)

@@ -50,6 +50,10 @@ class Channel:
         """Give the process its full time again."""
         self._deadline, self._received = time.monotonic() + self._seconds, 0
 
+    def allow(self, seconds: float) -> None:
+        """Give the process this much longer, from any thread."""
+        self._deadline += seconds
+
     def handed_over(self) -> None:
         while self.far_ends:
             os.close(self.far_ends.pop())

@@ -1,35 +1,28 @@
 """A runner's loop: lease trials, play several at once, and hand in their transcripts."""
 
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import closing, suppress
-from functools import partial
 from statistics import fmean
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from contracts.revision import RevisionSource
 from kernel.errors import Problem, Refused
-from kernel.hashes import digest
 from replay.config import AgentSettings
 from replay.runner import warm_pool
 from replay.runner.host import Host, program_of
-from replay.runner.player.reads import Answers, Probed, ReadOptions, Spoiled
+from replay.runner.probes import LeasedTrial, Probes, Side
 from replay.runner.tool_server import simulator_host
 from replay.runner.transcript import Assignment, Transcript
-from replay.runner.trial import TrialRunner
 from replay.sources.loader import fingerprint, load
 from replay.sources.trees import Tree
 
 _ROUND_SECONDS = 0.5
 _STRAGGLE_SECONDS = 0.01
 _MAX_AHEAD = 32
-
-Probe: TypeAlias = Callable[[str], Answers | None]
-"""Empty if the baseline did not call the tool, and None if its trial went wrong."""
 
 
 class TrialQueue(Protocol):
@@ -91,43 +84,6 @@ def _ahead(transcripts: Sequence[Transcript], concurrency: int) -> int:
     return int(min(_MAX_AHEAD, concurrency * _ROUND_SECONDS / seconds)) if seconds else 0
 
 
-class Probes:
-    """Extra trials of the baseline, played only to learn what its read tools answer.
-
-    A tool needs the context that its agent gives it, so a probe plays the item until the baseline calls the tool.
-    """
-
-    def __init__(self) -> None:
-        self._answers: dict[tuple[str, str], Answers] = {}
-        self._locks: dict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
-        self._in_progress: set[tuple[str, str]] = set()
-        self._ended = threading.Condition()
-
-    def answers(self, assignment: Assignment, probe: Probe, tool: str) -> Answers | None:
-        """A model need not call the tool in every trial, so there is a second probe. A failure is not remembered."""
-        key = digest(assignment.script), tool
-        with self._locks[key]:
-            if key not in self._answers and (found := self._first(key, probe) or self._alone(probe, tool)) is not None:
-                self._answers[key] = found
-            return self._answers.get(key)
-
-    def _first(self, key: tuple[str, str], probe: Probe) -> Answers | None:
-        with self._ended:
-            self._in_progress.add(key)
-        try:
-            return probe(key[1])
-        finally:
-            with self._ended:
-                self._in_progress.remove(key)
-                self._ended.notify_all()
-
-    def _alone(self, probe: Probe, tool: str) -> Answers | None:
-        """Probes come on top of the trials that wait for them, so several may use up a database's connections."""
-        with self._ended:
-            self._ended.wait_for(lambda: not self._in_progress)
-            return probe(tool)
-
-
 class _TrialPool:
     """The threads that attend trials, and the hosts of each revision."""
 
@@ -137,7 +93,6 @@ class _TrialPool:
         self._revisions: dict[str, tuple[warm_pool.Hosts, str]] = {}
         self._simulator = simulator_host(settings)
         self._probes = Probes()
-        self._unrunnable: dict[str, set[str]] = defaultdict(set)
 
     def start(self, assignment: Assignment) -> Future[Transcript]:
         try:
@@ -145,22 +100,9 @@ class _TrialPool:
         except Problem as problem:
             return self._pool.submit(Transcript, assignment.token, "not_started", error=problem.message)
 
-        options = ReadOptions(
-            str(self._settings.folder(assignment.source.ref)),
-            compared=assignment.baseline is not None,
-            baseline=self._probe(assignment),
-            superseded=assignment.superseded,
-            stood_in=frozenset(self._settings.staging.reads if self._settings.staging.entry else ()),
-            unrunnable=self._unrunnable[assignment.fingerprint],
-        )
-
-        def trial(host: Host) -> Transcript:
-            while True:
-                with suppress(Spoiled):
-                    transcript = TrialRunner(assignment, self._settings, host, self._simulator, options).play()
-                    return replace(transcript, fingerprint=loaded)
-
-        return self._pool.submit(hosts.play, trial)
+        own, theirs = Side(assignment, hosts), self._baseline(assignment)
+        trial = LeasedTrial(own, theirs, self._settings, self._simulator, self._probes)
+        return self._pool.submit(lambda: replace(trial.play(), fingerprint=loaded))
 
     def close(self, *, abort: bool) -> None:
         in_use = [hosts for hosts, _ in self._revisions.values()]
@@ -172,29 +114,15 @@ class _TrialPool:
         if self._simulator:
             self._simulator.close()
 
-    def _probe(self, assignment: Assignment) -> Probe:
-        """How this trial learns what the baseline's tool answers."""
+    def _baseline(self, assignment: Assignment) -> Side | None:
+        """The same item on the baseline, if that is another revision."""
         if assignment.baseline is None or assignment.baseline.fingerprint == assignment.fingerprint:
-            return lambda tool: None
+            return None
         theirs = replace(assignment, fingerprint=assignment.baseline.fingerprint, source=assignment.baseline.source)
         try:
-            hosts, _ = self._load(theirs)
+            return Side(theirs, self._load(theirs)[0])
         except Problem:  # The baseline's own trials will say so.
-            return lambda tool: None
-
-        def probe(tool: str) -> Answers | None:
-            options = ReadOptions(probe=tool)
-            try:
-                with suppress(Spoiled):
-                    played = hosts.play(
-                        lambda host: TrialRunner(theirs, self._settings, host, self._simulator, options).play()
-                    )
-                    return {} if played.ending == "finished" and "error" not in played.runs[-1] else None
-            except Probed as probed:
-                return probed.answers
             return None
-
-        return partial(self._probes.answers, assignment, probe)
 
     def _load(self, assignment: Assignment) -> tuple[warm_pool.Hosts, str]:
         """The revision's hosts, and the fingerprint of what they really load."""

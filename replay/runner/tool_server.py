@@ -14,7 +14,7 @@ from replay.runner.channel import Channel, CutOff, Gone, T
 from replay.runner.environment import addresses
 from replay.runner.host import CannotStart, Host, Program
 from replay.runner.player.answers import Player
-from replay.runner.player.reads import ReadOptions, RealReads
+from replay.runner.player.reads import ReadOptions, RealReads, Unhooked
 from replay.runner.transcript import Assignment, Miss, ServedCall
 from resolveai_sdk.interception import Answer
 from resolveai_sdk.replay.protocol import Called, Missed, RealStands, Reply, RunBody, StandInJob, Started, StoodIn
@@ -81,7 +81,7 @@ class ToolServer:
         if len(self.player.misses) < MAX_MISSES and miss not in self.player.misses:
             self.player.misses.append(miss)
 
-    def reply(self, asked: Called) -> Reply:
+    def reply(self, asked: Called, unhooked: Unhooked | None = None) -> Reply:
         if len(self.player.calls) >= MAX_STEPS:
             raise CutOff(f"The agent made over {MAX_STEPS:,} tool calls.")
         if len(self.player.misses) >= MAX_MISSES:
@@ -94,10 +94,15 @@ class ToolServer:
             return RunBody(addresses(tool.hosts, self._environment) if served.by == "passthrough" else [])
         if asked.tool in self._options.stood_in:
             return self._from_staging(served)
-        if asked.runnable and served.by == "miss" and ((guessed and served.effect != "write") or undeclared):
-            self._advise_effect(asked.tool, guessed=guessed)
-        elif asked.runnable and served.effect == "read" and not guessed and (request := self.reads.begin(served)):
+        may_run = served.effect == "read" and not guessed
+        if may_run and unhooked:
+            served = self.reads.run_unhooked(served, unhooked)
+            return Answer(served.output, served.error) if served.by == "real" else self.as_reply(served)
+        if may_run and asked.runnable and (request := self.reads.begin(served)):
             return request
+        may_read = (guessed and served.effect != "write") or undeclared
+        if may_read and served.by == "miss" and (asked.runnable or unhooked):
+            self._advise_effect(asked.tool, guessed=guessed, hooked=not unhooked)
         return self.as_reply(served)
 
     def _from_staging(self, served: ServedCall) -> Reply:
@@ -108,16 +113,19 @@ class ToolServer:
                 return Answer(served.output, served.error)
         return self.as_reply(served)
 
-    def _advise_effect(self, tool: str, *, guessed: bool) -> None:
+    def _advise_effect(self, tool: str, *, guessed: bool, hooked: bool) -> None:
         command = shlex.join(["resolveai", "agent", "effect", self._assignment.agent, "read", tool])
         advice = f"If it changes nothing, say so with `resolveai.declare(read=[{tool!r}])`, and a replay can run it."
-        if guessed:
-            advice = f"Its effect is only a guess. If it changes nothing, run `{command}`, and a replay can run it."
+        if guessed or not hooked:
+            known = "only a guess" if guessed else "not declared"
+            advice = f"Its effect is {known}. If it changes nothing, run `{command}`, and a replay can run it."
         miss = self.player.misses[-1]
         if not miss.is_wrong and "`resolveai.declare" not in miss.reason:
             self.player.misses[-1] = replace(miss, reason=f"{miss.reason} {advice}")
 
     def as_reply(self, served: ServedCall) -> Reply:
+        if (served.by, served.effect) == ("miss", "read"):
+            served = self.player.answer_reworded(served, self.reads.tells_apart)
         if served.by == "miss":
             return Missed(next(miss.reason for miss in reversed(self.player.misses) if miss.tool == served.tool))
         if served.by == "real":

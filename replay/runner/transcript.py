@@ -6,7 +6,7 @@ from msgspec import UNSET
 
 from contracts.activity import brief
 from contracts.revision import RevisionSource
-from contracts.run import Effect, Milliseconds
+from contracts.run import Effect, Milliseconds, Step
 from kernel.documents import Document, Json
 from replay.items.spec import Script, ToolError, Write
 
@@ -22,6 +22,7 @@ Answerer: TypeAlias = Literal[
     "pure",
     "passthrough",
     "real",
+    "reworded",
     "miss",
 ]
 MissKind: TypeAlias = Literal["recording", "egress", "refused", "unwrapped", "customer", "state"]
@@ -82,6 +83,8 @@ class ServedCall(Document):
     unsettles: tuple[str, ...] = ()
     defaults: dict[str, Json] = {}
     volatile: tuple[str, ...] = ()
+    reworded: int = 0
+    """By how many words it differs from the recorded search that answered it."""
 
 
 class ToolUse(Document):
@@ -100,6 +103,8 @@ class ToolUse(Document):
     """Where the gateway served it, the agent's code for calling tools did not run either. Only a hook traces lines."""
     marks: dict[str, tuple[str, ...]] = {}
     """Short hashes of each field of its context, and of its real answer to each call."""
+    reworded: int = 0
+    """The most words by which a call differed from the recorded search that answered it."""
 
 
 class ModelAnswer(Document):
@@ -155,5 +160,7 @@ class Transcript(Document):
     lines: dict[str, tuple[int, ...]] = {}
     """The lines of each source file that ran inside tools."""
     answers: tuple[ModelAnswer, ...] = ()
+    extra_calls: tuple[Step, ...] = ()
+    """Model calls that were paid for and are no part of its runs: those of probes, and of tries that were repeated."""
     simulated_state: dict[str, Json] | None = None
     duration_ms: Milliseconds = 0

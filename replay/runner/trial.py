@@ -2,19 +2,23 @@
 
 import signal
 import time
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import TypeAlias
 
 from kernel.documents import Json, dumps
 from replay.config import AgentSettings
 from replay.runner.channel import CutOff, Gone
 from replay.runner.customer import CustomerAway, OffScript, next_words, with_words
+from replay.runner.gateway.calls import ModelCall
+from replay.runner.gateway.lone_calls import LoneCall
 from replay.runner.gateway.provider import Provider
 from replay.runner.gateway.trial import Gateway
 from replay.runner.host import CannotStart, Child, Host
-from replay.runner.player.reads import ReadOptions
+from replay.runner.player.reads import ReadOptions, Unhooked
 from replay.runner.tool_server import StandIn, ToolServer
-from replay.runner.transcript import Assignment, Ending, Miss, Transcript
+from replay.runner.transcript import Assignment, Ending, Miss, ModelAnswer, Transcript
 from resolveai_sdk.replay.protocol import (
     Called,
     Finished,
@@ -27,16 +31,29 @@ from resolveai_sdk.replay.protocol import (
 )
 from runs.redaction import redact
 
+RunUnhooked: TypeAlias = Callable[[ModelCall, Sequence[ModelAnswer]], Unhooked]
+"""It is given the trial's model answers so far, which lead a copy of the agent to the same place."""
+
 
 class TrialRunner:
     def __init__(
-        self, assignment: Assignment, settings: AgentSettings, host: Host, simulator: Host | None, options: ReadOptions
+        self,
+        assignment: Assignment,
+        settings: AgentSettings,
+        host: Host,
+        simulator: Host | None,
+        options: ReadOptions,
+        unhooked: RunUnhooked | None = None,
+        lone_call: LoneCall | None = None,
     ) -> None:
         self._assignment, self._settings, self._host, self._simulator_host = assignment, settings, host, simulator
         self._options, self._tools = options, ToolServer(assignment, settings, host.environment, options)
         self._script, self._player, self._reads = self._tools.script, self._tools.player, self._tools.reads
         self._provider = Provider(host.environment, settings.timeout_seconds, assignment.answers, redact)
-        self._gateway = Gateway(self._script, settings, self._provider, self._answer, self._note)
+        self._gateway = Gateway(self._script, settings, self._provider, self._answer, self._note, lone_call)
+        self._unhooked = unhooked
+        self._child: Child | None = None
+        self.paid = self._provider.paid
         self._hooked = False
         self._runs: list[Json] = []
         self._began: float | None = None
@@ -72,6 +89,7 @@ class TrialRunner:
         )
 
     def _attend(self, child: Child, gateway: tuple[str, dict[str, str]]) -> tuple[Ending, str]:
+        self._child = child
         try:
             self._converse(child, gateway)
         except OffScript as reason:
@@ -147,8 +165,12 @@ class TrialRunner:
         with self._gateway.lock:
             self._tools.note(miss)
 
-    def _answer(self, asked: Called) -> Reply:
+    def _answer(self, asked: Called, call: ModelCall | None = None) -> Reply:
         """Reply to a hook, or to one of the gateway's threads."""
         asked = replace(asked, arguments=redact(asked.arguments, like=self._script), defaults=redact(asked.defaults))
         with self._gateway.lock:
-            return self._tools.reply(asked)
+            unhooked = self._unhooked(call, self._provider.answers.kept) if call and self._unhooked else None
+            began, reply = time.monotonic(), self._tools.reply(asked, unhooked)
+            if self._child and unhooked:
+                self._child.channel.allow(time.monotonic() - began)  # The time that a copy took is not this agent's.
+            return reply

@@ -112,13 +112,15 @@ def print_run(shown: Run, checks: Sequence[Check] = ()) -> None:
 
 
 def _print_misses(shown: Run) -> None:
-    """Of a trial: what it missed, and the calls that an earlier fill answered."""
+    """Of a trial: what it missed, and the calls that a fill or a reworded recording answered."""
     for misses in Trial.objects.filter(run=shown).values_list("misses", flat=True):
         for miss in misses:
             out.print(f"Miss: {miss}")
     for step in shown.document.steps if shown.document else ():
         if step.attributes.get("served_by") == "supplied":
             out.print(f"Answered by a fill: {step.name} {brief(step.input)}")
+        elif step.attributes.get("served_by") == "reworded":
+            out.print(f"Answered by a recording in other words: {step.name} {brief(step.input)}")
 
 
 def assumed_writes(shown: Run) -> list[str]:

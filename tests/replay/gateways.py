@@ -25,7 +25,7 @@ class Trial:
     def served(self):
         return [(call.tool, call.by) for call in self.player.calls]
 
-    def _reply(self, asked):
+    def _reply(self, asked, _call):
         call = self.player.answer(asked)
         replies = {"miss": Missed("No recording."), "pure": RunBody()}
         return replies.get(call.by, Answer(call.output, call.error))

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from ingest.services.tools import learn_tools
-from replay.runner.pool import Probes
+from replay.runner.probes import Probes
 from resolveai.cli.runs import print_run
 from runs.services.agents import set_tool_effects
 from tests.replay.items import read, run, write

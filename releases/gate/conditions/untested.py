@@ -27,6 +27,8 @@ def check(analysis: Analysis) -> Result:
             f"If they are, have a QA owner run `resolveai agent effect AGENT read {shlex.join(guessed)}`.",
         )
     found = " ".join(_sentences(facts.untested))
+    if all(each.kind == "reworded" for each in facts.untested):
+        return Result("pass", found)
     if facts.tested:
         return Result("pass", f"{found} Whoever gated says how it was tested: “{facts.tested}”")
     return Result("inconclusive", found, f"{_DECLARE} {_CAN_RUN}")
@@ -45,5 +47,9 @@ def _sentences(untested: Sequence[Untested]) -> Iterator[str]:
         yield f"The answers of {listed(tools)} changed, but no trial used them: the baseline's are not as recorded."
     if tools := [each.tool for each in untested if each.kind == "unjudged answer"]:
         yield f"The answers of {listed(tools)} changed, and with them replies in a way that no item checks."
+    if tools := [each.tool for each in untested if each.kind == "reworded"]:
+        yield f"Reworded calls of {listed(tools)} got a recorded answer, since the real tool could not give one."
+    if tools := [each.tool for each in untested if each.kind == "other wording"]:
+        yield f"The new revision words its calls of {listed(tools)} otherwise, and the real tool did not answer them."
     if any(each.kind == "unread" for each in untested):
         yield "The job did not say what changed in the tools. It needs the server's version of ResolveAI."

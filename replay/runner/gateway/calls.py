@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 
@@ -11,7 +11,7 @@ from contracts.run import Effect
 from kernel.documents import Json
 from replay.config import AgentSettings, ToolSettings
 from replay.items.spec import Script, ToolError
-from replay.runner.gateway.server import Halt
+from replay.runner.gateway.server import Client, Halt, HttpResponse
 from replay.runner.transcript import VIA
 from resolveai_sdk.hooks import Reach
 from resolveai_sdk.interception import Answer
@@ -46,12 +46,18 @@ class ModelCall(NamedTuple):
     use: ToolUse
     request: Request
     info: RequestInfo
+    response: HttpResponse
+    client: Client
+
+
+Replier: TypeAlias = Callable[[Called, ModelCall | None], Reply]
+"""Answers a call. One that has no hook comes with the model's answer that asked for it."""
 
 
 class Calls:
     """The tool calls of one trial, and the steps that the gateway saw. Its callers hold `lock`."""
 
-    def __init__(self, script: Script, settings: AgentSettings, reply: Callable[[Called], Reply]) -> None:
+    def __init__(self, script: Script, settings: AgentSettings, reply: Replier) -> None:
         self.lock = threading.RLock()
         named = {*(each.tool for each in script.recordings), *(each.name for each in script.stated), *script.static}
         self.recorded = {tool for tool in named if script.effects.get(tool) != "pure"}
@@ -73,7 +79,7 @@ class Calls:
     def serve(self, call: ModelCall) -> ToolResult | None:
         """Answer a call that no hook would catch. None if it goes on to the agent."""
         use, effect = call.use, self._effect(call)
-        reply = self._reply(Called(use.name, use.arguments, effect, self._known(use.name, call.info).volatile))
+        reply = self._reply(Called(use.name, use.arguments, effect, self._known(use.name, call.info).volatile), call)
         # A trace records a hand-off like any tool. That keeps its place in history, but the agent must hear of it.
         hands_off = effect == "pure" and isinstance(reply, Answer) and call.request.steers(use)
         goes_on = hands_off or isinstance(reply, RunBody)
@@ -86,7 +92,7 @@ class Calls:
 
     def serve_hook(self, asked: Called) -> Answer | None:
         """Answer a call that the agent itself brings to the gateway. None if its body is to run."""
-        reply = self._reply(asked)
+        reply = self._reply(asked, None)
         self._saw(None, asked.tool, "hook")
         return None if isinstance(reply, RunBody) else _served(reply)
 

@@ -79,7 +79,7 @@ class Exchanges:
                     # No call of a broken answer may reach the agent, unless it has a hook.
                     kept = [use for use in reply.uses if not self._calls.is_hooked(use.name, exchange.info)]
                     return response._replace(content=reply.without(kept)) if kept else response
-                results, passed_on = self._sort(exchange, reply.uses)
+                results, passed_on = self._sort(exchange, response, reply.uses)
                 if results and not passed_on:
                     exchange.rounds += [*reply.messages, *dialect.with_results(results, [])]
                     continue
@@ -136,12 +136,12 @@ class Exchanges:
         endless = exchange.rounds and request.forced and demanded <= self._calls.recorded
         return request.dialect.unforced(body) if endless else body
 
-    def _sort(self, exchange: Exchange, uses: list[ToolUse]) -> tuple[_Results, list[ToolUse]]:
+    def _sort(self, exchange: Exchange, response: HttpResponse, uses: list[ToolUse]) -> tuple[_Results, list[ToolUse]]:
         """The calls that are served, and those that go on. One that comes after the latter waits for them."""
         results: _Results = []
         passed_on: list[ToolUse] = []
         for use in uses:
-            call = ModelCall(use, exchange.request, exchange.info)
+            call = ModelCall(use, exchange.request, exchange.info, response, exchange.client)
             if self._calls.is_hooked(use.name, exchange.info):
                 passed_on.append(use)
             elif passed_on and not self._calls.may_go_on(call):

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Mapping
 from urllib.parse import quote, urlsplit
 
 from contracts.revision import MODEL_SWAP
-from kernel.documents import Json
+from contracts.run import Step, Usage, as_name
+from kernel.documents import Json, parse
 from replay.runner.gateway.server import HttpRequest, HttpResponse, Progress
 from replay.runner.transcript import ModelAnswer
 from resolveai_sdk.providers.dialects import is_inference
@@ -77,6 +78,8 @@ class Provider:
     ) -> None:
         self.answers = AnswerCache(lent, {name: value for name, value in environment.items() if _is_key(name)})
         self.environment = dict(environment)
+        self.paid: list[Step] = []
+        """The calls that the model answered, each with just its name and tokens."""
         self._seconds, self._redact = seconds, redact
         swaps = (each.strip().rpartition("=") for each in environment.get(MODEL_SWAP, "").split(",") if each.strip())
         self._swaps = {old: new for old, _, new in swaps}
@@ -96,6 +99,9 @@ class Provider:
         reply, step = Reply(request.dialect, response.status, response.content), request.step()
         step |= reply.findings(step) | {"duration_ms": duration_ms}
         step["attributes"] |= {"reused": True} if reused else {}
+        if not (reused or reply.error):
+            usage = parse(step["usage"], Usage) if "usage" in step else None
+            self.paid.append(Step("provider", model=as_name(request.model), usage=usage))
         # A secret may be split between two events, so it is looked for in what they add up to.
         if reply.readable and not reply.error and self._is_clean([reply.messages, reply.text]):
             self.answers.keep(http, response, duration_ms)

@@ -14,8 +14,9 @@ from replay.items.spec import Script
 from replay.runner.channel import CutOff
 from replay.runner.environment import addresses
 from replay.runner.gateway import hooks
-from replay.runner.gateway.calls import Calls, RequestInfo
+from replay.runner.gateway.calls import Calls, Replier, RequestInfo
 from replay.runner.gateway.exchanges import Exchange, Exchanges
+from replay.runner.gateway.lone_calls import LoneCall
 from replay.runner.gateway.provider import Provider
 from replay.runner.gateway.server import Client, Halt, HttpRequest, HttpResponse, Refusal, error_response, serving
 from replay.runner.host import CannotStart
@@ -24,7 +25,6 @@ from replay.runner.transcript import Miss
 from resolveai_sdk.providers.dialects import is_auxiliary
 from resolveai_sdk.providers.requests import MALFORMED, Request, hosted, read_request
 from resolveai_sdk.providers.routes import HEADER, through
-from resolveai_sdk.replay.protocol import Called, Reply
 
 _UNSEEN = (
     "The recorded run called tools, but nothing could have seen this trial call one: no model was offered a tool, "
@@ -50,8 +50,9 @@ class Gateway:
         script: Script,
         settings: AgentSettings,
         provider: Provider,
-        reply: Callable[[Called], Reply],
+        reply: Replier,
         miss: Callable[[Miss], None],
+        lone_call: LoneCall | None = None,
     ) -> None:
         """`reply` answers a call as it would a hook's. It and `miss` are called from any thread, and take `lock`."""
         self.interruption: Exception | None = None
@@ -63,6 +64,7 @@ class Gateway:
         self._mcp_servers = addresses(settings.mcp_servers, provider.environment)
         self._made_calls = any(each.origin == "run" and each.tool in self._calls.recorded for each in script.recordings)
         self._asked_model = self._offered_tools = False
+        self._lone_call = lone_call
 
     @contextmanager
     def open(self) -> Iterator[tuple[str, dict[str, str]]]:
@@ -133,6 +135,8 @@ class Gateway:
             if info.aws_key:
                 names = "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"
                 self._provider.environment.update(zip(names, info.aws_key, strict=True))
+            if self._lone_call and (response := self._lone_call.respond(request)):
+                return response
             return self._exchanges.answer(Exchange(http, request, info, client))
         except MALFORMED as error:
             raise Refusal(f"The gateway cannot read the messages of {http.where}: {error!r}.") from None

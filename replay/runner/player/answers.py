@@ -2,22 +2,23 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from contracts.activity import brief, may_have_acted
-from contracts.arguments import Signature, is_free_text
+from contracts.arguments import Signature, essential, is_free_text, with_defaults
 from contracts.contract import Action
 from contracts.matchers import departures, matches, options
 from contracts.run import Effect
-from kernel.documents import Json
+from kernel.documents import Json, plain
 from replay.items.recordings import fingerprint_of
 from replay.items.spec import Recording, Script, Write
 from replay.items.templates import fill, restated
 from replay.runner.player.history import History, Question
+from replay.runner.player.searches import rewording
 from replay.runner.transcript import Miss, NearRecording, ServedCall
 from resolveai_sdk.faults import ERRORS
 from resolveai_sdk.replay.protocol import Called
@@ -89,6 +90,27 @@ class Player:
         miss = Miss("recording", wrong or reason, asked.tool, asked.arguments, earlier, near, effect == "write")
         self.misses.append(replace(miss, is_wrong=wrong is not None))
         return self._log(asked, ServedCall(asked.tool, asked.arguments, effect, "miss"))
+
+    def answer_reworded(self, missed: ServedCall, ruled_out: Callable[[ServedCall, Recording], bool]) -> ServedCall:
+        """Give a search that missed the answer of the nearest recording that asks the same, if just one is nearest."""
+        script, signature = self._script, Signature(missed.defaults, missed.volatile)
+        said = [script.input, *script.history, plain(script.customer)]
+
+        def distance(each: Recording) -> int | None:
+            old, new = (essential(with_defaults(call.arguments, signature), missed.volatile) for call in (each, missed))
+            return rewording(missed.tool, old, new, [said, each.output])
+
+        here = (each for each in script.recordings if each.tool == missed.tool and each.after in self._history.nodes)
+        found = [(words, each) for each in here if each.error is None and (words := distance(each))]
+        fewest = min((words for words, _ in found), default=0)
+        nearest = [each for words, each in found if words == fewest]
+        if not nearest or any(each.output != nearest[0].output or ruled_out(missed, each) for each in nearest):
+            return missed
+        asked = missed.tool, missed.arguments
+        self.misses.remove(next(miss for miss in reversed(self.misses) if (miss.tool, miss.arguments) == asked))
+        served = replace(missed, by="reworded", output=nearest[0].output, types=nearest[0].types, reworded=fewest)
+        self.calls[self.calls.index(missed)] = served
+        return served
 
     def note(self, asked: Called, served: ServedCall) -> ServedCall:
         """Take in a call that was answered, by whatever policy: its stated effects, and its place in history."""

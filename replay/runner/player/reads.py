@@ -2,6 +2,7 @@
 
 It runs for a call that has no recording and, in a gate, for every call. Its answer replaces the item's only where
 the sandbox is shown to hold the recorded world: this tool, or else the baseline's, gives the item's recorded answers.
+A read with no hook runs only for a call that has no recording, and then in a second copy of the agent.
 """
 
 import re
@@ -10,7 +11,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from itertools import takewhile
+from typing import NamedTuple, TypeAlias
 from zlib import crc32
 
 from msgspec import UNSET
@@ -32,6 +34,8 @@ from runs.redaction import redact
 
 MAX_CHECKS = 20
 """Recorded calls of one tool that are made again."""
+_UNHOOKED_CHECKS = 3
+"""With no hook, each takes a process."""
 
 _PATIENCE = 10
 """Seconds."""
@@ -53,6 +57,16 @@ class Spoiled(Exception):
     """The trial has to be played again, without running the body that may have spoiled it."""
 
 
+class Unhooked(NamedTuple):
+    """How to run a read that has no hook, on other arguments or, for None, on the call's own."""
+
+    own: Callable[[Json], Answer | None]
+    baseline: Callable[[Json], Answer | None]
+    """Each gives None if the tool did not run to its end inside the sandbox."""
+    gave_up: Callable[[], bool]
+    """Whether the agent has stopped waiting."""
+
+
 @dataclass
 class _Read:
     """A call whose real answer is being found."""
@@ -62,6 +76,7 @@ class _Read:
     trying: Sequence[Json]
     """Arguments, where None stands for the call's own."""
     began: float = field(default_factory=time.monotonic)
+    unhooked: Unhooked | None = None
 
 
 @dataclass
@@ -87,6 +102,8 @@ class RealReads:
         self._script, self._player, self._options = script, player, options
         self._open: dict[int, _Read] = {}
         self._answers: dict[str, Answers] = {}
+        self._unused: dict[tuple[str, bytes], Answer] = {}
+        """Real answers that were not trusted, by tool and arguments."""
         self._stale = bool(script.starting_state)
         """Something says that the item's world is not the sandbox's."""
         self.lines: dict[str, tuple[int, ...]] = {}
@@ -124,6 +141,26 @@ class RealReads:
         self._open[ticket] = _Read(call, self._player.misses[-1] if missed else None, trying)
         return TryRead(ticket, trying)
 
+    def run_unhooked(self, call: ServedCall, unhooked: Unhooked) -> ServedCall:
+        """The call as it is served in the end.
+
+        An agent's loop may pass a tool's failure on as a result, so the item needs a recording to try the tool on.
+        """
+        if call.by != "miss" or not self._at_start(call.tool) or not (request := self.begin(call)):
+            return call
+        read = self._open[request.ticket]
+        read.trying, read.unhooked = [*read.trying[:-1][:_UNHOOKED_CHECKS], None], unhooked
+        results = list(takewhile(bool, map(unhooked.own, read.trying)))
+        if unhooked.gave_up():
+            self.disturbed()
+        return self.settle(request.ticket, results)
+
+    def tells_apart(self, call: ServedCall, recording: Recording) -> bool:
+        """Whether the real tool, though it is not trusted, was seen to answer these two differently."""
+        one = self._unused.get((call.tool, fingerprint_of(call.arguments)))
+        other = self._answers.get(call.tool, {}).get(fingerprint_of(recording.arguments))
+        return bool(one and other and not self._same(one, other))
+
     def settle(
         self, ticket: int, results: Sequence[Answer | None], lines: Mapping[str, Sequence[int]] | None = None
     ) -> ServedCall:
@@ -141,10 +178,13 @@ class RealReads:
             return read.call
         if answers:
             self._answers[tool] = answers
-        for arguments, result in got:
-            self._mark(tool, read.call.arguments if arguments is None else arguments, result)
         call, own = read.call, got[-1][1]
-        if self._settle_miss(ticket, call, read.miss, own) if read.miss else self._settle_recorded(ticket, call, own):
+        counts = (
+            self._settle_miss(ticket, read, read.miss, own) if read.miss else self._settle_recorded(ticket, call, own)
+        )
+        for arguments, result in got if counts or not read.unhooked else ():
+            self._mark(tool, call.arguments if arguments is None else arguments, result)
+        if counts and not read.unhooked:  # Without a hook, nothing says which of its lines ran.
             self._ran.add(tool)
             self.note_lines(lines or {})
         return self._player.calls[ticket]
@@ -165,6 +205,7 @@ class RealReads:
                 via=via.get(tool, "hook"),
                 differs=tool in self._differs,
                 set_aside=tool in self._set_aside,
+                reworded=max(call.reworded for call in calls if call.tool == tool),
                 marks={path: tuple(sorted(marks)) for path, marks in self._marks[tool].items()},
             )
             for tool in dict.fromkeys(call.tool for call in calls)
@@ -187,7 +228,8 @@ class RealReads:
         self._set_aside.add(call.tool)
         return known is not None and own.error is None and self._same(known, own)
 
-    def _settle_miss(self, ticket: int, call: ServedCall, miss: Miss, own: Answer) -> bool:
+    def _settle_miss(self, ticket: int, read: _Read, miss: Miss, own: Answer) -> bool:
+        call = read.call
         if self._may_be_stale(call, own):
             return False
         differs = False
@@ -196,17 +238,25 @@ class RealReads:
             trusted = not self._stale and own.output is not None
         elif not (trusted := self._reproduces(call.tool, self._answers.get(call.tool, {}))):
             trusted = differs = call.tool in self._options.superseded or self._reproduces(
-                call.tool, self._options.baseline(call.tool) or {}
+                call.tool, self._baselines(read)
             )
         if trusted:
             self._player.misses.remove(miss)
             self._serve(ticket, call, own, differs=differs)
         else:
+            self._unused[call.tool, fingerprint_of(call.arguments)] = own
             gave = f"failed with {brief(own.error)}" if own.error else f"gave {brief(own.output)}"
             reason = f"{miss.reason} The real tool {gave}, but is not shown to give the item's recorded answers."
             untrusted = replace(miss, reason=reason, real=UNSET if own.error else own.output)
             self._player.misses[self._player.misses.index(miss)] = untrusted
         return trusted
+
+    def _baselines(self, read: _Read) -> Answers:
+        if not read.unhooked:
+            return self._options.baseline(read.call.tool) or {}
+        recorded = self._recorded_arguments(read.call.tool)[:_UNHOOKED_CHECKS]
+        results = zip(recorded, takewhile(bool, map(read.unhooked.baseline, recorded)), strict=False)
+        return {fingerprint_of(each): self._clean(result) for each, result in results if result}
 
     def _serve(self, ticket: int, call: ServedCall, own: Answer, *, differs: bool) -> None:
         self._player.calls[ticket] = replace(call, by="real", output=own.output, error=own.error, types=own.types)
@@ -260,7 +310,7 @@ class RealReads:
 def _same_error(one: ToolError | None, other: ToolError | None) -> bool:
     if isinstance(one, dict) and isinstance(other, dict):
         return all(one.get(part) == other.get(part) for part in ("type", "message"))
-    return isinstance(one, dict) and isinstance(other, str) and str(one.get("message")) in other
+    return one == other or (isinstance(one, dict) and isinstance(other, str) and str(one.get("message")) in other)
 
 
 def _earlier_writes(history: Sequence[Mapping[str, Json]], effects: Mapping[str, Effect]) -> Iterator[ServedCall]:
