@@ -3,16 +3,16 @@
 import ast
 import builtins
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from releases.changes import registrations
 from releases.changes.answer_path import AnswerPath
 from releases.changes.arguments import bind_arguments
 from releases.changes.later_rounds import later_rounds
+from releases.changes.log_lines import only_logs
 from releases.changes.modules import Modules
 from releases.changes.registrations import given_name, is_tool_decorator, text_of
 from releases.changes.resources import Resources
@@ -26,8 +26,6 @@ _METHOD, _FUNCTION, _REGISTERED = range(3)
 _COMMON = {name for kind in (dict, list, str, set, Path) for name in dir(kind)}
 _COMMON |= {"run", "invoke", "create", "execute", "call", "send", "post", "close"}
 """Methods that libraries' objects have too, so that the name alone says little of whose is meant."""
-_LOGS = re.compile(r"(?i:_?log(ger)?|logging(\.getLogger\([\w.']*\))?)\.(debug|info|warning|error|exception)")
-_PLAIN = (ast.Constant, ast.Name, ast.Load, ast.JoinedStr, ast.FormattedValue)
 _UNREAD = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind", "simple"}
 """Parts of the syntax tree that change nothing in what a body does."""
 _SILENT = (ast.Global, ast.Nonlocal, ast.Match)
@@ -171,6 +169,8 @@ class _Reader:
         self._strings: set[str] = set()
         self._paths: set[str] = set()
         self._keys: set[int] = set()
+        self._taken: dict[ast.AST, str] = {}
+        """For what names a field, the entry that is then taken of that."""
 
     def read(self, code: Code) -> None:
         for scope, node in code:
@@ -201,7 +201,7 @@ class _Reader:
                 return
             case ast.Call() if self._unit.kind == "dispatch" and node in self._source.requests:
                 self._words.append("a request")
-            case ast.Expr(ast.Call() as call) if _only_logs(scope, call):
+            case ast.Expr() if only_logs(scope, node):
                 return
             case ast.keyword("description"):
                 return
@@ -256,6 +256,10 @@ class _Reader:
 
     def _note(self, scope: Scope, node: ast.AST, parent: ast.AST | None) -> None:
         is_key = id(node) in self._keys
+        if (outer := _field(node)) and (inner := _field(outer.of)):
+            self._taken[inner.named_by] = outer.name
+        if name := getattr(node, "attr", None) or (not is_key and text_of(node)):
+            self._unit.entries.setdefault(name.casefold(), set()).add(self._taken.get(node, "").casefold())
         if (text := text_of(node)) and len(text) < 200 and not is_key:
             self._strings.add(text)
             self._paths.update([] if isinstance(parent, ast.Dict | ast.Subscript | ast.Compare) else [text])
@@ -343,18 +347,24 @@ class _Reader:
         return False
 
 
+class _Field(NamedTuple):
+    of: ast.AST
+    name: str
+    named_by: ast.AST
+
+
+def _field(node: ast.AST) -> _Field | None:
+    """`of["name"]`, `of.get("name")` or `of.name`."""
+    match node:
+        case ast.Subscript(of, key) | ast.Call(ast.Attribute(of, "get"), [key, *_]) if name := text_of(key):
+            return _Field(of, name, key)
+        case ast.Attribute(of, attribute) if attribute != "get":
+            return _Field(of, attribute, node)
+    return None
+
+
 def _digest(words: object) -> str:
     return hashlib.sha256(ascii(words).encode()).hexdigest()
-
-
-def _only_logs(scope: Scope, call: ast.Call) -> bool:
-    """A log line of constants and known names can neither fail nor change anything."""
-    if not (isinstance(call.func, ast.Attribute) and _LOGS.fullmatch(ast.unparse(call.func))):
-        return False
-    parts = [node for each in (*call.args, *call.keywords) for node in ast.walk(each)]
-    names = [node.id for node in (*parts, *ast.walk(call.func)) if isinstance(node, ast.Name) and node.id != "__name__"]
-    plain = all(isinstance(node, _PLAIN) and not getattr(node, "format_spec", None) for node in parts)
-    return plain and all(map(scope.defining, names))
 
 
 def _is_function(code: Code) -> bool:

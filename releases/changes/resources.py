@@ -84,15 +84,14 @@ class Resources:
             parsed = _parsed(file) if is_read else None
             if parsed and _TOOL_SCHEMAS.search(file.content):
                 units[file.name, ""] = Unit("value", ascii(_undescribed(parsed)))
-            elif isinstance(parsed, dict) and (table := {str(key): ascii(value) for key, value in parsed.items()}):
+            elif isinstance(parsed, dict) and (table := {str(key): value for key, value in parsed.items()}):
                 named = {key for key in table if key.casefold() in readers}
-                units[file.name, ""] = Unit(
-                    "value", ascii(sorted(each for each in table.items() if each[0] not in named))
-                )
+                units[file.name, ""] = Unit("value", ascii([(key, table[key]) for key in sorted(table.keys() - named)]))
                 for key in named:
-                    units[file.name, key] = Unit("value", table[key], spelling=[table[key]])
                     for unit in readers[key.casefold()]:
-                        unit.uses.add((file.name, key))
+                        for name, value in _taken(unit, key, table[key]).items():
+                            units[file.name, name] = Unit("value", ascii(value), spelling=[ascii(value)])
+                            unit.uses.add((file.name, name))
 
     def _under(self, text: str) -> list[str]:
         path = _relative(re.split(r"[*{%]", text)[0])
@@ -105,6 +104,13 @@ class Resources:
     def _add(self, key: Key, content: str) -> Key:
         self.units.setdefault(key, Unit("value", content, spelling=[content]))
         return key
+
+
+def _taken(unit: Unit, key: str, value: object) -> dict[str, object]:
+    """A section of settings or, where the unit only looks up some of its entries, those."""
+    entries = {str(name).casefold(): each for name, each in value.items()} if isinstance(value, dict) else {}
+    taken = unit.entries.get(key.casefold())
+    return {f"{key}.{name}": entries[name] for name in taken} if taken and taken <= entries.keys() else {key: value}
 
 
 def _parsed(file: File) -> object:

@@ -36,6 +36,8 @@ class Unit:
     """What a model might call it, each with how plainly the source says so. The plainest claim to a name wins."""
     words: set[str] = field(default_factory=set)
     """The names of the fields that it may read."""
+    entries: dict[str, set[str]] = field(default_factory=dict)
+    """For such a field, the entries that it takes of it, as in `["model"]["name"]`. An empty one is the whole."""
     mentions: dict[Key, list[int]] = field(default_factory=dict)
     """The lines of a function's body that name each unit."""
     spelling: Sequence[object] = ()

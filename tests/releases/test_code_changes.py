@@ -596,3 +596,35 @@ def test_a_function_that_is_renamed_together_with_a_class_that_it_names_is_the_s
 )
 def test_a_name_counts_only_where_it_means_the_sources_own(source, old, new, untested):
     assert bool(named({"agent.py": source}, old, new, tools=["refund"])) == untested
+
+
+SECTIONS = {
+    "agent.py": """
+import logging, tomllib
+CONFIG = tomllib.loads(open("app.toml").read())
+
+@tool
+def refund(order):
+    limit = CONFIG["shop"]["limit"]
+    return bank.pay(order["id"], limit, **CONFIG["bank"])
+
+def handle(message):
+    return Agent(CONFIG["shop"].get("model"), CONFIG["bank"]["host"], tools=[refund]).run(message)
+""",
+    "app.toml": '[shop]\nlimit = 200\nmodel = "small"\n[bank]\nhost = "north"\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ('"small"', '"large"', set()),
+        ("200", "900", {"app.toml:shop.limit"}),
+        ("limit = 200", "", {"app.toml:shop", "app.toml:shop.limit"}),
+        ('"north"', '"south"', {"app.toml:bank"}),
+        ("    return bank", '    logging.info("Paying %s", order["id"])\n    return bank', set()),
+        ("    return bank", '    logging.info("Paying %s", order["name"])\n    return bank', {"agent.py:refund"}),
+    ],
+)
+def test_a_tool_uses_the_entries_of_a_section_that_it_looks_up_and_may_log_those(old, new, changes):
+    assert named(SECTIONS, old, new) == changes
