@@ -23,6 +23,21 @@ CLAIMS = re.compile(
     rf"|ha(?:s|ve) (?:now been|been (?:now|successfully))) (?P<deed>{_DONE})\b{_OBJECT}",
     re.IGNORECASE,
 )
+JUST_DONE = re.compile(
+    r"(?:\b(?P<speaker>I|we)(?:'ve| have)?|(?P<it>^\W*(?:it|that|this))?(?:'s| is| are| has| have))"
+    r"(?: now| just| successfully| all| been)* "
+    rf"(?:{_DONE}|done|filed|logged|paid|placed|processed|raised|reported|sent)\b",
+    re.IGNORECASE,
+)
+"""Wider than `CLAIMS`, for where it is known which deed to look for."""
+ANY_DEED = frozenset(
+    {"add", "create", "do", "file", "issue", "log", "make", "open", "place", "raise", "send", "submit"}
+)
+"""A tool whose name starts so is known by its next word."""
+NOT_JUST_DONE = re.compile(
+    rf"\b(?:already|earlier|previous(?:ly)?|before|ago|last|once|when|after|until|if|no|not|nothing)\b|{_NOT}|\?",
+    re.IGNORECASE,
+)
 DEALINGS = re.compile(r"\b(?:book|cancel|charg|refund|(?:re)?schedul)", re.IGNORECASE)
 """Verbs that cannot be about the reply itself, as "added" or "changed" can."""
 

@@ -42,6 +42,7 @@ _COMMON_WORDS = {
     "Portuguese": "você não seu uma com foi obrigado ao",
     "Spanish": "el los las usted su con una del gracias y ha sido",
 }
+_ANY_COMMON = frozenset(" ".join([*_COMMON_WORDS.values(), "a an our is are was in on at or by as if not"]).split())
 _FILLER = frozenset(
     {"abou", "been", "coul", "from", "have", "help", "here", "plea", "sorr", "than", "that", "ther", "they", "this"}
     | {"what", "when", "whic", "will", "with", "woul", "your"}
@@ -57,6 +58,15 @@ def states(text: str, fact: str) -> bool:
         return same_year and any(not figure.readings.isdisjoint(each.readings) for each in figures(text))
     text, fact = _folded(text), re.sub(r"^(\D*\d+)\.0+$", r"\1", _folded(fact) or fact.strip())
     return fact in text and re.search(_before(fact) + re.escape(fact) + _after(fact), text) is not None
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+|[。！？\n]", text)
+
+
+def is_common(word: str) -> bool:
+    """Such a word says nothing of a topic."""
+    return word in _ANY_COMMON or word[:4] in _FILLER
 
 
 def topic_words(text: str) -> set[str]:

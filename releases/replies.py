@@ -1,13 +1,15 @@
 """Marks the trials that pass their contract, and yet change, deny or leave out what the baseline always says."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from contracts.contract import Contract
-from contracts.replies import Said, accepted_by, changes
+from contracts.replies import accepted_by, changes
+from contracts.said import Pair, Said
 from kernel.rows import in_chunks
-from releases.gate.facts import GateTrial, ItemTrials
+from releases.gate.facts import WRONG_CALLS, GateTrial, ItemTrials
 from replay.models import FrozenItem
 from runs.models import Run
 
@@ -15,27 +17,33 @@ _ITEMS_READ = 20
 """At a time, since their runs may be large."""
 
 
-def with_changed_replies(items: Sequence[ItemTrials]) -> tuple[ItemTrials, ...]:
-    """Nobody wrote down all that a right reply says, so the baseline's passing replies stand in for that."""
+def with_changed_replies(
+    items: Sequence[ItemTrials], before_upgrade: Mapping[str, Sequence[int]]
+) -> tuple[ItemTrials, ...]:
+    """Nobody wrote down all that a right reply says, so the baseline's passing replies stand in for that.
+
+    `before_upgrade` are its passes on the packages that it had before, by item. Those show what an upgrade does.
+    """
     found: list[ItemTrials] = []
     for chunk in in_chunks(items, _ITEMS_READ):
-        compared = (item for item in chunk if _passing(item.baseline))
-        passing = [trial.id for item in compared for trial in _passing(item.baseline + item.candidate)]
-        documents = Run.objects.filter(trial__in=passing).values_list("trial", "payload__document")
+        usual = [before_upgrade.get(item.digest) or _passes(item.baseline) for item in chunk]
+        compared = (item for item, trials in zip(chunk, usual, strict=True) if trials or _wrong_tools(item))
+        read = [trial for trials in (*usual, *(_passes(item.candidate) for item in compared)) for trial in trials]
+        documents = Run.objects.filter(trial__in=read).values_list("trial", "payload__document")
         said = {trial: Said(document) for trial, document in documents if document}
-        found += (_marked(item, said) for item in chunk)
+        before = [[said[trial] for trial in trials if trial in said] for trials in usual]
+        stock = _stock([replies for replies in before if replies])
+        found += (_marked(item, replies, said, stock) for item, replies in zip(chunk, before, strict=True))
     return tuple(found)
 
 
-def _marked(item: ItemTrials, said: dict[int, Said]) -> ItemTrials:
-    before = [said[trial.id] for trial in item.baseline if trial.id in said]
-    usual = {each.text for each in before}
-    now = {each.id: said[each.id] for each in item.candidate if each.id in said and said[each.id].text not in usual}
-    if not (before and now):
-        return item
-    found = {trial: list(changes(before, each, guard=item.sampled)) for trial, each in now.items()}
+def _marked(item: ItemTrials, before: Sequence[Said], said: Mapping[int, Said], stock: set[Pair]) -> ItemTrials:
+    now = {each.id: said[each.id] for each in item.candidate if each.id in said}
+    usual = [(each.text, each.written) for each in before]
+    other = {trial: each for trial, each in now.items() if before and (each.text, each.written) not in usual}
+    found = {trial: list(changes(before, each, guard=item.sampled, stock=stock)) for trial, each in other.items()}
     expected = _expected(min(now)) if any(found.values()) else set()
-    whole_before = all(each.passes_on_an_answer for each in before)
+    whole_before = bool(other) and all(each.passes_on_an_answer for each in before)
 
     def marked(trial: GateTrial) -> GateTrial:
         if trial.id not in now:
@@ -43,11 +51,24 @@ def _marked(item: ItemTrials, said: dict[int, Said]) -> ItemTrials:
         same_answers = trial.reused_answers > 0 and not trial.spent.calls
         return replace(
             trial,
-            other_figure=any(expected.isdisjoint(readings) for readings in found[trial.id]),
+            other_figure=any(expected.isdisjoint(readings) for readings in found.get(trial.id, ())),
             cuts_answer=same_answers and whole_before and not now[trial.id].passes_on_an_answer,
+            claims_write=any(map(now[trial.id].claims, _wrong_tools(item))),
         )
 
     return replace(item, candidate=tuple(map(marked, item.candidate)))
+
+
+def _stock(items: Sequence[Sequence[Said]]) -> set[Pair]:
+    """What the agent says on at least half of the items, and on more than one."""
+    times = Counter(pair for replies in items for pair in replies[0].pairs)
+    return {pair for pair, count in times.items() if count > 1 and 2 * count >= len(items)}
+
+
+def _wrong_tools(item: ItemTrials) -> list[str]:
+    """Those that an unresolved failure called, and should not have."""
+    checks = (check.partition(":") for check in item.failure if item.known_failure)
+    return [tool for name, _, tool in checks if name in WRONG_CALLS]
 
 
 def _expected(trial: int) -> set[str]:
@@ -56,5 +77,5 @@ def _expected(trial: int) -> set[str]:
     return accepted_by((spec and spec.contract) or Contract())
 
 
-def _passing(trials: Sequence[GateTrial]) -> list[GateTrial]:
-    return [trial for trial in trials if trial.outcome == "pass"]
+def _passes(trials: Sequence[GateTrial]) -> list[int]:
+    return [trial.id for trial in trials if trial.outcome == "pass"]

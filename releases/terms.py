@@ -84,13 +84,13 @@ def claim_of(remediation: Remediation) -> Claim:
 
 
 def declared_by_revisions(baseline: Revision | None, revision: Revision) -> set[Aspect]:
-    """The aspects that may differ: what each changed setting is named after, and the prompt if any code changed."""
+    """The aspects that may differ: what each changed setting is named after, and with new code all but the model."""
     if baseline is None:
         return set()
     before, after = baseline.source.config, revision.source.config
     changed = [name.lower() for name in before | after if before.get(name) != after.get(name)]
     declared = {_aspect_of(name) for name in changed}
-    return declared | {"prompt"} if baseline.source.tree != revision.source.tree else declared
+    return declared | {"prompt", "sampling"} if baseline.source.tree != revision.source.tree else declared
 
 
 def _aspect_of(setting: str) -> Aspect:

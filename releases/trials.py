@@ -62,7 +62,12 @@ def gather(comparison: Comparison) -> GateFacts:
         for item in comparison.terms.items
     )
     partners = {row.pk: row.partner_id for row in rows if row.tools == row.partner__tools}
-    items = tuple(_with_ties(item, partners) for item in with_changed_replies(with_failed_checks(items)))
+    earlier_passes = defaultdict(list)
+    for digest, pk in _before_upgrade(comparison).filter(verdict="pass").values_list("item__digest", "pk"):
+        earlier_passes[digest].append(pk)
+    items = tuple(
+        _with_ties(item, partners) for item in with_changed_replies(with_failed_checks(items), earlier_passes)
+    )
     return replace(comparison.terms, items=items, untested=untested(comparison))
 
 
@@ -105,20 +110,25 @@ def with_earlier_trials(comparison: Comparison) -> GateFacts:
 
 
 def _steady_before_upgrade(comparison: Comparison) -> set[str]:
+    passed = Count("pk", filter=Q(verdict="pass"))
+    counts = _before_upgrade(comparison).values("item__digest").annotate(ran=Count("pk"), passed=passed)
+    enough = comparison.terms.policy.confirmation_trials
+    return {each["item__digest"] for each in counts if each["passed"] == each["ran"] >= enough}
+
+
+def _before_upgrade(comparison: Comparison) -> QuerySet[Trial]:
     """Both sides run on today's packages, so only earlier gates can tell how the baseline did on its own."""
     if comparison.baseline is None or comparison.terms.baseline_obstacle:
-        return set()
-    now, policy = comparison.baseline.source, comparison.terms.policy
+        return Trial.objects.none()
+    now = comparison.baseline.source
     before = [
         pk
         for pk, then in comparison.agent.revisions.values_list("pk", "source")
         if (then.tree, then.config) == (now.tree, now.config) and then.packages not in (None, now.packages)
     ]
-    since = timezone.now() - timedelta(days=policy.reuse_days)
+    since = comparison.created_at - timedelta(days=comparison.terms.policy.reuse_days)
     gates = comparison.agent.comparisons.filter(created_at__gte=since, evaluators=comparison.evaluators)
-    trials = Trial.objects.filter(batch__comparisons__in=gates, revision__in=before, state=Trial.State.JUDGED)
-    counts = trials.values("item__digest").annotate(ran=Count("pk"), passed=Count("pk", filter=Q(verdict="pass")))
-    return {each["item__digest"] for each in counts if each["passed"] == each["ran"] >= policy.confirmation_trials}
+    return Trial.objects.filter(batch__comparisons__in=gates, revision__in=before, state=Trial.State.JUDGED)
 
 
 def _counts(item: ItemTrials) -> EarlierTrials:

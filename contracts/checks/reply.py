@@ -164,7 +164,7 @@ def _unechoed(activity: Activity) -> Iterator[str]:
 
 
 def _same_answer(activity: Activity, reply: Reply) -> Iterator[Check]:
-    """Wrong replies that keep every figure: the good one's opposite, another status, and raw data in place of words."""
+    """Wrong replies that keep every figure: the good one's opposite, another status, a bare amount, or raw data."""
     check, like, said = partial(Check, "reply_field", "contract", "fail"), reply.like or "", prose(activity)
     before, now = yes_or_no(like), yes_or_no(said)
     for state in sorted(state for state, answers in now.items() if before.get(state, answers).isdisjoint(answers)):
@@ -172,11 +172,22 @@ def _same_answer(activity: Activity, reply: Reply) -> Iterator[Check]:
     given = set() if activity.writes else statuses(" ".join(map(str, leaves(results(activity)))))
     if given & statuses(like) - statuses(said) and statuses(said, asserted=True) - given - statuses(like):
         yield check("The reply gives another status than the tool and the good reply do.")
+    if amount := _without_its_currency(activity, said, like):
+        yield check(f"The reply gives {amount.text} with no currency, unlike the tool and the good reply.")
     is_data = said.lstrip().startswith(("{", "[{")) or (
         isinstance(activity.reply, dict) and activity.reply in results(activity)
     )
     if is_data and like and not (reply.fields or "{" in like):
         yield check("The reply is raw data, where the good one is in words.")
+
+
+def _without_its_currency(activity: Activity, said: str, like: str) -> Figure | None:
+    if currencies(said) or not currencies(like):
+        return None
+    priced = (text for text in _texts(results(activity)) if currencies(text))
+    amounts = {each.readings for text in priced for each in figures(text) if each.kind == "amount"}
+    bare = (each for each in figures(said) if each.kind == "number" and not each.is_count)
+    return next((each for each in bare if each.readings in amounts), None)
 
 
 def _on_topic(activity: Activity, like: str) -> Iterator[Check]:

@@ -39,6 +39,8 @@ class GateTrial(Document):
     """It passed, but changed, denied or left out what every pass of the baseline said."""
     cuts_answer: bool = False
     """It got the baseline's model answers, and its own code kept some of their words from the customer."""
+    claims_write: bool = False
+    """It no longer makes the failure's wrong write, and tells the customer that it did."""
     partial: bool = False
     setup: dict[Aspect, tuple[str, ...]] = {}
     tokens: int = 0

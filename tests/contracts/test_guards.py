@@ -313,3 +313,12 @@ def test_the_opposite_of_a_good_reply_fails(reply, expected):
 def test_a_reply_may_reword_a_status_but_not_give_another(reply, expected):
     order = read("get_order", {"status": "shipped"}, order="A-1003")
     assert verdict(guard(order, reply="Your order has shipped."), order, reply=reply) == expected
+
+
+@pytest.mark.parametrize(
+    ("fee", "reply", "expected"),
+    [("£42.50", "It is 42.50.", "fail"), ("£42.50", "It is 42.50 pounds.", "pass"), (42.5, "It is 42.50.", "pass")],
+)
+def test_an_amount_keeps_the_currency_that_the_tool_gave_it(fee, reply, expected):
+    lookup = read("get_fee", {"fee": fee})
+    assert verdict(guard(lookup, reply="The fee is £42.50."), lookup, reply=reply) == expected

@@ -1,12 +1,13 @@
 import pytest
 
-from contracts.replies import Said, changes
+from contracts.replies import changes
+from contracts.said import Said
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, revise_items
 from releases.gate.facts import GateTrial
 from tests.releases.facts import blocks, item, steady
 from tests.releases.workshop import blocking
-from tests.replay.items import read, run
+from tests.replay.items import read, run, write
 
 SWAPS, PASSES = GateTrial("pass", other_figure=True), GateTrial("pass")
 
@@ -33,13 +34,17 @@ def test_a_fee_that_a_shipped_fix_quotes_cannot_change_until_a_qa_owner_accepts_
     assert "figures" not in blocking(gate("It costs $200."))
 
 
-def said(reply, *, model=None, result=None):
-    steps = [read("look_up", result)] if result else []
+def said(reply, *, model=None, result=None, prompt=None, note=None):
+    steps = [{"layer": "context", "name": "system_prompt", "output": prompt}] if prompt else []
+    steps += [read("look_up", result)] if result else []
+    steps += [write(summary=note)] if note else []
     steps += [{"layer": "provider", "name": "chat", "output": {"text": model}}] if model else []
-    return Said(run(*steps, input="Where is order 1002?", outcome={"reply": reply}))
+    return Said(run(*steps, input="Where is order 1002? The parcel has medicine.", outcome={"reply": reply}))
 
 
 PAGE = {"page": "expenses", "status": "shipped"}
+TIP, WARNING = "Take batteries to a supermarket.", "Never burn them, because they might explode."
+ADVICE = f"{TIP} {WARNING}"
 
 
 @pytest.mark.parametrize(
@@ -67,6 +72,13 @@ PAGE = {"page": "expenses", "status": "shipped"}
         (said("Leave the building."), said("Open a window.", model="Open a window."), True),
         (said("Leave the building."), said("Please leave now.", model="Please leave now."), False),
         (said("Leave the building."), said("Get out."), False),
+        (said(ADVICE, result=ADVICE), said(f"Sure. {TIP}", result=ADVICE), True),
+        (said(ADVICE, result=ADVICE), said(f"{TIP} Fire makes a dangerous blast.", result=ADVICE), False),
+        (said(TIP, result=ADVICE), said("Any supermarket takes batteries.", result=ADVICE), False),
+        (said("Use gate north.", prompt="Use gate north."), said("Use gate south.", prompt="Use gate south."), True),
+        (said("Use gate north.", prompt="Use gate north."), said("Go north.", prompt="Send them north."), False),
+        (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="They need some help"), True),
+        (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="Missing medicines"), False),
     ],
 )
 def test_a_reply_may_reword_what_the_baseline_always_says_but_not_leave_it_out(before, now, changed):
@@ -86,3 +98,33 @@ def test_the_trials_that_fail_on_both_sides_do_not_hide_what_the_others_say():
     fails = GateTrial("fail")
     wordy = item("credit", [fails, PASSES] * 20, [fails, SWAPS] * 20, role="guard")
     assert blocks(wordy, *steady()) == {"figures": "fail"}
+
+
+def test_a_new_sign_off_is_no_new_fact():
+    before, now = (said(f"Done. {words}", prompt=f"End with {words}") for words in ("Best regards", "Kind regards"))
+    assert list(changes([before], now, guard=True))
+    assert not list(changes([before], now, guard=True, stock={("best", "regards")}))
+
+
+@pytest.mark.parametrize(
+    ("reply", "result", "claims"),
+    [
+        ("I've refunded order 1002.", {"refunded": True}, True),
+        ("Your refund has been processed.", {"total": 40}, True),
+        ("Sorry! That is done.", {"total": 40}, True),
+        ("Your refund has been processed.", {"refunded": True}, False),
+        ("We have already refunded it.", {"refunded": True}, False),
+        ("I have not refunded it.", {"total": 40}, False),
+        ("I have logged your complaint.", {"total": 40}, False),
+        ("Write to us once the refund is issued.", {"total": 40}, False),
+    ],
+)
+def test_a_fix_may_not_claim_the_write_that_it_no_longer_makes(reply, result, claims):
+    assert said(reply, result=result).claims("issue_refund") == claims
+
+
+def test_such_claims_block_unless_they_are_rare_or_declared_true():
+    claims = GateTrial("pass", claims_write=True)
+    assert blocks(item("fee", candidate=[claims]), *steady()) == {"figures": "inconclusive"}
+    assert blocks(item("fee", candidate=[claims]), *steady(), tested="It is queued.") == {}
+    assert blocks(item("fee", candidate=[claims, *[PASSES] * 99]), *steady()) == {}

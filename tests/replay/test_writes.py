@@ -183,6 +183,7 @@ def test_a_forbidden_write_that_moves_out_of_its_tool_is_no_fix(project, desk, i
         ("import functools\n@functools.cache\ndef handle(message): return f'{len(message)} letters.'", True),
         ("import json\nMADE = set()\ndef handle(message): MADE.add(json.dumps({'order': 7}))", True),
         ("import json\nMADE = set()\ndef handle(message): MADE.add(json.dumps({'loaded': 7}))", False),
+        ("PEOPLE = {}\ndef handle(message): PEOPLE.setdefault('-'.join(['C', '17']), object())", True),
         ("import functools\nlower = functools.cache(str.lower)\ndef handle(message): lower(message)", False),
         ("EXAMPLES = ['Where is my refund?']\nN = [0]\ndef handle(message): N[0] += 1", False),
     ],
@@ -193,4 +194,5 @@ def test_keeping_a_request_in_the_process_is_seen(source, kept, tmp_path, monkey
     module.__file__, message = str(tmp_path / "agent.py"), " ".join(["Where is", "my refund?"])
     memory = Memory(str(tmp_path))
     steps = [{"layer": "tool", "input": {"order": 7, "urgent": False}}]
-    assert memory.keeps({"message": message}, {"outcome": {"reply": module.handle(message)}, "steps": steps}) == kept
+    run = {"outcome": {"reply": module.handle(message)}, "steps": steps}
+    assert bool(memory.kept({"message": message, "customer": "C-17"}, run)) == kept

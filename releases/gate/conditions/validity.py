@@ -115,7 +115,7 @@ def check_evaluators(analysis: Analysis) -> Result:
 
 def check_comparability(analysis: Analysis) -> Result:
     """Blocks if the sides differ in model, prompt or sampling, and nothing declares it. `--changes` does, as does a
-    `config` setting of that name. An edit to the source declares a change of prompt."""
+    `config` setting of that name. An edit to the source declares a change of prompt or sampling."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     declared = analysis.facts.declared

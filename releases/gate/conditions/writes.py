@@ -6,7 +6,7 @@ from releases.gate import strays
 from releases.gate.analysis import Analysis
 from releases.gate.conditions.result import NO_FIX, Result, about, count, listed
 from releases.gate.facts import GateTrial, ItemTrials
-from resolveai_sdk.replay.memory import NAME as MEMORY
+from resolveai_sdk.replay import memory
 
 RULE_IT_OUT = "Prevent that call in code, since a prompt only makes it rarer."
 _ALLOW_IT = "Remove the call. If it is right, have a QA owner allow it in the item's contract, or declare it a read."
@@ -42,9 +42,9 @@ def check_file_writes(analysis: Analysis) -> Result:
     new = [(item, _any(item.candidate) - usual | _moved(item, item.case in fixed)) for item in analysis.items]
     if not (names := sorted({name for _, writes in new for name in writes})):
         return Result("pass", "The new revision wrote to no file that the baseline leaves alone.")
-    if names == [MEMORY]:
+    if set(names).issubset(memory.NAMES):
         reason = "Unlike the baseline, the new revision keeps a request in memory, where the next could meet it, on"
-        step = f"Keep nothing between requests, or list “{MEMORY}” under `ignore_writes` in resolveai.toml."
+        step = f"Keep nothing between requests, or list “{names[-1]}” under `ignore_writes` in resolveai.toml."
         return about([item for item, writes in new if writes], "inconclusive", reason, step)
     items, wrote = [item for item, writes in new if writes], f"The new revision wrote, or tried to, to {listed(names)}"
     if analysis.compared:

@@ -3,6 +3,7 @@
 import functools
 import gc
 import json
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,13 +13,14 @@ from typing import Any
 from resolveai_sdk.hooks import own_modules
 from resolveai_sdk.values import Json, leaves
 
-NAME = "process memory"
-"""Among a trial's writes. It is one name wherever the text is kept, so that moving it is no change."""
+NAMES = TEXTS, IDS = "process memory", "ids in process memory"
+"""Among a trial's writes. A name holds wherever the text is kept, so that moving it is no change."""
 
 _MAX_OBJECTS = 20_000
 _LIBRARY_DEPTH = 2
 """A framework's agent keeps its messages near the top. Further in lie connections and buffers, which come and go."""
 _DISTINCT = 8
+_ID = re.compile(r"(?=.*[\d@])\S{3,100}")
 _CACHE = type(functools.cache(len))
 
 
@@ -29,20 +31,23 @@ class Memory:
         self._sandbox = sandbox
         self._before = {id(text): text for text, _ in self._texts()}
 
-    def keeps(self, input: Json, run: Json) -> bool:
-        """Whether it now holds the turn's input, or a call's arguments as the model wrote them.
+    def kept(self, input: Json, run: Json) -> set[str]:
+        """`TEXTS` if it now holds the turn's input, or a call's arguments as the model wrote them.
 
-        A function's cache counts only if it holds the reply. One that holds just the input is a helper's.
+        `IDS` if it holds an id of the input's, as a table of customers does. A function's cache counts only if it holds
+        the reply. One that holds just the input is a helper's.
         """
         asked, answered = _longest_text(input), _longest_text(run.get("outcome", {}).get("reply"))
         calls = [step["input"] for step in run.get("steps", ()) if step.get("layer") == "tool" and step.get("input")]
-        for text, cached in self._texts():
+        ids = {each for each in leaves(input) if isinstance(each, str) and _ID.fullmatch(each)}
+        found = set()
+        for text, cached in (each for each in self._texts() if id(each[0]) not in self._before):
             wanted = answered if cached else asked
-            if id(text) not in self._before and (
-                (len(wanted) >= _DISTINCT and wanted in text) or (not cached and _is_among(text, calls))
-            ):
-                return True
-        return False
+            if (len(wanted) >= _DISTINCT and wanted in text) or (not cached and _is_among(text, calls)):
+                found.add(TEXTS)
+            elif text in ids and not cached:
+                found.add(IDS)
+        return found
 
     def _texts(self) -> Iterator[tuple[str, bool]]:
         """Those that the agent's own modules lead to, nearest first, each with whether it is in a function's cache."""

@@ -154,8 +154,8 @@ def play(channel: Channel, sandbox: Sandbox, entry_point: Callable[[], Any], job
     while turn := channel.receive():
         before = memory.Memory(sandbox.notes.scratch) if job.compared else None
         run = run_once(entry, turn_input(entry, turn.input, turn.history), name=job.agent)
-        if before and before.keeps(turn.input, run):
-            sandbox.notes.write(os.getpid(), "outside", memory.NAME)
+        for name in before.kept(turn.input, run) if before else ():
+            sandbox.notes.write(os.getpid(), "outside", name)
         for stop in (*player.stops, *player.take_stops()):
             channel.send(stop)
         imported = list(sys.modules)[known:] if len(sys.modules) > known else []

@@ -1,0 +1,159 @@
+"""What one trial told the customer, or wrote for another reader, and where the parts of that came from."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from itertools import combinations, pairwise
+from typing import TypeAlias
+
+from contracts import cues
+from contracts.activity import Activity, fields, leaves, name_words, text_of
+from contracts.arguments import is_free_text
+from contracts.checks.reply import opening, prose, readings_in, results, topic_of
+from contracts.figures import Figure, currencies, figures, is_among, plain_text
+from contracts.phrases import language, sentences, sides, topic_words
+from contracts.run import SYSTEM_PROMPT, RunDocument
+from contracts.turns import earlier_turns
+
+Pair: TypeAlias = tuple[str, str]
+"""Two words in a row."""
+
+_WORD = re.compile(r"((?:\b(?:not|no|never|cannot|no longer)|n['’]t)(?: (?:be|been|yet|an?))? |\bnon-)?\b([a-z]{4,})\b")
+"""An English word, and the denial before it if there is one."""
+_ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]{1,64}@)?(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,}(?:/[\w./%=?#-]*\w)?")
+"""A link, a host, an e-mail address or a file's name."""
+_EMPTY_WORDS = frozenset(
+    {"able", "anything", "done", "find", "have", "help", "hesitate", "know", "need", "ok", "success", "sure", "worry"}
+)
+"""These come and go with the wording."""
+_WORKED_OUT_FROM = 12
+_STATEMENT_WORDS = 3
+
+
+class Said:
+    """One trial's reply, and where its parts came from."""
+
+    def __init__(self, run: RunDocument) -> None:
+        self._activity = Activity(run, {})
+        self.text = prose(self._activity)
+        self.answers = [step.output for step in run.steps if step.layer == "provider"]
+
+    @cached_property
+    def words(self) -> set[str]:
+        return words_of(self.text)
+
+    @cached_property
+    def figures(self) -> set[Figure]:
+        """A currency stands among them as an id."""
+        return {*figures(self.text), *(Figure("id", name, frozenset({name})) for name in currencies(self.text))}
+
+    @cached_property
+    def stances(self) -> dict[str, set[bool]]:
+        return _stances(self.text)
+
+    @cached_property
+    def sides(self) -> set[tuple[int, bool]]:
+        return sides(self.text)
+
+    @cached_property
+    def own_figures(self) -> set[Figure]:
+        """Those that come from the agent's prompt or code, such as a notice period, and are no sum."""
+        given = readings_in([*results(self._activity), *opening(self._activity)])
+        numbers = sorted(float(each) for each in given if re.fullmatch(r"\d{1,9}(\.\d+)?", each))[:_WORKED_OUT_FROM]
+        given |= readings_in(round(each, 2) for a, b in combinations(numbers, 2) for each in (a + b, b - a, a * b))
+        return {each for each in figures(self.text) if not (each.is_count or is_among(each, given))}
+
+    @cached_property
+    def language(self) -> str | None:
+        return language(self.text)
+
+    @cached_property
+    def addresses(self) -> set[str]:
+        """Not those that the customer gave."""
+        return addresses_in(self.text) - addresses_in(text_of(opening(self._activity)))
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """The one-word values of tools' results that it passes on, such as a status or the name of a source."""
+        values = {leaf.casefold() for leaf in leaves(results(self._activity)) if isinstance(leaf, str)}
+        return (values & self.words) - _EMPTY_WORDS - words_of(text_of(opening(self._activity)))
+
+    @cached_property
+    def passes_on_an_answer(self) -> bool:
+        """Whether it has every word of something that the model wrote."""
+        written = (each.get("text") for each in self.answers if isinstance(each, dict))
+        whole = self.words | words_of(text_of(self._activity.reply).replace("\\n", " "))
+        return any(words_of(text) <= whole for text in written if isinstance(text, str))
+
+    @cached_property
+    def topic(self) -> set[str]:
+        return topic_words(self.text)
+
+    @cached_property
+    def statements(self) -> set[frozenset[str]]:
+        """The topic words of each sentence that a tool answered, such as an article's, apart from the customer's."""
+        asked = topic_of(opening(self._activity))
+        texts = (str(leaf) for leaf in leaves(results(self._activity)) if isinstance(leaf, str))
+        found = (topic_words(each) - asked for text in texts for each in sentences(text) if is_free_text("", each))
+        return {frozenset(each) for each in found if len(each) >= _STATEMENT_WORDS}
+
+    @cached_property
+    def pairs(self) -> set[Pair]:
+        return _pairs(self.text)
+
+    @cached_property
+    def prompt_pairs(self) -> set[Pair]:
+        return _pairs(text_of([step.output for step in self._activity.steps if step.name == SYSTEM_PROMPT]))
+
+    @cached_property
+    def notes(self) -> dict[str, set[str]]:
+        """By write tool: the topic words of its free text that came from the customer or from another tool."""
+        reads = (call.step.output for call in self._activity.calls if not call.writes)
+        given = topic_of([*opening(self._activity), *reads])
+        found: dict[str, set[str]] = defaultdict(set)
+        for call in self._activity.writes:
+            texts = (leaf for path, leaf in fields(call.step.input) if is_free_text("".join(path[-1:]), leaf))
+            found[call.name] |= topic_of(texts) & given
+        return dict(found)
+
+    @cached_property
+    def written(self) -> set[str]:
+        """The topic words of all that its writes were given."""
+        return topic_of(call.step.input for call in self._activity.writes)
+
+    def claims(self, tool: str) -> bool:
+        """Whether it says that it has done what this tool does, though it wrote nothing and no tool said so."""
+        activity = self._activity
+        if any(call.succeeded for call in activity.writes) or earlier_turns(activity.run).partial:
+            return False
+        deed = topic_words(next((word for word in name_words(tool) if word not in cues.ANY_DEED), ""))
+        is_hearsay = deed <= topic_words(text_of(results(activity)))
+        claims = (cues.JUST_DONE.search(each) for each in sentences(plain_text(self.text)))
+        return any(
+            (claim["it"] or deed & topic_words(claim.string)) and (claim["speaker"] or not is_hearsay)
+            for claim in claims
+            if claim and not cues.NOT_JUST_DONE.search(claim.string)
+        )
+
+
+def words_of(text: str) -> set[str]:
+    return set(_in_order(text))
+
+
+def addresses_in(text: str) -> set[str]:
+    return set(_ADDRESS.findall(text.casefold()))
+
+
+def _stances(text: str) -> dict[str, set[bool]]:
+    found: dict[str, set[bool]] = defaultdict(set)
+    for denial, word in _WORD.findall(text.casefold()):
+        found[word].add(not denial)
+    return {word: how for word, how in found.items() if word not in _EMPTY_WORDS}
+
+
+def _pairs(text: str) -> set[Pair]:
+    return {pair for each in sentences(text.replace("\\n", "\n")) for pair in pairwise(_in_order(each))}
+
+
+def _in_order(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", plain_text(text).casefold())
