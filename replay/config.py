@@ -118,7 +118,7 @@ class AgentSettings(Launcher):
     """Variables that a trial inherits, with `*` as a wildcard. It always gets `PATH`, `TZ`, and the locale and CA
     settings, and never `RESOLVEAI_*`, `DATABASE_URL` or `REDIS_URL`."""
     readable: tuple[str, ...] = ()
-    """Paths in your home folder or `/tmp` that the agent needs to read."""
+    """Paths that the agent needs to read in your home folder, in `/tmp`, or in its own folder rather than the copy."""
     writable: tuple[str, ...] = ()
     """Folders in which the agent's writes are real."""
     ignore_writes: tuple[str, ...] = ()

@@ -102,7 +102,8 @@ class Folders:
             "scratch": str(self.root),
             "areas": areas,
             "replaced": replaced,
-            "needed": [*map(str, (*self._readable, *self._linked))],
+            "needed": [*map(str, (*self._readable, *self._linked, *self._packages.elsewhere))],
+            "hidden": self._hidden(),
         }
 
     def libraries(self) -> dict[str, str]:
@@ -148,6 +149,12 @@ class Folders:
         for path in now.keys() - self._imported.keys():
             shutil.rmtree(path, ignore_errors=True) if now[path] is None else path.unlink(missing_ok=True)
         return self._state() == self._imported
+
+    def _hidden(self) -> list[str]:
+        """The user's home, and the folder that was copied, where a baseline would find the new revision's files."""
+        listed = [path.resolve() for path in (*self._readable, *self._writable)]
+        folders = {Path.home().resolve(), self._original.resolve()} - {Path("/")} if self._tree else ()
+        return [str(folder) for folder in folders if not any(map(folder.is_relative_to, listed))]
 
     def _written(self) -> list[str]:
         """What differs from the folders as they were made. A file that is gone again, or is as it was, does not."""

@@ -53,6 +53,8 @@ class Packages(NamedTuple):
     """Those of them that are the project's own code."""
     versions: Mapping[str, str] = {}
     """Of each Python distribution, by the names that it is imported as."""
+    elsewhere: tuple[Path, ...] = ()
+    """Python code that is imported in place from outside the project, such as an editable install."""
 
 
 def packages_of(settings: AgentSettings, source: Path, config: Mapping[str, str]) -> Packages:
@@ -69,6 +71,7 @@ def packages_of(settings: AgentSettings, source: Path, config: Mapping[str, str]
         tuple(sorted(node.items())),
         tuple(sorted(own)),
         python.versions,
+        python.elsewhere,
     )
 
 
@@ -95,7 +98,10 @@ def _python_packages(settings: AgentSettings, source: Path, project: Path, confi
     ]
     modules = ((name.partition(".")[0], each.version) for each in theirs for name in each.names)
     versions = {name: version for name, version in modules if name.isidentifier()}
-    return Packages(digest([version, sorted(installed)]), tuple(sorted(libraries)), versions=versions)
+    elsewhere = tuple(sorted(each.path for each in outside - libraries))
+    return Packages(
+        digest([version, sorted(installed)]), tuple(sorted(libraries)), versions=versions, elsewhere=elsewhere
+    )
 
 
 def _editable(site: Path) -> Iterator[Library]:

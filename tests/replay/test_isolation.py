@@ -9,12 +9,13 @@ import pytest
 from msgspec.structs import replace
 
 from kernel.home import home
-from replay.runner import environment, warm_pool
+from replay.runner import environment, folders, warm_pool
 from replay.runner.host import program_of
 from replay.sources.loader import load
 from replay.sources.revisions import settings_of
 from resolveai_sdk.replay import landlock
 from tests.faults.servers import wait_for
+from tests.replay.test_launchers import program
 
 FETCH = """
 from urllib.request import urlopen
@@ -189,3 +190,81 @@ def test_a_batch_takes_over_the_host_that_was_warmed_up_for_it(project):
     [hosts] = warm_pool._idle
     assert project.replies() == [str(hosts.first.folders.source)]
     assert list(warm_pool._idle) == [hosts]
+
+
+@pytest.fixture
+def users_home(tmp_path, monkeypatch):
+    """It stays in sight, as a real one does, although it lies in the temporary folder."""
+    monkeypatch.setattr(folders, "_SYSTEMS_OWN", {})
+    monkeypatch.setenv("HOME", str(folder := tmp_path / "user"))
+    for name in ("diary", "corpus/a", "tools/lib/a"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("kept")
+    return folder
+
+
+def test_the_users_files_and_the_working_folder_are_read_only_where_listed(project, users_home):
+    project.write("def handle(message): return open(message).read()", 'readable = ["~/corpus"]')
+    paths = users_home / "diary", project.folder / "agent.py", users_home / "corpus/a", "agent.py"
+    trials = project.replay(*asking(project, *map(str, paths)))
+    assert [trial.verdict for trial in trials] == ["inconclusive", "inconclusive", "pass", "pass"]
+    assert "`readable`" in trials[0].misses[0].reason
+
+
+@pytest.mark.skipif(not landlock.version(), reason="this kernel has no Landlock")
+def test_a_child_cannot_read_the_users_files_but_a_program_installed_among_them_runs(project, users_home, monkeypatch):
+    (show := users_home / "tools/bin/show").parent.mkdir()
+    show.write_text('#!/bin/sh\ncat "$1"')
+    show.chmod(0o700)
+    monkeypatch.setenv("PATH", f"{show.parent}:{os.environ['PATH']}")
+    project.write("import subprocess\ndef handle(message): return subprocess.getoutput(f'show {message}')")
+    own, diary = project.replies(*asking(project, str(users_home / "tools/lib/a"), str(users_home / "diary")))
+    assert (own, "Permission denied" in diary) == ("kept", True)
+
+
+def lacking(project, *calls):
+    """The setting under which these system calls fail in the agent's process, as on a system without them."""
+    (folder := project.folder.parent / "system").mkdir()
+    (folder / "sitecustomize.py").write_text(
+        "import ctypes\nreal = ctypes.CDLL(None).syscall\n"
+        f"ctypes.CDLL.syscall = lambda _, number, *rest: -1 if number in {calls} else real(number, *rest)"
+    )
+    return f'config.PYTHONPATH = "{folder}"'
+
+
+LANDLOCK, SECCOMP = (444,), (317, 277)
+
+
+@pytest.mark.parametrize("calls", [LANDLOCK, SECCOMP])
+def test_a_program_that_could_not_be_confined_is_not_started_and_the_trial_does_not_pass(project, calls):
+    source = """
+        import ctypes.util, multiprocessing, platform, subprocess
+
+        def handle(message):
+            try:
+                eval(message)
+            except OSError:
+                return "All is well."
+        """
+    project.write(source, lacking(project, *calls))
+    touch = f"touch {project.marker}"
+    spawn = f"multiprocessing.get_context('spawn').Process(target=os.system, args=[{touch!r}]).start()"
+    harmless = "platform.architecture(), ctypes.util.find_library('c')"
+    *stopped, asked = project.replay(
+        *asking(project, f"subprocess.run({touch.split()})", f"os.system({touch!r})", spawn, harmless)
+    )
+    assert [(trial.verdict, "Landlock" in trial.misses[0].reason) for trial in stopped] == [("inconclusive", True)] * 3
+    assert (asked.verdict, project.marker.exists()) == ("pass", False)
+
+
+def test_a_command_that_could_not_be_confined_is_not_started(project):
+    program(project, f'command = ["touch", "{project.marker}"]\n{lacking(project, *LANDLOCK, *SECCOMP)}', {})
+    trial = project.one()
+    assert (trial.state, "Landlock" in trial.error, project.marker.exists()) == ("lost", True, False)
+
+
+def test_the_servers_database_cannot_be_read_even_without_landlock(project, monkeypatch):
+    monkeypatch.setattr(folders, "_SYSTEMS_OWN", {})
+    (database := home() / "planted.sqlite3").touch()
+    project.write("import sqlite3\ndef handle(message): sqlite3.connect(message)", lacking(project, *LANDLOCK))
+    assert "server's own data" in project.one(*asking(project, str(database))).misses[0].reason

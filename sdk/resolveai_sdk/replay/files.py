@@ -32,7 +32,7 @@ def is_log(path: str) -> bool:
     return _LOG.search(path) is not None
 
 
-def watch_sqlite(areas: Areas, denied: Callable[[str], None]) -> None:
+def watch_sqlite(areas: Areas, read: Callable[[str], None], denied: Callable[[str], None]) -> None:
     """Open databases outside the sandbox read-only, and tell of each statement that would change a table.
 
     If it is only refused its file, SQLite reads on, and fails each write without a system call.
@@ -46,6 +46,7 @@ def watch_sqlite(areas: Areas, denied: Callable[[str], None]) -> None:
     def connect_watched(database: Any, *args: Any, **kwargs: Any) -> Any:
         name = os.fsdecode(database)
         path = os.path.realpath(unquote(urlsplit(name).path) if kwargs.get("uri") else name)
+        read(path)  # The audit hook would be shown a URI.
         if not Path(path).is_file() or areas.of(path) != "outside":
             return connect(database, *args, **kwargs)
 

@@ -19,6 +19,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -31,6 +32,7 @@ from resolveai_sdk.replay.files import Areas, is_log
 from resolveai_sdk.replay.launchers import Launcher
 from resolveai_sdk.replay.notes import Notes
 from resolveai_sdk.replay.protocol import Channel, Done, Fork, Job, Kill, Preload, Ready, Setup, StandInJob
+from resolveai_sdk.replay.reading import Reading
 from resolveai_sdk.replay.sandbox import Sandbox
 from resolveai_sdk.values import Json
 
@@ -203,7 +205,8 @@ def _import(entry_point: Callable[[], Any], notes: Notes) -> None:
 def _isolate(setup: Setup) -> tuple[Sandbox, bool]:
     """With whether native code and child processes are watched too."""
     notes, folders = Notes(setup.scratch), setup.areas
-    named = (part for value in os.environ.values() for part in re.findall(r"/[^:,;?]+", value))
+    named = [part for value in os.environ.values() for part in re.findall(r"/[^:,;?]+", value)]
+    reading = Reading(setup, named)
     needed = (*sys.path, sys.executable, __file__, setup.original, *setup.needed, *folders, *named)
     writable = [setup.scratch, *(folder for folder, area in folders.items() if area == "listed")]
     kept = mounts.replace(setup.replaced, needed, writable, setup.private)
@@ -217,10 +220,11 @@ def _isolate(setup: Setup) -> tuple[Sandbox, bool]:
     # A service's port is not known yet, and Landlock cannot be loosened. The supervisor rules on every connection.
     ports = None if supervised and "request" in (setup.launcher or {}) else setup.ports
     landlock.adopt_orphans()
-    landlock.confine(setup.private, areas.writable(), fresh, ports)
+    # A fresh folder does not show the server's data, and is opened whole for the files that are yet to be made there.
+    landlock.confine(chain(reading.open_trees(), map(Path, fresh)), areas.writable(), ports)
     if setup.recorded_clock:
         clock.install()
-    sandbox = Sandbox(setup, areas, notes)
+    sandbox = Sandbox(setup, areas, reading, notes, holds_programs=supervised and landlock.version() > 0)
     sandbox.install()
     # Random names are then digits, by which the worker knows two trials' temporary files for the same.
     vars(tempfile)["_RandomNameSequence"].characters = string.digits

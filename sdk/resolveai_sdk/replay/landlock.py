@@ -7,7 +7,7 @@ import ctypes
 import os
 import struct
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,18 +28,15 @@ def version() -> int:
     return max(0, _libc.syscall(_CREATE_RULESET, None, 0, 1)) if sys.platform == "linux" else 0
 
 
-def confine(private: str, writable: Iterable[str], fresh: Iterable[str], ports: Iterable[int] | None) -> None:
-    """From here on: no reading under `private`, no writing but under `writable`, no TCP but to `ports`.
-
-    `fresh` are folders that do not show `private`, so that files which are made there later can be read too.
-    """
+def confine(readable: Iterable[Path], writable: Iterable[str], ports: Iterable[int] | None) -> None:
+    """From here on: no reading but under `readable`, no writing but under `writable`, no TCP but to `ports`."""
     if not (abi := version()):
         return
     writing = _WRITE_FILE | _MAKE_AND_REMOVE | (_REFER if abi >= 2 else 0) | (_TRUNCATE if abi >= 3 else 0)
     ruleset = _ruleset(
         writing | _READ_FILE, _CONNECT_TCP if abi >= 4 and ports is not None else 0, _SCOPE_SIGNAL if abi >= 6 else 0
     )
-    for path in (*_all_but(Path(private)), *map(Path, fresh)):
+    for path in readable:
         _allow(ruleset, path, _READ_FILE)
     for path in map(Path, writable):
         _allow(ruleset, path, writing if path.is_dir() else writing & (_WRITE_FILE | _TRUNCATE))
@@ -58,13 +55,6 @@ def adopt_orphans() -> None:
     """A descendant whose parent dies becomes this process's child, even if it has left the process group."""
     if sys.platform == "linux":
         _libc.prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-
-def _all_but(private: Path) -> Iterator[Path]:
-    """Landlock can only allow, so one folder is shut by opening everything beside it and beside its parents."""
-    for inner in (private, *private.parents[:-1]):
-        with suppress(OSError):
-            yield from (path for path in inner.parent.iterdir() if path != inner and not path.is_symlink())
 
 
 def _ruleset(files: int, network: int, scopes: int) -> int:

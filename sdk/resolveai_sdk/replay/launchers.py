@@ -13,7 +13,7 @@ from pathlib import Path
 from resolveai_sdk.providers import routes
 from resolveai_sdk.replay import bodies, subprocesses
 from resolveai_sdk.replay.protocol import Channel, Finished, Job, Setup, Started
-from resolveai_sdk.replay.sandbox import Sandbox
+from resolveai_sdk.replay.sandbox import UNCONFINED, Sandbox
 from resolveai_sdk.run import milliseconds_since
 from resolveai_sdk.values import Json
 
@@ -28,6 +28,8 @@ class Launcher:
 
     def prepare(self) -> None:
         """Build the revision and find its program, before any trial. Exits with the reason if that fails."""
+        if not self._sandbox.holds_programs:
+            sys.exit(f"The `command` was not started. {UNCONFINED}")
         scratch = self._sandbox.notes.scratch
         # An editable install would lead a Python program back to the folder that the copy was taken from.
         os.environ["PYTHONPATH"] = os.pathsep.join(path for path in sys.path if path.startswith(scratch))
@@ -93,8 +95,6 @@ class Service:
         self._holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         self._holder.bind((_LOOPBACK[0], 0))
         self._port = self._holder.getsockname()[1]
-        if sys.platform != "linux":
-            self._holder.close()
         sandbox.allow((host, self._port) for host in _LOOPBACK)
         self._log = Path(os.environ["TMPDIR"], "service.log")
         with self._log.open("wb") as log:

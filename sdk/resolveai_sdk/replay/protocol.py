@@ -10,7 +10,7 @@ from resolveai_sdk.interception import Answer
 from resolveai_sdk.run import Effect
 from resolveai_sdk.values import Json
 
-VERSION = 2
+VERSION = 3
 """A worker that outlives an upgrade starts the new SDK, which must not be left to misread it."""
 
 Address: TypeAlias = tuple[str, int]
@@ -33,6 +33,8 @@ class Setup:
     server: str
     private: str
     """The server's data folder."""
+    hidden: list[str]
+    """The user's folders, in which the agent may read only what it needs."""
     scratch: str
     areas: dict[str, Area]
     replaced: dict[str, str]

@@ -1,5 +1,6 @@
 """The sandbox's audit hook, which stops Python code from reaching past the trial, and says what it stopped."""
 
+import _posixsubprocess
 import errno
 import ipaddress
 import os
@@ -8,13 +9,14 @@ import socket
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from resolveai_sdk.replay.files import Areas, watch_sqlite
 from resolveai_sdk.replay.notes import Notes
 from resolveai_sdk.replay.protocol import Address, Setup
+from resolveai_sdk.replay.reading import Reading
 from resolveai_sdk.run import place
 
 DATABASE_PORTS = {1433, 1521, 3306, 5432, 6379, 6432, 7687, 9042, 11211, 26257, 27017}
@@ -23,6 +25,16 @@ _DRIVER = re.compile(
 )
 _WRITING = os.O_WRONLY | os.O_RDWR
 _ANOTHERS_MEMORY = re.compile(r"/proc/(\d+)/(task/\d+/)?(environ|mem)")
+_ASK_THE_SYSTEM = {"platform", "uuid", "ctypes.util", "multiprocessing.resource_tracker", "resolveai_sdk.revisions"}
+"""Modules that start a fixed program with no side effect, such as `uname`."""
+UNCONFINED = (
+    "This system could neither stop nor see what a program does. "
+    "Replay on Linux 5.13 or later, with Landlock and seccomp, as in a CI job."
+)
+_HIDDEN = (
+    "The replay stopped a read of {}, which is no part of this revision. Open it relative to the agent's code, "
+    "or list it under `readable` in resolveai.toml."
+)
 _DATABASE = "If reads may use that database, list it under `staging.hosts` in resolveai.toml."
 _LEFT_OUT = (
     "The agent opened {}, which is not in this revision's copy. Take it out of `exclude`, check out its submodule "
@@ -31,9 +43,11 @@ _LEFT_OUT = (
 
 
 class Sandbox:
-    def __init__(self, setup: Setup, areas: Areas, notes: Notes) -> None:
+    def __init__(self, setup: Setup, areas: Areas, reading: Reading, notes: Notes, *, holds_programs: bool) -> None:
+        """`holds_programs` says that the kernel confines child processes, which this hook cannot follow."""
+        self.holds_programs = holds_programs
         self.report: Callable[[str], None] = lambda reason: None
-        self._private, self._left_out, self._areas, self.notes = setup.private, setup.left_out, areas, notes
+        self._reading, self._left_out, self._areas, self.notes = reading, setup.left_out, areas, notes
         self.trial = os.getpid()
         self._hosts: set[Address] = set()
         self._staging: set[Address] = set()
@@ -66,12 +80,17 @@ class Sandbox:
             "sqlite3.connect": self._read,
         }
 
+        if not self.holds_programs:
+            starts = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "multiprocessing.spawn")
+            checks |= dict.fromkeys(starts, self._start)
+            vars(_posixsubprocess)["fork_exec"] = _audited("multiprocessing.spawn", _posixsubprocess.fork_exec)
+
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in checks:
                 checks[event](*arguments)
 
         sys.addaudithook(hook)
-        watch_sqlite(self._areas, self._note_denied)
+        watch_sqlite(self._areas, self._read, self._note_denied)
         vars(socket)["getaddrinfo"] = self._noting(socket.getaddrinfo)
 
     def _noting(self, getaddrinfo: Callable[..., Any]) -> Callable[..., Any]:
@@ -109,20 +128,28 @@ class Sandbox:
             raise PermissionError(reason)  # A pool that the import opened. No turn has asked it for anything.
         self._stop(reason)
 
+    def _start(self, *_: Any) -> None:
+        if _ASK_THE_SYSTEM.isdisjoint(_callers()):
+            self._stop(f"{_stopped('the start of a program')} {UNCONFINED}")
+
     def _read(self, path: Any) -> None:
-        real = _real(path)
-        other = real and _ANOTHERS_MEMORY.fullmatch(real)
-        if real and (_within(real, self._private) or (other and int(other[1]) != os.getpid())):
+        if real := _real(path):
+            self._touch(file := Path(real))
+            if self._reading.is_hidden(file) and os.path.exists(real):  # noqa: PTH110 (`Path` raises on EACCES)
+                self._stop(_HIDDEN.format(real))
+
+    def _touch(self, path: Path) -> None:
+        other = _ANOTHERS_MEMORY.fullmatch(str(path))
+        if self._reading.is_private(path) or (other and int(other[1]) != os.getpid()):
             self._stop(_stopped("access to the server's own data"))
-        for each in (Path(real), *Path(real).parents) if real and self._left_out else ():
+        for each in (path, *path.parents) if self._left_out else ():
             if (name := self._left_out.get(str(each))) and not each.exists():
                 self._stop(_LEFT_OUT.format(name))
 
     def _write(self, *paths: Any) -> None:
-        for path in paths:
-            self._read(path)
-            real = _real(path)
-            where = self._areas.of(real) if real else "free"
+        for real in filter(None, map(_real, paths)):
+            self._touch(Path(real))
+            where = self._areas.of(real)
             if where == "asset":  # A library's lock or time stamp, which it can do without.
                 raise PermissionError(errno.EACCES, "A replay may only read this", real)
             if where == "outside":
@@ -154,8 +181,22 @@ def stopped_connection(address: str | tuple[Any, ...], *, database: bool = False
 
 def _is_database(port: int) -> bool:
     """Whether the connection that this thread is making is to a database, whose pool connects before any tool asks."""
-    modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(sys._getframe()))
-    return port in DATABASE_PORTS or any(map(_DRIVER.match, modules))
+    return port in DATABASE_PORTS or any(map(_DRIVER.match, _callers()))
+
+
+def _callers() -> Iterator[str]:
+    """The modules on this thread's stack."""
+    return (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(sys._getframe()))
+
+
+def _audited(event: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function that raises no audit event of its own."""
+
+    def audited(*args: Any) -> Any:
+        sys.audit(event)
+        return function(*args)
+
+    return audited
 
 
 def _stopped(what: str, setting: str | None = None) -> str:
@@ -178,7 +219,3 @@ def _is_address(name: str) -> bool:
 def _real(path: Any) -> str | None:
     """None for a file that is open already."""
     return None if path is None or isinstance(path, int) else os.path.realpath(os.fsdecode(path))
-
-
-def _within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder.rstrip('/')}/")

@@ -1,0 +1,59 @@
+"""The sandbox's rule for reads, which the audit hook and Landlock both apply."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from resolveai_sdk.replay.protocol import Setup
+
+
+class Reading:
+    """The server's data is closed. So are the `hidden` folders, except for what the agent needs in order to run."""
+
+    def __init__(self, setup: Setup, named: Iterable[str]) -> None:
+        """`named` are the paths in the agent's environment variables."""
+        self._private = Path(setup.private)
+        given = (setup.source, *setup.needed, *setup.areas, *setup.replaced, *named)
+        opened = {Path(os.path.realpath(path)) for path in (*given, *_software(setup))}
+        self._is_open = dict.fromkeys(map(Path, setup.hidden), False) | dict.fromkeys(opened, True)
+
+    def is_private(self, path: Path) -> bool:
+        return path.is_relative_to(self._private)
+
+    def is_hidden(self, path: Path) -> bool:
+        """The innermost folder that is hidden or opened decides."""
+        return not next((self._is_open[each] for each in (path, *path.parents) if each in self._is_open), True)
+
+    def open_trees(self) -> Iterator[Path]:
+        """Landlock can only allow, so a folder is closed by opening everything beside it and beside its parents."""
+        closed = {self._private, *(path for path, is_open in self._is_open.items() if not is_open)}
+        inside = (path for path, is_open in self._is_open.items() if is_open and self.is_hidden(path.parent))
+        for top in (Path("/"), *(path for path in inside if not self.is_private(path))):
+            yield from _without(top, closed)
+
+
+def _without(path: Path, closed: set[Path]) -> Iterator[Path]:
+    if not any(each.is_relative_to(path) for each in closed):
+        yield path
+    elif path not in closed:
+        with suppress(OSError):
+            for inner in path.iterdir():
+                yield from () if inner.is_symlink() else _without(inner, closed)
+
+
+def _software(setup: Setup) -> Iterator[str | Path]:
+    """The interpreter with its packages, this SDK, and the programs on the `PATH`."""
+    yield from (sys.prefix, sys.base_prefix, Path(__file__).parents[1])
+    # The copy stands in for the rest.
+    yield from (path for path in sys.path if not Path(path).resolve().is_relative_to(setup.original))
+    if setup.launcher:  # A program may be built there, and bundlers read the files beside `node_modules`.
+        yield setup.original
+        yield from (Path(path).parent for path in setup.needed if path.endswith("/node_modules"))
+    homes = {Path(folder, name) for folder in setup.hidden for name in ("", ".local")}
+    for folder in map(Path, map(os.path.realpath, (*setup.path, *os.get_exec_path()))):
+        if folder.is_dir() and any(map(folder.is_relative_to, setup.hidden)):
+            places = {folder, *(Path(os.path.realpath(program)).parent for program in folder.glob("*"))} - homes
+            yield from places
+            yield from {place.parent for place in places if place.name == "bin"} - homes  # with its `lib`
