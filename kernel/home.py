@@ -15,6 +15,11 @@ def home_path() -> Path:
     return Path(os.environ.get("RESOLVEAI_HOME") or platformdirs.user_data_dir("resolveai")).expanduser().resolve()
 
 
+def address_file() -> Path:
+    """Where `serve` leaves its address, for the links that commands and alerts give."""
+    return home_path() / "address"
+
+
 def replay_file() -> str:
     return os.environ.get("RESOLVEAI_TOML") or "resolveai.toml"
 

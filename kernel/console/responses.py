@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from kernel.documents import printable
+from kernel.home import address_file
 from kernel.models import User
 
 
@@ -45,5 +46,10 @@ def url_of(row: Model, view: str = "change") -> str:
 def console_link(model: type[Model] | None = None, number: int | None = None, server: str = "") -> str:
     """The full address of a row, a list or Home, for commands and alerts. `reverse` would import every page."""
     pages = f"{model._meta.app_label}/{model._meta.model_name}/" if model else ""
-    server = server or settings.PUBLIC_URL or "http://127.0.0.1:8000"
+    server = server or settings.PUBLIC_URL or _last_served()
     return f"{server}/admin/{pages}{f'{number}/change/' if number else ''}"
+
+
+def _last_served() -> str:
+    """Until a server has run, the address that `serve` takes by default."""
+    return (address_file().read_text() if address_file().exists() else "") or "http://127.0.0.1:8000"

@@ -2,13 +2,14 @@
 
 import signal
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from socket import socket
 
 from django.conf import settings
 
 from contracts.prices import load_prices
 from kernel.errors import Refused
+from kernel.home import address_file
 from kernel.setup import ensure_database
 from kernel.tasks import Queue, run_tasks_in_place
 from resolveai.operations import broker, web
@@ -30,6 +31,8 @@ def serve(listener: socket, *, ready: Callable[[str], None], processes: int = 1)
 
     run_tasks_in_place(False)
     with shared_metrics() if processes > 1 else nullcontext(), _installed(), _stoppable() as stop:
+        with suppress(OSError):  # A full disk must not keep the server down.
+            address_file().write_text(web.address(listener))
         if processes > 1 and not broker.is_shared():
             load_prices()  # once, into memory that the forks share
         web.warm_up()

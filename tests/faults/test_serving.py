@@ -21,6 +21,7 @@ def test_a_first_start_is_private_and_says_how_to_sign_in(laptop):
         stranger = http.get("/admin/login/", headers={"Host": "elsewhere.example.com"})
     assert (stranger.status_code, stranger.json()["code"]) == (400, "unknown_host")
     assert server.output.read_text() == f"ResolveAI is at {server.url}/admin/\n"
+    assert laptop.call("kernel.console.responses:console_link") == f"{server.url}/admin/"
     wait_for(lambda: "resolveai user add" in server.log.read_text(), "the hint")
     secrets = [*laptop.home.glob("keys/*"), *laptop.home.glob("*.sqlite3*")]
     assert {stat.S_IMODE(path.stat().st_mode) for path in secrets} == {0o600}
