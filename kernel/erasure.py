@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.apps import apps
+from django.db import connection
 from django.db.models import Model, QuerySet
 
 from kernel.fields import FreeText
@@ -39,6 +40,13 @@ def erase_mentions(name: str) -> None:
                 rows.update(**{field: ERASED})
     for entries in _mentioning(LedgerEntry, "reason", name):
         _erase_reasons(entries)
+
+
+def empty_write_ahead_log() -> None:
+    """Truncate SQLite's log, which still holds erased pages as they were."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def mentions(text: str, name: str) -> bool:

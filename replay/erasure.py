@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import QuerySet
 
+from kernel.erasure import empty_write_ahead_log
 from kernel.ledger import governed, require_reason
 from kernel.models import User
 from replay.models import FrozenItem, KeptAnswers, KeptFolder, SourceTree, Trial
 from runs.models import Agent
-from runs.services.erasure import empty_write_ahead_log, erase_content
+from runs.services.erasure import erase_content
 
 
 def erase_copies(run_ids: Sequence[int], **_: object) -> None:

@@ -9,6 +9,7 @@ from simple_history.models import HistoricalRecords
 
 from contracts.contract import Truth
 from contracts.findings import Findings, Verdict
+from contracts.prices import Spend
 from contracts.revision import RevisionSource, revision_label
 from contracts.rules import AgentRules
 from contracts.run import Effect, RunDocument
@@ -219,6 +220,25 @@ class IndexEntry(models.Model):
             models.Index(fields=["cost", "run"], name="entry_by_cost"),
             models.Index(fields=["feedback", "run"], name="entry_by_feedback", condition=models.Q(feedback__gt="")),
         ]
+
+
+class IndexPurge(models.Model):
+    """Notes that the index's storage still holds terms of erased runs."""
+
+    due_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+
+class ErasedSpend(models.Model):
+    """What an erased run's model calls used, so that the hourly sums can be made again without its content."""
+
+    run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="erased_spend")
+    by_model = DocumentField[dict[str, Spend]](dict[str, Spend])
+
+    class Meta:
+        default_permissions = ()
 
 
 class TrafficHour(models.Model):

@@ -12,7 +12,7 @@ from contracts.prices import Spend, spend_of, total
 from contracts.run import Step
 from kernel.documents import printable
 from runs.durations import histogram_of, read_histograms, write_histogram
-from runs.models import IndexEntry, Run, TrafficHour
+from runs.models import ErasedSpend, IndexEntry, Run, TrafficHour
 
 ALL_MODELS = ""
 
@@ -50,12 +50,23 @@ def summed(groups: QuerySet[TrafficHour, Any]) -> list[tuple[tuple[Any, ...], Su
 
 
 def spend_by_model(run: Run) -> dict[str, Spend]:
+    if run.document is None:
+        return run.erased_spend.by_model if hasattr(run, "erased_spend") else {ALL_MODELS: Spend()}
     steps: dict[str, list[Step]] = defaultdict(list)
-    for step in run.document.steps if run.document else ():
+    for step in run.document.steps:
         if step.model or step.usage:
             steps[printable(step.model or "")[:200]].append(step)
     spends = {model: spend_of(each, at=run.started_at) for model, each in steps.items()}
     return spends | {ALL_MODELS: total(spends.values())}
+
+
+def keep_spend(run_ids: Sequence[int]) -> None:
+    """Inside an erasure's transaction, while the runs still have their content."""
+    runs = Run.objects.filter(pk__in=run_ids, payload__salt__isnull=False).select_related("payload").iterator(50)
+    spends = {run.pk: spend_by_model(run) for run in runs}
+    ErasedSpend.objects.bulk_create(
+        ErasedSpend(run_id=run, by_model=each) for run, each in spends.items() if each != {ALL_MODELS: Spend()}
+    )
 
 
 class TrafficChanges:

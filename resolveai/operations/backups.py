@@ -38,7 +38,7 @@ Tables = dict[str, type[models.Model]]
 
 _LEFT_OUT_APPS = {"sessions", "account", "socialaccount"}  # who is signed in; allauth's tables, which stay empty
 _LEFT_OUT_TABLES = {"kernel_schedule", "operations_workerprocess", "operations_signinattempt"}
-_LEFT_OUT_TABLES |= {"runs_indexentry", "runs_tally"}  # made again from the runs
+_LEFT_OUT_TABLES |= {"runs_indexentry", "runs_indexpurge", "runs_tally"}  # made again from the runs
 _ROWS_AT_ONCE = 200
 MANIFEST = "manifest.json"
 _FILLED_BY_SET_UP = {

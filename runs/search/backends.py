@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain, repeat
 
 from django.db import connection
 from django.db.models import Q
@@ -9,6 +10,8 @@ from django.db.models.expressions import RawSQL
 
 Terms = Mapping[int, Collection[str]]
 """By the key of their run."""
+
+_MERGED_PAGES = 500
 
 
 class SQLite:
@@ -23,6 +26,15 @@ class SQLite:
     def remove(self, terms: Terms) -> None:
         """The table keeps no copy of a run's terms, and so has to be told them."""
         self._write("delete", terms)
+
+    def purge(self) -> None:
+        """Merge all segments, as `optimize` would, but in steps between which others can write."""
+        with connection.cursor() as cursor:
+            for pages in chain([-_MERGED_PAGES], repeat(_MERGED_PAGES)):
+                before = connection.connection.total_changes
+                cursor.execute("INSERT INTO runs_search (runs_search, rank) VALUES ('merge', %s)", [pages])
+                if connection.connection.total_changes - before < 2:  # FTS5's sign that nothing was left
+                    return
 
     def newest(self, terms: Collection[str], first: int, last: int, limit: int) -> list[int]:
         """The highest keys in a range whose runs hold all the terms, in falling order."""
@@ -70,6 +82,14 @@ class PostgreSQL:
     def remove(self, terms: Terms) -> None:
         with connection.cursor() as cursor:
             cursor.execute("DELETE FROM runs_search WHERE run = ANY(%s)", [list(terms)])
+
+    def purge(self) -> None:
+        """GIN never drops a term, even in a vacuum. A rebuild that was cut short leaves an index of its own behind."""
+        with connection.cursor() as cursor:
+            for ending in ("ccnew", "ccold"):
+                cursor.execute(f"DROP INDEX CONCURRENTLY IF EXISTS runs_search_terms_{ending}")
+            cursor.execute("REINDEX INDEX CONCURRENTLY runs_search_terms")
+            cursor.execute("VACUUM runs_search")
 
     def newest(self, terms: Collection[str], first: int, last: int, limit: int) -> list[int]:
         """GIN skips ahead only between separate conditions. Adding 0 keeps the planner off the keys' index."""

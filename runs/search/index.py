@@ -9,12 +9,14 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from contracts.findings import Check
+from kernel.erasure import empty_write_ahead_log
 from kernel.ledger import take_turn
 from runs.events import Assessed
 from runs.locks import settled_key
-from runs.models import Assessment, IndexEntry, Payload, Run, TrafficHour
+from runs.models import Assessment, IndexEntry, IndexPurge, Payload, Run, TrafficHour
 from runs.search.backends import backend
 from runs.search.terms import FACTS, fact_term, terms_of
 from runs.traffic import TrafficChanges, spend_by_model
@@ -97,6 +99,17 @@ def unindex(run_ids: Sequence[int]) -> None:
     backend().remove({run: terms_of(document) | facts[run] for run, document in documents if document})
 
 
+def purge() -> bool:
+    """Rewrite the index if that is due, since removing a run leaves its terms in storage. False if it is not."""
+    pending = IndexPurge.objects.filter(pk__lte=last_key(IndexPurge.objects.all()))
+    if connection.in_atomic_block or not pending.filter(due_at__lte=timezone.now()).exists():
+        return False
+    backend().purge()
+    empty_write_ahead_log()
+    pending.delete()
+    return True
+
+
 def fact_terms(runs: QuerySet[Run]) -> dict[int, set[str]]:
     rows = runs.values_list("pk", *FACTS.values())
     return {
@@ -121,7 +134,7 @@ def _batch(runs: QuerySet[Run]) -> list[Run]:
         if steps < _STEPS_IN_A_BATCH:
             keys.append(key)
             steps += step_count
-    return list(Run.objects.filter(pk__in=keys).select_related("payload").order_by("pk"))
+    return list(Run.objects.filter(pk__in=keys).select_related("payload", "erased_spend").order_by("pk"))
 
 
 def _feedback(so_far: str, checks: Iterable[Check]) -> str:

@@ -5,26 +5,31 @@ from datetime import timedelta
 from functools import reduce
 from operator import or_
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from contracts.run import Name
 from kernel.documents import Document
-from kernel.erasure import erase_mentions, mentions
+from kernel.erasure import empty_write_ahead_log, erase_mentions, mentions
 from kernel.errors import Invalid
 from kernel.immutability import ERASED
 from kernel.ledger import Ledger, Reason, automatic, governed, require_reason
 from kernel.models import User
 from kernel.rows import in_chunks
+from kernel.tasks import enqueue
 from runs.events import erasure_requested, runs_erased
 from runs.locks import without_other_stores
-from runs.models import Assessment, Case, Payload, Run
+from runs.models import Assessment, Case, IndexPurge, Payload, Run
 from runs.search.index import unindex
 from runs.selectors import of_customer, spellings
+from runs.tasks import purge_index
+from runs.traffic import keep_spend
 
 _BATCH = 500
+_EXPIRED_TERMS_STAY = timedelta(days=7)
+"""Runs expire every hour, and a purge rewrites the whole index."""
 _OWN_SOURCE = {"format", "trace_id"}
 """By these a late span is known to belong to an erased run. Anything else in `source` is the sender's own text."""
 
@@ -61,6 +66,9 @@ def erase(request: Erasure, *, by: User) -> int:
         for some in in_chunks(runs, _BATCH):
             _erase(some, ledger, "run.erased", request.reason)
         transaction.on_commit(empty_write_ahead_log)
+        if runs:
+            IndexPurge.objects.create(due_at=timezone.now())
+            enqueue(purge_index)
     return len(runs)
 
 
@@ -92,6 +100,7 @@ def expire(runs: QuerySet[Run], days: int) -> int:
             if not (some := list(old.filter(pk__gt=last).select_related("agent").order_by("pk")[:_BATCH])):
                 return erased
             _erase(some, ledger, "run.expired", f"Older than {days} days.")
+            IndexPurge.objects.create(due_at=timezone.now() + _EXPIRED_TERMS_STAY)
             transaction.on_commit(empty_write_ahead_log)
         erased, last = erased + len(some), some[-1].pk
 
@@ -99,6 +108,7 @@ def expire(runs: QuerySet[Run], days: int) -> int:
 def erase_content(run_ids: Sequence[int]) -> None:
     """Erase runs inside an erasure's transaction. An app calls this for runs that it made from erased ones."""
     unindex(run_ids)
+    keep_spend(run_ids)
     Assessment.objects.filter(run__in=run_ids).update(findings=None)
     Payload.objects.filter(run__in=run_ids).update(document=None, salt=None)
     sources = Run.objects.filter(pk__in=run_ids).values_list("pk", "source")
@@ -117,10 +127,3 @@ def _erase(runs: Sequence[Run], ledger: Ledger, event: str, reason: str) -> None
 def _is_distinctive(name: str) -> bool:
     """In a text about something else, `ann` or `17` may be any word or number."""
     return len(name) >= 6 and not name.isalpha() and not name.isdigit()
-
-
-def empty_write_ahead_log() -> None:
-    """Truncate SQLite's log, which still holds erased pages as they were."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

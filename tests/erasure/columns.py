@@ -34,6 +34,7 @@ NO_CUSTOMER_TEXT = {
     "kernel.QueuedEntry": "event agent subject content_hash",
     "kernel.Schedule": "task",
     "runs.Payload": "salt",
+    "runs.ErasedSpend": "by_model",
     "runs.TrafficHour": "model durations",
     "evaluation.ItemTest": "subject mistakes",
     "evaluation.Recheck": "answers basis",

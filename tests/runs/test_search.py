@@ -1,11 +1,13 @@
 import json
+import struct
 
 import pytest
 from django.db import connection
 
-from runs.models import HiddenRun
+from runs.models import HiddenRun, TrafficHour
 from runs.search import filters, index
 from runs.search.backends import PostgreSQL
+from runs.search.terms import query_terms
 from runs.services.erasure import Erasure, erase
 from tests.console.conftest import qa, visit  # noqa: F401
 from tests.support import good_run
@@ -134,6 +136,37 @@ def test_an_erased_run_leaves_the_index_or_never_enters_it(desk, found):
     assert found(q="word") == ["kept"]
     if connection.vendor == "sqlite":
         connection.cursor().execute("INSERT INTO runs_search (runs_search) VALUES ('integrity-check')")
+
+
+@pytest.mark.django_db(transaction=True)  # An index is not rebuilt inside a transaction.
+def test_no_term_of_an_erased_run_stays_in_the_storage_of_the_index(desk, found):
+    def is_stored(word):
+        [term] = query_terms(word)
+        with connection.cursor() as cursor:
+            if connection.vendor == "sqlite":  # It leaves out the start that a term shares with the one before.
+                blocks = cursor.execute("SELECT block FROM runs_search_data").fetchall()
+                return any(term[4:].encode() in block for (block,) in blocks)
+            cursor.execute("CHECKPOINT")
+            cursor.execute("SELECT pg_read_binary_file(pg_relation_filepath('runs_search_terms'))")
+            return struct.pack("=q", ~int(term, 16)) in bytes(cursor.fetchone()[0])
+
+    for run in (said("gone", "Zebediah", customer="ann"), said("kept", "word")):
+        desk.record(run)
+        index.catch_up()
+    assert is_stored("Zebediah")
+    erase(Erasure("Request 7", customer="ann"), by=desk.qa)
+    assert (is_stored("Zebediah"), is_stored("word"), found(q="word")) == (False, True, ["kept"])
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("counted_before", [True, False])
+def test_sums_that_are_made_anew_as_after_a_restore_hold_the_cost_of_an_erased_run(desk, counted_before):
+    desk.record(said("gone", "word", customer="ann", steps=[{"model": "m", "usage": {"cost": 0.5}}]))
+    index.catch_up() if counted_before else None
+    erase(Erasure("Request 7", customer="ann"), by=desk.qa)
+    index.forget()
+    index.catch_up()
+    assert dict(TrafficHour.objects.values_list("model", "cost")) == {"": 0.5, "m": 0.5}
 
 
 def test_while_old_runs_are_indexed_new_ones_are_found_and_the_answer_says_so(desk, api, monkeypatch):

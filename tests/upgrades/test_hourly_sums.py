@@ -1,9 +1,11 @@
+import re
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from django.db.migrations.loader import MigrationLoader
 
-from runs.models import IndexEntry, TrafficHour
+from runs.models import ErasedSpend, IndexEntry, TrafficHour
 from runs.search import index
 from runs.services.erasure import Erasure, erase
 from tests.support import good_run
@@ -25,9 +27,33 @@ def test_counting_again_keeps_the_cost_and_model_of_an_erased_run(desk, hour_of_
     before = figures()
     assert sum(row[-1] for row in before if row[0] == "m") == 1
 
+    ErasedSpend.objects.all().delete()  # That release kept none.
     apps = MigrationLoader(None).project_state(("runs", "0006_search_by_facts")).apps
     import_module("runs.migrations.0006_search_by_facts").keep_only_erased_shares(apps, None)
     IndexEntry.objects.all().delete()
     index.install()
     index.catch_up()
     assert figures() == before
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_cost_of_a_run_that_an_earlier_release_erased_is_taken_from_its_index_entry(desk):
+    desk.record(good_run(customer="ann", steps=[{"layer": "provider", "model": "m", "usage": {"cost": 0.5}}]))
+    index.catch_up()
+    erase(Erasure("Request 7", customer="ann"), by=desk.qa)
+    ErasedSpend.objects.all().delete()
+
+    apps = MigrationLoader(None).project_state(("runs", "0009_erased_spend_and_purges")).apps
+    import_module("runs.migrations.0009_erased_spend_and_purges").take_up_earlier_erasures(apps, None)
+    assert index.purge()
+    index.forget()
+    index.catch_up()
+    assert [row[-1] for row in figures()] == [0.5]
+
+
+def test_no_migration_imports_code_that_may_change_under_it():
+    root = Path(__file__).parents[2]
+    apps = {path.parent.name for path in root.glob("*/__init__.py")}
+    sources = [path.read_text() for app in apps for path in (root / app).rglob("migrations/0*.py")]
+    imported = {name for text in sources for name in re.findall(r"^ *(?:from|import) ([\w.]+)", text, re.MULTILINE)}
+    assert {name for name in imported if name.partition(".")[0] in apps} == {"kernel.fields"}
