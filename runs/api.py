@@ -15,6 +15,7 @@ from runs.admission import admitted
 from runs.search.filters import RunFilter, matching_runs, unindexed
 from runs.selectors import run_keyed
 from runs.services.erasure import Erasure, erase
+from runs.services.losses import Loss, record_loss
 from runs.services.runs import Status, record_runs
 from runs.services.scenarios import apply_scenarios
 from runs.summaries import (
@@ -78,6 +79,14 @@ class RunEndpoint(Endpoint):
         return exported(run_keyed(printable(key), self.user))
 
 
+class LossesEndpoint(Endpoint):
+    @operation(permission="runs.post_run")
+    def post(self, body: Loss) -> Loss:
+        """Report runs that a sender had to drop, as the SDK does when its spool was full."""
+        record_loss(body, by=self.user)
+        return body
+
+
 class ErasuresEndpoint(Endpoint):
     @operation(permission="ingest.erase_content")
     def post(self, body: Erasure) -> Erased:
@@ -115,6 +124,7 @@ class ScenariosEndpoint(Endpoint):
 urlpatterns = [
     path("runs/", RunsEndpoint.as_view()),
     path("runs/<path:key>/", RunEndpoint.as_view()),
+    path("losses/", LossesEndpoint.as_view()),
     path("erasures/", ErasuresEndpoint.as_view()),
     path("scenarios/", ScenariosEndpoint.as_view()),
 ]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.db.models import Exists, OuterRef
+from django.db.models import CharField, Exists, OuterRef, Value
+from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from contracts.prices import dollars
@@ -18,6 +19,7 @@ from kernel.models import LedgerEntry
 from releases.models import ReleaseCandidate
 from releases.webhooks.models import Webhook
 from runs.models import Agent, TrafficHour
+from runs.services.losses import RUNS_DROPPED
 from runs.traffic import ALL_MODELS, summed
 
 EVENTS = (
@@ -27,6 +29,7 @@ EVENTS = (
     "release.blocked",
     "release.failed",
     "alert.limit_passed",
+    RUNS_DROPPED,
 )
 GATHERED_FOR = timedelta(minutes=1)
 """What happens this soon after an alert goes into its message."""
@@ -44,14 +47,26 @@ class Alert(NamedTuple):
 
 def newsworthy(webhook: Webhook, entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
     """Of failures only the first of each kind, and of limits only this subscription's own."""
-    opened = Investigation.objects.filter(pk__in=[_number(each) for each in entries if each.event == EVENTS[0]])
-    earlier = Investigation.objects.filter(signature=OuterRef("signature"), pk__lt=OuterRef("pk"))
-    new = set(opened.filter(~Exists(earlier)).exclude(trigger=Trigger.FLAGGED).values_list("pk", flat=True))
+    new = _first_of_their_kinds([each for each in entries if each.event == EVENTS[0]])
     return [
         each
         for each in entries
-        if (_number(each) in new if each.event == EVENTS[0] else each.details.get("webhook", webhook.pk) == webhook.pk)
+        if (each in new if each.event == EVENTS[0] else each.details.get("webhook", webhook.pk) == webhook.pk)
     ]
+
+
+def _first_of_their_kinds(openings: Sequence[LedgerEntry]) -> set[LedgerEntry]:
+    """By the ledger's order. Investigations commit in any order, so one with a lower number may still appear."""
+    opened = Investigation.objects.filter(pk__in=map(_number, openings)).exclude(trigger=Trigger.FLAGGED)
+    kinds = dict(opened.values_list("pk", "signature"))
+    firsts = {kinds[_number(each)]: each for each in reversed(openings) if _number(each) in kinds}
+    subject = Concat(Value(f"{Investigation._meta.label_lower}:"), Cast(OuterRef("pk"), CharField()))
+    told = LedgerEntry.objects.filter(subject=subject)
+    return {
+        entry
+        for kind, entry in firsts.items()
+        if not Investigation.objects.filter(Exists(told.filter(sequence__lt=entry.sequence)), signature=kind).exists()
+    }
 
 
 def check_limits(webhook: Webhook) -> None:
@@ -96,6 +111,8 @@ def _alert(entry: LedgerEntry) -> Alert:
     if area == "investigation":
         news = "New kind of failure" if what == "opened" else "A fixed failure came back"
         return Alert(f"{news} in {entry.agent}: {_fault(number)}", console_link(Investigation, number))
+    if entry.event == RUNS_DROPPED:
+        return Alert(f"{entry.details['runs']:,} runs of {entry.agent} were dropped from a full spool", console_link())
     value, limit = entry.details["value"], entry.details["limit"]
     if entry.details["measure"] == "failure_rate":
         return Alert(f"{value:.1%} of the recent runs of {entry.agent} failed, over {limit:.1%}", console_link())

@@ -61,11 +61,11 @@ def _queue(webhook: Webhook) -> None:
     new = list(LedgerEntry.objects.filter(sequence__gt=webhook.cursor).order_by("sequence")[:_ENTRIES_AT_ONCE])
     if not new:
         return
+    events = (webhook.events or ["*"]) if webhook.kind == Webhook.Kind.STANDARD else alerts.EVENTS
     wanted = [
         entry
         for entry in new
-        if webhook.agent in ("", entry.agent)
-        and any(fnmatchcase(entry.event, each) for each in webhook.events or ["*"])
+        if webhook.agent in ("", entry.agent) and any(fnmatchcase(entry.event, each) for each in events)
     ]
     wait = timedelta()
     if webhook.kind != Webhook.Kind.STANDARD:

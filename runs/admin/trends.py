@@ -25,6 +25,7 @@ from runs.durations import percentile
 from runs.models import Agent, Revision, Run, TrafficHour
 from runs.search.index import catch_up
 from runs.selectors import production
+from runs.services.losses import dropped_runs
 from runs.traffic import ALL_MODELS, Sums, summed
 
 SAMPLE = 3_000
@@ -91,6 +92,13 @@ def _measures() -> list[Measure]:
         Measure(_("Tokens used"), lambda sums: sums.tokens or None, _tokens),
         Measure(_("Duration, p95"), lambda sums: percentile(sums.durations, 95), milliseconds),
     ]
+
+
+@on_home
+def losses(focus: Focus) -> Iterable[Panel]:
+    told = _("%(runs)s runs of %(agent)s never arrived, since its spool was full. Raise RESOLVEAI_SPOOL_MB.")
+    for agent, runs in dropped_runs(focus.agents, timezone.now() - timedelta(days=focus.days)).items():
+        yield Notice(told % {"runs": f"{runs:,}", "agent": agent})
 
 
 @on_home

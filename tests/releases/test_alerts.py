@@ -3,12 +3,15 @@ import json
 import pytest
 from django.core import mail
 
+from investigations.models import Investigation
 from kernel.errors import Invalid
+from kernel.ledger import automatic
 from releases.webhooks.deliveries import serve
 from releases.webhooks.models import Delivery
 from releases.webhooks.services import add_alert
 from releases.webhooks.tasks import check_alert_limits
 from runs.search.index import catch_up
+from runs.services.losses import Loss, record_loss
 from tests.releases.test_webhooks import receiver, serve_now
 from tests.support import bad_run, good_run
 
@@ -28,6 +31,22 @@ def test_a_new_kind_of_failure_is_told_once_with_a_link_and_no_customer_text(des
     link = f"http://127.0.0.1:8000/admin/investigations/investigation/{first.pk}/change/"
     title = f"New kind of failure in support: #{first.pk} Forbidden action: create_ticket"
     assert messages(alert, receiver) == [f"<{link}|{title}>"]
+
+
+def test_a_kind_is_not_told_again_when_an_investigation_with_a_lower_number_commits_later(desk, receiver):
+    alert, first = add_alert(receiver.url, by=desk.operator), desk.failure()
+    messages(alert, receiver)
+    [run] = desk.record(good_run())
+    same_kind = {name: getattr(first, name) for name in ("agent", "trigger", "severity", "signature", "summary")}
+    with automatic() as ledger:
+        ledger.record("investigation.opened", Investigation.objects.create(pk=0, run=run, **same_kind))
+    assert len(messages(alert, receiver)) == 1
+
+
+def test_runs_that_a_sender_dropped_are_told(desk, receiver):
+    alert = add_alert(receiver.url, by=desk.operator)
+    record_loss(Loss("a", "support", 1200), by=desk.operator)
+    assert messages(alert, receiver)[0].endswith("|1,200 runs of support were dropped from a full spool>")
 
 
 def test_a_burst_waits_and_is_one_message_in_which_names_stay_text(desk, receiver):

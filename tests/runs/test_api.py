@@ -9,6 +9,7 @@ from runs import admission
 from runs.models import Agent, Case, Run
 from runs.services.scenarios import apply_scenarios
 from runs.summaries import export
+from tests.console.conftest import visit  # noqa: F401
 from tests.runs.test_redaction import CARD, KEY
 from tests.support import TRUTH, bad_run, good_run, truth
 
@@ -138,3 +139,11 @@ def test_an_export_spells_out_each_steps_layer_and_name_and_is_still_the_same_ru
     lines = list(export(Run.objects.all()))
     assert [line["steps"] for line in lines] == [[{"layer": "tool", "name": "", "output": 1}], []]
     assert api("agent").post(URL, lines).status_code == 200
+
+
+def test_a_loss_that_is_reported_again_counts_once_and_shows_on_home(api, visit):  # noqa: F811
+    for id, runs in (("a", 1000), ("a", 1000), ("a", 1200), ("b", 1)):
+        loss = {"id": id, "agent": "support", "runs": runs}
+        assert api("agent").post("/api/v1/losses/", loss, format="json").status_code == 200
+    assert api("viewer").post("/api/v1/losses/", loss, format="json").status_code == 403
+    assert "1,201 runs of support never arrived" in visit("viewer").open("/admin/").text

@@ -23,6 +23,7 @@ class Receiver(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.status, self.body, self.runs, self.answering = 201, b"[]", [], threading.Event()
         self.answering.set()
+        self.losses = []
 
     def inputs(self):
         return [run["input"]["message"] for run in self.runs]
@@ -34,6 +35,10 @@ class Receiver(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         runs = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/api/v1/losses/" and self.server.losses is not None:
+            self.server.losses.append(runs["runs"])
+            self.do_GET()
+            return
         if self.path != "/api/v1/runs/":
             self.send_error(404)
             return
@@ -157,6 +162,48 @@ def test_a_full_spool_drops_its_oldest_runs_and_says_so(receiver, spool, monkeyp
     assert "spool is full" in caplog.text
 
 
+@resolveai.agent("support")
+def fail(message):
+    raise KeyError
+
+
+def overfill(receiver, monkeypatch):
+    monkeypatch.setenv("RESOLVEAI_SPOOL_MB", "0.01")
+    receiver.status = 503
+    with pytest.raises(KeyError):
+        fail("failed")
+    for number in range(20):
+        handle(f"{number:>1000}")
+        resolveai.flush()
+    receiver.status = 201
+
+
+def test_a_full_spool_spares_failed_runs_and_the_server_learns_how_many_it_dropped(receiver, spool, monkeypatch):
+    overfill(receiver, monkeypatch)
+    assert resolveai.flush()
+    assert (receiver.inputs()[0], len(receiver.runs) + sum(receiver.losses)) == ("failed", 21)
+    assert (len(receiver.losses), spooled(spool, "*")) == (1, "")
+
+
+def test_a_server_that_takes_no_losses_still_gets_the_runs_and_the_count_waits(receiver, spool, monkeypatch):
+    receiver.losses = None
+    overfill(receiver, monkeypatch)
+    assert resolveai.flush()
+    assert len(receiver.runs) + int(spooled(spool, "*.dropped")) == 21
+    shutil.rmtree(spool)
+
+
+def test_after_an_outage_the_earlier_turns_arrive_first(receiver, monkeypatch):
+    monkeypatch.setattr(outbox, "GATHER_SECONDS", 0.2)
+    receiver.status = 503
+    handle("first")
+    resolveai.flush()
+    receiver.status = 201
+    handle("second")
+    assert resolveai.flush()
+    assert receiver.inputs() == ["first", "second"]
+
+
 def test_a_refused_run_is_set_aside_and_holds_back_no_other(receiver, spool):
     for message in ("a", "bad", "b", "c"):
         handle(message)
@@ -199,6 +246,7 @@ def test_a_server_that_hangs_neither_holds_up_the_agent_nor_fills_its_memory(
     receiver.answering.set()
     assert resolveai.flush() == disk
     assert (receiver.inputs(), caplog.text.count("dropping runs")) == (list(range(9 if disk else 5)), 0 if disk else 1)
+    assert receiver.losses == ([] if disk else [4])
 
 
 @pytest.mark.parametrize("death", ["os._exit(0)", "os.kill(os.getpid(), 15)", "os.kill(os.getpid(), 9)"])

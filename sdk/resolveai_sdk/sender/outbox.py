@@ -1,5 +1,6 @@
 """One agent's finished runs, and the thread that sends them."""
 
+import os
 import threading
 import time
 from collections import deque
@@ -7,11 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from resolveai_sdk.errors import log, warn_once
 from resolveai_sdk.run import Document
 from resolveai_sdk.sender.server import Crashed, Server, Unavailable
-from resolveai_sdk.sender.spool import REFUSED, Spool, SpoolFile, encode
+from resolveai_sdk.sender.spool import DROPPED, REFUSED, Spool, SpoolFile, encode
 
 BATCH_RUNS, BATCH_BYTES = 100, 4 * 2**20
 MAX_BATCHES = 100
@@ -28,8 +30,8 @@ class Batch:
 
     runs: list[bytes] = field(default_factory=list)
     files: list[SpoolFile] = field(default_factory=list)
-    spooled: bool = True
-    """False if the disk refused any of the runs."""
+    unspooled: int = 0
+    """How many of the runs the disk refused."""
 
     @property
     def full(self) -> bool:
@@ -51,7 +53,7 @@ class Outbox:
     """
 
     def __init__(self, url: str, token: str, agent: str) -> None:
-        self._server, self._spool = Server(url, token), Spool(url, agent)
+        self._server, self._spool, self._agent = Server(url, token), Spool(url, agent), agent
         self._open = Batch()
         self._closed: deque[Batch] = deque()
         self._lock = threading.RLock()
@@ -63,6 +65,9 @@ class Outbox:
         self._trouble: Exception | None = None
         self._lost = False
         """A run was refused or dropped since the last flush."""
+        self._id, self._dropped, self._reported = os.urandom(8).hex(), 0, 0
+        """The dropped runs that the disk could not count, and how many of them the server knows of."""
+        self._report_at = 0.0
         # Python refuses new threads while it exits. The spool has the runs.
         with suppress(RuntimeError):
             Context().run(threading.Thread(target=self._work, name="resolveai-outbox", daemon=True).start)
@@ -76,7 +81,7 @@ class Outbox:
                 batch.files = batch.files or [self._spool.create()]
                 self._spool.add(batch.files[0], encoded)
             except Exception as error:
-                batch.spooled = False
+                batch.unspooled += 1
                 warn_once(f"ResolveAI keeps runs in memory alone. Set RESOLVEAI_SPOOL. ({type(error).__name__})")
             if batch.full:
                 self._close_batch()
@@ -99,8 +104,9 @@ class Outbox:
                 self._closed.append(batch)
                 return
             batch.leave()
-            if not batch.spooled:
+            if batch.unspooled:
                 self._lost = True
+                self._dropped += batch.unspooled
                 warn_once("ResolveAI is dropping runs: it has no spool, and too many wait in memory.")
 
     def _work(self) -> None:
@@ -111,11 +117,14 @@ class Outbox:
             self._wake.clear()
             asked = self._asked
             if asked > self._answered:
-                self._retry_at = 0.0
+                self._retry_at = self._report_at = 0.0
             try:
                 self._send_own()
-                self._spool.trim()
+                self._trim()
                 self._send_spool()
+                if time.monotonic() >= self._retry_at:
+                    self._pause, self._trouble = 0.0, None
+                    self._report_losses()
             except Exception as error:
                 self._back_off(error)
             with self._round:
@@ -131,21 +140,24 @@ class Outbox:
     def _send_closed(self) -> None:
         while self._closed:
             batch = self._closed[0]
+            # A rule reads a case's earlier turns, so older runs go first, unless one of them may crash the server.
+            if batch.files and not isinstance(self._trouble, Crashed):
+                self._send_spool(before=batch.files[0].path)
+                self._retry_at = 0.0 if isinstance(self._trouble, Crashed) else self._retry_at
             if self._try(batch.runs):
                 batch.remove()
-            elif batch.spooled:
+            elif not batch.unspooled:
                 batch.leave()
             else:
                 return
             self._closed.popleft()
 
-    def _send_spool(self) -> None:
+    def _send_spool(self, before: Path | None = None) -> None:
         if time.monotonic() < self._retry_at:
             return
-        for batch in self._left_in_spool():
+        for batch in self._left_in_spool(before):
             if self._try(batch.runs):
                 batch.remove()
-                self._send_own()
                 continue
             if isinstance(self._trouble, Crashed):
                 # To the back of the line, in halves, so that one run cannot hold up the others for good.
@@ -155,13 +167,31 @@ class Outbox:
                 batch.remove()
             batch.leave()
             return
-        if time.monotonic() >= self._retry_at:
-            self._pause, self._trouble = 0.0, None
 
-    def _left_in_spool(self) -> Iterator[Batch]:
+    def _trim(self) -> None:
+        if dropped := self._spool.trim():
+            self._lost = True
+            log.warning("The ResolveAI spool is full, so %s runs were dropped. Raise RESOLVEAI_SPOOL_MB.", dropped)
+            try:
+                self._spool.note_dropped(dropped)
+            except OSError:
+                with self._lock:
+                    self._dropped += dropped
+
+    def _report_losses(self) -> None:
+        """A server that does not take them, such as one of an earlier release, holds back no run."""
+        if time.monotonic() < self._report_at:
+            return
+        self._report_at = time.monotonic() + LONGEST_PAUSE_SECONDS
+        if (dropped := self._dropped) > self._reported and self._server.report_loss(self._agent, self._id, dropped):
+            self._reported = dropped
+        for file in self._spool.waiting(DROPPED):
+            file.remove() if self._server.report_loss(self._agent, file.path.stem, file.count()) else file.leave()
+
+    def _left_in_spool(self, before: Path | None) -> Iterator[Batch]:
         """A job queue leaves one file for each run, so files are sent together, unless one may crash the server."""
         batch = Batch()
-        for file in self._spool.waiting():
+        for file in self._spool.waiting(before=before):
             batch.files.append(file)
             batch.runs += file.read()
             if batch.full or isinstance(self._trouble, Crashed):

@@ -1,7 +1,8 @@
-"""One POST of runs, and what its answer means for them."""
+"""The POSTs of runs and of losses, and what an answer means for them."""
 
 import json
 import urllib.request
+from contextlib import suppress
 from http.client import HTTPException
 from typing import NamedTuple
 from urllib.error import HTTPError
@@ -25,7 +26,7 @@ class Refusal(NamedTuple):
 
 class Server:
     def __init__(self, url: str, token: str) -> None:
-        self._url = f"{url}/api/v1/runs/"
+        self._url = url
         self._has_token = bool(token)
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
@@ -34,10 +35,7 @@ class Server:
         if not self._url.lower().startswith(("http://", "https://")):
             raise Unavailable("RESOLVEAI_URL must start with http:// or https://")
         try:
-            request = urllib.request.Request(self._url, b"[" + b",".join(runs) + b"]", self._headers)
-            with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
-                # A proxy's sign-in page is a 200 too.
-                json.load(response)
+            self._send("runs", b"[" + b",".join(runs) + b"]")
         except HTTPError as error:
             reason = _reason(error)
             if error.code == 401 and not self._has_token:
@@ -53,6 +51,18 @@ class Server:
         except ValueError:
             raise Unavailable("RESOLVEAI_URL and RESOLVEAI_TOKEN do not lead to a ResolveAI server") from None
         return []
+
+    def report_loss(self, agent: str, id: str, runs: int) -> bool:
+        """Say how many runs have been dropped under this id so far. False if the server did not take that."""
+        with suppress(OSError, HTTPException, ValueError):
+            self._send("losses", json.dumps({"id": id, "agent": agent, "runs": runs}).encode())
+            return True
+        return False
+
+    def _send(self, path: str, body: bytes) -> None:
+        request = urllib.request.Request(f"{self._url}/api/v1/{path}/", body, self._headers)
+        with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
+            json.load(response)  # A proxy's sign-in page is a 200 too.
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):

@@ -17,7 +17,9 @@ from resolveai_sdk.errors import log
 from resolveai_sdk.redaction import Redactor
 from resolveai_sdk.run import Document
 
-WAITING, REFUSED = ".jsonl", ".refused"
+WAITING, REFUSED, DROPPED = ".jsonl", ".refused", ".dropped"
+FAILED = f"-failed{WAITING}"
+"""A file that is down to the runs which show an error."""
 DEFAULT_MEGABYTES = 256
 LABELS = ("id", "agent", "revision", "scenario", "started_at")
 OWNERS = ("case", "customer")
@@ -29,7 +31,7 @@ class SpoolFile:
     """Runs as JSON Lines. It is locked while it is open, so that no other process sends it."""
 
     def __init__(self, path: Path, *, new: bool = False) -> None:
-        self._path = path
+        self.path = path
         self._file = FileIO(path, "x+" if new else "r+", opener=functools.partial(os.open, mode=0o600))
         _held.add(self._file)
         try:
@@ -47,6 +49,13 @@ class SpoolFile:
         """A last line without its end was cut short."""
         return self._file.readall().split(b"\n")[:-1]
 
+    def count(self, more: int = 0) -> int:
+        """The number in a file of dropped runs, after adding to it. It only grows, so it is overwritten in place."""
+        number = int(self._file.readall() or 0) + more
+        self._file.seek(0)
+        self._file.write(b"%d" % number)
+        return number
+
     def leave(self) -> None:
         """Let any process send it."""
         with self._file:
@@ -56,7 +65,7 @@ class SpoolFile:
         # Emptied under the lock, since Windows cannot delete an open file.
         with self._file:
             self._file.truncate(0)
-        self._path.unlink(missing_ok=True)
+        self.path.unlink(missing_ok=True)
 
 
 class Spool:
@@ -87,25 +96,38 @@ class Spool:
         finally:
             file.leave()
 
-    def waiting(self) -> Iterator[SpoolFile]:
+    def waiting(self, kind: str = WAITING, before: Path | None = None) -> Iterator[SpoolFile]:
         """The files that no process holds, oldest first."""
-        for path in sorted(self.folder.glob(f"*{WAITING}")):
+        for path in sorted(self.folder.glob(f"*{kind}")):
             with suppress(OSError):
-                if path.stat().st_size:  # An empty one may be about to be locked by its maker.
+                # An empty one may be about to be locked by its maker.
+                if path.stat().st_size and (before is None or path < before):
                     yield SpoolFile(path)
 
-    def trim(self) -> None:
-        """Listing the folder after every run would be quadratic, so this leaves room for some more."""
+    def trim(self) -> int:
+        """Drop runs until the spool fits, and say how many: the oldest first, and those that show an error last.
+
+        Listing the folder after every run would be quadratic, so this leaves room for some more.
+        """
         if self._unchecked <= self._limit // 16 or not self.folder.is_dir():
-            return
-        self._unchecked, room = 0, self._limit - self._limit // 16
-        for path in sorted(self.folder.iterdir(), reverse=True):
-            with suppress(OSError):
-                room -= path.stat().st_size
-                if room < 0:
-                    SpoolFile(path).remove()
-        if room < 0:
-            log.warning("The ResolveAI spool is full, so its oldest runs were dropped. Raise RESOLVEAI_SPOOL_MB.")
+            return 0
+        self._unchecked, dropped = 0, 0
+        excess = sum(map(_size, self.folder.iterdir())) - (self._limit - self._limit // 16)
+        for kind, spares_failed in ((WAITING, True), (REFUSED, False), (FAILED, False)):
+            for path in sorted(self.folder.glob(f"*{kind}")):
+                if excess > 0 and _size(path) and not (spares_failed and path.name.endswith(FAILED)):
+                    with suppress(OSError):  # A process is sending it.
+                        runs = _thin(path, spares_failed)
+                        excess, dropped = excess - sum(map(len, runs)) - len(runs), dropped + len(runs)
+        return dropped
+
+    def note_dropped(self, runs: int) -> None:
+        """Count them on disk, since this process may be gone before the server is back."""
+        file = next(self.waiting(DROPPED), None) or self.create(DROPPED)
+        try:
+            file.count(runs)
+        finally:
+            file.leave()
 
     def _redacted(self, encoded: bytes) -> bytes:
         redactor, for_owners = self._redactors
@@ -144,6 +166,35 @@ class Spool:
 
 def encode(run: Document) -> bytes:
     return json.dumps(run, separators=(",", ":"), check_circular=False).encode()
+
+
+def _thin(path: Path, spares_failed: bool) -> list[bytes]:
+    """Remove a file, and return the runs that are lost by it. Those that it spares keep their place in the order."""
+    file = SpoolFile(path)
+    lost = file.read()
+    if spares_failed and (spared := dict.fromkeys(filter(_shows_error, lost))):
+        with suppress(OSError):  # The disk is full too.
+            rest = SpoolFile(path.with_name(path.stem + FAILED), new=True)
+            rest.add(b"\n".join(spared))
+            rest.leave()
+            lost = [run for run in lost if run not in spared]
+    file.remove()
+    return lost
+
+
+def _shows_error(encoded: bytes) -> bool:
+    """Only the server has the contracts and rules, so this is all that can be told of a failure here."""
+    with suppress(ValueError):
+        run = json.loads(encoded)
+        signs = ("error", "cut_off", "fallback")
+        return any(part.get(sign) for part in (run, *run.get("steps", ())) for sign in signs)
+    return False
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
 
 
 def _close_inherited() -> None:
