@@ -1,10 +1,10 @@
 """Schemathesis against our own server, holding the example's chain: no 500, and no reply off the schema.
 
-    python -m tests.faults.conformance [--requests 10000] [--examples 20] [--seed N]
+    python -m tests.faults.conformance [--seconds 200] [--seed N] [--phases fuzzing]
 
-It goes round, with the next seed each time, until the server has answered that many requests. `--examples` is for
-each endpoint in a round. With DATABASE_URL set, the server uses that database, which must be empty. It also fails
-if an endpoint only ever turned its requests away as invalid: `sound_requests.py` then needs a line for it.
+It goes round the endpoints until the time is up, and then reports. The `coverage` phase tries each bound of each
+field, which is thousands of requests. With DATABASE_URL set, the server uses that database, which must be empty.
+It also fails if an endpoint only ever turned its requests away as invalid: `sound_requests.py` then needs a line.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -23,27 +24,43 @@ from tests.faults.deployment import Deployment
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 INVALID = {400, 401, 403, 404, 405, 413, 415}
+REPORT_SECONDS = 15
 
 
-def conformance(deployment, *, requests, examples, seed, phases="coverage,fuzzing", report=lambda line: None):
-    """Returns Schemathesis's reports of what it found, and the server's count of each endpoint and status."""
+def conformance(deployment, *, seed, seconds=None, examples=50, phases="fuzzing", report=lambda line: None):
+    """Returns Schemathesis's report of what it found, and the server's count of each endpoint and status.
+
+    With no `seconds`, it goes round once. `examples` is for each endpoint in a round.
+    """
     chain = Chain(deployment, concurrency=2)
     with scripted_model(model := SimpleNamespace()):
         judging = {"RESOLVEAI_MODEL_URL": model.MODEL_URL, "RESOLVEAI_MODEL": model.MODEL_NAME}
         _fill(chain.connect(deployment.serve("--processes", 1, RESOLVEAI_LOG_LEVEL="info", **judging)))
-        return _rounds(chain, requests, examples, seed, phases, report)
+        before = len(chain.server.logged())
+        with _schemathesis(chain, seed, seconds, examples, phases) as process:
+            findings = _watch(process, seconds, lambda: report(_counts(_answers(chain.server, before))))
+        return findings, _answers(chain.server, before)
 
 
-def _rounds(chain, requests, examples, seed, phases, report):
-    server = chain.server
-    before, answers, findings = len(server.logged()), Counter(), ""
-    while answers.total() < requests and not findings:
-        findings = _round(chain, examples, seed, phases)
-        lines = (line for line in server.logged()[before:] if line.get("route") and "status" in line)
-        answers = Counter((f"{line['method']} {line['route']}", line["status"]) for line in lines)
-        report(f"seed {seed}: {answers.total()} requests so far")
-        seed, phases = seed + 1, "fuzzing"  # the coverage phase would send the same requests again
-    return findings, answers
+def _watch(process, seconds, tell):
+    for _ in range((seconds or 600) // REPORT_SECONDS + 3):
+        with suppress(subprocess.TimeoutExpired):
+            output, _ = process.communicate(timeout=REPORT_SECONDS)
+            return output if process.returncode else ""
+        tell()
+    process.kill()
+    return f"{process.communicate()[0]}\nSchemathesis did not end in time."
+
+
+def _answers(server, before):
+    lines = (line for line in server.logged()[before:] if line.get("route") and "status" in line)
+    return Counter((f"{line['method']} {line['route']}", line["status"]) for line in lines)
+
+
+def _counts(answers):
+    statuses = Counter(status for _, status in answers.elements())
+    valid = sum(count for status, count in statuses.items() if status not in INVALID)
+    return f"{statuses.total()} requests, {valid} past validation: {dict(sorted(statuses.items()))}"
 
 
 def only(statuses, answers):
@@ -65,17 +82,15 @@ def _fill(chain):
     chain.deployment.call("tests.faults.inside:start_remote_gate", chain.server.url, chain.tokens["admin"])
 
 
-def _round(chain, examples, seed, phases):
+def _schemathesis(chain, seed, seconds, examples, phases):
     arguments = [
         *("-m", "schemathesis.cli", "run", f"{chain.server.url}/api/v1/schema/", "--no-color", "--no-shrink"),
         *("--header", f"Authorization: Bearer {chain.tokens['admin']}", "--checks", CHECKS, "--phases", phases),
         *("--max-examples", examples, "--seed", seed, "--generation-database", "none", "--continue-on-failure"),
-        *("--suppress-health-check", "all", "--request-timeout", 90),
+        *("--suppress-health-check", "all", "--request-timeout", 90, *(("--max-time", seconds) if seconds else ())),
     ]
     hooks = {"SCHEMATHESIS_HOOKS": "tests.faults.sound_requests", "TOKEN": chain.tokens["admin"]}
-    process = chain.deployment.popen(arguments, hooks, stdout=subprocess.PIPE)
-    output, _ = process.communicate()
-    return output if process.returncode else ""
+    return chain.deployment.popen(arguments, hooks, stdout=subprocess.PIPE)
 
 
 def _place(line):
@@ -85,15 +100,15 @@ def _place(line):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--requests", type=int, default=10_000)
-    parser.add_argument("--examples", type=int, default=20)
+    parser.add_argument("--seconds", type=int, default=200)
+    parser.add_argument("--phases", default="fuzzing")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     database = {name: os.environ[name] for name in {"DATABASE_URL"} & os.environ.keys()}
     with Deployment(Path(tempfile.mkdtemp(prefix="resolveai-conformance-")), **database) as own:
         findings, answers = conformance(own, **vars(options), report=partial(print, flush=True))
         faults = {_place(line) for line in own.errors()}
-    statuses, unreached = Counter(status for _, status in answers.elements()), only(INVALID, answers)
-    print(findings, *faults, f"{statuses.total()} requests: {dict(statuses)}. Logs are in {own.folder}", sep="\n")
+    unreached = only(INVALID, answers)
+    print(findings, *faults, f"{_counts(answers)}. Logs are in {own.folder}", sep="\n")
     print(f"Never past validation: {unreached}", f"Never a success: {only(range(300, 600), answers)}", sep="\n")
     sys.exit(bool(findings or faults or unreached))

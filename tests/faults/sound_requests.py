@@ -41,6 +41,7 @@ BODIES = {
     "items/{id}/fill": WHY | {"miss": MISS, "result": "Paid"},
     "items/retire": WHY | {"ids": [2]},
     "items/revise": WHY | {"ids": [1], "change": {"add_tags": ["smoke"]}},
+    "losses": AGENT | {"id": "a", "runs": 3},
     "labels": {"run": "refund-paid", "failed": False},
     "releases": AGENT | FIX,
     "releases/{id}/lease": {"runner": "job", "limit": 1},
@@ -54,6 +55,8 @@ BODIES = {
 """An endpoint that is not listed takes a reason at most."""
 IDS = {"investigations/{id}/propose": 2, "releases/{id}/lease": 2, "releases/{id}/transcripts": 2}
 """The confirmed investigation, and the release that waits for a CI job. Any other row's is 1."""
+SLOW = ("/batches", "/experiments", "gate/estimate", "gate/baseline", "releases", "remediations", "/verify", "/retry")
+"""A sound POST to one of these reads the agent's source or plays trials, and takes as long as fifty others."""
 KNOWN = {
     "id": [1, 1, 2, 2, 3],
     "key": ["asked-twice", "refund-paid"],
@@ -82,7 +85,8 @@ def before_call(context, case, kwargs):
     begun.add(case.operation.label)
     if isinstance(case.body, dict) and case.body.get("trials") in range(3, 1001):
         case.body["trials"] = 2  # They are really played.
-    if not first and chance.random() < 0.2:
+    is_slow = case.method.upper() == "POST" and path.endswith(SLOW)
+    if not first and chance.random() < (0.9 if is_slow else 0.1):
         return
     share = 0 if first else chance.choice((0.1, 0.3, 0.6))
     if case.path_parameters:

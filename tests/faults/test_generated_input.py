@@ -11,6 +11,7 @@ from tests.faults.conformance import INVALID, conformance, only
         ("importers", 150, ["stored", "refused"]),
         ("items", 100, ["read", "refused"]),
         ("gateway", 500, ["answered", "refused"]),
+        ("mcp", 300, ["answered", "refused"]),
         ("recording", 500, ["recorded"]),
     ],
 )
@@ -24,7 +25,7 @@ def test_damaged_input_is_taken_or_refused_and_nothing_else(laptop, shared, targ
 
 
 def test_generated_requests_get_past_validation_and_meet_no_server_error_and_no_reply_off_the_schema(laptop):
-    findings, answers = conformance(laptop, requests=1, examples=4, seed=0, phases="fuzzing")
+    findings, answers = conformance(laptop, examples=4, seed=0)
 
     assert not findings, findings
     assert {status for _, status in answers} >= {200, 201, 400}

@@ -24,6 +24,7 @@ TARGETS = {
     "importers": "files:Importers",
     "items": "files:WrittenItems",
     "gateway": "models:Gateway",
+    "mcp": "mcp:Proxy",
     "recording": "models:Recording",
 }
 """An instance takes a `Random`, tries one input, and returns a word for what became of it."""
