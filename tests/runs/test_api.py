@@ -146,4 +146,4 @@ def test_a_loss_that_is_reported_again_counts_once_and_shows_on_home(api, visit)
         loss = {"id": id, "agent": "support", "runs": runs}
         assert api("agent").post("/api/v1/losses/", loss, format="json").status_code == 200
     assert api("viewer").post("/api/v1/losses/", loss, format="json").status_code == 403
-    assert "1,201 runs of support never arrived" in visit("viewer").open("/admin/").text
+    assert visit("viewer").open("/admin/").text.count("1,201 runs of support never arrived") == 1
