@@ -15,6 +15,7 @@ from kernel.models import User
 from runs.models import Agent, Scenario, ScenarioVersion
 from runs.redaction import redact_fields
 from runs.services.agents import declare_agent
+from runs.services.identities import register_agent
 
 
 class Applied(NamedTuple):
@@ -32,7 +33,7 @@ def apply_scenarios(truths: Sequence[Truth], *, by: User, reason: str = "", impo
             with located(repr(truth.name)):
                 require_evaluators(truth.agent, truth.expect)
         # Runs are redacted before they are judged, so a secret that is expected has to be its placeholder.
-        return [_apply(redact_fields(truth, "expect", "goal"), by, reason, ledger) for truth in truths]
+        return [_apply(redact_fields(truth, "expect", "goal"), by, reason, ledger, imported) for truth in truths]
 
 
 def add_missing_scenarios(truths: Sequence[Truth], *, by: User, reason: str) -> None:
@@ -66,10 +67,11 @@ def require_checks(truth: Truth) -> None:
         raise Invalid("empty_contract", f"`expect` of {truth.name!r} checks nothing. State an outcome or action.")
 
 
-def _apply(truth: Truth, by: User, reason: str, ledger: Ledger) -> Applied:
+def _apply(truth: Truth, by: User, reason: str, ledger: Ledger, imported: bool) -> Applied:
     by.require("runs.apply_scenario", agent=truth.agent)
     require_checks(truth)
-    scenario, _ = Scenario.objects.get_or_create(agent=declare_agent(truth.agent), name=truth.name)
+    agent = (register_agent if imported else declare_agent)(truth.agent)  # A file may name any agent that a run may.
+    scenario, _ = Scenario.objects.get_or_create(agent=agent, name=truth.name)
     current, content_hash = scenario.current, digest(truth)
     if current and current.digest == content_hash:
         return Applied(current, changed=False)

@@ -205,6 +205,13 @@ def test_a_time_at_the_end_of_the_calendar_costs_only_its_own_record(imported, t
     assert (tally.runs, ["started_at" in each.message for each in tally.rejected]) == (1, [True])
 
 
+def test_an_agents_name_that_no_person_could_type_does_not_end_an_import_with_scenarios(imported):
+    truth = {"name": "paid", "expect": {"outcome": "paid"}}
+    agents = ("shop", "Shop", "shop, Oslo")
+    tally = imported([{"id": name, "agent": name, "input": "", "truth": truth | {"agent": name}} for name in agents])
+    assert (tally.runs, tally.rejected) == (3, [])
+
+
 def test_a_run_whose_scenario_checks_nothing_is_rejected_alone(imported):
     sound = {"id": "sound", "agent": "shop", "input": "", "steps": []}
     tally = imported([sound | {"id": "empty", "truth": {"name": "none", "agent": "shop", "expect": {}}}, sound])
