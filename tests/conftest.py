@@ -11,6 +11,7 @@ from rest_framework.test import APIClient
 from kernel import accounts
 from kernel.models import User
 from kernel.roles import Role
+from kernel.tasks import run_tasks_in_place
 from tests.triggers import drop_triggers
 
 pytest_plugins = ["tests.speed"]
@@ -31,6 +32,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+run_tasks_in_place()
 
 
 @pytest.hookimpl(tryfirst=True)

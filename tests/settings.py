@@ -14,5 +14,3 @@ from resolveai.settings import DATABASES  # noqa: E402
 _on_sqlite = "sqlite" in DATABASES["default"]["ENGINE"]
 DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3" if _on_sqlite else f"test_resolveai_{os.getpid()}"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-CELERY_TASK_ALWAYS_EAGER = True
-CELERY_TASK_EAGER_PROPAGATES = True

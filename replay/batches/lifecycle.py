@@ -9,7 +9,7 @@ from kernel.documents import printable
 from kernel.errors import Invalid, Refused, TooLarge
 from kernel.ledger import Ledger, automatic, governed
 from kernel.models import User
-from kernel.tasks import app, enqueue
+from kernel.tasks import enqueue, tasks_run_in_place
 from replay.batches.leases import announce_end, take_back
 from replay.batches.limits import MAX_TRIALS, BatchLimits
 from replay.items.spec import Fault
@@ -107,7 +107,7 @@ def _check(agent: Agent, plan: Sequence[Planned], size: int, remote: bool) -> No
 
 
 def local_venue() -> Batch.Venue:
-    return Batch.Venue.COMMAND if app.conf.task_always_eager else Batch.Venue.WORKERS
+    return Batch.Venue.COMMAND if tasks_run_in_place() else Batch.Venue.WORKERS
 
 
 def _dispatch(batch: Batch) -> None:

@@ -10,7 +10,8 @@ from celery.bootsteps import CLOSE  # type: ignore[attr-defined]
 from celery.worker import WorkController
 from django.db import close_old_connections, connections
 
-from kernel.tasks import Queue, app, new_app
+from kernel.celery import app, new_app
+from kernel.tasks import Queue
 
 log = logging.getLogger("resolveai.task")
 
@@ -54,8 +55,7 @@ class Slot(Thread):
 @signals.task_prerun.connect
 def _before(task: Any, **_: Any) -> None:
     task.request.started = time.monotonic()
-    if not task.request.is_eager:
-        close_old_connections()
+    close_old_connections()
 
 
 @signals.task_postrun.connect

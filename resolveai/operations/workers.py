@@ -15,7 +15,8 @@ from django.db import Error, close_old_connections, connections
 from django.utils import timezone
 
 from ingest.services.assembly import assemble_next
-from kernel.tasks import Queue, app, run_tasks_in_place, send_due
+from kernel.celery import app, send_due
+from kernel.tasks import Queue, run_tasks_in_place
 from replay.tasks import stopping
 from resolveai.operations import broker
 from resolveai.operations.models import WorkerProcess
@@ -36,7 +37,6 @@ _IDLE_EXIT_SECONDS = 3  # an idle slot looks up every 2 s, unless it is waiting 
 def working(slots: Mapping[Queue, int], stop: Event) -> Iterator[None]:
     """Run tasks in the background. Sets `stop` if a slot dies, so that the process ends and is started again."""
     run_tasks_in_place(False)
-    app.loader.import_default_modules()
     app.finalize()
     app.set_default()
     stopping.clear()

@@ -6,7 +6,7 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from ingest.models import Arrival
-from kernel.tasks import app
+from kernel.celery import app
 
 
 @pytest.fixture

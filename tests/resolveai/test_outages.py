@@ -9,8 +9,9 @@ from django.db import connection
 from django.db.utils import DatabaseErrorWrapper
 from kombu.exceptions import OperationalError
 
-from kernel import tasks
+from kernel import celery
 from resolveai.operations.logs import JsonFormatter
+from runs.tasks import index_runs
 
 RUN = {"id": "r-1", "agent": "support", "input": "hello"}
 
@@ -104,7 +105,7 @@ def test_a_failed_request_is_logged_by_its_route_and_not_its_path(api, caplog):
     assert "customer-17" not in line
 
 
-def test_a_broker_that_hangs_is_left_alone_for_a_while(transactional_db, monkeypatch):
+def test_a_broker_that_hangs_is_left_alone_for_a_while(monkeypatch):
     clock, tried = SimpleNamespace(now=0), []
 
     def hang(ids, **_):
@@ -112,10 +113,11 @@ def test_a_broker_that_hangs_is_left_alone_for_a_while(transactional_db, monkeyp
         clock.now += 5
         raise OperationalError
 
-    monkeypatch.setattr(tasks, "time", SimpleNamespace(monotonic=lambda: clock.now, time=lambda: clock.now))
-    monkeypatch.setattr(tasks, "_resting_until", 0)
+    monkeypatch.setattr(celery, "time", SimpleNamespace(monotonic=lambda: clock.now, time=lambda: clock.now))
+    monkeypatch.setattr(celery, "_resting_until", 0)
+    monkeypatch.setattr(celery.app.tasks["runs.tasks.index_runs"], "apply_async", hang)
     for second in (0, 6, 24, 26):
         clock.now = second
-        tasks.enqueue(SimpleNamespace(name="task", apply_async=hang), second)
+        celery.send(index_runs, second)
 
     assert tried == [0, 26]
