@@ -49,7 +49,8 @@ def run_trials(queue: TrialQueue, settings: AgentSettings, stop: threading.Event
             dry = len(playing) < wanted  # The queue has no more for now, so there is no hurry to ask it again.
             if not playing:
                 stop.wait(_ROUND_SECONDS / 5)
-            elif done := _gather(playing, keep=slots if dry else (slots + wanted) // 2):
+            # The last trials go in ever smaller lots, so that few are left to judge once all have ended.
+            elif done := _gather(playing, keep=max(slots, len(playing) // 3) if dry else (slots + wanted) // 2):
                 playing -= done
                 transcripts = [future.result() for future in done]
                 wanted = slots + _ahead(transcripts, slots)
@@ -130,6 +131,6 @@ class _TrialPool:
             return known
         settings, source = self._settings, assignment.source
         tree = self._queue.tree(source)
-        hosts = warm_pool.take(settings, program_of(settings, source, tree))
+        hosts = warm_pool.take(settings, source, tree)
         self._revisions[assignment.fingerprint] = hosts, fingerprint(settings, replace(source, tree=tree.digest))
         return self._revisions[assignment.fingerprint]

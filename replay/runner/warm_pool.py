@@ -6,11 +6,14 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from contracts.revision import RevisionSource
 from kernel.home import home
 from replay.config import AgentSettings
 from replay.runner.folders import NotShareable
-from replay.runner.host import Host, Program
+from replay.runner.host import Host, Program, program_of
 from replay.runner.transcript import Transcript
+from replay.sources.packages import Packages
+from replay.sources.trees import Tree
 
 IDLE_SECONDS = 60
 MAX_IDLE = 4
@@ -43,6 +46,13 @@ class Hosts:
             host = Host(self._settings, self._program, alone=True)
         return self._alone(trial, host)
 
+    def packages_for(self, settings: AgentSettings, source: RevisionSource, tree: Tree) -> Packages | None:
+        """The packages that these hosts loaded, if they run that very source."""
+        if (packages := self._program.packages) and source.packages and packages.digest == source.packages:
+            same = (self._settings, self._program) == (settings, program_of(settings, source, tree, packages))
+            return packages if same else None
+        return None
+
     def abort(self) -> None:
         self._aborted = True
         for host in (self.first, *self._in_use):
@@ -72,9 +82,13 @@ class Hosts:
             self._spares.append(host) if wanted and host.usable and host.folders.reset() else host.close()
 
 
-def take(settings: AgentSettings, program: Program) -> Hosts:
-    """Idle hosts that are the same in every setting, or else new ones."""
-    cold = Hosts(settings, program)
+def take(settings: AgentSettings, source: RevisionSource, tree: Tree) -> Hosts:
+    """Idle hosts that are the same in every setting, or else new ones.
+
+    The installed packages are not read again if idle hosts have loaded just those that the source names.
+    """
+    known = (hosts.packages_for(settings, source, tree) for hosts in list(_idle))
+    cold = Hosts(settings, program_of(settings, source, tree, next(filter(None, known), None)))
     with _lock:
         found = next((hosts for hosts in _idle if hosts.identity == cold.identity), None)
         if found is None:

@@ -1,5 +1,6 @@
 """The `resolveai` command. A subcommand is imported only when it is called, so `--help` answers at once."""
 
+import atexit
 import gc
 import io
 import os
@@ -82,6 +83,7 @@ class Commands(click.Group):
             os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
+        atexit.register(gc.freeze)  # Or Python would take every module apart before it exits.
         return super().__call__(*args, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -127,8 +129,12 @@ def start_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "resolveai.settings"
     # Runs are large trees with no cycles. The default collects every 700 objects, and walks all of Django too.
     gc.set_threshold(20_000)
-    django.setup()
-    gc.freeze()
+    gc.disable()  # Importing makes many objects and little garbage.
+    try:
+        django.setup()
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

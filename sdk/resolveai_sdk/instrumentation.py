@@ -4,6 +4,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -44,6 +45,9 @@ ADAPTERS = {
 
 unfitted: list[str] = []
 """Why runs in this process cannot be replayed safely."""
+
+when_imported: dict[str, Callable[[], None]] = {}
+"""What to try as soon as a library is loaded, before its adapter or the code that imports it can change it."""
 
 
 @functools.cache
@@ -87,6 +91,9 @@ class _Loader:
     def exec_module(self, module: Any) -> None:
         module.__loader__ = module.__spec__.loader = self._loader
         self._loader.exec_module(module)
+        if work := when_imported.pop(module.__name__, None):
+            with suppress(Exception):
+                work()
         _fit(module.__name__, module)
 
 

@@ -33,6 +33,7 @@ from resolveai_sdk.replay.launchers import Launcher
 from resolveai_sdk.replay.notes import Notes
 from resolveai_sdk.replay.protocol import Channel, Done, Fork, Job, Kill, Preload, Ready, Setup, StandInJob
 from resolveai_sdk.replay.reading import Reading
+from resolveai_sdk.replay.rehearsal import rehearsing
 from resolveai_sdk.replay.sandbox import Sandbox
 from resolveai_sdk.values import Json
 
@@ -191,7 +192,7 @@ def _load(setup: Setup, sandbox: Sandbox) -> tuple[Callable[[Channel, Json], Non
 
 def _import(entry_point: Callable[[], Any], notes: Notes) -> None:
     try:
-        with suppress(ReplayMiss):
+        with rehearsing(), suppress(ReplayMiss):
             entry_point()
     except Exception as error:
         told = traceback.TracebackException.from_exception(error)
@@ -199,7 +200,6 @@ def _import(entry_point: Callable[[], Any], notes: Notes) -> None:
         sys.stderr.writelines(told.format())
         # Last, where it is seen: native code says no more than "Permission denied".
         sys.exit("\n".join(stop.reason for stop in notes.take_stops()) or 1)
-    _build_deferred()
 
 
 def _isolate(setup: Setup) -> tuple[Sandbox, bool]:
@@ -244,14 +244,6 @@ def _holds_files() -> bool:
             if writes and stat.S_ISREG(link.stat().st_mode) and not is_log(str(link.readlink())):
                 return True
     return False
-
-
-def _build_deferred() -> None:
-    """pydantic-ai builds its message schema and its graph's types on first use, which each trial would do again."""
-    if messages := sys.modules.get("pydantic_ai.messages"):
-        with suppress(Exception):
-            messages.ModelMessagesTypeAdapter.dump_python([])
-            sys.modules["pydantic_ai._agent_graph"].build_agent_graph(None, object, str)
 
 
 def _kill(pid: int) -> None:
