@@ -106,3 +106,21 @@ def test_no_secret_survives_and_redacting_again_changes_nothing(value):
 @given(values)
 def test_json_inside_a_text_is_redacted_as_its_value_would_be(value):
     assert json.loads(redact(json.dumps([value]))) == redact([value])
+
+
+@given(values, st.sampled_from(["", " ", "\n", "\xa0", ", ok", "请"]))
+def test_the_quick_look_misses_nothing_that_would_be_redacted(value, gap):
+    redactor = Redactor(b"key", ["email", "ssn", "ip"])
+    for each in (value, f"{gap}{value}{gap}", json.dumps(value), f"{gap}078-05-1120", {"card": int(CARD)}):
+        for encoded in (json.dumps(each), json.dumps(each, ensure_ascii=False)):
+            assert redactor.redact(each) is each or redactor.may_hold_secret(encoded.encode())
+
+
+@pytest.mark.parametrize("card", [*CARDS, "30569309025904", "6200000000000000000"])
+@pytest.mark.parametrize("after", ["", ".", "\n", "\xa0", "-a"])
+def test_a_card_number_goes_whatever_follows_it(card, after):
+    assert redact(card + after) == redact(card) + after != card + after
+
+
+def test_the_digits_in_a_hash_are_no_sign_of_a_card():
+    assert not Redactor(b"key").may_hold_secret(f'"ab{CARD}cd"'.encode())

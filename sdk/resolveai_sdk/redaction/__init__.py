@@ -13,7 +13,16 @@ from typing import Any
 
 from resolveai_sdk.redaction import labels
 from resolveai_sdk.redaction.placeholders import PLACEHOLDER, SHAPES, as_tag, opaque
-from resolveai_sdk.redaction.rules import DEFAULT_RULES, FOLD, PERSONAL_RULES, Rule, Secret, as_kind, card_number
+from resolveai_sdk.redaction.rules import (
+    DEFAULT_RULES,
+    FOLD,
+    PERSONAL_RULES,
+    Rule,
+    Secret,
+    all_clues,
+    as_kind,
+    card_number,
+)
 from resolveai_sdk.values import TEXT_BYTES
 
 __all__ = ["PLACEHOLDER", "Redactor"]
@@ -35,6 +44,7 @@ class Redactor:
         self._key = key
         self._rules = [*DEFAULT_RULES, *(PERSONAL_RULES[kind] for kind in kinds)]
         self._rules += [Rule(re.compile(pattern), as_kind("custom")) for pattern in patterns]
+        self._clues = all_clues(self._rules)
         self._shaped = True
         self._stored: Callable[[], str] = str
 
@@ -58,7 +68,7 @@ class Redactor:
     def may_hold_secret(self, encoded: bytes) -> bool:
         """For a caller that has a value's JSON at hand. No means that `redact` would change nothing."""
         folded = encoded.translate(FOLD)
-        return any(clue(encoded, folded) for rule in self._rules for clue in rule.clues)
+        return any(clue(encoded, folded) for clue in self._clues)
 
     def _suspected(self, encoded: bytes) -> list[Rule]:
         folded = encoded.translate(FOLD)

@@ -2,7 +2,8 @@
 
 import re
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from resolveai_sdk.redaction import labels, tokens
@@ -33,13 +34,34 @@ def as_kind(kind: str, normal: Callable[[str], str | None] = str) -> Callable[[s
     return lambda text, _: Secret(kind, spelling) if (spelling := normal(text)) else None
 
 
+class _Folded:
+    """A clue in the folded text. It starts with a literal, so it is many times cheaper to look for than a rule."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[bytes]:
+        return re.compile(self.source.encode())
+
+    def __call__(self, _: bytes, folded: bytes) -> object:
+        return self._pattern.search(folded)
+
+
 def _folded(*patterns: str) -> tuple[Clue, ...]:
-    """Each starts with a literal, which makes looking for it many times cheaper than looking for a rule's pattern."""
+    return tuple(map(_Folded, patterns))
 
-    def clue(pattern: re.Pattern[bytes]) -> Clue:
-        return lambda _, folded: pattern.search(folded)
 
-    return tuple(clue(re.compile(each.encode())) for each in patterns)
+def all_clues(rules: Iterable[Rule]) -> list[Clue]:
+    """Those that start with the same character are joined, so that one pass over the text looks for them all."""
+    alike: dict[str, list[str]] = {}
+    others = []
+    for clue in (clue for rule in rules for clue in rule.clues):
+        if isinstance(clue, _Folded):
+            alike.setdefault(clue.source[0], []).append(clue.source)
+        else:
+            others.append(clue)
+    return [*others, *(_Folded("|".join(sources)) for sources in alike.values())]
 
 
 def _rule(kind: str, pattern: str, clues: tuple[Clue, ...], normal: Callable[[str], str | None] = str) -> Rule:
@@ -144,7 +166,7 @@ DEFAULT_RULES = (
         rf"(?:(?<!\w)(?<!\d\.)|{tokens.AFTER_ESCAPE})"
         rf"(?:\d{{14,16}}|62\d{{17}}|\d{{4}}{_GAP}(?:\d{{4}}{_GAP}\d{{4}}{_GAP}\d{{4}}|\d{{6}}{_GAP}\d{{4,5}}))"
         r"(?!\w|\.\d)",
-        _folded(rf"0000{_NUMBER_START}(?:0{{10}}|{_FOLDED_GAP}0{{4,6}}{_FOLDED_GAP}0000)"),
+        _folded(rf"0000(?![a-z])(?=0{{10,15}}(?![0a-z_])|{_FOLDED_GAP}0{{4,6}}{_FOLDED_GAP}0000){_NUMBER_START}"),
         card_number,
     ),
 )

@@ -42,10 +42,15 @@ AFTER_ESCAPE = r"(?<=\\[nrt])|(?<=%[0-9A-F]{2})"
 PATTERN = rf"(?:(?<![\w-])|{AFTER_ESCAPE})(?:{_SHAPE})"
 
 _WORDS = bytes(ord("x" if chr(byte) in f"{string.ascii_letters}{string.digits}_-" else " ") for byte in range(256))
-_LONG_WORD = re.compile(b"x" * 19 + b"x*")
+_LONG_WORD = b"x" * 19
 _AT_WORD = re.compile(rf"(?:{_SHAPE})|(?:(?<=\\)(?:u\w{{4}}|[bfnrt])|(?<=%)\w\w)(?:{_SHAPE})".encode())
 
 
 def clue(encoded: bytes, _folded: bytes) -> bool:
     """Trying the shapes only where a long word starts costs the same for a hundred of them as for one."""
-    return any(_AT_WORD.match(encoded, word.start()) for word in _LONG_WORD.finditer(encoded.translate(_WORDS)))
+    words, at = encoded.translate(_WORDS), 0
+    while at >= 0 and (at := words.find(_LONG_WORD, at)) >= 0:
+        if _AT_WORD.match(encoded, at):
+            return True
+        at = words.find(b" ", at)
+    return False
