@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
 from datetime import date, datetime, time, timedelta
 from enum import Enum
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Json: TypeAlias = Any
 """A value whose shape belongs to the agent: arguments, a result, a piece of state."""
@@ -35,6 +35,7 @@ renamed_modules: dict[str, str] = {}
 """A script is `__main__` when it is recorded, and has a name of its own when a replay imports it."""
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
+_CONTAINERS = frozenset({dict, list})
 
 
 class Copy:
@@ -51,26 +52,28 @@ class Copy:
         self.json: Json = self._copy(value, ())
 
     def _copy(self, value: object, path: Path) -> Json:
-        if type(value) in _SCALARS:
+        kind: type = type(value)
+        if kind in _SCALARS:
             return value
-        if len(self._enclosing) >= MAX_DEPTH or id(value) in self._enclosing:
+        if len(self._enclosing) >= MAX_DEPTH or (identity := id(value)) in self._enclosing:
             return self._lose(value)
-        self._enclosing.add(id(value))
+        self._enclosing.add(identity)
         try:
-            if type(value) in (dict, list):
+            if kind in _CONTAINERS:
                 return self._parts(value, path)
-            for kind in BY_NAME:
-                if isinstance(value, kind):
-                    self.types.append([list(path), NAMED + class_name(kind)])
-                    self.unusual.append(kind.__name__)
+            for named in BY_NAME:
+                if isinstance(value, named):
+                    self.types.append([list(path), NAMED + class_name(named)])
+                    self.unusual.append(named.__name__)
                     return vars(value)["name"]
-            copied = simple if type(simple := _simplify(value)) in _SCALARS else self._parts(simple, path)
-            self._note_class(value, path)
+            traits = _traits(kind)
+            copied = simple if type(simple := _simplify(value, traits)) in _SCALARS else self._parts(simple, path)
+            self._note_class(value, traits, path)
             return copied
         except Exception:
             return self._lose(value)
         finally:
-            self._enclosing.discard(id(value))
+            self._enclosing.discard(identity)
 
     def _parts(self, value: Json, path: Path) -> Json:
         if isinstance(value, dict):
@@ -85,7 +88,8 @@ class Copy:
                 self._note_keys(keys, len(items), path)
             return copied
         if isinstance(value, list):
-            return [self._copy(item, (*path, index)) for index, item in enumerate(value.copy())]
+            members = enumerate(value.copy())
+            return [item if type(item) in _SCALARS else self._copy(item, (*path, index)) for index, item in members]
         return self._copy(value, path)
 
     def _note_keys(self, keys: dict[str, object], among: int, path: Path) -> None:
@@ -94,15 +98,14 @@ class Copy:
         else:
             self._note(path, "keys", "keys", Copy(keys, self._enclosing))
 
-    def _note_class(self, value: Any, path: Path) -> None:
-        kind: type = type(value)
-        self.types.append([list(path), class_name(kind)])
-        if not _always_comes_back(kind):
-            self.unusual.append(kind.__name__)
-        is_model = _is_model(kind)
-        if is_model and (unset := [name for name in field_names(kind) or () if name not in value.model_fields_set]):
+    def _note_class(self, value: Any, traits: "_Traits", path: Path) -> None:
+        self.types.append([list(path), traits.name])
+        if not traits.comes_back:
+            self.unusual.append(type(value).__name__)
+        is_model = traits.is_model
+        if is_model and (unset := [name for name in traits.fields or () if name not in value.model_fields_set]):
             self.types.append([list(path), UNSET + " ".join(unset)])
-        for name, part in _attributes(value).items():
+        for name, part in _attributes(value, traits).items():
             copy = Copy(part, self._enclosing)
             # A private handle, such as an ORM's session, is no part of the value.
             if not (copy.lost and name.startswith("_") and not is_model):
@@ -163,9 +166,23 @@ def field_names(kind: type) -> list[str] | None:
     return RECORD_FIELDS.get(kind)
 
 
+class _Traits(NamedTuple):
+    """What copying needs to know of a class, found out once for all its values."""
+
+    name: str
+    fields: list[str] | None
+    is_model: bool
+    is_root_model: bool
+    is_enum: bool
+    comes_back: bool
+
+
 @lru_cache(maxsize=1024)
-def _is_model(kind: type) -> bool:
-    return hasattr(kind, "model_fields_set")
+def _traits(kind: type) -> _Traits:
+    is_model, is_root_model = hasattr(kind, "model_fields_set"), getattr(kind, "__pydantic_root_model__", False)
+    return _Traits(
+        class_name(kind), field_names(kind), is_model, is_root_model, issubclass(kind, Enum), _always_comes_back(kind)
+    )
 
 
 def loaded_class(name: str) -> type | None:
@@ -181,7 +198,6 @@ def loaded_class(name: str) -> type | None:
     return found if isinstance(found, type) else None
 
 
-@lru_cache(maxsize=1024)
 def _always_comes_back(kind: Any) -> bool:
     if kind in (tuple, set, frozenset, bytes, date, datetime):
         return True
@@ -191,13 +207,14 @@ def _always_comes_back(kind: Any) -> bool:
     return issubclass(kind, Mapping) and not issubclass(kind, dict)  # At worst as a dictionary, which it equals.
 
 
-def _attributes(value: Any) -> dict[str, object]:
+def _attributes(value: Any, traits: _Traits) -> dict[str, object]:
     """What a value holds beside its fields or members."""
-    kind: type = type(value)
-    if (names := field_names(kind)) is not None or isinstance(value, (dict, list, tuple, set, str)):
-        own, fields = {} if isinstance(value, Enum) else getattr(value, "__dict__", {}), names or ()
+    if (kind := type(value)) is date:
+        return {}
+    if traits.fields is not None or isinstance(value, (dict, list, tuple, set, str)):
+        own, fields = {} if traits.is_enum else getattr(value, "__dict__", {}), traits.fields or ()
         beside = {name: own[name] for name in own if name not in fields} if len(own) > len(fields) else {}
-        return beside | (value.__pydantic_private__ or {} if _is_model(kind) else _factory(value))
+        return beside | (value.__pydantic_private__ or {} if traits.is_model else _factory(value))
     if isinstance(value, (datetime, time)):
         zone = getattr(value.tzinfo, "key", None) or getattr(value.tzinfo, "zone", None)
         return {name: part for name, part in {"tzinfo": zone, "fold": value.fold}.items() if part}
@@ -213,17 +230,17 @@ def _factory(value: object) -> dict[str, object]:
     return {"default_factory": class_name(factory) if factory in DEFAULT_FACTORIES else factory}
 
 
-def _simplify(value: Any) -> Json:
+def _simplify(value: Any, traits: _Traits) -> Json:
     """One level closer to JSON."""
     if isinstance(value, (date, time)):
         return value.isoformat()
     if isinstance(value, Enum):
         return value.value
-    kind: type = type(value)
-    if getattr(kind, "__pydantic_root_model__", False):
+    if traits.is_root_model:
         return value.root
-    if (names := field_names(kind)) is not None:
-        return {name: getattr(value, name) for name in names} | (getattr(value, "__pydantic_extra__", None) or {})
+    if traits.fields is not None:
+        fields = {name: getattr(value, name) for name in traits.fields}
+        return fields | extra if (extra := getattr(value, "__pydantic_extra__", None)) else fields
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, (set, frozenset)):

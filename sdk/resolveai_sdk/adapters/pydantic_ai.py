@@ -3,8 +3,8 @@
 A capability could do the same, but adding one to a run costs several times what recording does.
 """
 
-import copy
 import json
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,7 +17,7 @@ from resolveai_sdk import hooks, snapshots
 from resolveai_sdk.agents import INPUT_TYPES
 from resolveai_sdk.arguments import schema_defaults
 from resolveai_sdk.instrumentation import around
-from resolveai_sdk.interception import ToolCall, current, unreplayable
+from resolveai_sdk.interception import ToolCall, current, player, unreplayable
 from resolveai_sdk.providers.requests import hosted
 from resolveai_sdk.run import Run
 from resolveai_sdk.spans import Function
@@ -46,12 +46,13 @@ async def _execute_tool(original: Function, manager: Any, *args: Any, **options:
 
         bookkeeping = getattr(tool.tool_def, "tool_kind", None) in BOOKKEEPING
         call = declared_call(name, arguments, "pure" if bookkeeping else None)
-        call = call._replace(context={"deps": getattr(context, "deps", None)}, again=again)
-        call = call._replace(defaults=lambda: schema_defaults(tool.tool_def.parameters_json_schema))
+        if player():
+            defaults = partial(schema_defaults, tool.tool_def.parameters_json_schema)
+            call = call._replace(context={"deps": getattr(context, "deps", None)}, again=again, defaults=defaults)
         return await ToolCall(call).call_async(lambda: manager.toolset.call_tool(name, arguments, context, tool))
 
-    stand_in = copy.copy(manager)
-    stand_in.toolset = SimpleNamespace(call_tool=call_tool)
+    stand_in = object.__new__(type(manager))  # A shallow copy, at a fifth of the cost of `copy.copy`.
+    vars(stand_in).update(vars(manager), toolset=SimpleNamespace(call_tool=call_tool))
     return await original(stand_in, *args, **options)
 
 
@@ -93,6 +94,6 @@ def _is_given_history(run: Run) -> bool:
 
 def _as_json(history: Any) -> object:
     try:
-        return ModelMessagesTypeAdapter.dump_python(list(history or ()), mode="json")
+        return ModelMessagesTypeAdapter.dump_python(list(history), mode="json") if history else []
     except ValueError:
         return history
