@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
-import zstandard
 
 from ingest.mapping.spans import MAX_SPANS, Fragment
+from kernel.compression import compress, decompress
 from kernel.documents import dumps, printable
 from kernel.errors import TooLarge
 
@@ -25,12 +25,12 @@ class Packed(NamedTuple):
 
 def pack(fragments: Sequence[Fragment], dictionary: bytes = b"") -> Packed:
     text = _encode(fragments)
-    compressed = zstandard.ZstdCompressor(level=1, dict_data=_dictionary(dictionary)).compress(text)
+    compressed = compress(text, fast=True, dictionary=dictionary)
     return Packed(sum(len(fragment.spans) for fragment in fragments), len(text), compressed)
 
 
 def unpack(spans: bytes | memoryview, dictionary: bytes = b"") -> list[Fragment]:
-    text = zstandard.ZstdDecompressor(dict_data=_dictionary(dictionary)).decompress(spans)
+    text = decompress(spans, dictionary)
     return msgspec.convert(json.loads(text), list[Fragment]) if text.startswith(b"[") else _decode(text)
 
 
@@ -46,10 +46,6 @@ def _encode(fragments: Sequence[Fragment]) -> bytes:
         return msgspec.msgpack.encode(fragments)
     except (UnicodeEncodeError, OverflowError):
         return dumps(fragments).encode()
-
-
-def _dictionary(content: bytes) -> zstandard.ZstdCompressionDict | None:
-    return zstandard.ZstdCompressionDict(content, zstandard.DICT_TYPE_RAWCONTENT) if content else None
 
 
 class Spill:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 import msgspec
-import zstandard
 from django.db import models
 
+from kernel.compression import compress, decompress
 from kernel.documents import dumps
 from kernel.redaction import redact_text
 
@@ -59,7 +59,7 @@ class Compressed:
             text = None
         if text is None or b"null" in text:  # which is what msgspec makes of NaN
             text = dumps(value).encode()
-        return cls(text, zstandard.compress(text))
+        return cls(text, compress(text))
 
 
 class CompressedDocumentField(DocumentField[T]):
@@ -72,7 +72,7 @@ class CompressedDocumentField(DocumentField[T]):
         return (value if isinstance(value, Compressed) else Compressed.of(value)).stored
 
     def decode(self, stored: Any) -> T:
-        return super().decode(zstandard.decompress(stored))
+        return super().decode(decompress(stored))
 
 
 class FreeText(models.Field[str, str]):

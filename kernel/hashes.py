@@ -44,8 +44,14 @@ def _ordered_object(value: dict[str, Json]) -> Json:
     keys = sorted(value) if is_ascii else sorted(value, key=_utf16)
     if TAG in value or not (is_ascii or _is_unicode(joined)):
         return {TAG: ["object", [[_ordered(key), _ordered(value[key])] for key in keys]]}
-    # Most members are plain text, which is not worth a call.
-    return {key: item if type(item := value[key]) is str and item.isascii() else _ordered(item) for key in keys}
+    ordered = {}
+    for key in keys:  # Most members are plain text, a count or an object, which are not worth the general call.
+        kind = type(item := value[key])
+        if (kind is str and item.isascii()) or (kind is int and -_SAFE_INTEGER <= item <= _SAFE_INTEGER):
+            ordered[key] = item
+        else:
+            ordered[key] = _ordered_object(item) if kind is dict else _ordered(item)
+    return ordered
 
 
 def _number(value: float) -> Json:

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import zstandard
 from django.db import models
 from django.db.models.functions import Cast
 from msgspec.structs import replace
@@ -17,6 +16,7 @@ from ingest.mapping.traces import service_of, shows_an_agent, trace_run
 from ingest.models import Source
 from ingest.services.feedback import insert_scores
 from ingest.services.tools import learn_tools
+from kernel.compression import decompress
 from kernel.ledger import governed
 from kernel.models import User
 from runs.models import Agent, Payload, Run
@@ -168,7 +168,7 @@ def _keep(receipts: Sequence[Receipt], sources: Sequence[list[Fragment]], packed
 def _payloads(run_ids: Sequence[int]) -> dict[int, bytes]:
     """The very bytes that were stored, which no later change to the run's type can alter."""
     stored = Payload.objects.filter(run__in=run_ids).values_list("run", Cast("document", models.BinaryField()))
-    return {run: zstandard.decompress(payload) for run, payload in stored if payload is not None}
+    return {run: decompress(payload) for run, payload in stored if payload is not None}
 
 
 def _mapped(fragments: list[Fragment], key: str, agent: str | None) -> RunDocument:
