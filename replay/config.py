@@ -118,7 +118,7 @@ class AgentSettings(Launcher):
     """Variables that a trial inherits, with `*` as a wildcard. It always gets `PATH`, `TZ`, and the locale and CA
     settings, and never `RESOLVEAI_*`, `DATABASE_URL` or `REDIS_URL`."""
     readable: tuple[str, ...] = ()
-    """Paths that the agent needs to read in your home folder, in `/tmp`, or in its own folder rather than the copy."""
+    """Paths that the agent needs to read in your home folder or in `/tmp`."""
     writable: tuple[str, ...] = ()
     """Folders in which the agent's writes are real."""
     ignore_writes: tuple[str, ...] = ()

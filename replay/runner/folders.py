@@ -151,9 +151,9 @@ class Folders:
         return self._state() == self._imported
 
     def _hidden(self) -> list[str]:
-        """The user's home, and the folder that was copied, where a baseline would find the new revision's files."""
+        """The user's home, unless all of it is listed."""
         listed = [path.resolve() for path in (*self._readable, *self._writable)]
-        folders = {Path.home().resolve(), self._original.resolve()} - {Path("/")} if self._tree else ()
+        folders = {Path.home().resolve()} - {Path("/")} if self._tree else ()
         return [str(folder) for folder in folders if not any(map(folder.is_relative_to, listed))]
 
     def _written(self) -> list[str]:

@@ -147,7 +147,10 @@ def _agent(name: str, file: Path) -> Answer:
     if unset := [variable for variable in agent.env if variable not in os.environ]:
         return "warning", f"`env` lists {', '.join(unset)}, which this process does not have."
     if not landlock.version():
-        return "warning", "This system has no Landlock, so a replay starts no program and cannot watch native code."
+        return (
+            "warning",
+            "This system has no Landlock, so a program that a replay starts can read all of this user's files.",
+        )
     return "ok", f"{agent.entry or ' '.join(agent.command)}, in {agent.path(agent.source)}."
 
 

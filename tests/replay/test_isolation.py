@@ -203,11 +203,11 @@ def users_home(tmp_path, monkeypatch):
     return folder
 
 
-def test_the_users_files_and_the_working_folder_are_read_only_where_listed(project, users_home):
+def test_the_users_files_are_read_only_where_listed(project, users_home):
     project.write("def handle(message): return open(message).read()", 'readable = ["~/corpus"]')
     paths = users_home / "diary", project.folder / "agent.py", users_home / "corpus/a", "agent.py"
     trials = project.replay(*asking(project, *map(str, paths)))
-    assert [trial.verdict for trial in trials] == ["inconclusive", "inconclusive", "pass", "pass"]
+    assert [trial.verdict for trial in trials] == ["inconclusive", "pass", "pass", "pass"]
     assert "`readable`" in trials[0].misses[0].reason
 
 
@@ -220,6 +220,15 @@ def test_a_child_cannot_read_the_users_files_but_a_program_installed_among_them_
     project.write("import subprocess\ndef handle(message): return subprocess.getoutput(f'show {message}')")
     own, diary = project.replies(*asking(project, str(users_home / "tools/lib/a"), str(users_home / "diary")))
     assert (own, "Permission denied" in diary) == ("kept", True)
+
+
+def test_a_file_of_the_working_folder_is_not_read_for_a_revision_that_has_it_otherwise(project):
+    project.write("def handle(message): return open(message).read()")
+    (prices := project.folder / "prices.txt").write_text("40")
+    items, earlier = asking(project, str(prices)), project.revision()
+    prices.write_text("50")
+    [trial] = project.replay(*items, revision=earlier)
+    assert (trial.verdict, "differs from this revision" in trial.misses[0].reason) == ("inconclusive", True)
 
 
 def lacking(project, *calls):
@@ -235,8 +244,7 @@ def lacking(project, *calls):
 LANDLOCK, SECCOMP = (444,), (317, 277)
 
 
-@pytest.mark.parametrize("calls", [LANDLOCK, SECCOMP])
-def test_a_program_that_could_not_be_confined_is_not_started_and_the_trial_does_not_pass(project, calls):
+def test_a_program_that_could_not_be_confined_is_not_started_and_the_trial_does_not_pass(project):
     source = """
         import ctypes.util, multiprocessing, platform, subprocess
 
@@ -246,21 +254,21 @@ def test_a_program_that_could_not_be_confined_is_not_started_and_the_trial_does_
             except OSError:
                 return "All is well."
         """
-    project.write(source, lacking(project, *calls))
+    project.write(source, lacking(project, *SECCOMP))
     touch = f"touch {project.marker}"
     spawn = f"multiprocessing.get_context('spawn').Process(target=os.system, args=[{touch!r}]).start()"
     harmless = "platform.architecture(), ctypes.util.find_library('c')"
     *stopped, asked = project.replay(
         *asking(project, f"subprocess.run({touch.split()})", f"os.system({touch!r})", spawn, harmless)
     )
-    assert [(trial.verdict, "Landlock" in trial.misses[0].reason) for trial in stopped] == [("inconclusive", True)] * 3
+    assert [(trial.verdict, "seccomp" in trial.misses[0].reason) for trial in stopped] == [("inconclusive", True)] * 3
     assert (asked.verdict, project.marker.exists()) == ("pass", False)
 
 
 def test_a_command_that_could_not_be_confined_is_not_started(project):
     program(project, f'command = ["touch", "{project.marker}"]\n{lacking(project, *LANDLOCK, *SECCOMP)}', {})
     trial = project.one()
-    assert (trial.state, "Landlock" in trial.error, project.marker.exists()) == ("lost", True, False)
+    assert (trial.state, "seccomp" in trial.error, project.marker.exists()) == ("lost", True, False)
 
 
 def test_the_servers_database_cannot_be_read_even_without_landlock(project, monkeypatch):
@@ -268,3 +276,11 @@ def test_the_servers_database_cannot_be_read_even_without_landlock(project, monk
     (database := home() / "planted.sqlite3").touch()
     project.write("import sqlite3\ndef handle(message): sqlite3.connect(message)", lacking(project, *LANDLOCK))
     assert "server's own data" in project.one(*asking(project, str(database))).misses[0].reason
+
+
+@pytest.mark.skipif(not landlock.version(), reason="this kernel has no Landlock to do without")
+def test_seccomp_alone_stops_and_sees_a_childs_write(project, monkeypatch):
+    monkeypatch.setattr(folders, "_SYSTEMS_OWN", {})
+    project.write("import os\ndef handle(message): os.system(message)", lacking(project, *LANDLOCK))
+    trial = project.one(*asking(project, f"touch {project.marker}"))
+    assert (len(trial.writes), project.marker.exists()) == (1, False)

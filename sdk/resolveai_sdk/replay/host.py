@@ -224,7 +224,7 @@ def _isolate(setup: Setup) -> tuple[Sandbox, bool]:
     landlock.confine(chain(reading.open_trees(), map(Path, fresh)), areas.writable(), ports)
     if setup.recorded_clock:
         clock.install()
-    sandbox = Sandbox(setup, areas, reading, notes, holds_programs=supervised and landlock.version() > 0)
+    sandbox = Sandbox(setup, areas, reading, notes, holds_programs=supervised)
     sandbox.install()
     # Random names are then digits, by which the worker knows two trials' temporary files for the same.
     vars(tempfile)["_RandomNameSequence"].characters = string.digits

@@ -1,5 +1,6 @@
 """The sandbox's rule for reads, which the audit hook and Landlock both apply."""
 
+import filecmp
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -15,7 +16,10 @@ class Reading:
     def __init__(self, setup: Setup, named: Iterable[str]) -> None:
         """`named` are the paths in the agent's environment variables."""
         self._private = Path(setup.private)
-        given = (setup.source, *setup.needed, *setup.areas, *setup.replaced, *named)
+        self._copy, self._original = Path(setup.source), Path(os.path.realpath(setup.original))
+        self._left_out = setup.left_out
+        self._differs: dict[Path, bool] = {}
+        given = (setup.source, setup.original, *setup.needed, *setup.areas, *setup.replaced, *named)
         opened = {Path(os.path.realpath(path)) for path in (*given, *_software(setup))}
         self._is_open = dict.fromkeys(map(Path, setup.hidden), False) | dict.fromkeys(opened, True)
 
@@ -25,6 +29,17 @@ class Reading:
     def is_hidden(self, path: Path) -> bool:
         """The innermost folder that is hidden or opened decides."""
         return not next((self._is_open[each] for each in (path, *path.parents) if each in self._is_open), True)
+
+    def is_another_revisions(self, path: Path) -> bool:
+        """A file of the folder that was copied, opened by its full path, which this revision has otherwise."""
+        if path.is_relative_to(self._original) and path not in self._differs:
+            self._differs[path] = False  # To compare it is to open it again.
+            own = self._copy / path.relative_to(self._original)
+            with suppress(OSError):
+                self._differs[path] = (
+                    not filecmp.cmp(path, own, shallow=False) if own.exists() else str(own) in self._left_out
+                )
+        return self._differs.get(path, False)
 
     def open_trees(self) -> Iterator[Path]:
         """Landlock can only allow, so a folder is closed by opening everything beside it and beside its parents."""
@@ -45,11 +60,8 @@ def _without(path: Path, closed: set[Path]) -> Iterator[Path]:
 
 def _software(setup: Setup) -> Iterator[str | Path]:
     """The interpreter with its packages, this SDK, and the programs on the `PATH`."""
-    yield from (sys.prefix, sys.base_prefix, Path(__file__).parents[1])
-    # The copy stands in for the rest.
-    yield from (path for path in sys.path if not Path(path).resolve().is_relative_to(setup.original))
-    if setup.launcher:  # A program may be built there, and bundlers read the files beside `node_modules`.
-        yield setup.original
+    yield from (sys.prefix, sys.base_prefix, Path(__file__).parents[1], *sys.path)
+    if setup.launcher:  # Bundlers read the files beside `node_modules`.
         yield from (Path(path).parent for path in setup.needed if path.endswith("/node_modules"))
     homes = {Path(folder, name) for folder in setup.hidden for name in ("", ".local")}
     for folder in map(Path, map(os.path.realpath, (*setup.path, *os.get_exec_path()))):

@@ -29,12 +29,10 @@ _ASK_THE_SYSTEM = {"platform", "uuid", "ctypes.util", "multiprocessing.resource_
 """Modules that start a fixed program with no side effect, such as `uname`."""
 UNCONFINED = (
     "This system could neither stop nor see what a program does. "
-    "Replay on Linux 5.13 or later, with Landlock and seccomp, as in a CI job."
+    "Replay on Linux with seccomp, as in a container or a CI job."
 )
-_HIDDEN = (
-    "The replay stopped a read of {}, which is no part of this revision. Open it relative to the agent's code, "
-    "or list it under `readable` in resolveai.toml."
-)
+_HIDDEN = "The replay stopped a read of {}. If the agent needs it, list it under `readable` in resolveai.toml."
+_EDITED = "The replay stopped a read of {}, which differs from this revision's. Open it relative to the agent's code."
 _DATABASE = "If reads may use that database, list it under `staging.hosts` in resolveai.toml."
 _LEFT_OUT = (
     "The agent opened {}, which is not in this revision's copy. Take it out of `exclude`, check out its submodule "
@@ -137,6 +135,8 @@ class Sandbox:
             self._touch(file := Path(real))
             if self._reading.is_hidden(file) and os.path.exists(real):  # noqa: PTH110 (`Path` raises on EACCES)
                 self._stop(_HIDDEN.format(real))
+            if self._reading.is_another_revisions(file):
+                self._stop(_EDITED.format(real))
 
     def _touch(self, path: Path) -> None:
         other = _ANOTHERS_MEMORY.fullmatch(str(path))
