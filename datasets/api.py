@@ -10,7 +10,7 @@ from datasets import summaries
 from datasets.comparison import Comparison, StepPair, compare, step_diff
 from datasets.models import Dataset, DatasetVersion, Experiment, Item
 from datasets.selectors import visible_datasets, visible_experiments, visible_items, visible_versions
-from datasets.services.batches import PERMISSION, start_experiment, start_regression_batch
+from datasets.services.batches import EXPERIMENT_TRIALS, PERMISSION, start_experiment, start_regression_batch
 from datasets.services.item_changes import (
     ItemChange,
     fill_miss,
@@ -229,6 +229,7 @@ class BatchRequest(Document):
 
 class ExperimentRequest(BatchRequest, kw_only=True):
     baseline: Name
+    trials: Annotated[int, Meta(ge=1, le=100)] = EXPERIMENT_TRIALS
 
 
 class StartedBatch(View):

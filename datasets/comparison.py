@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias, get_args
 
 from contracts.alignment import Change, align
 from contracts.run import Step
-from contracts.statistics import ALPHA, Table, fisher_p, is_fixed, paired_p
-from datasets.models import Experiment, Item
+from contracts.statistics import ALPHA, Table, fisher_p, holm, is_fixed, paired_p
+from datasets.models import Experiment
 from datasets.selectors import items_of
 from evaluation.performance import Measured, Performance, performance
 from kernel.documents import View
@@ -75,14 +75,19 @@ def compare(experiment: Experiment, user: User) -> Comparison:
     for trial in experiment.batch.trials.standing().defer("tools"):
         trials[trial.item_id, trial.revision_id].append(trial)
     reveal = user.has_perm("runs.see_held_out")
-    rows = [
-        _compare_item(
-            item,
-            item.title if reveal else item.label,
+    items = items_of(experiment.version, tag=experiment.tag)
+    pairs = [
+        (
             _side(trials[item.frozen_id, experiment.baseline_id], reveal),
             _side(trials[item.frozen_id, experiment.candidate_id], reveal),
         )
-        for item in items_of(experiment.version, tag=experiment.tag)
+        for item in items
+    ]
+    rows = [
+        ItemComparison(
+            item.pk, item.title if reveal else item.label, result, old.unstable, old, new, _reason(result, old, new)
+        )
+        for item, (old, new), result in zip(items, pairs, results_of(pairs), strict=True)
     ]
     order = get_args(Result)
     return Comparison(
@@ -113,20 +118,40 @@ def step_diff(row: ItemComparison) -> list[StepPair]:
     ]
 
 
-def result_of(baseline: Side, new: Side) -> Result:
-    """An item's result, by the gate's tests. An undecided trial counts towards neither a break nor a fix."""
-    judged = baseline.trials - baseline.undecided
-    if is_fixed(judged - baseline.passed, Table(baseline.passed, baseline.trials, new.passed, new.trials)):
-        return "fixed"
-    if fisher_p(Table(baseline.passed, baseline.trials, *_decided(new))) <= ALPHA:
-        return "broken"
-    alike = baseline.passed == new.passed and not baseline.undecided and not new.undecided
-    return "unchanged" if alike else "inconclusive"
+def results_of(pairs: Sequence[tuple[Side, Side]]) -> list[Result]:
+    """The result of each item's baseline and new revision, by the gate's tests with Holm's correction.
+
+    An undecided trial counts towards neither a break nor a fix.
+    """
+    failures = [Table(_failed(old), old.trials, new.trials - new.passed, new.trials) for old, new in pairs]
+    rarer = _significant(failures)
+    worse = _significant([Table(old.passed, old.trials, *_decided(new)) for old, new in pairs])
+
+    def result(at: int, old: Side, new: Side) -> Result:
+        if at in rarer and is_fixed(_failed(old), Table(old.passed, old.trials, new.passed, new.trials)):
+            return "fixed"
+        if at in worse:
+            return "broken"
+        return "unchanged" if old.passed == new.passed and not (old.undecided or new.undecided) else "inconclusive"
+
+    return [result(at, *pair) for at, pair in enumerate(pairs)]
 
 
-def _compare_item(item: Item, title: str, baseline: Side, new: Side) -> ItemComparison:
-    result = result_of(baseline, new)
-    return ItemComparison(item.pk, title, result, baseline.unstable, baseline, new, _reason(result, baseline, new))
+def _significant(tables: Sequence[Table]) -> set[int]:
+    """An item that could not reach the level however its passes fell, as when all trials pass, is no test (Tarone)."""
+
+    def most_uneven(table: Table) -> Table:
+        passes = table.baseline_passes + table.candidate_passes
+        before = min(passes, table.baseline_trials)
+        return table._replace(baseline_passes=before, candidate_passes=passes - before)
+
+    tested = [at for at, table in enumerate(tables) if fisher_p(most_uneven(table)) <= ALPHA]
+    adjusted = holm([fisher_p(tables[at]) for at in tested])
+    return {at for at, p in zip(tested, adjusted, strict=True) if p <= ALPHA}
+
+
+def _failed(side: Side) -> int:
+    return side.trials - side.undecided - side.passed
 
 
 def _reason(result: Result, baseline: Side, new: Side) -> str:

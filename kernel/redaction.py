@@ -1,5 +1,6 @@
 """The redactor with this installation's key and variables. It needs no Django, so a runner can use it."""
 
+import hmac
 import os
 import re
 from functools import cache
@@ -19,13 +20,20 @@ def redact_text(text: str) -> str:
     return printable(redactor().redact(text)) if text else text
 
 
+def settings_mark() -> str:
+    """The same on two hosts if they redact alike. It gives no more of the key away than a placeholder does."""
+    settings = "\n".join(os.environ.get(name, "") for name in ("RESOLVEAI_REDACT", "RESOLVEAI_REDACT_PATTERNS"))
+    return hmac.digest(_key(), f"settings\n{settings}".encode(errors="replace"), "sha256").hex()[:12]
+
+
+def _key() -> bytes:
+    return (os.environ.get("RESOLVEAI_REDACTION_KEY") or secret("redaction")).encode()
+
+
 @cache
 def _configured(personal: str, patterns: str) -> Redactor:
-    key = os.environ.get("RESOLVEAI_REDACTION_KEY") or secret("redaction")
     try:
-        return Redactor(
-            key.encode(), personal.lower().replace(",", " ").split(), list(filter(None, patterns.splitlines()))
-        )
+        return Redactor(_key(), personal.lower().replace(",", " ").split(), list(filter(None, patterns.splitlines())))
     except (ValueError, re.error) as error:
         # The fault is the server's. After a 400 senders would drop their runs; after a 503 they keep them.
         raise Busy("invalid_setting", f"RESOLVEAI_REDACT or RESOLVEAI_REDACT_PATTERNS: {error}", 60) from None

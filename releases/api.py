@@ -13,6 +13,7 @@ from investigations.selectors import investigation_numbered
 from kernel.api.endpoint import Endpoint, Id, Page, PageQuery, Reasoned, operation
 from kernel.documents import Document, View, printable
 from kernel.ledger import Reason
+from kernel.redaction import settings_mark
 from kernel.rows import where
 from releases.baselines import baseline_for
 from releases.evidence.dsse import Envelope
@@ -241,7 +242,8 @@ class SigningKeysEndpoint(Endpoint):
 
 
 def _answer(revision: Revision | None) -> BaselineAnswer:
-    return BaselineAnswer(BaselineToLoad(revision.name, revision.fingerprint, revision.source) if revision else None)
+    baseline = BaselineToLoad(revision.name, revision.fingerprint, revision.source) if revision else None
+    return BaselineAnswer(baseline, settings_mark())
 
 
 urlpatterns = [

@@ -12,11 +12,13 @@ from typing import TypeVar
 import httpx
 from msgspec.structs import replace
 
+from contracts.activity import leaves
 from contracts.prices import spend_of
 from contracts.revision import RevisionSource
 from contracts.run import Step
 from kernel.documents import dumps, loads, parse
 from kernel.errors import Invalid, NotFound, Problem
+from kernel.redaction import settings_mark
 from releases.baselines import checked_out_commit, follows_the_source, names_of
 from releases.changes.comparison import code_changes
 from releases.evidence.dsse import Envelope
@@ -35,9 +37,10 @@ from releases.requests import (
 from releases.summaries import ReleaseView
 from replay.config import agent_settings, tool_settings
 from replay.runner.pool import run_trials
-from replay.runner.transcript import Assignment, Transcript
+from replay.runner.transcript import Assignment, Miss, Transcript
 from replay.sources.loader import Loaded, fingerprint, load
 from replay.sources.trees import Tree
+from resolveai_sdk.redaction.placeholders import SHAPES, digits_of
 
 T = TypeVar("T")
 
@@ -45,6 +48,11 @@ _PAUSES = (0.5, 1, 2, 4, 8)
 _WORTH_RETRYING = {429, 502, 503, 504}
 _BODY_BYTES = 2**20
 """Transcripts hold tool results, and many at once could pass the limit of the server or of a proxy."""
+_SHORTEST_SHAPE = 9
+_OTHER_KEY = (
+    "This job does not redact as the server does, so a redacted value cannot match. "
+    "Give it the server's RESOLVEAI_REDACTION_KEY, and any RESOLVEAI_REDACT settings."
+)
 
 
 class Server:
@@ -93,6 +101,7 @@ class RemoteGate:
         new = self._load(request.revision or checked_out_commit(self._settings), request.config)
         names = " ".join(names_of(new.fingerprint, new.source))
         named = server.call("gate/baseline/", BaselineAnswer, agent=request.agent, candidate=names)
+        self._redacts_alike = named.redaction in ("", settings_mark())
         baseline = self._baseline(named.baseline, new) if named.baseline else None
         changes = code_changes(self._files(baseline), self._files(new)) if baseline else None
         checkouts = Checkouts(new, baseline, changes, tool_settings(self._settings))
@@ -130,7 +139,8 @@ class RemoteGate:
             self.submit(transcripts[:half])
             self.submit(transcripts[half:])
         else:
-            self._server.call(f"{self._path}transcripts/", object, Transcripts(list(map(self._priced, transcripts))))
+            told = [self._priced(each if self._redacts_alike else _blaming_the_key(each)) for each in transcripts]
+            self._server.call(f"{self._path}transcripts/", object, Transcripts(told))
             self._in_hand.difference_update(transcript.token for transcript in transcripts)
             self._played(len(transcripts))
 
@@ -173,3 +183,19 @@ class RemoteGate:
             return None
         here = replace(known, packages=new.source.packages)
         return Checkout(fingerprint(self._settings, here), here) if known.tree in self._trees else None
+
+
+def _blaming_the_key(transcript: Transcript) -> Transcript:
+    """With the cause named in each miss whose nearest recordings hold a placeholder."""
+
+    def explained(miss: Miss) -> Miss:
+        recorded = leaves([each.arguments for each in miss.nearest])
+        return replace(miss, reason=f"{miss.reason} {_OTHER_KEY}") if any(map(_has_placeholder, recorded)) else miss
+
+    return replace(transcript, misses=tuple(map(explained, transcript.misses)))
+
+
+def _has_placeholder(value: object) -> bool:
+    text = str(value)
+    spellings = (each for each in (text, digits_of(text)) if len(each) >= _SHORTEST_SHAPE)
+    return "redacted" in text or any(shape.made.match(each) for each in spellings for shape in SHAPES.values())

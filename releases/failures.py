@@ -30,9 +30,9 @@ def confirmed_failures(items: Sequence[Item]) -> dict[int, tuple[str, ...]]:
 
 
 def with_failed_checks(items: Iterable[ItemTrials]) -> tuple[ItemTrials, ...]:
-    """Add to the trials of each failure's items the checks that they failed."""
+    """Add to the trials of each failure's items, and of each guard, the checks that they failed."""
     items = tuple(items)
-    trials = (trial for item in items if item.case for trial in item.baseline + item.candidate)
+    trials = (trial for item in items if item.case or item.known_good for trial in item.baseline + item.candidate)
     runs = Run.objects.filter(trial__in=[trial.id for trial in trials if trial.outcome in ("fail", "degraded")])
     runs = runs.annotate(of=F("trial")).select_related("payload").prefetch_related("assessments")
     failed = {run.of: _shown_by_trial(findings_of(run), run.document) for run in runs if run.document}

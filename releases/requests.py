@@ -81,6 +81,8 @@ class BaselineToLoad(View):
 
 class BaselineAnswer(View):
     baseline: BaselineToLoad | None
+    redaction: str = ""
+    """A mark of the server's redaction key and settings, by which a CI job can tell that it has others."""
 
 
 class LeaseRequest(Document):

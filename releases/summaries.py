@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from datasets.models import Item
 from datasets.selectors import visible_items
 from investigations.models import Origin
 from kernel.documents import View
@@ -15,6 +16,8 @@ from releases.models import Evidence, ReleaseCandidate, Remediation, WriteBack
 from releases.records import revision_record
 from releases.trials import commonest_errors
 from replay.items.spec import asked_in
+from replay.models import Trial
+from replay.selectors import explanation
 
 _ASKED = 30
 
@@ -71,6 +74,8 @@ class ReleaseView(ReleaseSummary):
     verdict: GateVerdict | None
     asked: dict[str, str] = {}
     """By title, what the customer asked in sampled items that are not passing. Only for those who may read runs."""
+    failed: dict[str, str] = {}
+    """For the same items, why the new revision's latest failing trial failed."""
 
 
 def show_remediation(remediation: Remediation) -> RemediationView:
@@ -87,6 +92,7 @@ def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
     comparison, version = release.comparison, release.dataset_version
     baseline = comparison.baseline if comparison else None
     may_see_runs = user.has_perm("runs.view_run") or release.created_by == user
+    troubled = _troubled(release, user) if user.has_perms(["runs.view_run", "datasets.view_item"]) else {}
     return view_of(
         release,
         ReleaseView,
@@ -102,14 +108,24 @@ def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
         earlier_blocks=[describe(block) for block in earlier_blocks(release)],
         write_backs=[show_write_back(fact) for fact in release.write_backs.order_by("pk")],
         trial_errors=commonest_errors(comparison) if comparison and may_see_runs else [],
-        asked=_asked(release, user) if user.has_perms(["runs.view_run", "datasets.view_item"]) else {},
+        asked={title: asked_in(item.frozen.spec) for title, item in troubled.items()},
+        failed={title: why for title, item in troubled.items() if (why := _why_failed(release, item))},
     )
 
 
-def _asked(release: ReleaseCandidate, user: User) -> dict[str, str]:
-    keys = [item.key for item in release.verdict.items if item.status != "passing"] if release.verdict else []
-    items = visible_items(user).filter(versions=release.dataset_version, origin=Origin.SAMPLED, key__in=keys[:_ASKED])
-    return {item.title: asked_in(item.frozen.spec) for item in items.select_related("frozen") if not item.held_out}
+def _troubled(release: ReleaseCandidate, user: User) -> dict[str, Item]:
+    """The sampled items that are not passing, by their titles in the verdict. Those that block come first."""
+    results = sorted(release.verdict.items if release.verdict else (), key=lambda each: each.status != "blocking")
+    titles = dict([(each.key, each.title) for each in results if each.status != "passing"][:_ASKED])
+    items = visible_items(user).filter(versions=release.dataset_version, origin=Origin.SAMPLED, key__in=titles)
+    return {titles[item.key]: item for item in items.select_related("frozen") if not item.held_out}
+
+
+def _why_failed(release: ReleaseCandidate, item: Item) -> str:
+    trials = release.comparison.trials if release.comparison else Trial.objects.none()
+    own = trials.filter(item=item.frozen_id, revision__fingerprint=release.revision.fingerprint)
+    latest = own.filter(verdict=Trial.Verdict.FAIL).order_by("pk").last()
+    return explanation(latest) if latest else ""
 
 
 def show_write_back(fact: WriteBack) -> WriteBackView:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from contracts.run import RunDocument
 from kernel.hashes import canonical
+from releases.copies import with_unusable_copies
 from releases.failures import with_failed_checks
 from releases.gate.facts import EarlierTrials, GateFacts, GateTrial, ItemTrials, TrialOutcome
 from releases.gate.policy import Aspect
@@ -68,7 +69,7 @@ def gather(comparison: Comparison) -> GateFacts:
     items = tuple(
         _with_ties(item, partners) for item in with_changed_replies(with_failed_checks(items), earlier_passes)
     )
-    return replace(comparison.terms, items=items, untested=untested(comparison))
+    return replace(comparison.terms, items=with_unusable_copies(items, comparison), untested=untested(comparison))
 
 
 def reusable(comparison: Comparison) -> list[int]:

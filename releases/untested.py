@@ -43,7 +43,7 @@ _Sides: TypeAlias = dict[int, tuple[list[T], list[T]]]
 
 def changes_between(baseline: Revision, revision: Revision) -> CodeChanges:
     """This reads both sources, so it belongs outside any action."""
-    return code_changes(_files(baseline), _files(revision))
+    return code_changes(files_of(baseline), files_of(revision))
 
 
 def changes_since_last_seen(revision: Revision) -> CodeChanges:
@@ -54,7 +54,7 @@ def changes_since_last_seen(revision: Revision) -> CodeChanges:
     return changes_between(next((each for each in known if kept_tree(each.source.tree or "")), revision), revision)
 
 
-def _files(revision: Revision) -> Loaded:
+def files_of(revision: Revision) -> Loaded:
     try:
         return Loaded(revision.source, runnable_tree(settings_of(revision.agent), revision.source))
     except Problem:  # This machine may hold only the stored copy, which has the code and the digests of the rest.

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from datasets.comparison import ItemComparison, Side, compare
 from datasets.models import Dataset, Experiment, Item
 from datasets.selectors import active_version, visible_experiments, visible_items
-from datasets.services.batches import PERMISSION, start_experiment, start_regression_batch
+from datasets.services.batches import EXPERIMENT_TRIALS, PERMISSION, start_experiment, start_regression_batch
 from evaluation.performance import Performance
 from investigations.admin.titles import name_of, titled
 from investigations.models import Origin
@@ -200,6 +200,7 @@ class StartExperiment(DatasetReplay):
 
     baseline = RevisionField(label=gettext_lazy("Baseline"))
     revision = RevisionField(label=gettext_lazy("New revision"))
+    trials = TrialsField(initial=EXPERIMENT_TRIALS)
 
     def perform(self) -> Experiment:
         given, version = self.cleaned_data, active_version(self.row)

@@ -14,6 +14,9 @@ from runs.models import Revision
 
 PERMISSION = "datasets.run_dataset"
 
+EXPERIMENT_TRIALS = 5
+"""Enough for a dozen items that stop passing to be told from chance. With 3, only a lone one can be."""
+
 
 def start_regression_batch(
     version: DatasetVersion,
@@ -39,7 +42,7 @@ def start_experiment(
     new: Revision,
     *,
     by: User,
-    trials: int = 3,
+    trials: int = EXPERIMENT_TRIALS,
     tag: str | None = None,
     limits: BatchLimits | None = None,
 ) -> Experiment:

@@ -1,7 +1,7 @@
 """Changing published items. Each change is an approved candidate, and takes effect with the next version."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Annotated, Literal
@@ -86,6 +86,18 @@ def fill_miss(
         [draft] = _redraft([item], by)
         _refreeze(draft, with_result(_content(draft), miss, redact(result), error=redact(_typed(error))))
         return _approve([draft], by, reason, ledger)[0]
+
+
+def publish_contracts(dataset: Dataset, contracts: Mapping[Item, Contract], *, by: User, reason: str) -> DatasetVersion:
+    """Give items other contracts, and publish just that as the next version."""
+    require_reason(reason)
+    with governed(by, candidates.PERMISSION, lock=dataset) as ledger:
+        drafts = _redraft(list(contracts), by)
+        for draft, (item, contract) in zip(drafts, contracts.items(), strict=True):
+            if draft.frozen_id != item.frozen_id:
+                raise Refused("unpublished_change", f"{item.key} has a change that is waiting. Publish that first.")
+            _refreeze(draft, with_contract(_content(draft), contract))
+        return publish(dataset, _approve(drafts, by, reason, ledger), by, reason, ledger)
 
 
 def _typed(error: ToolError | None) -> ToolError | None:

@@ -96,6 +96,7 @@ _BY_TONE = {
         "authored": _("Authored"),
         "cancelled": _("Cancelled"),
         "capability": _("Capability"),
+        "unusable": _("Unusable"),
         "deactivated": _("Deactivated"),
         "dismissed": _("Dismissed"),
         "draft": _("Draft"),

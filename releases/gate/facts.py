@@ -26,7 +26,7 @@ class GateTrial(Document):
     run_hash: str = ""
     forbidden_write: bool = False
     failed_checks: tuple[str, ...] = ()
-    """For an item of a failure. Each is a name, with its tool or type of error, as in `forbidden_action:refund`."""
+    """For a guard or an item of a failure. Each is a name, with its tool or error, as in `forbidden_action:refund`."""
     crashed: bool = False
     """It ended in an error, or could not be started."""
     missed: tuple[str, ...] = ()
@@ -90,7 +90,8 @@ class ItemTrials(Document):
     shipped: bool = False
     """A fix of its failure is in production, even if that has been reopened or its review corrected since."""
     critical: bool = False
-    exempt: Literal["capability", "quarantined"] | None = None
+    exempt: Literal["capability", "quarantined", "unusable"] | None = None
+    """`unusable` is a copy of a failure under other ids, which neither side can run."""
     erased: bool = False
     outdated: bool = False
     """Its scenario has come to expect something else since it was frozen."""

@@ -99,6 +99,8 @@ def _unseen_items(record: GateRecord) -> Iterator[str]:
         yield f"No trial passed on either side, so no regression could show: {_titles(idle)}."
     for guard in dict.fromkeys(item.missing_guard for item in counted if item.missing_guard):
         yield f"No item needs a call of {guard.tool}, which a good run makes. Add one with `{guard.command}`."
+    if unusable := [item for item in rest if item.exempt == "unusable"]:
+        yield f"Set aside, since with their other ids they crash or miss on both sides: {_titles(unusable)}."
     if exempt := [item for item in rest if item.exempt == "quarantined"]:
         yield f"Quarantined, and so unable to block: {_titles(exempt)}."
 

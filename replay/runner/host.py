@@ -93,6 +93,10 @@ class Host:
     def usable(self) -> bool:
         return self._running is not None and self._failure is None
 
+    @property
+    def is_service(self) -> bool:
+        return self._launcher.request is not None
+
     def launch(self) -> None:
         """Start its process unless it runs, without waiting for the agent to load."""
         with self._lock:

@@ -101,7 +101,8 @@ class ToolServer:
         if may_run and asked.runnable and (request := self.reads.begin(served)):
             return request
         may_read = (guessed and served.effect != "write") or undeclared
-        if may_read and served.by == "miss" and (asked.runnable or unhooked):
+        could_run = asked.runnable or (unhooked and any(each.tool == asked.tool for each in self.script.recordings))
+        if may_read and could_run and served.by == "miss":
             self._advise_effect(asked.tool, guessed=guessed, hooked=not unhooked)
         return self.as_reply(served)
 

@@ -3,7 +3,7 @@
 import signal
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -12,6 +12,7 @@ from replay.config import AgentSettings
 from replay.runner.channel import CutOff, Gone
 from replay.runner.customer import CustomerAway, OffScript, next_words, with_words
 from replay.runner.gateway.calls import ModelCall
+from replay.runner.gateway.leftovers import Leftovers
 from replay.runner.gateway.lone_calls import LoneCall
 from replay.runner.gateway.provider import Provider
 from replay.runner.gateway.trial import Gateway
@@ -19,6 +20,8 @@ from replay.runner.host import CannotStart, Child, Host
 from replay.runner.player.reads import ReadOptions, Unhooked
 from replay.runner.tool_server import StandIn, ToolServer
 from replay.runner.transcript import Assignment, Ending, Miss, ModelAnswer, Transcript
+from resolveai_sdk.replay import memory
+from resolveai_sdk.replay.notes import Notes
 from resolveai_sdk.replay.protocol import (
     Called,
     Finished,
@@ -54,6 +57,8 @@ class TrialRunner:
         self._unhooked = unhooked
         self._child: Child | None = None
         self.paid = self._provider.paid
+        self._leftovers = Leftovers() if host.is_service and options.compared else None
+        self._last_turn = Turn(None, [])
         self._hooked = False
         self._runs: list[Json] = []
         self._began: float | None = None
@@ -66,7 +71,7 @@ class TrialRunner:
                 if self._simulator_host:
                     channel = stack.enter_context(self._simulator_host.fork()).channel
                     self._tools.simulator = StandIn(channel, self._script.state_at_start)
-                gateway = stack.enter_context(self._gateway.open())
+                gateway = stack.enter_context(self._gateway.open(self._leftovers))
                 ending, error = self._attend(stack.enter_context(self._host.fork(self._writes)), gateway)
         except CannotStart as failure:
             ending, error = "not_started", str(failure)
@@ -112,7 +117,23 @@ class TrialRunner:
             return "provider_failed", f"The model's provider failed: {error.get('message')}"
         if not (self._player.misses or error):
             self._gateway.check_sight(hooked=self._hooked or bool(self._player.calls))
+            self._look_for_leftovers(child)
         return "finished", ""
+
+    def _look_for_leftovers(self, child: Child) -> None:
+        """A Python agent looks through its own memory, but a service can only be asked again."""
+        input, history = self._last_turn.input, self._last_turn.history
+
+        def ask(other: Json) -> Json:
+            child.channel.reset_limits()
+            child.channel.send(Turn(other, history))
+            while not isinstance(said := child.channel.receive(Stopped, Finished), Finished):
+                pass
+            return _reply_in(said.run)
+
+        with suppress(Gone, CutOff):  # The trial's own turns are over, and it is judged on those.
+            if self._leftovers and self._leftovers.found(input, history, _reply_in(self._runs[-1]), ask):
+                Notes(str(self._host.folders.root)).write(child.pid, "outside", memory.TEXTS)
 
     def _converse(self, child: Child, gateway: tuple[str, dict[str, str]]) -> None:
         script, sheet = self._script, self._script.customer
@@ -127,7 +148,7 @@ class TrialRunner:
         words: str | None = sheet.opening
         while words is not None:
             run = self._turn(child, with_words(script.input, words), conversation)
-            reply = run.get("outcome", {}).get("reply") or ""
+            reply = _reply_in(run) or ""
             reply = reply if isinstance(reply, str) else dumps(reply)
             run["attributes"] = run.get("attributes", {}) | {"customer_said": words}
             conversation += [{"role": "user", "content": words}, {"role": "assistant", "content": reply}]
@@ -135,6 +156,9 @@ class TrialRunner:
 
     def _turn(self, child: Child, input: Json, history: list[dict[str, Json]]) -> dict[str, Json]:
         child.channel.reset_limits()
+        self._last_turn = Turn(input, list(history))
+        if self._leftovers:
+            self._leftovers.begin_turn()
         if self._began:
             child.channel.send(Turn(input, history))
         while not isinstance(said := child.channel.receive(Started, Called, Tried, Stopped, Finished), Finished):
@@ -174,3 +198,7 @@ class TrialRunner:
             if self._child and unhooked:
                 self._child.channel.allow(time.monotonic() - began)  # The time that a copy took is not this agent's.
             return reply
+
+
+def _reply_in(run: dict[str, Json]) -> Json:
+    return run.get("outcome", {}).get("reply")

@@ -3,11 +3,13 @@ from collections.abc import Sequence
 from typing import IO
 
 import click
+from msgspec import UNSET
 
 from contracts.activity import brief
 from datasets.models import DatasetVersion, Item
 from datasets.selectors import dataset_named, items_of, version_named
 from datasets.services import item_changes, samples, uploads
+from datasets.services.allowances import allow_write
 from datasets.services.proposals import propose_variants_and_guards
 from datasets.services.versions import pending_changes, publish_dataset, schedule_dataset
 from datasets.summaries import (
@@ -177,6 +179,22 @@ def propose(investigation: int, approve: bool, at_once: bool) -> None:
     if at_once and (original := standing_candidate(failure)):
         version = publish_dataset(dataset_named(failure.agent, original.dataset), by=operator, note="")
         _print_published(version, operator, f" --fixes {failure.pk}")
+
+
+@dataset.command()
+@click.argument("investigation", type=int)
+@click.argument("tool")
+@click.option("--result", metavar="JSON", help='What a replay answers it with. Default: "ok", and its arguments.')
+@click.option("--reason", default="The fix rightly makes this write.", show_default=True)
+def allow(investigation: int, tool: str, result: str | None, reason: str) -> None:
+    """Allow a write that a fix makes on a failure's items, and publish that."""
+    operator = open_data()
+    failure, stated = investigation_numbered(investigation, operator), UNSET if result is None else loads(result)
+    action, version = allow_write(failure, tool, by=operator, reason=reason, result=stated)
+    out.print(
+        f"Allowed one call of {tool}, with {brief(action.arguments, 300) if action.arguments else 'any arguments'}."
+    )
+    _print_published(version, operator, f" --fixes {failure.pk}")
 
 
 @dataset.command("approve")

@@ -3,7 +3,7 @@ import click
 from contracts.run import Step
 from datasets.comparison import Comparison, Side, compare, step_diff
 from datasets.selectors import version_named
-from datasets.services.batches import plan, start_experiment
+from datasets.services.batches import EXPERIMENT_TRIALS, plan, start_experiment
 from evaluation.performance import HEADINGS
 from kernel.documents import dumps
 from replay.batches.limits import BatchLimits
@@ -31,7 +31,9 @@ _STEP_WIDTH = 200
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Configuration for the new revision alone."
 )
 @click.option("--model", "models", multiple=True, help="Test this model by the gate's rule. Repeatable.")
-@click.option("--trials", type=click.IntRange(1), default=3, show_default=True, help="For each item and side.")
+@click.option(
+    "--trials", type=click.IntRange(1), default=EXPERIMENT_TRIALS, show_default=True, help="For each item and side."
+)
 @click.option("--tag", help="Only the items with this tag.")
 @click.option("--max-cost", type=click.FloatRange(0, min_open=True), help="Stop once this much is spent.")
 @json_option

@@ -4,6 +4,9 @@ import os
 import shlex
 from collections.abc import Iterator
 
+from contracts.activity import Activity
+from contracts.checks.reply import has_reply
+from contracts.run import RunDocument
 from kernel.errors import Problem
 from replay.batches.lifecycle import start_batch
 from replay.batches.plans import latest_runs, plan_of_runs
@@ -25,7 +28,20 @@ class LocalData:
         self._operator = open_data()
 
     def models_by_agent(self) -> dict[str, set[str]]:
-        return {agent.name: set(_models(agent)) for agent in Agent.objects.all()}
+        return {
+            name: {step.model for run in _newest(name) for step in run.steps if step.model}
+            for name in Agent.objects.values_list("name", flat=True)
+        }
+
+    def gaps(self, agent: str) -> Iterator[str]:
+        """Sentences on what the agent's recorded runs lack."""
+        finished = [run for run in _newest(agent) if run.error is None and not run.partial]
+        if finished and not any(has_reply(Activity(run, {})) for run in finished):
+            yield (
+                "The recorded runs have no reply, so no guard can check what the customer is told. Left to do: return "
+                "the reply from the agent's function, or pass it to `resolveai.outcome(reply=...)`. For traces, turn "
+                "on the capture of message content. Then record again."
+            )
 
     def keep_source(self, settings: AgentSettings) -> None:
         keep_folder(settings.name, settings)
@@ -58,7 +74,6 @@ class LocalData:
             yield f"The run names no commit. If this is the code that it ran, say so before you edit: `{pin}`."
 
 
-def _models(agent: Agent) -> Iterator[str]:
-    newest = Run.objects.filter(agent=agent, origin=Run.Origin.RECORDED).select_related("payload").order_by("-pk")
-    for run in newest[:_RUNS_READ]:
-        yield from (step.model for step in (run.document.steps if run.document else ()) if step.model)
+def _newest(agent: str) -> list[RunDocument]:
+    newest = Run.objects.filter(agent__name=agent, origin=Run.Origin.RECORDED).select_related("payload").order_by("-pk")
+    return [run.document for run in newest[:_RUNS_READ] if run.document]

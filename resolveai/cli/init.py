@@ -66,6 +66,8 @@ def init(
                 notes.print(sentence)
         else:
             notes.print(f"Then run: resolveai replay --agent {shlex.quote(agent)} --last 1")
+        for sentence in data.gaps(agent) if data else ():
+            notes.print(sentence)
 
 
 def _local_data() -> "LocalData":

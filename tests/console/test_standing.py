@@ -17,7 +17,7 @@ from releases.summaries import show_release
 from resolveai.cli.gate.reports import print_package
 from tests.console.pages import Page
 from tests.releases.conftest import ready, shop  # noqa: F401
-from tests.support import good_run
+from tests.support import bad_run, good_run
 
 RELEASES = "/admin/releases/releasecandidate/"
 
@@ -79,15 +79,19 @@ def test_a_guard_goes_by_what_was_asked_wherever_it_is_listed(qa, desk, shop):  
 
 
 def test_a_gates_report_says_what_a_broken_guard_was_asked_but_not_to_a_ci_job(desk, shop, member, capsys):  # noqa: F811
-    [run] = desk.record(good_run("9f3a", "A-7", input={"message": "Has the refund for A-7 come?"}))
+    first = bad_run("9f3a", "A-7", scenario=None, input={"message": "Any news of A-7?"})
+    first["steps"][0]["output"], first["outcome"] = [], {"reply": "We are on it."}
+    [run] = desk.record(first)
     approve_candidates(guards := add_runs(shop.agent, [run], by=desk.qa, role="guard"), by=desk.qa)
     desk.publish()
-    (shop.folder / "now/agent.py").write_text("def handle(message): return 'No.'")
+    shop.edit("over-eager")
     release = shop.gate()
     print_package(evidence_of(release).package, show_release(release, shop.engineer))
-    assert f"“{guards[0].title}”: Has the refund for A-7 come?" in capsys.readouterr().out
+    report = " ".join(capsys.readouterr().out.split())
+    assert "broke 1 guard: “Any news of A-7?” (in fresh trials, passes 0 of 8, failing required_action of" in report
+    assert f"“Any news of A-7?” ({guards[0].title}). create_ticket is required" in report
     assert show_release(release, member("runner")).asked == {}
-    assert "Has the refund for A-7" not in dumps(evidence_of(release).package.record)
+    assert "Any news" not in dumps(evidence_of(release).package.record)
 
 
 def test_a_form_that_no_longer_applies_leads_to_the_row_as_it_is(qa, desk):
@@ -110,7 +114,7 @@ def test_an_experiments_item_that_has_not_run_is_pending(qa, shop):  # noqa: F81
     with patch("replay.batches.lifecycle.enqueue"):
         sides = shop.revision("v1"), shop.revision()
         text = qa.open(url_of(start_experiment(Dataset.objects.get().active, *sides, by=shop.engineer))).text
-    assert ("Pending" in text, "6 of its trials have not run." in text, "Inconclusive" in text) == (True, True, False)
+    assert ("Pending" in text, "10 of its trials have not run." in text, "Inconclusive" in text) == (True, True, False)
 
 
 def test_a_run_that_cannot_be_replayed_says_so_before_it_is_confirmed(qa, desk):

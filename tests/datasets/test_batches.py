@@ -1,7 +1,7 @@
 import pytest
 
 from contracts.revision import RevisionSource
-from datasets.comparison import Side, result_of
+from datasets.comparison import Side, results_of
 from datasets.selectors import concerns
 from datasets.services.batches import changed_variable, start_regression_batch
 from datasets.services.versions import schedule_dataset
@@ -30,7 +30,7 @@ def test_items_that_no_revision_has_passed_are_shown(example, member):
 
 
 def test_an_experiment_lists_fixed_and_broken_items_with_their_steps(example, api):
-    client, request = api("engineer"), {"baseline": "duplicate-ticket", "revision": "over-eager-fix", "trials": 3}
+    client, request = api("engineer"), {"baseline": "duplicate-ticket", "revision": "over-eager-fix"}
     comparison = client.post(f"/api/v1/dataset-versions/{example.pk}/experiments/", request).json()
     assert comparison["counts"] == {"broken": 1, "fixed": 3, "inconclusive": 0, "unchanged": 0}
 
@@ -87,11 +87,21 @@ def test_an_experiment_changes_exactly_one_variable(candidate, message):
     ],
 )
 def test_one_flipped_trial_or_a_miss_decides_nothing(before, after, missed, result):
-    assert result_of(Side(3, before, 0, 0, None, None), Side(3, after, missed, 0, None, None)) == result
+    assert results_of([(side(before, 3), side(after, 3, missed))]) == [result]
 
 
 @pytest.mark.parametrize(
     ("trials", "after", "result"), [(1, 1, "inconclusive"), (8, 7, "fixed"), (8, 6, "inconclusive")]
 )
 def test_an_item_is_fixed_by_the_gates_rule(trials, after, result):
-    assert result_of(Side(trials, 0, 0, 0, None, None), Side(trials, after, 0, 0, None, None)) == result
+    assert results_of([(side(0, trials), side(after, trials))]) == [result]
+
+
+@pytest.mark.parametrize(("others", "result"), [((5, 5), "broken"), ((3, 2), "inconclusive")])
+def test_among_many_items_that_vary_one_may_look_broken_by_chance(others, result):
+    pairs = [(side(5, 5), side(1, 5)), *[(side(others[0], 5), side(others[1], 5))] * 30]
+    assert results_of(pairs)[0] == result
+
+
+def side(passed, trials, undecided=0):
+    return Side(trials, passed, undecided, 0, None, None)

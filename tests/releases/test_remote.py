@@ -58,6 +58,16 @@ def test_the_job_runs_the_trials_and_they_make_a_release_ready_only_once_it_is_t
     assert job().run()[0].state == "ready_for_approval"
 
 
+def test_a_job_with_another_redaction_key_names_that_where_it_may_be_why_a_call_missed(shop, job, monkeypatch):
+    monkeypatch.setattr("releases.ci.settings_mark", lambda: "of another key")
+    shop.add_guard(order="4111111111111111")
+    shop.edit("missing")
+    job(routine=True).run()
+    reasons = {miss.nearest[0].arguments["order"]: miss.reason for each in Trial.objects.all() for miss in each.misses}
+    named = {order[:6]: "RESOLVEAI_REDACTION_KEY" in reason for order, reason in reasons.items()}
+    assert named == {"A-1001": False, "400000": True}
+
+
 def test_a_runner_can_claim_a_fix_and_read_its_own_verdict_and_no_other(shop, job, api, member):
     shop.edit("crashing")
     release, _ = job(fixes=(shop.case.pk,)).run()

@@ -8,6 +8,7 @@ from datasets.models import Dataset
 from datasets.selectors import items_of
 from datasets.services.batches import start_regression_batch
 from replay.sources.revisions import resolve_revision
+from resolveai.cli.first_replay import LocalData
 from resolveai.cli.init import init
 from resolveai.cli.replay.batches import print_batch
 from tests.support import bad_run
@@ -77,6 +78,14 @@ def test_a_dataset_trial_that_did_not_pass_is_listed_under_its_items_key(example
     revision = resolve_revision(version.agent, by=None, name="duplicate-ticket")
     print_batch(start_regression_batch(version, revision, by=version.published_by).batch)
     assert items_of(version)[0].key in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("reply", "told"), [(None, True), ("Done.", False)])
+def test_init_says_if_the_recorded_runs_have_no_reply(folder, desk, monkeypatch, reply, told):
+    desk.record(bad_run() | {"outcome": {"reply": reply}})
+    monkeypatch.setattr("resolveai.cli.init._local_data", LocalData)
+    printed = " ".join(CliRunner().invoke(init, ["--no-try"], catch_exceptions=False).output.split())
+    assert ("resolveai.outcome(reply=...)" in printed) == told
 
 
 def test_init_leaves_the_agents_own_database_alone(folder, cli):

@@ -8,6 +8,7 @@ from releases.gate.conditions.result import (
     NO_FIX,
     Result,
     about,
+    allow_writes,
     count,
     counted,
     fill_misses,
@@ -57,6 +58,8 @@ def _next_step(fix: Fix) -> str:
             f"A good run calls {guard.tool}, and no item would notice if the agent never did again. "
             f"Guard it with `{guard.command}`, and publish. If that run is wrong too, flag it."
         )
+    if step := allow_writes(items):
+        return step
     if any(NO_REPLY in trial.failed_checks for item in items for trial in item.candidate):
         return "The new revision gives no reply, and doing nothing is no fix. Have it answer the customer."
     fails_otherwise = any(each.baseline.failed > reproductions(each) for each in fix.of("original"))

@@ -1,10 +1,12 @@
 """What a condition finds, and how it names items."""
 
+import shlex
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from kernel.documents import View
-from releases.gate.facts import ItemTrials
+from releases.gate.facts import GateTrial, ItemTrials
 from releases.gate.tallies import Reading
 from replay.runner.transcript import MissKind
 
@@ -13,6 +15,7 @@ ConditionStatus: TypeAlias = Literal["pass", "fail", "inconclusive", "not_requir
 NO_FIX = "This change claims no fix."
 NO_BASELINE = "The baseline cannot be run, so each item is held to a floor instead."
 _NAMED = 5
+_CHECKS_NAMED = 2
 
 
 class Condition(View):
@@ -48,7 +51,7 @@ def shortfall(readings: Sequence[Reading], reason: str, next_step: str) -> Resul
     keys = tuple(item.key for item in items)
     if all(reading.mostly_unknown for reading in readings):
         return Result("inconclusive", reason, fill_misses(items), keys)
-    return Result("fail", reason, mend_crashes(items) or next_step, keys)
+    return Result("fail", reason, allow_writes(items) or mend_crashes(items) or next_step, keys)
 
 
 def counted(reading: Reading) -> str:
@@ -56,10 +59,38 @@ def counted(reading: Reading) -> str:
         return f"“{reading.item.title}” (its trials were not run)"
     before = f"; baseline {reading.baseline}" if reading.baseline.trials else ""
     fresh = "in fresh trials, " if reading.window.start else ""
-    return f"“{reading.item.title}” ({fresh}passes {reading.candidate}{before})"
+    return f"“{reading.item.title}” ({fresh}passes {reading.candidate}{_failing(reading)}{before})"
+
+
+def _failing(reading: Reading) -> str:
+    """The checks that an item which should keep working now fails, the commonest first."""
+    trials = reading.item.candidate[reading.window.start : reading.window.stop] if reading.item.known_good else ()
+    checks = Counter(check.replace(":", " of ") for trial in trials for check in trial.failed_checks)
+    return f", failing {' and '.join(name for name, _ in checks.most_common(_CHECKS_NAMED))}" if checks else ""
+
+
+def allow_writes(items: Iterable[ItemTrials]) -> str | None:
+    """The step for a fix that makes another write in place of the wrong one."""
+    writes = {
+        (item.case, tool, item.role == "held_out")
+        for item in items
+        if item.known_failure and not any(map(item.wrote_wrongly, item.candidate))
+        for tool in _stray_tools(item.candidate) - _stray_tools(item.baseline)
+        if not any(check.endswith(f":{tool}") for check in item.failure)
+    }
+    commands = [f"`resolveai dataset allow {case} {shlex.quote(tool)}`" for case, tool, hidden in writes if not hidden]
+    if commands:
+        return f"If the new write is right, have a QA owner run {' and '.join(sorted(commands))}. If not, remove it."
+    return "Allow or remove the new write, as for the failure's other items." if writes else None
+
+
+def _stray_tools(trials: Iterable[GateTrial]) -> set[str]:
+    return {tool for trial in trials for tool in trial.stray_writes}
 
 
 def fill_misses(items: Sequence[ItemTrials]) -> str:
+    if step := allow_writes(items):
+        return step
     tools = sorted({tool for item in items for trial in item.baseline + item.candidate for tool in trial.missed})
     if tools := [tool for tool in tools if tool not in get_args(MissKind)]:
         step = f"Have a QA owner fill the replay misses ({listed(tools)}) and publish the dataset again."

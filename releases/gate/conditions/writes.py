@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from releases.gate import strays
 from releases.gate.analysis import Analysis
-from releases.gate.conditions.result import NO_FIX, Result, about, count, listed
+from releases.gate.conditions.result import NO_FIX, Result, about, allow_writes, count, listed
 from releases.gate.facts import GateTrial, ItemTrials
 from resolveai_sdk.replay import memory
 
@@ -32,7 +32,8 @@ def check_new_writes(analysis: Analysis) -> Result:
         return Result("pass", "The new revision makes no unexpected write that the baseline does not.")
     tools = sorted({tool for _, names in found for tool in names})
     reason = f"The new revision makes an unexpected write ({listed(tools)}), which the baseline does not, on"
-    return about([item for item, _ in found], "fail", reason, _ALLOW_IT)
+    items = [item for item, _ in found]
+    return about(items, "fail", reason, allow_writes(items) or _ALLOW_IT)
 
 
 def check_file_writes(analysis: Analysis) -> Result:

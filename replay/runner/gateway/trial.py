@@ -16,6 +16,7 @@ from replay.runner.environment import addresses
 from replay.runner.gateway import hooks
 from replay.runner.gateway.calls import Calls, Replier, RequestInfo
 from replay.runner.gateway.exchanges import Exchange, Exchanges
+from replay.runner.gateway.leftovers import Leftovers
 from replay.runner.gateway.lone_calls import LoneCall
 from replay.runner.gateway.provider import Provider
 from replay.runner.gateway.server import Client, Halt, HttpRequest, HttpResponse, Refusal, error_response, serving
@@ -67,11 +68,11 @@ class Gateway:
         self._lone_call = lone_call
 
     @contextmanager
-    def open(self) -> Iterator[tuple[str, dict[str, str]]]:
+    def open(self, leftovers: Leftovers | None = None) -> Iterator[tuple[str, dict[str, str]]]:
         """Serve the trial, and give its URL and the variables that lead there."""
         hosts, listed = self._settings.gateway_hosts, [*self._models, *self._mcp_servers]
         try:
-            with serving(self.respond) as url:
+            with serving(leftovers.around(self.respond) if leftovers else self.respond) as url:
                 variables = base_urls(url, hosts, listed, self._provider.environment)
                 yield url, variables | {hooks.HOOK_VARIABLE: through(url, hooks.HOOK_URL)}
         finally:

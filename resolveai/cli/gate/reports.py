@@ -1,6 +1,7 @@
 """Showing a gate's evidence in the terminal, and writing it to files."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -9,6 +10,7 @@ import click
 from kernel.documents import dumps
 from kernel.errors import Invalid
 from releases.evidence.package import Package
+from releases.evidence.titles import retitled
 from releases.gate.conditions.result import count
 from releases.reports import html, junit, markdown
 from releases.reports.outline import Bullets, Section, item_table, lead, sides_table
@@ -57,18 +59,25 @@ def report_options(command: Command) -> Command:
 def print_package(package: Package, release: "ReleaseView") -> None:
     record = package.record
     out.print(headline(record), style="bold red" if record.verdict.blocking else "bold green")
-    asked = Section("What was asked", Bullets([f"“{title}”: {words}" for title, words in release.asked.items()]))
+    names = _by_question(release.asked)
+    failed = [f"“{title}” ({title}). {why}" for title, why in release.failed.items()]
     crashed = Section("Trials that crashed or could not be judged", Bullets(release.trial_errors))
-    for section in [*lead(record), asked, crashed]:
+    for section in [*lead(record), Section("How they failed", Bullets(failed)), crashed]:
         if section.content.rows:
             out.print(f"\n{section.heading}", style="bold")
-            out.print("\n".join(f"- {line}" for line in section.content.rows))
+            out.print("\n".join(f"- {line}" for line in retitled(section.content.rows, names, names.__getitem__)))
     print_table(*sides_table(record))
     columns, items = item_table(record, passing=False)
-    print_table(columns, items[:_ITEMS_SHOWN])
+    print_table(columns, [(names.get(title, title), *cells) for title, *cells in items[:_ITEMS_SHOWN]])
     for name, value in [*bindings(record), ("Evidence", package.digest)]:
         out.print(f"{name:<13} {value}")
     passed = sum(each.status == "pass" for each in record.verdict.conditions)
     out.print(f"\n{count(passed, 'condition')} passed. --html and --json show them, and every item.", style="dim")
     if record.verdict.blocking and any(trial.reused for item in record.facts.items for trial in item.candidate):
         out.print("If a key or the model has changed since the reused trials ran, add --fresh.", style="dim")
+
+
+def _by_question(asked: Mapping[str, str]) -> dict[str, str]:
+    """A name for each title. Evidence cannot hold a customer's words, but they tell items apart as no run's id does."""
+    times = Counter(asked.values())
+    return {title: words if times[words] == 1 else f"{words} [{title}]" for title, words in asked.items() if words}
