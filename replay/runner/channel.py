@@ -99,7 +99,7 @@ class Channel:
             self._read_output()
         elif ready:
             try:
-                data = self.socket.recv(_CHUNK * 16)
+                data = self.socket.recv(_CHUNK)
             except OSError:
                 raise Gone from None
             if not data:

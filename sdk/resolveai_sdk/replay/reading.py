@@ -15,26 +15,26 @@ class Reading:
 
     def __init__(self, setup: Setup, named: Iterable[str]) -> None:
         """`named` are the paths in the agent's environment variables."""
-        self._private = Path(setup.private)
-        self._copy, self._original = Path(setup.source), Path(os.path.realpath(setup.original))
+        self._private = str(Path(setup.private))
+        self._copy, self._original = Path(setup.source), os.path.realpath(setup.original)
         self._left_out = setup.left_out
-        self._differs: dict[Path, bool] = {}
+        self._differs: dict[str, bool] = {}
         given = (setup.source, setup.original, *setup.needed, *setup.areas, *setup.replaced, *named)
-        opened = {Path(os.path.realpath(path)) for path in (*given, *_software(setup))}
-        self._is_open = dict.fromkeys(map(Path, setup.hidden), False) | dict.fromkeys(opened, True)
+        opened = {os.path.realpath(path) for path in (*given, *_software(setup))}
+        self._is_open = {str(Path(path)): False for path in setup.hidden} | dict.fromkeys(opened, True)
 
-    def is_private(self, path: Path) -> bool:
-        return path.is_relative_to(self._private)
+    def is_private(self, path: str) -> bool:
+        return self._private in with_parents(path)
 
-    def is_hidden(self, path: Path) -> bool:
+    def is_hidden(self, path: str) -> bool:
         """The innermost folder that is hidden or opened decides."""
-        return not next((self._is_open[each] for each in (path, *path.parents) if each in self._is_open), True)
+        return not next((self._is_open[each] for each in with_parents(path) if each in self._is_open), True)
 
-    def is_another_revisions(self, path: Path) -> bool:
+    def is_another_revisions(self, path: str) -> bool:
         """A file of the folder that was copied, opened by its full path, which this revision has otherwise."""
-        if path.is_relative_to(self._original) and path not in self._differs:
+        if self._original in with_parents(path) and path not in self._differs:
             self._differs[path] = False  # To compare it is to open it again.
-            own = self._copy / path.relative_to(self._original)
+            own = self._copy / Path(path).relative_to(self._original)
             with suppress(OSError):
                 self._differs[path] = (
                     not filecmp.cmp(path, own, shallow=False) if own.exists() else str(own) in self._left_out
@@ -44,9 +44,17 @@ class Reading:
     def open_trees(self) -> Iterator[Path]:
         """Landlock can only allow, so a folder is closed by opening everything beside it and beside its parents."""
         closed = {self._private, *(path for path, is_open in self._is_open.items() if not is_open)}
-        inside = (path for path, is_open in self._is_open.items() if is_open and self.is_hidden(path.parent))
-        for top in (Path("/"), *(path for path in inside if not self.is_private(path))):
-            yield from _without(top, closed)
+        inside = (path for path, is_open in self._is_open.items() if is_open and self.is_hidden(str(Path(path).parent)))
+        for top in ("/", *(path for path in inside if not self.is_private(path))):
+            yield from _without(Path(top), set(map(Path, closed)))
+
+
+def with_parents(real: str) -> Iterator[str]:
+    """A real path, and then the folders above it. `Path` is too slow for each file that an import opens."""
+    while real:
+        yield real
+        real = real.rpartition("/")[0]
+    yield "/"
 
 
 def _without(path: Path, closed: set[Path]) -> Iterator[Path]:

@@ -16,7 +16,7 @@ from typing import Any
 from resolveai_sdk.replay.files import Areas, watch_sqlite
 from resolveai_sdk.replay.notes import Notes
 from resolveai_sdk.replay.protocol import Address, Setup
-from resolveai_sdk.replay.reading import Reading
+from resolveai_sdk.replay.reading import Reading, with_parents
 from resolveai_sdk.run import place
 
 DATABASE_PORTS = {1433, 1521, 3306, 5432, 6379, 6432, 7687, 9042, 11211, 26257, 27017}
@@ -132,23 +132,23 @@ class Sandbox:
 
     def _read(self, path: Any) -> None:
         if real := _real(path):
-            self._touch(file := Path(real))
-            if self._reading.is_hidden(file) and os.path.exists(real):  # noqa: PTH110 (`Path` raises on EACCES)
+            self._touch(real)
+            if self._reading.is_hidden(real) and os.path.exists(real):  # noqa: PTH110 (`Path` raises on EACCES)
                 self._stop(_HIDDEN.format(real))
-            if self._reading.is_another_revisions(file):
+            if self._reading.is_another_revisions(real):
                 self._stop(_EDITED.format(real))
 
-    def _touch(self, path: Path) -> None:
-        other = _ANOTHERS_MEMORY.fullmatch(str(path))
+    def _touch(self, path: str) -> None:
+        other = _ANOTHERS_MEMORY.fullmatch(path)
         if self._reading.is_private(path) or (other and int(other[1]) != os.getpid()):
             self._stop(_stopped("access to the server's own data"))
-        for each in (path, *path.parents) if self._left_out else ():
-            if (name := self._left_out.get(str(each))) and not each.exists():
+        for each in with_parents(path) if self._left_out else ():
+            if (name := self._left_out.get(each)) and not Path(each).exists():
                 self._stop(_LEFT_OUT.format(name))
 
     def _write(self, *paths: Any) -> None:
         for real in filter(None, map(_real, paths)):
-            self._touch(Path(real))
+            self._touch(real)
             where = self._areas.of(real)
             if where == "asset":  # A library's lock or time stamp, which it can do without.
                 raise PermissionError(errno.EACCES, "A replay may only read this", real)
