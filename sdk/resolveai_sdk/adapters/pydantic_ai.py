@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from pydantic_ai import Agent, _output
-from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelRequest
+from pydantic_ai.messages import ModelRequest
 from pydantic_ai.models import Model
 from pydantic_ai.tool_manager import ToolManager
 
@@ -79,9 +79,13 @@ def _iterate(original: Function, *args: Any, **options: Any) -> Any:
     here = current()
     if here.run and not here.covered and not options.get("conversation") and not _is_given_history(here.run):
         recorded = snapshots.take(KIND, "first").get("messages")
-        if recorded and not options.get("message_history"):
-            options["message_history"] = ModelMessagesTypeAdapter.validate_python(recorded)
-        snapshots.keep(KIND, "first", "messages", _as_json(options.get("message_history")))
+        kept: object = []
+        if recorded or options.get("message_history"):
+            from resolveai_sdk.adapters.pydantic_ai_messages import as_json, from_json
+
+            options["message_history"] = options.get("message_history") or from_json(recorded)
+            kept = as_json(options["message_history"])
+        snapshots.keep(KIND, "first", "messages", kept)
     return original(*args, **options)
 
 
@@ -90,10 +94,3 @@ def _is_given_history(run: Run) -> bool:
     types = [step.get("attributes", {}).get("types") for step in tuple(run.steps)]
     types.append(run.snapshot().get(INPUT_TYPES))
     return class_name(ModelRequest) in str(types)
-
-
-def _as_json(history: Any) -> object:
-    try:
-        return ModelMessagesTypeAdapter.dump_python(list(history), mode="json") if history else []
-    except ValueError:
-        return history

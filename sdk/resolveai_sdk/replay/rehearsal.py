@@ -29,7 +29,7 @@ def _run_pydantic_ai() -> None:
     import asyncio
 
     from pydantic_ai import Agent
-    from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelResponse, TextPart, ToolCallPart
+    from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
     from pydantic_ai.models.function import FunctionModel
 
     async def answer(messages: list[Any], _: object) -> ModelResponse:
@@ -38,7 +38,6 @@ def _run_pydantic_ai() -> None:
     async def echo(text: str) -> str:
         return text
 
-    ModelMessagesTypeAdapter.dump_python([])
     agent = Agent(FunctionModel(answer), tools=[echo])
     with closing(asyncio.new_event_loop()) as loop, closing(agent.run("a")) as run:
         loop.run_until_complete(run)
