@@ -28,12 +28,15 @@ BENCHMARKS = {
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", help="Run only these.")
 parser.add_argument("--small", action="store_true", help="Only see that they run: small sizes, and no peers.")
+parser.add_argument("--peers", help="The folder in which the peers are installed, or are to be.")
 options = parser.parse_args()
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
 failed = []
 for name in options.names or BENCHMARKS:
     print(f"\n== {name}", flush=True)
     began, arguments = time.monotonic(), BENCHMARKS.get(name, "").split() if options.small else []
+    if options.peers and name in ("ingest", "replay"):
+        arguments += ["--peers", options.peers]
     if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", *arguments]).returncode:
         failed.append(name)
     print(f"{name} took {time.monotonic() - began:.0f} s.", flush=True)

@@ -8,9 +8,6 @@ import time
 from pathlib import Path
 from statistics import median
 
-from rich.console import Console
-from rich.table import Table
-
 COMMAND = Path(sys.executable).with_name("resolveai")
 AIRLINE = Path(__file__).parents[3] / "shared/data/tau-bench/gpt-4o-airline.json.gz"
 IMPORT_SDK = "import time; start = time.perf_counter(); import resolveai_sdk; print(time.perf_counter() - start)"
@@ -48,10 +45,8 @@ def main(tries="5"):
     }
     if AIRLINE.exists():
         rows["import 200 GPT-4o runs, on first use"] = lambda: seconds("import", AIRLINE)
-    table = Table("Start-up", "Seconds")
     for name, measure in rows.items():
-        table.add_row(name, f"{median(measure() for _ in range(int(tries))):.3f}")
-    Console().print(table)
+        print(f"{name:<40}{median(measure() for _ in range(int(tries))):.3f} s", flush=True)
 
 
 if __name__ == "__main__":
