@@ -1,0 +1,2 @@
+def pounds(pence):
+    return f"£{pence // 100}.{pence % 100:02d}"
