@@ -177,6 +177,7 @@ class TrialRunner:
                     child.channel.send(reply)
                 case Stopped():
                     self._note(Miss(said.kind, said.reason))
+        self._reads.end_turn()
         if self._gateway.interruption:
             raise self._gateway.interruption
         self._runs.append(run := self._gateway.account(said.run))

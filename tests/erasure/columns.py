@@ -40,7 +40,7 @@ NO_CUSTOMER_TEXT = {
     "evaluation.Recheck": "answers basis",
     "replay.FrozenItem": "digest kind",
     "replay.Batch": "purpose limits faults dataset",
-    "replay.Trial": "token runner tools writes tool_uses lines spent",
+    "replay.Trial": "token runner tools writes tool_uses lines spent extra_spent",
     "investigations.Investigation": "signature layer",
     "diagnosis.Diagnosis": "problem model evidence_hash layer",
     "datasets.DatasetVersion": "digest",

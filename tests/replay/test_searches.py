@@ -34,13 +34,13 @@ DENTAL = read("search", "Found dental", query="dental")
 def replay(project, monkeypatch):
     """`replay(body, *turns)` gives the trial, and how each call was answered."""
 
-    def play(body, *turns, steps=(DENTAL,), api="chat", stream=False):
+    def play(body, *turns, steps=(DENTAL,), api="chat", stream=False, **options):
         model.script["Hello"] = [*turns, "Done"]
         project.write("", 'model_hosts = ["$MODEL_URL"]')
         shutil.copy(Path(__file__).parents[1] / "sdk/tool_loops.py", project.folder / "loops.py")
         source = AGENT % (body, str(project.marker)) + f"API, STREAM = {api!r}, {stream}"
         (project.folder / "agent.py").write_text(source)
-        trial = project.one(project.spec(*steps, input={"message": "Is dental work covered?"}))
+        trial = project.one(project.spec(*steps, input={"message": "Is dental work covered?"}), **options)
         assert (trial.error, project.marker.exists()) == ("", False)
         calls = (step for step in trial.run.document.steps if step.layer == "tool")
         return trial, [(step.attributes["served_by"], step.output) for step in calls]
@@ -71,6 +71,22 @@ def test_one_that_does_not_give_the_recorded_answer_is_not_trusted_and_no_record
     trial, served = replay("return query.upper()", [search("dental work")])
     assert (trial.verdict, served) == ("inconclusive", [("miss", None)])
     assert "DENTAL WORK" in trial.misses[0].reason
+
+
+def test_a_changed_one_is_trusted_if_the_baselines_gives_the_recorded_answer_and_what_that_cost_is_counted(
+    replay, project
+):
+    replay.model.script["Rank"] = ["Found dental"]
+    replay('return loop("chat", os.environ["MODEL_URL"], "Rank", {})')
+    trial, served = replay('return "Nothing"', [search("dental work")], baseline=project.revision())
+    assert (served, trial.spent.calls, trial.extra_spent.calls) == ([("real", "Nothing")], 2, 1)
+    assert [(use.differs, use.ran) for use in trial.tool_uses] == [(True, False)]
+
+
+def test_an_agent_that_stops_waiting_for_a_slow_one_is_played_again_without_it(replay):
+    body = "import time; time.sleep(0.5); return 'Found dental'\nimport socket; socket.setdefaulttimeout(0.4)"
+    trial, served = replay(body, [search("dental work")])
+    assert (trial.verdict, served) == ("pass", [("reworded", "Found dental")])
 
 
 def test_one_that_needs_a_host_gets_the_recording_of_the_same_subject_and_of_no_other(replay, server):

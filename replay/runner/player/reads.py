@@ -115,9 +115,14 @@ class RealReads:
 
     def disturbed(self) -> None:
         """Something went wrong. If a read's body was running it may be the cause, as through a pool's own thread."""
-        if running := {read.call.tool for read in self._open.values()}:
+        if running := {read.call.tool for read in tuple(self._open.values())}:
             self._options.unrunnable.update(running)
             raise Spoiled
+
+    def end_turn(self) -> None:
+        """An agent that ends its turn while a copy runs its read gave up waiting, through no fault of its own."""
+        if any(read.unhooked for read in tuple(self._open.values())):
+            self.disturbed()
 
     def note_context(self, tool: str, context: Mapping[str, str]) -> None:
         for path, mark in context.items():
