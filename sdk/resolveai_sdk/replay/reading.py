@@ -68,7 +68,7 @@ def _without(path: Path, closed: set[Path]) -> Iterator[Path]:
 
 def _software(setup: Setup) -> Iterator[str | Path]:
     """The interpreter with its packages, this SDK, and the programs on the `PATH`."""
-    yield from (sys.prefix, sys.base_prefix, Path(__file__).parents[1], *sys.path)
+    yield from (sys.prefix, sys.base_prefix, str(Path(__file__).parents[1]), *sys.path)
     if setup.launcher:  # Bundlers read the files beside `node_modules`.
         yield from (Path(path).parent for path in setup.needed if path.endswith("/node_modules"))
     homes = {Path(folder, name) for folder in setup.hidden for name in ("", ".local")}
