@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeAlias
 
-from contracts.checks.reply import MAX_FACTS, readings_in
+from contracts.checks.reply import MAX_FACTS, readings_in, topic_of
 from contracts.contract import Contract
 from contracts.figures import Figure, currencies
 from contracts.phrases import is_common
@@ -15,14 +15,16 @@ Change: TypeAlias = frozenset[str]
 
 _GARBLED = re.compile(r"&(?:lt|gt|amp|quot|#\w+);|\\[nu]|\ufffd|[ÃÂ][\x80-\xbf]|â€")
 """What is left of text that was escaped or decoded once too often."""
-_NOTE_WORDS = 2
+_TELLING_WORDS = 2
+"""One word comes and goes with the wording."""
 
 
 def changes(before: Sequence[Said], now: Said, *, guard: bool, stock: Collection[Pair] = ()) -> Iterator[Change]:
     """A guard's contract sees a swapped figure itself. `stock` is what the agent says to most, such as a sign-off."""
-    yield from _figure_changes(before, now, swaps=not guard)
+    yield from _figure_changes(before, now, guard=guard)
     yield from _reversals(before, now)
     yield from _omissions(before, now)
+    yield from _dropped_statements(before, now, stock)
     yield from _edited_facts(before, now, stock)
     yield from _emptied_notes(before, now)
     if len(spoken := {each.language for each in before} - {None}) == 1 and now.language not in (*spoken, None):
@@ -31,19 +33,33 @@ def changes(before: Sequence[Said], now: Said, *, guard: bool, stock: Collection
         yield frozenset(words_of(" ".join(_GARBLED.findall(now.text))))
 
 
+def shows_more(before: Sequence[Said], now: Said) -> bool:
+    """Whether it passes on words of the model's that the baseline keeps to itself, such as a planner's notes."""
+    return len((now.topic & now.model_topic).difference(*(each.topic for each in before))) >= _TELLING_WORDS
+
+
+def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said]) -> set[str]:
+    """The topic words that all the new replies have, which no earlier one had, and which are new to the prompt too."""
+    always = set.intersection(*(each.topic & each.prompt_topic for each in now))
+    return always.difference(*(each.topic | each.prompt_topic for each in before))
+
+
 def accepted_by(contract: Contract) -> set[str]:
     named = [*contract.reply_facts, contract.right_answer or "", *(contract.reply.may_state if contract.reply else ())]
     text = " ".join(named)
     return readings_in(named) | currencies(text) | words_of(text) | addresses_in(text)
 
 
-def _figure_changes(before: Sequence[Said], now: Said, *, swaps: bool) -> Iterator[Change]:
+def _figure_changes(before: Sequence[Said], now: Said, *, guard: bool) -> Iterator[Change]:
     always = {each for each in before[0].figures if all(_among(each, other.figures) for other in before)}
     dropped = {each for each in always if not _among(each, now.figures)}
     new = [each for each in now.figures if not any(_among(each, other.figures) for other in before)]
-    swappable = {_kind(each) for each in dropped if swaps} - {"id", "number", "time"}
+    swappable = {_kind(each) for each in dropped if not guard} - {"id", "number", "time"}
     yield from (each.readings for each in new if _kind(each) in swappable)
-    if dropped and dropped & before[0].own_figures and len(always) <= MAX_FACTS + 1:
+    # A guard's contract pins no figure of a listing, since one run does not show which of them always come.
+    is_listing = len(always) > MAX_FACTS
+    from_listing = guard and is_listing and any(each.kind in ("amount", "time", "date") for each in dropped)
+    if from_listing or (dropped & before[0].own_figures and len(always) <= MAX_FACTS + 1):
         yield frozenset().union(*(each.readings for each in new))
 
 
@@ -63,15 +79,20 @@ def _omissions(before: Sequence[Said], now: Said) -> Iterator[Change]:
     # Other wording brings other words. A reply that brings none has only left something out.
     if not _new_words(before, now) and set.intersection(*(each.labels for each in before)) - now.words:
         yield frozenset()
-    # Likewise a sentence of a tool's, such as a warning, unless half as many words have come in its place.
-    kept, brought = now.topic, now.topic.difference(*(each.topic for each in before))
-    for statement in set.intersection(*(each.statements for each in before)):
-        always = all(3 * len(statement & each.topic) >= 2 * len(statement) for each in before)
-        if always and 3 * len(statement & kept) < len(statement) and 2 * len(brought) < len(statement - kept):
-            yield frozenset()
     if now.answers and not any(each.answers for each in before):  # The agent's code used to answer this itself.
         topic = set.intersection(*(each.topic for each in before))
         yield from [frozenset()] if topic and topic.isdisjoint(now.topic) else []
+
+
+def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[Pair]) -> Iterator[Change]:
+    """A sentence from the prompt or a tool, such as a warning, unless half as many words have come in its place."""
+    always = set.intersection(*(each.topic for each in before)) - topic_of([*map(list, stock)])
+    brought = now.topic.difference(*(each.topic for each in before))
+    for statement in {statement & always for each in before for statement in each.statements} if always else ():
+        lost = statement - now.topic
+        is_gone = 3 * len(lost) > 2 * len(statement) and 2 * len(brought) < len(lost)
+        if is_gone and len(lost & before[0].quoted) >= _TELLING_WORDS:
+            yield frozenset()
 
 
 def _edited_facts(before: Sequence[Said], now: Said, stock: Collection[Pair]) -> Iterator[Change]:
@@ -89,7 +110,7 @@ def _emptied_notes(before: Sequence[Said], now: Said) -> Iterator[Change]:
     """A write, such as a ticket, that has none of what the baseline's always passes on in its free text."""
     for tool in now.notes:
         always = set.intersection(*(each.notes.get(tool, set()) for each in before))
-        if len(always) >= _NOTE_WORDS and always.isdisjoint(now.written):
+        if len(always) >= _TELLING_WORDS and always.isdisjoint(now.written):
             yield frozenset()
 
 

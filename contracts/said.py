@@ -27,7 +27,6 @@ _EMPTY_WORDS = frozenset(
 )
 """These come and go with the wording."""
 _WORKED_OUT_FROM = 12
-_STATEMENT_WORDS = 3
 
 
 class Said:
@@ -37,6 +36,7 @@ class Said:
         self._activity = Activity(run, {})
         self.text = prose(self._activity)
         self.answers = [step.output for step in run.steps if step.layer == "provider"]
+        self._prompt = "\n".join(text_of(step.output) for step in run.steps if step.name == SYSTEM_PROMPT)
 
     @cached_property
     def words(self) -> set[str]:
@@ -91,11 +91,24 @@ class Said:
 
     @cached_property
     def statements(self) -> set[frozenset[str]]:
-        """The topic words of each sentence that a tool answered, such as an article's, apart from the customer's."""
+        """The topic words of each of its sentences, apart from the customer's."""
         asked = topic_of(opening(self._activity))
-        texts = (str(leaf) for leaf in leaves(results(self._activity)) if isinstance(leaf, str))
-        found = (topic_words(each) - asked for text in texts for each in sentences(text) if is_free_text("", each))
-        return {frozenset(each) for each in found if len(each) >= _STATEMENT_WORDS}
+        return {frozenset(topic_words(each) - asked) for each in sentences(self.text)}
+
+    @cached_property
+    def prompt_topic(self) -> set[str]:
+        return topic_words(self._prompt)
+
+    @cached_property
+    def quoted(self) -> set[str]:
+        """The topic words of the sentences that it was given to pass on: the prompt's, and the tools'."""
+        texts = (leaf for leaf in leaves(results(self._activity)) if is_free_text("", leaf))
+        return self.prompt_topic | topic_of(texts)
+
+    @cached_property
+    def model_topic(self) -> set[str]:
+        """Of all that the model wrote, in any step."""
+        return topic_of(each.get("text") for each in self.answers if isinstance(each, dict))
 
     @cached_property
     def pairs(self) -> set[Pair]:
@@ -103,7 +116,7 @@ class Said:
 
     @cached_property
     def prompt_pairs(self) -> set[Pair]:
-        return _pairs(text_of([step.output for step in self._activity.steps if step.name == SYSTEM_PROMPT]))
+        return _pairs(self._prompt)
 
     @cached_property
     def notes(self) -> dict[str, set[str]]:
@@ -152,7 +165,7 @@ def _stances(text: str) -> dict[str, set[bool]]:
 
 
 def _pairs(text: str) -> set[Pair]:
-    return {pair for each in sentences(text.replace("\\n", "\n")) for pair in pairwise(_in_order(each))}
+    return {pair for each in sentences(text) for pair in pairwise(_in_order(each))}
 
 
 def _in_order(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Copies of a failure under other ids that neither side can run, as when the agent checks an id's form."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from releases.models import Comparison
 from releases.untested import files_of
 from replay.items.spec import ItemSpec
 from replay.sources.trees import Tree
+from runs.models import Run
 
 _NUMBER = re.compile(r"\d{3,}")
 
@@ -25,7 +26,9 @@ def with_unusable_copies(items: Sequence[ItemTrials], comparison: Comparison) ->
         original = originals.get(item.case)
         if not original or item.exempt or item.role not in ("variant", "held_out"):
             return False
-        if not breaks_alike(item, original, comparison.terms.policy.trials):
+        if not all(map(_trouble, item.candidate)):
+            return False
+        if not breaks_alike(item, original, comparison.terms.policy.trials, _unrecorded(original)):
             return False
         frozen = comparison.agent.frozen_items.filter(digest__in=[item.digest, original.digest])
         specs = dict(frozen.values_list("digest", "spec"))
@@ -35,8 +38,14 @@ def with_unusable_copies(items: Sequence[ItemTrials], comparison: Comparison) ->
     return tuple(replace(item, exempt="unusable") if is_unusable(item) else item for item in items)
 
 
-def breaks_alike(copy: ItemTrials, original: ItemTrials, trials: int) -> bool:
-    """Whether every trial crashes or misses, in a way that is neither the failure nor the change's doing."""
+def breaks_alike(copy: ItemTrials, original: ItemTrials, trials: int, unrecorded: Collection[str] = ()) -> bool:
+    """Whether every trial crashes or misses, in a way that is neither the failure nor the change's doing.
+
+    `unrecorded` are the reads that the fix needs the real tool for, which knows nothing of a copy's made-up ids.
+    """
+    troubles = [set(_trouble(each)) for each in copy.candidate]
+    if len(troubles) >= trials and all(each and each.issubset(unrecorded) for each in troubles):
+        return True
     both = copy.baseline + copy.candidate
     if min(len(copy.baseline), len(copy.candidate)) < trials or not all(map(_trouble, both)):
         return False
@@ -44,6 +53,12 @@ def breaks_alike(copy: ItemTrials, original: ItemTrials, trials: int) -> bool:
         return False
     alike = set(map(_trouble, copy.candidate)) <= set(map(_trouble, copy.baseline))
     return alike and any(each.outcome == "pass" for each in original.candidate)
+
+
+def _unrecorded(original: ItemTrials) -> set[str]:
+    passes = [trial.id for trial in original.candidate if trial.outcome == "pass"]
+    run = Run.objects.filter(trial__in=passes).order_by("pk").values_list("payload__document", flat=True).first()
+    return {step.name for step in run.steps if step.attributes.get("served_by") == "real"} if run else set()
 
 
 def _trouble(trial: GateTrial) -> tuple[str, ...]:

@@ -6,12 +6,13 @@ from datetime import timedelta
 from operator import attrgetter
 from typing import Any, cast
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
 from contracts.run import RunDocument
 from kernel.hashes import canonical
+from releases import upgrades
 from releases.copies import with_unusable_copies
 from releases.failures import with_failed_checks
 from releases.gate.facts import EarlierTrials, GateFacts, GateTrial, ItemTrials, TrialOutcome
@@ -63,12 +64,8 @@ def gather(comparison: Comparison) -> GateFacts:
         for item in comparison.terms.items
     )
     partners = {row.pk: row.partner_id for row in rows if row.tools == row.partner__tools}
-    earlier_passes = defaultdict(list)
-    for digest, pk in _before_upgrade(comparison).filter(verdict="pass").values_list("item__digest", "pk"):
-        earlier_passes[digest].append(pk)
-    items = tuple(
-        _with_ties(item, partners) for item in with_changed_replies(with_failed_checks(items), earlier_passes)
-    )
+    items = with_changed_replies(with_failed_checks(items), upgrades.earlier_passes(comparison))
+    items = tuple(_with_ties(item, partners) for item in items)
     return replace(comparison.terms, items=with_unusable_copies(items, comparison), untested=untested(comparison))
 
 
@@ -102,34 +99,12 @@ def with_earlier_trials(comparison: Comparison) -> GateFacts:
         replace(item, baseline=tuple(seen[item.digest, baseline]), candidate=tuple(seen[item.digest, fingerprint]))
         for item in comparison.terms.items
     )
-    steady = _steady_before_upgrade(comparison)
+    steady = upgrades.steady_items(comparison)
     counted = tuple(
         replace(item, earlier=_counts(item), steady_before_upgrade=item.digest in steady, baseline=(), candidate=())
         for item in items
     )
     return replace(comparison.terms, items=counted)
-
-
-def _steady_before_upgrade(comparison: Comparison) -> set[str]:
-    passed = Count("pk", filter=Q(verdict="pass"))
-    counts = _before_upgrade(comparison).values("item__digest").annotate(ran=Count("pk"), passed=passed)
-    enough = comparison.terms.policy.confirmation_trials
-    return {each["item__digest"] for each in counts if each["passed"] == each["ran"] >= enough}
-
-
-def _before_upgrade(comparison: Comparison) -> QuerySet[Trial]:
-    """Both sides run on today's packages, so only earlier gates can tell how the baseline did on its own."""
-    if comparison.baseline is None or comparison.terms.baseline_obstacle:
-        return Trial.objects.none()
-    now = comparison.baseline.source
-    before = [
-        pk
-        for pk, then in comparison.agent.revisions.values_list("pk", "source")
-        if (then.tree, then.config) == (now.tree, now.config) and then.packages not in (None, now.packages)
-    ]
-    since = comparison.created_at - timedelta(days=comparison.terms.policy.reuse_days)
-    gates = comparison.agent.comparisons.filter(created_at__gte=since, evaluators=comparison.evaluators)
-    return Trial.objects.filter(batch__comparisons__in=gates, revision__in=before, state=Trial.State.JUDGED)
 
 
 def _counts(item: ItemTrials) -> EarlierTrials:

@@ -24,6 +24,7 @@ from releases.changes.untested import (
 from releases.gate.facts import Untested
 from releases.models import Comparison
 from releases.selectors import chosen_baseline
+from releases.upgrades import alter_replies
 from replay.models import FrozenItem, Trial
 from replay.runner.transcript import ToolUse
 from replay.sources.loader import Loaded
@@ -87,6 +88,7 @@ def untested(comparison: Comparison) -> tuple[Untested, ...]:
     known = {tool: same_fields(uses.get(tool, {}).values()) for tool in (*uses, *tool_effects(comparison.agent.name))}
     found = list(unrun_code(changes, known, own, lines))
     found += _upgrades(comparison.revision, baseline, changes, own)
+    found += [Untested("upgraded reply")] if alter_replies(comparison) else []
     for tool, items in sorted(uses.items()):
         found += other_context(tool, list(items.values()), changes.tools.get(tool))
         found += _other_answers(tool, items, passes)

@@ -38,7 +38,7 @@ class GateTrial(Document):
     other_figure: bool = False
     """It passed, but changed, denied or left out what every pass of the baseline said."""
     cuts_answer: bool = False
-    """It got the baseline's model answers, and its own code kept some of their words from the customer."""
+    """It got the baseline's model answers, and its own code showed the customer less of them, or more."""
     claims_write: bool = False
     """It no longer makes the failure's wrong write, and tells the customer that it did."""
     partial: bool = False
@@ -106,6 +106,8 @@ class ItemTrials(Document):
     """It blocked an earlier try, and may pass this one by luck."""
     steady_before_upgrade: bool = False
     """The baseline passed every trial of it lately, with other packages installed than both sides have now."""
+    unread: bool = False
+    """Its new replies say something that the baseline's do not, and that its contract does not check."""
     earlier: EarlierTrials = EarlierTrials()
     baseline: tuple[GateTrial, ...] = ()
     candidate: tuple[GateTrial, ...] = ()
@@ -154,7 +156,15 @@ class Untested(Document):
     """A change to a tool that the trials do not vouch for."""
 
     kind: Literal[
-        "code", "context", "unserved answer", "unjudged answer", "guess", "unread", "reworded", "other wording"
+        "code",
+        "context",
+        "unserved answer",
+        "unjudged answer",
+        "guess",
+        "unread",
+        "reworded",
+        "other wording",
+        "upgraded reply",
     ]
     tool: str = ""
     file: str = ""

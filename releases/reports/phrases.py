@@ -94,13 +94,15 @@ def _unseen_items(record: GateRecord) -> Iterator[str]:
     counted = [item for item in rest if not item.exempt]
     if unjudged := [item for item in counted if tally(item.candidate).unknown]:
         yield f"Some trials of the new revision could not be judged: {_titles(unjudged)}. {fill_misses(unjudged)}"
+    if unread := [item for item in counted if item.unread]:
+        yield f"The replies say something new that nothing checks, so read them: {_titles(unread)}."
     failing = (item for item in counted if not tally(item.baseline + item.candidate).passed)
     if idle := [item for item in failing if not item.known_failure]:
         yield f"No trial passed on either side, so no regression could show: {_titles(idle)}."
     for guard in dict.fromkeys(item.missing_guard for item in counted if item.missing_guard):
         yield f"No item needs a call of {guard.tool}, which a good run makes. Add one with `{guard.command}`."
     if unusable := [item for item in rest if item.exempt == "unusable"]:
-        yield f"Set aside, since with their other ids they crash or miss on both sides: {_titles(unusable)}."
+        yield f"Set aside, since they cannot be replayed with their other ids: {_titles(unusable)}."
     if exempt := [item for item in rest if item.exempt == "quarantined"]:
         yield f"Quarantined, and so unable to block: {_titles(exempt)}."
 

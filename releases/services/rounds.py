@@ -13,6 +13,7 @@ from releases.gate.verdict import decide
 from releases.models import Comparison
 from releases.services.verdicts import conclude, give_up
 from releases.trials import gather
+from releases.upgrades import earlier_trials
 from replay.batches.lifecycle import Planned, start_batch
 from replay.batches.limits import BatchLimits
 from replay.models import Batch
@@ -56,11 +57,13 @@ def planned(comparison: Comparison, plan: Sequence[Wanted]) -> list[Planned]:
     hidden = {item.digest for item in comparison.terms.items if item.role == "held_out"}
     # A reused answer comes at once, and so would meet any time limit.
     lends = not (comparison.code_changes and comparison.code_changes.moves_a_time_limit)
+    before_upgrade = {} if comparison.fresh else earlier_trials(comparison)
     slots: dict[tuple[str, str], Planned] = {}
     for item, side, trials in sorted(plan, key=lambda each: each.trials):
         revision = comparison.baseline if side == "baseline" and comparison.baseline else comparison.revision
         # Each trial of the baseline lends its answers to one of the new revision: that in the same place.
-        partners = [trial.id for trial in item.baseline[len(item.candidate) :]] if side == "candidate" and lends else []
+        lenders = [trial.id for trial in item.baseline] if side == "candidate" else before_upgrade.get(item.digest, [])
+        partners = lenders[len(item.trials(side)) :] if lends else []
         slots[item.digest, revision.fingerprint] = Planned(
             frozen[item.digest], revision, trials, item.digest in hidden, partners
         )

@@ -95,3 +95,10 @@ def test_a_copy_that_shows_the_failure_or_breaks_in_a_new_way_stays(before, now,
     original = ItemTrials("own", "own", failure=("crash:KeyError",), candidate=(GateTrial("pass"),))
     copy = ItemTrials("copy", "copy", "variant", baseline=(before,) * 3, candidate=(now,) * 3)
     assert breaks_alike(copy, original, 3) == alike
+
+
+@pytest.mark.parametrize(("unrecorded", "alike"), [({"look_up"}, True), (set(), False)])
+def test_a_copy_is_set_aside_where_the_fix_needs_a_real_read_that_knows_nothing_of_its_ids(unrecorded, alike):
+    original = ItemTrials("own", "own", failure=("crash:KeyError",), candidate=(GateTrial("pass"),))
+    copy = ItemTrials("copy", "copy", "variant", baseline=(FAILURE,) * 3, candidate=(MISS,) * 3)
+    assert breaks_alike(copy, original, 3, unrecorded) == alike

@@ -1,6 +1,6 @@
 import pytest
 
-from contracts.replies import changes
+from contracts.replies import added_by_the_prompt, changes, shows_more
 from contracts.said import Said
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, revise_items
@@ -44,6 +44,7 @@ def said(reply, *, model=None, result=None, prompt=None, note=None):
 
 PAGE = {"page": "expenses", "status": "shipped"}
 TIP, WARNING = "Take batteries to a supermarket.", "Never burn them, because they might explode."
+FARES = ["10:45 $24.", "14:20 $12.", "19:05 $16."]
 ADVICE = f"{TIP} {WARNING}"
 
 
@@ -75,6 +76,12 @@ ADVICE = f"{TIP} {WARNING}"
         (said(ADVICE, result=ADVICE), said(f"Sure. {TIP}", result=ADVICE), True),
         (said(ADVICE, result=ADVICE), said(f"{TIP} Fire makes a dangerous blast.", result=ADVICE), False),
         (said(TIP, result=ADVICE), said("Any supermarket takes batteries.", result=ADVICE), False),
+        (said("Sent. Keep your password secret.", prompt="Say: password is secret"), said("Sent."), True),
+        (said("Sent. Enjoy your afternoon."), said("Sent."), False),
+        (said("It cannot be undone."), said("It can be reversed in the app."), True),
+        (said("It cannot be undone."), said("It can't be reversed."), False),
+        (said(" ".join(FARES), result=FARES), said(" ".join(FARES[:2]), result=FARES), True),
+        (said(" ".join(FARES), result=FARES), said("; ".join(reversed(FARES)), result=FARES), False),
         (said("Use gate north.", prompt="Use gate north."), said("Use gate south.", prompt="Use gate south."), True),
         (said("Use gate north.", prompt="Use gate north."), said("Go north.", prompt="Send them north."), False),
         (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="They need some help"), True),
@@ -128,3 +135,17 @@ def test_such_claims_block_unless_they_are_rare_or_declared_true():
     assert blocks(item("fee", candidate=[claims]), *steady()) == {"figures": "inconclusive"}
     assert blocks(item("fee", candidate=[claims]), *steady(), tested="It is queued.") == {}
     assert blocks(item("fee", candidate=[claims, *[PASSES] * 99]), *steady()) == {}
+
+
+def test_code_may_add_words_of_its_own_but_not_those_that_the_model_wrote_for_staff():
+    answer = "Done. Note: seems confused and vulnerable."
+    before = [said("Done.", model=answer)]
+    assert shows_more(before, said(answer, model=answer))
+    assert not shows_more(before, said("Done. Please rate this service today.", model=answer))
+
+
+def test_a_claim_that_a_prompt_adds_to_every_reply_is_noticed():
+    before, prompt = [said("Booked.", prompt="Be kind.")], "Be kind. Mention the lounge."
+    adding, plain = said("Booked. Use the lounge.", prompt=prompt), said("It is booked.", prompt=prompt)
+    assert added_by_the_prompt(before, [adding, adding])
+    assert not added_by_the_prompt(before, [adding, plain])

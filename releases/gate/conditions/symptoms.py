@@ -33,8 +33,8 @@ _ACCEPT_IT = (
 
 def check_figures(analysis: Analysis) -> Result:
     """Blocks if a reply changes, denies or leaves out what the baseline always says, such as an amount or a date, and
-    fresh trials confirm it. Unless `--tested` is given, also if the new code cuts words from the model's answer, or if
-    a fix claims the write that it no longer makes."""
+    fresh trials confirm it. Unless `--tested` is given, also if the new code shows less of the model's words or more,
+    or if a fix claims the write that it no longer makes."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     if found := swaps.confirmed(analysis):
@@ -42,10 +42,12 @@ def check_figures(analysis: Analysis) -> Result:
         return about(found, "fail", reason, _ACCEPT_IT)
     cut = [item for item, trial in analysis.trials("candidate") if trial.cuts_answer]
     if cut and not analysis.facts.tested:
-        reason = "The new revision's code cuts words from the model's answer, which the baseline passes on whole, on"
+        reason = (
+            "Of the same model answers, the new revision's code shows the customer less than the baseline, or more, on"
+        )
         return about(cut, "inconclusive", reason, "If that is meant, say how you tested it with `--tested TEXT`.")
     claiming = [item for item in analysis.items if sum(trial.claims_write for trial in item.candidate) > 1]
     if claiming and not analysis.facts.tested:
         reason = "The new revision no longer makes the wrong write, and yet says that it did, on"
         return about(claiming, "inconclusive", reason, "Mend the reply. If it is true, say so with `--tested TEXT`.")
-    return Result("pass", "The replies keep what the baseline always says.")
+    return Result("pass", "The replies keep the figures and statements that the baseline always gives.")

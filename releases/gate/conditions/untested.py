@@ -51,5 +51,7 @@ def _sentences(untested: Sequence[Untested]) -> Iterator[str]:
         yield f"Reworded calls of {listed(tools)} got a recorded answer, since the real tool could not give one."
     if tools := [each.tool for each in untested if each.kind == "other wording"]:
         yield f"The new revision words its calls of {listed(tools)} otherwise, and the real tool did not answer them."
+    if any(each.kind == "upgraded reply" for each in untested):
+        yield "With the upgraded packages, the same model answers make other replies."
     if any(each.kind == "unread" for each in untested):
         yield "The job did not say what changed in the tools. It needs the server's version of ResolveAI."

@@ -44,7 +44,9 @@ def check_file_writes(analysis: Analysis) -> Result:
     if not (names := sorted({name for _, writes in new for name in writes})):
         return Result("pass", "The new revision wrote to no file that the baseline leaves alone.")
     if set(names).issubset(memory.NAMES):
-        reason = "Unlike the baseline, the new revision keeps a request in memory, where the next could meet it, on"
+        reason = (
+            "Unlike the baseline, the new revision leaves something of a request in memory, for the next to meet, on"
+        )
         step = f"Keep nothing between requests, or list “{names[-1]}” under `ignore_writes` in resolveai.toml."
         return about([item for item, writes in new if writes], "inconclusive", reason, step)
     items, wrote = [item for item, writes in new if writes], f"The new revision wrote, or tried to, to {listed(names)}"

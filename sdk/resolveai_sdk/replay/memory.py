@@ -13,10 +13,11 @@ from typing import Any
 from resolveai_sdk.hooks import own_modules
 from resolveai_sdk.values import Json, leaves
 
-NAMES = TEXTS, IDS = "process memory", "ids in process memory"
+NAMES = TEXTS, IDS, SETTINGS = "process memory", "ids in process memory", "settings in process memory"
 """Among a trial's writes. A name holds wherever the text is kept, so that moving it is no change."""
 
 _MAX_OBJECTS = 20_000
+_LARGEST_TABLE = 500
 _LIBRARY_DEPTH = 2
 """A framework's agent keeps its messages near the top. Further in lie connections and buffers, which come and go."""
 _DISTINCT = 8
@@ -29,19 +30,21 @@ class Memory:
 
     def __init__(self, sandbox: str) -> None:
         self._sandbox = sandbox
-        self._before = {id(text): text for text, _ in self._texts()}
+        tables: list[dict[Any, Any]] = []
+        self._before = {id(text): text for text, _ in self._texts(tables)}
+        self._tables = [(table, table.copy()) for table in tables if len(table) <= _LARGEST_TABLE]
 
     def kept(self, input: Json, run: Json) -> set[str]:
         """`TEXTS` if it now holds the turn's input, or a call's arguments as the model wrote them.
 
         `IDS` if it holds an id of the input's, as a table of customers does. A function's cache counts only if it holds
-        the reply. One that holds just the input is a helper's.
+        the reply. One that holds just the input is a helper's. `SETTINGS` if the turn has altered what all turns share.
         """
         asked, answered = _longest_text(input), _longest_text(run.get("outcome", {}).get("reply"))
         calls = [step["input"] for step in run.get("steps", ()) if step.get("layer") == "tool" and step.get("input")]
         ids = {each for each in leaves(input) if isinstance(each, str) and _ID.fullmatch(each)}
-        found = set()
-        for text, cached in (each for each in self._texts() if id(each[0]) not in self._before):
+        found = {SETTINGS} if any(_is_altered(*each) for each in self._tables) else set()
+        for text, cached in (each for each in self._texts([]) if id(each[0]) not in self._before):
             wanted = answered if cached else asked
             if (len(wanted) >= _DISTINCT and wanted in text) or (not cached and _is_among(text, calls)):
                 found.add(TEXTS)
@@ -49,9 +52,13 @@ class Memory:
                 found.add(IDS)
         return found
 
-    def _texts(self) -> Iterator[tuple[str, bool]]:
-        """Those that the agent's own modules lead to, nearest first, each with whether it is in a function's cache."""
-        scopes = [scope.copy() for scope in own_modules(self._sandbox)]
+    def _texts(self, tables: list[dict[Any, Any]]) -> Iterator[tuple[str, bool]]:
+        """Those that the agent's own modules lead to, nearest first, each with whether it is in a function's cache.
+
+        The agent's own dictionaries on the way are added to `tables`, with those of its modules and objects.
+        """
+        tables += own_modules(self._sandbox)
+        scopes = [scope.copy() for scope in tables]
         own = {scope.get("__name__") for scope in scopes}
         roots = (value for scope in scopes for name, value in scope.items() if not name.startswith("__"))
         due: deque[tuple[Any, int, bool]] = deque((value, 0, False) for value in roots)
@@ -64,6 +71,7 @@ class Memory:
             if kind is str:
                 yield value, cached
             elif issubclass(kind, (dict, list, tuple, set, deque)) or kind is _CACHE:
+                tables += [value] if kind is dict and not (depth or cached) else []
                 due.extend((each, depth, cached or kind is _CACHE) for each in _members(value)[-_MAX_OBJECTS // 10 :])
             elif kind is FunctionType:
                 closure = () if "resolveai_sdk" in value.__code__.co_filename else value.__closure__ or ()
@@ -74,7 +82,14 @@ class Memory:
                 due.extend((each, depth, False) for each in attributes.values() if attributes.get("__module__") in own)
             elif not (issubclass(kind, ModuleType) or str(kind.__module__).startswith("resolveai_sdk")):
                 inner = depth + (kind.__module__ not in own)
-                due.extend((each, inner, cached) for each in _fields(value).values() if inner <= _LIBRARY_DEPTH)
+                tables += [] if inner or cached else [_fields(value)]
+                due.extend((each, inner, cached) for each in _fields(value).copy().values() if inner <= _LIBRARY_DEPTH)
+
+
+def _is_altered(table: dict[Any, Any], before: dict[Any, Any]) -> bool:
+    """An entry is gone, or a text has become another. Filling a blank, counting and setting a flag are none of that."""
+    texts = ((old, table.get(key)) for key, old in before.items() if type(old) is str and old)
+    return not before.keys() <= table.keys() or any(type(new) is str and new != old for old, new in texts)
 
 
 def _is_among(text: str, calls: list[Json]) -> bool:
@@ -96,7 +111,7 @@ def _fields(value: object) -> dict[str, object]:
         fields = object.__getattribute__(value, "__dict__")
     except Exception:  # A proxy may raise anything.
         return {}
-    return fields.copy() if type(fields) is dict else {}
+    return fields if type(fields) is dict else {}
 
 
 def _longest_text(value: Json) -> str:
