@@ -24,7 +24,7 @@ CLAIMS = re.compile(
     re.IGNORECASE,
 )
 JUST_DONE = re.compile(
-    r"(?:\b(?P<speaker>I|we)(?:'ve| have)?|(?P<it>^\W*(?:it|that|this))?(?:'s| is| are| has| have))"
+    r"(?:\b(?P<speaker>I|we)(?:'ve| have)?|(?P<it>^\W*(?:it|that|this))(?:'s| is| has)| has| have| is now)"
     r"(?: now| just| successfully| all| been)* "
     rf"(?:{_DONE}|done|filed|logged|paid|placed|processed|raised|reported|sent)\b",
     re.IGNORECASE,
@@ -35,9 +35,11 @@ ANY_DEED = frozenset(
 )
 """A tool whose name starts so is known by its next word."""
 NOT_JUST_DONE = re.compile(
-    rf"\b(?:already|earlier|previous(?:ly)?|before|ago|last|once|when|after|until|if|no|not|nothing)\b|{_NOT}|\?",
+    r"\b(?:already|earlier|previous(?:ly)?|before|ago|last|once|when|after|until|if|no|not|nothing"
+    rf"|request|review|approval|policy|supervisor|manager|colleague|team)\b|{_NOT}|\?",
     re.IGNORECASE,
 )
+"""It was done before, is yet to be done, or has only been asked for."""
 DEALINGS = re.compile(r"\b(?:book|cancel|charg|refund|(?:re)?schedul)", re.IGNORECASE)
 """Verbs that cannot be about the reply itself, as "added" or "changed" can."""
 

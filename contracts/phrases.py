@@ -27,7 +27,6 @@ _OPPOSITES = (
     (r"^\W*yes", r"^\W*no(?=[,.!])"),
     ("increased?|rose|risen|gone up", "decreased?|fell|fallen|gone down"),
     ("allowed|permitted", "forbidden|prohibited|banned"),
-    ("can be", "cannot be"),
     ("included", "excluded"),
     ("on time", "delayed"),
     ("approved|accepted", "rejected|declined|denied"),
@@ -93,9 +92,17 @@ def statuses(text: str, *, asserted: bool = False) -> set[str]:
 
 def sides(text: str) -> set[tuple[int, bool]]:
     """The English pairs of opposites that it takes a side on, such as "in credit" and "owe", each with that side."""
-    text = re.sub(_DENIED, "~", re.sub(r"\bcan(?:'t| not) be\b", "cannot be", plain_text(text).casefold()))
+    text = re.sub(_DENIED, "~", plain_text(text).casefold())
     taken = ((at, bool(side), words) for at, pair in enumerate(_OPPOSITES) for side, words in enumerate(pair))
     return {(at, side) for at, side, words in taken if re.search(rf"(?:^|\b)(?:{words})\b", text)}
+
+
+def allows(text: str) -> bool | None:
+    """True if it says that something can be done and denies nothing, and False if it says that something cannot."""
+    text = plain_text(text).casefold()
+    if re.search(r"\bcan(?:not|'t| not) be\b", text):
+        return False
+    return True if re.search(r"\bcan be\b", text) and not re.search(_DENIED, text) else None
 
 
 def language(text: str) -> str | None:

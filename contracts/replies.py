@@ -7,7 +7,7 @@ from typing import TypeAlias
 from contracts.checks.reply import MAX_FACTS, readings_in, topic_of
 from contracts.contract import Contract
 from contracts.figures import Figure, currencies
-from contracts.phrases import is_common
+from contracts.phrases import allows, is_common
 from contracts.said import Pair, Said, addresses_in, words_of
 
 Change: TypeAlias = frozenset[str]
@@ -67,6 +67,8 @@ def _reversals(before: Sequence[Said], now: Said) -> Iterator[Change]:
     for word, how in now.stances.items():
         if all(each.stances.get(word, how).isdisjoint(how) for each in before):
             yield frozenset({word})
+    if allows(now.text) and all(allows(each.text) is False for each in before):
+        yield _new_words(before, now)
     taken, ever = now.sides, [each.sides for each in before]
     if any((pair, not side) in taken.difference(*ever) for pair, side in set.intersection(*ever) - taken):
         yield _new_words(before, now)
@@ -91,7 +93,7 @@ def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[Pai
     for statement in {statement & always for each in before for statement in each.statements} if always else ():
         lost = statement - now.topic
         is_gone = 3 * len(lost) > 2 * len(statement) and 2 * len(brought) < len(lost)
-        if is_gone and len(lost & before[0].quoted) >= _TELLING_WORDS:
+        if is_gone and len(quoted := lost & before[0].quoted) >= _TELLING_WORDS and quoted - before[0].asked:
             yield frozenset()
 
 

@@ -91,9 +91,12 @@ class Said:
 
     @cached_property
     def statements(self) -> set[frozenset[str]]:
-        """The topic words of each of its sentences, apart from the customer's."""
-        asked = topic_of(opening(self._activity))
-        return {frozenset(topic_words(each) - asked) for each in sentences(self.text)}
+        """The topic words of each of its sentences."""
+        return {frozenset(topic_words(each)) for each in sentences(self.text)}
+
+    @cached_property
+    def asked(self) -> set[str]:
+        return topic_of(opening(self._activity))
 
     @cached_property
     def prompt_topic(self) -> set[str]:
@@ -122,7 +125,7 @@ class Said:
     def notes(self) -> dict[str, set[str]]:
         """By write tool: the topic words of its free text that came from the customer or from another tool."""
         reads = (call.step.output for call in self._activity.calls if not call.writes)
-        given = topic_of([*opening(self._activity), *reads])
+        given = self.asked | topic_of(reads)
         found: dict[str, set[str]] = defaultdict(set)
         for call in self._activity.writes:
             texts = (leaf for path, leaf in fields(call.step.input) if is_free_text("".join(path[-1:]), leaf))

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from contracts.run import RunDocument, Step
 from datasets.identifiers import new_identifiers
 from releases.changes.units import is_test
-from releases.gate.facts import GateTrial, ItemTrials
+from releases.gate.facts import SIDES, GateTrial, ItemTrials
 from releases.models import Comparison
 from releases.untested import files_of
 from replay.items.spec import ItemSpec
+from replay.models import Trial
 from replay.sources.trees import Tree
 from runs.models import Run
 
@@ -26,9 +27,9 @@ def with_unusable_copies(items: Sequence[ItemTrials], comparison: Comparison) ->
         original = originals.get(item.case)
         if not original or item.exempt or item.role not in ("variant", "held_out"):
             return False
-        if not all(map(_trouble, item.candidate)):
+        if any(each.outcome == "pass" for each in item.candidate):
             return False
-        if not breaks_alike(item, original, comparison.terms.policy.trials, _unrecorded(original)):
+        if not breaks_alike(_with_misses(item), original, comparison.terms.policy.trials, _unrecorded(original)):
             return False
         frozen = comparison.agent.frozen_items.filter(digest__in=[item.digest, original.digest])
         specs = dict(frozen.values_list("digest", "spec"))
@@ -43,16 +44,30 @@ def breaks_alike(copy: ItemTrials, original: ItemTrials, trials: int, unrecorded
 
     `unrecorded` are the reads that the fix needs the real tool for, which knows nothing of a copy's made-up ids.
     """
-    troubles = [set(_trouble(each)) for each in copy.candidate]
-    if len(troubles) >= trials and all(each and each.issubset(unrecorded) for each in troubles):
-        return True
     both = copy.baseline + copy.candidate
-    if min(len(copy.baseline), len(copy.candidate)) < trials or not all(map(_trouble, both)):
+    if len(copy.candidate) < trials or not all(map(_trouble, copy.candidate)):
         return False
-    if any(each.forbidden_write or each.stray_writes or original.reproduces(each) for each in both):
+    if any(each.forbidden_write or each.stray_writes for each in copy.candidate):
         return False
-    alike = set(map(_trouble, copy.candidate)) <= set(map(_trouble, copy.baseline))
+    if all(set(_trouble(each)).issubset(unrecorded) for each in copy.candidate):
+        return True
+    if len(copy.baseline) < trials or any(each.forbidden_write or original.reproduces(each) for each in both):
+        return False
+    alike = all(map(_trouble, both)) and set(map(_trouble, copy.candidate)) <= set(map(_trouble, copy.baseline))
     return alike and any(each.outcome == "pass" for each in original.candidate)
+
+
+def _with_misses(item: ItemTrials) -> ItemTrials:
+    """A held-out item's facts do not name them, since evidence shows those."""
+    trials = Trial.objects.filter(pk__in=[each.id for each in item.baseline + item.candidate], hidden=True)
+    missed = {
+        pk: tuple(sorted({each.tool or each.kind for each in misses if not each.is_wrong}))
+        for pk, misses in trials.values_list("pk", "misses")
+    }
+    baseline, candidate = (
+        tuple(replace(each, missed=missed.get(each.id, each.missed)) for each in item.trials(side)) for side in SIDES
+    )
+    return replace(item, baseline=baseline, candidate=candidate)
 
 
 def _unrecorded(original: ItemTrials) -> set[str]:

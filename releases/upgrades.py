@@ -51,7 +51,7 @@ def _reply(run: int) -> list[str]:
     """Without its spacing, and without long ids, which the agent's code may draw anew."""
     document = Run.objects.filter(pk=run).values_list("payload__document", flat=True).first()
     words = prose(Activity(document, {})).split() if document else []
-    return [re.sub(r"\b(?=\w*\d)\w{5,}", "", word) for word in words]
+    return [re.sub(r"(?=[\w-]*\d)(?=[\w-]*[^\W\d])[\w-]{5,}", "", word) for word in words]
 
 
 def _by_item(trials: QuerySet[Trial]) -> dict[str, list[int]]:

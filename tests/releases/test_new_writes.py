@@ -1,7 +1,8 @@
 import pytest
 
 from releases.gate.facts import GateTrial
-from tests.releases.facts import blocks, failure, steady, verdict_of
+from resolveai_sdk.replay import memory
+from tests.releases.facts import blocks, failure, item, steady, verdict_of
 
 DELETES = GateTrial("inconclusive", missed=("delete_account",), stray_writes=("delete_account",))
 FAILS = GateTrial("fail")
@@ -16,3 +17,9 @@ def test_a_new_write_on_an_unresolved_failure_blocks_and_is_named():
 @pytest.mark.parametrize(("baseline", "candidate"), [([DELETES], [DELETES]), ([FAILS], [DELETES, FAILS])])
 def test_a_write_that_the_baseline_makes_too_or_that_comes_by_chance_does_not(baseline, candidate):
     assert "new_writes" not in blocks(failure(baseline=baseline, candidate=candidate), *steady())
+
+
+def test_a_setting_that_some_requests_alter_blocks_and_a_stamp_that_all_do_does_not():
+    alters = [GateTrial("pass", writes=(memory.SETTINGS,))]
+    assert blocks(item("premium", candidate=alters), item("classic")) == {"file_writes": "inconclusive"}
+    assert blocks(item("premium", candidate=alters), item("classic", candidate=alters)) == {}

@@ -78,6 +78,7 @@ def test_what_is_only_extracted_is_no_change(old, new, added):
         ("round(amount * 100)", "in_cents()", "def in_cents(): return round(amount * 100)"),
         ("round(amount * 100)", "in_cents(amount, 1)", "def in_cents(dollars): return round(dollars * 100)"),
         ("round(amount * 100)", "in_cents(amount)", "def in_cents(dollars): round(dollars * 100)"),
+        ("200", "MOST", "refund('A', 1, '')\nMOST = 200"),
         (LIMIT, "    limit(amount)\n", "def limit(amount):\n" + LIMIT),
         (CENTS, "    convert(amount)\n", "def convert(amount):\n" + CENTS),
         (CENTS + CHECK, CHECK + CENTS, ""),
@@ -125,7 +126,7 @@ def behaviour(source, *arguments):
     body=expressions("p", "q"),
     first=expressions("x", "y"),
     second=expressions("x", "y"),
-    around=expressions("HERE", "HERE", "x"),
+    around=expressions("HERE", "HERE", "x", "(box[0] - HERE)"),
     as_variable=st.booleans(),
 )
 def test_functions_that_are_taken_for_the_same_do_the_same(body, first, second, around, as_variable):

@@ -1,6 +1,7 @@
 """Functions from which a helper, a constant or a variable has only been extracted, or into which one was inlined."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -52,7 +53,8 @@ def _functions(
 ) -> Iterator[tuple[str, _Placed]]:
     """By qualified name. One that is defined twice is left out."""
     definitions = [each for each in node.body if isinstance(each, Definition)]
-    for each in (each for each in definitions if [other.name for other in definitions].count(each.name) == 1):
+    times = Counter(each.name for each in definitions)
+    for each in (each for each in definitions if times[each.name] == 1):
         name = f"{path}.{each.name}"
         inside = variables.union(names_set(each)) if isinstance(each, Function) else variables
         if isinstance(each, Function):
@@ -61,19 +63,30 @@ def _functions(
 
 
 def _only_in(module: ast.Module, other: ast.Module) -> dict[str, ast.stmt]:
-    """The functions, methods and constants that it defines once, by names that the other has no use for."""
+    """The functions, methods and constants that it defines once and in time, by names that the other does not use."""
     taken, times = {*names_set(other), *map(last_name, ast.walk(other))}, names_set(module)
-    methods = (each for node in module.body if isinstance(node, ast.ClassDef) for each in node.body)
     found: dict[str, ast.stmt] = {}
-    for node in (*module.body, *methods):
+    for node in _before_any_call(module):
         match node:
+            case ast.ClassDef():
+                found |= {f"self.{each.name}": each for each in node.body if isinstance(each, Function)}
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
-                found[name if node in module.body else f"self.{name}"] = node
+                found[name] = node
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                is_constant = node in module.body and all(isinstance(each, _LITERAL) for each in ast.walk(value))
-                found |= {name: node} if is_constant else {}
+                found |= {name: node} if all(isinstance(each, _LITERAL) for each in ast.walk(value)) else {}
     names = {key: key.removeprefix("self.") for key in found}
     return {key: found[key] for key, name in names.items() if name not in taken and times[name] == 1}
+
+
+def _before_any_call(module: ast.Module) -> Iterator[ast.stmt]:
+    """Its statements, until one calls a function of its own. That call may need a helper which is defined below it."""
+    functions: set[str] = set()
+    for node in module.body:
+        if isinstance(node, Definition):
+            functions.update(each.name for each in ast.walk(node) if isinstance(each, Function))
+        elif any(isinstance(each, ast.Call) and last_name(each) in functions for each in ast.walk(node)):
+            return
+        yield node
 
 
 def _extracted(placed: _Placed, only: Mapping[str, ast.stmt]) -> Extracted:

@@ -27,6 +27,7 @@ _SHARING = ast.Global | ast.Nonlocal
 _NOT_INLINED = Definition | _SHARING | ast.Match | ast.Import | ast.ImportFrom | ast.Yield | ast.YieldFrom
 _PLAIN = ast.Name | ast.Constant | ast.Dict | ast.Load
 _LOOKUP = _PLAIN | ast.Attribute | ast.Subscript
+_READ_VARIABLES = {"locals", "vars", "eval", "exec"}
 _MOST_CALLS = 50
 
 
@@ -44,6 +45,8 @@ def spelling(function: Function, extracted: Extracted, variables: set[str]) -> s
     shared = (name for node in ast.walk(function) if isinstance(node, _SHARING) for name in node.names)
     imported = (name for node in ast.walk(function) if isinstance(node, ast.alias) for name in names_set(node))
     own = names_set(whole).keys() - {*names_set(function.args), *shared, *imported}
+    if not _READ_VARIABLES.isdisjoint(names_read([whole])):
+        return ast.dump(function)
     _fold_variables(whole, own)
     in_order = dict.fromkeys(name for name in map(name_of, ast.walk(whole)) if name in own)
     return ast.dump(with_names(whole, {name: f"#{at}" for at, name in enumerate(in_order)}))
@@ -142,6 +145,8 @@ def _stands_in(argument: ast.expr, parameter: str, helper: Function) -> bool:
     parts = list(ast.walk(argument))
     if names_set(helper)[parameter] > 1 or parameter not in {"self", *names_read(helper.body)}:
         return False
+    if isinstance(argument, ast.Dict) and sum(name_of(each) == parameter for each in ast.walk(helper)) > 2:
+        return False  # Each use would get a dictionary of its own.
     match body_of(helper):
         case [ast.Return() as only] if parameter in map(name_of, evaluated_first(only)):
             return all(isinstance(each, _LOOKUP) for each in parts)

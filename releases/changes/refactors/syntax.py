@@ -92,8 +92,8 @@ def evaluated_first(statement: ast.stmt) -> Iterator[ast.AST]:
             yield from filter(None, takewhile(bool, _in_order(first)))
 
 
-def _in_order(node: ast.AST) -> Iterator[ast.AST | None]:
-    """None marks an effect, or a part that may be skipped."""
+def _in_order(node: ast.AST, *, callee: bool = False) -> Iterator[ast.AST | None]:
+    """None marks an effect, a part that may be skipped, or a lookup of a value that a call may change."""
     yield node
     match node:
         case ast.BoolOp(_, [first, *_]) | ast.IfExp(first) | ast.Compare(first, [_, _, *_]):
@@ -104,7 +104,8 @@ def _in_order(node: ast.AST) -> Iterator[ast.AST | None]:
             parts, stops = [], True
         case _:
             inner = (each.value if isinstance(each, ast.keyword) else each for each in ast.iter_child_nodes(node))
-            parts, stops = [each for each in inner if isinstance(each, ast.expr)], isinstance(node, _EFFECTS)
+            parts = [each for each in inner if isinstance(each, ast.expr)]
+            stops = isinstance(node, _EFFECTS) or (isinstance(node, ast.Attribute | ast.Subscript) and not callee)
     for part in parts:
-        yield from _in_order(part)
+        yield from _in_order(part, callee=part is node.func if isinstance(node, ast.Call) else callee)
     yield from [None] if stops else []

@@ -39,6 +39,8 @@ def check_new_writes(analysis: Analysis) -> Result:
 def check_file_writes(analysis: Analysis) -> Result:
     """Blocks if the new revision writes, or tries to, to a file or SQLite table that the baseline leaves alone."""
     usual = _any(trial for _, trial in analysis.trials("baseline"))
+    # What every trial alters in memory is a time stamp or the like. A setting that sticks shows on only some items.
+    usual |= {memory.SETTINGS} if all(memory.SETTINGS in each.writes for each in _passes(analysis)) else set()
     fixed = {fix.claim.case for fix in analysis.fixes}
     new = [(item, _any(item.candidate) - usual | _moved(item, item.case in fixed)) for item in analysis.items]
     if not (names := sorted({name for _, writes in new for name in writes})):
@@ -55,11 +57,15 @@ def check_file_writes(analysis: Analysis) -> Result:
     return about(items, "inconclusive", f"{wrote}, and there is no baseline to compare with, on", _MAKE_TOOL)
 
 
+def _passes(analysis: Analysis) -> list[GateTrial]:
+    return [trial for _, trial in analysis.trials("candidate") if trial.outcome == "pass"]
+
+
 def _moved(item: ItemTrials, fixed: bool) -> set[str]:
     """What every trial of a fix writes in place of the failure, even if the baseline writes it on other items."""
     if not fixed or not item.candidate:
         return set()
-    return set.intersection(*(set(trial.writes) for trial in item.candidate)) - _any(item.baseline)
+    return set.intersection(*(set(trial.writes) for trial in item.candidate)) - _any(item.baseline) - {memory.SETTINGS}
 
 
 def _any(trials: Iterable[GateTrial]) -> set[str]:

@@ -19,7 +19,11 @@ from resolveai_sdk.providers.requests import MALFORMED, read_request
 from resolveai_sdk.replay import bodies
 from resolveai_sdk.values import map_texts
 
-_WHO = frozenset(name_words("account chat conversation customer email id phone session thread user"))
+_WHO = frozenset(
+    name_words(
+        "account chat conversation customer email from id key phone sender session sid thread token user username uuid"
+    )
+)
 _DISTINCT = 8
 _DISTINCT_ID = 4
 _MORE_WORDS = " And one more thing: when are you open?"
@@ -64,10 +68,11 @@ class Leftovers:
             replied, now = ask(asked), _shown(self._heard)
             if not now and reply and replied == reply:
                 return True
+            first, ids = _shown(self._heard[:1]), _lost_ids(input, asked, history)
             # One customer's requests may well share a session.
-            if asked is stranger and (
+            if asked == stranger != input and (
                 any(_times(text, now) > _times(text, shown) for text in (words, text_of(reply)))
-                or any(each in text for each in _lost_ids(input, [asked, history]) for text in _shown(self._heard[:1]))
+                or any(_names(text, each) and not _names(text, other) for text in first for each, other in ids)
             ):
                 return True
         return False
@@ -81,6 +86,10 @@ def _shown(requests: Iterable[HttpRequest]) -> list[str]:
 
 def _times(text: str, requests: list[str]) -> int:
     return max((each.count(text) for each in requests), default=0) if len(text) >= _DISTINCT else 0
+
+
+def _names(text: str, id: str) -> bool:
+    return re.search(rf"(?<![\w-]){re.escape(id)}(?![\w-])", text) is not None
 
 
 def _names_someone(path: tuple[str, ...]) -> bool:
@@ -100,10 +109,10 @@ def _with_other_ids(value: Json, path: tuple[str, ...] = ()) -> Json:
     return value + 1 if type(value) is int else value
 
 
-def _lost_ids(input: Json, other: Json) -> list[str]:
-    """Those of the input that the other request holds nowhere."""
-    ids = (str(leaf) for path, leaf in fields(input) if _names_someone(path))
-    return [each for each in ids if len(each) >= _DISTINCT_ID and each not in text_of(other)]
+def _lost_ids(input: Json, other: Json, history: list[Json]) -> list[tuple[str, str]]:
+    """Those of the input that the other request holds nowhere, each with the id that it has in its place."""
+    pairs = ((str(old), str(new)) for (_, old), (_, new) in zip(fields(input), fields(other), strict=True))
+    return [(old, new) for old, new in pairs if len(old) >= _DISTINCT_ID and old not in text_of([other, history])]
 
 
 def _body(http: HttpRequest) -> dict[str, Json]:

@@ -14,7 +14,7 @@ from replay.items.recordings import fingerprint_of
 _QUERY_NAMES = frozenset(name_words("input keywords phrase prompt q query question search terms text topic"))
 _CODE = re.compile(r"[=<>{}|\\*\"]|\w[(:]\S|(^| )-|^\s*(?i:select) |\b(AND|OR|NOT)\b")
 _WORD = re.compile(r"\w+(?:[-.@/'’]\w+)*")
-_ENDING = re.compile(r"(?<=[a-z]{3})(ation|age|ing|ies|ed|es|e|y|s|['’]s)$")
+_ENDING = re.compile(r"(?<=[a-z]{3})(ation|age|ing|ies|ed|y|s|['’]s)$|(?<=[a-z]{5})es?$")
 _FILLER = frozenset(
     re.findall(
         r"\w+",
