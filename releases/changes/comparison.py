@@ -10,7 +10,7 @@ from releases.changes.modules import Modules
 from releases.changes.python import PythonOutline
 from releases.changes.refactors import Refactors
 from releases.changes.resources import PACKAGES, Resources
-from releases.changes.tokens import SUFFIXES, token_outline
+from releases.changes.tokens import SUFFIXES, TokenOutline
 from releases.changes.units import TURN_LIMIT, CodeChanges, CodeUnit, Key, Lines, Outline, Unit, is_test, reached
 from replay.sources.loader import Loaded
 
@@ -68,7 +68,8 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     unplaced = tuple(whole) if lost_sight else ()
     claimed = {name for name, keys in claims.items() if keys}
     bodiless = _still_named({*_claims(old), *refactors.renamed} - claimed, revision)
-    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless)
+    counters = tuple(sorted(key for key in new.counters if key[1] not in {name for _, name in old.counters}))
+    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless, counters)
 
 
 def _outline(revision: Loaded, entry: str, refactors: Refactors) -> tuple[Outline, bool]:
@@ -82,10 +83,10 @@ def _outline(revision: Loaded, entry: str, refactors: Refactors) -> tuple[Outlin
         parsed, unreadable = PythonOutline(modules, resources).outline, modules.unreadable
     except RecursionError:
         parsed, unreadable = Outline(), {*modules.unreadable, *modules.scopes}
-    scanned = token_outline([*others, *sorted(unreadable)], resources)
+    scanned = TokenOutline([*others, *sorted(unreadable)], resources).outline
     units = resources.units | scanned.units | parsed.units
     resources.split_settings(units)
-    return Outline(units, parsed.tools | scanned.tools), modules.has_entry
+    return Outline(units, parsed.tools | scanned.tools, parsed.counters | scanned.counters), modules.has_entry
 
 
 def _still_named(names: set[str], revision: Loaded) -> tuple[str, ...]:

@@ -62,6 +62,7 @@ class PythonOutline:
         bind_arguments(scopes)
         for scope in scopes:
             self._add_roots(scope)
+            self.outline.counters |= {(scope.file, name) for name in scope.counters()}
         own = ((scope, node) for scope in scopes for node in registrations.own_nodes(scope.node.body))
         self.unit(
             ("", "timeouts"), "value", [(at, each) for at, node in own for each in registrations.time_limits(node)]
@@ -169,6 +170,7 @@ class _Reader:
         self._strings: set[str] = set()
         self._paths: set[str] = set()
         self._keys: set[int] = set()
+        self._descriptions: set[ast.AST] = set()
         self._taken: dict[ast.AST, str] = {}
         """For what names a field, the entry that is then taken of that."""
 
@@ -204,6 +206,8 @@ class _Reader:
             case ast.Expr() if only_logs(scope, node):
                 return
             case ast.keyword("description"):
+                return
+            case ast.Constant() if node in self._descriptions:
                 return
             case ast.keyword(str(name)) if self._unit.kind == "value" and self._is_for_the_model(name, parent):
                 return
@@ -265,6 +269,7 @@ class _Reader:
             self._paths.update([] if isinstance(parent, ast.Dict | ast.Subscript | ast.Compare) else [text])
         elif isinstance(node, ast.Dict):  # To write a key is not to read it.
             self._keys.update(map(id, node.keys))
+            self._descriptions.update(registrations.descriptions_in(node))
         elif isinstance(node, ast.arg):
             self._unit.words.add(node.arg)
         elif isinstance(node, ast.Attribute):

@@ -78,6 +78,15 @@ def bodies_by_name(node: ast.AST) -> Iterator[tuple[str, list[ast.expr], bool]]:
             yield name, code, True
 
 
+def descriptions_in(table: ast.Dict) -> Iterator[ast.expr]:
+    """The texts in rows such as `"refund": (pay, "Pays an order back.", {...})`, which only a model reads."""
+    for row in (each.elts for each in table.values if isinstance(each, ast.Tuple | ast.List)):
+        if any(isinstance(each, ast.Name | ast.Attribute) for each in row) and any(
+            isinstance(each, ast.Dict) for each in row
+        ):
+            yield from (each for each in row if " " in (text_of(each) or ""))
+
+
 def dispatch_in(body: Sequence[ast.AST]) -> list[ast.AST]:
     """The innermost loops over a model's tool calls or, with none, the statements that take a call's arguments."""
     own = list(own_nodes(body))

@@ -70,6 +70,18 @@ class Scope:
             scope = scope.parent
         return None
 
+    def counters(self) -> set[str]:
+        """Of a function: the globals that it counts up or down and tests, and that no function resets."""
+        nodes = list(ast.walk(self.node)) if self._outer and isinstance(self.node, Function) else []
+        counted = {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AugAssign)}
+        tests = (node.test for node in nodes if isinstance(node, ast.If | ast.While))
+        tested = {each.id for test in tests for each in ast.walk(test) if isinstance(each, ast.Name)}
+        sets = (
+            (name, scope, node) for name in self._outer & counted for scope, node in self.module.bindings.get(name, ())
+        )
+        reset = {name for name, scope, node in sets if scope.parent and isinstance(node, ast.Assign)}
+        return (self._outer & counted & tested & self.module.bindings.keys()) - reset
+
     def takes(self, name: str) -> bool:
         """Whether it is a function with this parameter."""
         given = self.node.args if isinstance(self.node, Function) else None

@@ -51,6 +51,8 @@ class Outline:
     units: dict[Key, Unit] = field(default_factory=dict)
     tools: set[str] = field(default_factory=set)
     """The names that the source itself shows to be tools'."""
+    counters: set[Key] = field(default_factory=set)
+    """Variables that count across requests, and that a condition reads. Each trial finds them at their start."""
 
 
 class CodeUnit(Document):
@@ -84,6 +86,8 @@ class CodeChanges(Document):
     """Files that call the entry point, and have changed what they do to its input or its reply."""
     lost: tuple[str, ...] = ()
     """Names that had a function and have none now, though a schema or some other text still gives them."""
+    counters: tuple[Key, ...] = ()
+    """Those that the baseline lacks."""
 
     @property
     def moves_a_time_limit(self) -> bool:

@@ -79,6 +79,7 @@ def unrun_code(
         yield from (Untested("code", "", unit.file, unit.name) for unit in skipped if unit.changed and not unit.raised)
     yield from (Untested("code", "", file, "the code that calls the entry point") for file in changes.callers)
     yield from (Untested("code", tool, "the removal of its function") for tool in sorted(names & {*changes.lost} - ran))
+    yield from (Untested("code", "", file, f"{name}, which counts across requests") for file, name in changes.counters)
     if uses:
         yield from (Untested("code", "", file) for file in changes.unplaced)
 

@@ -628,3 +628,86 @@ def handle(message):
 )
 def test_a_tool_uses_the_entries_of_a_section_that_it_looks_up_and_may_log_those(old, new, changes):
     assert named(SECTIONS, old, new) == changes
+
+
+SERVICE = {
+    "agent.mjs": """
+import { config } from "./config.mjs";
+import { hooked } from "./hooks.mjs";
+import charge, { receipt as print } from "./billing.mjs";
+
+const prompt = "Be brief.";
+const TOOLS = { refund: [refund, "Pays an order back.", { order: "string" }] };
+const handlers = {};
+for (const [name, [run]] of Object.entries(TOOLS)) handlers[name] = await hooked(name, run);
+
+async function refund({ order }, answer) {
+  const result = await charge(order, order ? FEE : 0, rates.card);
+  return print(result, answer);
+}
+const FEE = 2;
+const rates = {};
+rates.card = 3;
+export const answer = (text) => ask(prompt, config.model.name, text);
+const result = createServer(answer).listen();
+""",
+    "billing.mjs": """
+import { config } from "./config.mjs";
+const { host } = config.bank;
+export default async function (order) { return fetch(host + "/pay"); }
+export function receipt(made) { return made.number; }
+""",
+    "hooks.mjs": """
+const url = process.env.RESOLVEAI_HOOK_URL;
+export async function hooked(tool, run) {
+  if (!url) return run;
+  return async (args) => {
+    const answer = await post({ tool, arguments: args });
+    return answer.run ? run(args) : answer.output;
+  };
+}
+""",
+    "config.mjs": 'export const config = JSON.parse(readFileSync("config.json"));',
+    "config.json": '{"model": {"name": "small"}, "bank": {"host": "north"}}',
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"),
+    [
+        ("Be brief.", "Be kind.", None),
+        ('"small"', '"large"', None),
+        ("Pays an order back.", "Refunds an order.", None),
+        ('"north"', '"south"', "config.json:bank"),
+        ("FEE = 2", "FEE = 9", "agent.mjs:FEE"),
+        ("card = 3", "card = 9", "agent.mjs:the code that sets rates"),
+        ('"/pay"', '"/void"', "billing.mjs:"),
+        ("made.number", "made.id", "billing.mjs:receipt"),
+        ("hooked(name, run)", "hooked(name, () => run({}))", "agent.mjs:every hooked tool"),
+        ("const TOOLS = {", "const TOOLS = { wipe: [() => wipe()],", "agent.mjs:TOOLS"),
+        ("return run;", "return null;", "hooks.mjs:hooked"),
+    ],
+)
+def test_a_script_uses_the_names_that_it_imports_and_does_not_declare_itself(old, new, change):
+    found = named(SERVICE, old, new, tools=["refund"])
+    assert change in found if change else not found
+
+
+def test_a_description_in_a_row_of_a_table_of_tools_is_the_models():
+    table = {"agent.py": PLAIN["agent.py"].replace(": pay_back}", ': (pay_back, "Pays an order back.", {})}')}
+    assert named(table, "Pays an order back.", "Refunds an order.", via="gateway") == set()
+    assert named(table, '"refunded": order', '"refunded": None', via="gateway") == {"agent.py:pay_back"}
+
+
+@pytest.mark.parametrize(
+    ("file", "added", "counts"),
+    [
+        ("agent.py", "CALLS = 0\ndef ask():\n    global CALLS\n    CALLS += 1\n    if CALLS > 25: raise Spent\n", True),
+        ("agent.py", "CALLS = 0\ndef ask():\n    global CALLS\n    CALLS += 1\n    log(CALLS)\n", False),
+        ("agent.mjs", "let calls = 0;\nfunction ask() {\n  if (++calls > 25) throw spent;\n}\n", True),
+        ("agent.mjs", "let calls = 0;\nfunction ask() {\n  log(calls++);\n}\n", False),
+    ],
+)
+def test_a_new_limit_on_a_count_that_all_requests_share_is_untested(file, added, counts):
+    source = PLAIN if file in PLAIN else SERVICE
+    assert bool(named(source, source[file], f"{source[file]}\n{added}", tools=["refund"])) == counts
