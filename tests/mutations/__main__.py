@@ -68,10 +68,13 @@ def measure(benchmark, change, result, *, live_only):
             result.first_ready = result.verdict.ready
 
 
-def line(change, result):
+def line(change, result, *, live_only=False):
     verdict = result.verdict
     details = (verdict.effects[:1] or verdict.reasons or ["ready"]) if verdict else (result.faults or [])[:2]
-    return f"{problem(change, result) or 'right':16}{change.id}: {', '.join(map(str, details))}"
+    found = problem(change, result) or "right"
+    return (
+        f"{'labelled' if live_only and found == 'NOT GATED' else found:16}{change.id}: {', '.join(map(str, details))}"
+    )
 
 
 def score(name, results):
@@ -116,7 +119,7 @@ def main(agents, sets, names, again, live_only, score_only, folder, keep):
                     result = results.of(change)
                     measure(benchmark, change, result, live_only=live_only)
                     results.keep(change, result)
-                    click.echo(line(change, result), err=True)
+                    click.echo(line(change, result, live_only=live_only), err=True)
                     if names and result.verdict:
                         click.echo(f"Live: {result.faults}\n{result.verdict.report}", err=True)
 
