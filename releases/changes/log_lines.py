@@ -7,24 +7,47 @@ from collections.abc import Iterator
 from releases.changes.refactors.syntax import blocks_in, names_read, names_set
 from releases.changes.scopes import Scope
 
-_LOGS = re.compile(r"(?i:_?log(ger)?|logging(\.getLogger\([\w.']*\))?)\.(debug|info|warning|error|exception)")
+_LOGS = re.compile(
+    r"print|(?i:_?log(ger|fire)?|logging(\.getLogger\([\w.']*\))?)\.(debug|info|warning|error|exception)"
+)
 _PLAIN = ast.Constant | ast.Name | ast.Load | ast.JoinedStr | ast.FormattedValue
 _OPTIONS = {"exc_info", "stack_info", "stacklevel"}
 _LOOKUP = ast.Attribute | ast.Subscript
 _SIMPLE = ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr | ast.Return
 _MAY_SKIP = ast.IfExp | ast.BoolOp | ast.Lambda
+_BRANCHES = ast.If | ast.For | ast.AsyncFor | ast.While | ast.ExceptHandler | ast.match_case
 
 
-def only_logs(scope: Scope, statement: ast.Expr) -> bool:
+def only_logs(scope: Scope, statement: ast.Expr, *, stdout_is_read: bool) -> bool:
     """It holds constants, known names, and lookups that the statement before or after it makes anyway."""
     if not _is_log(statement) or not isinstance(call := statement.value, ast.Call):
         return False
+    prints = ast.unparse(call.func) == "print"
+    if prints and (stdout_is_read or scope.defining("print")):
+        return False
     given = (*call.args, *(each.value if each.arg in _OPTIONS else each for each in call.keywords))
     parts = [node for each in given for node in ast.walk(each)]
-    names = [node.id for node in (*parts, *ast.walk(call.func)) if isinstance(node, ast.Name) and node.id != "__name__"]
+    names = {node.id for node in (*parts, *ast.walk(call.func)) if isinstance(node, ast.Name)} - {"__name__", "print"}
+    known = all(_has_value(scope, name, statement) for name in names)
     plain = all(isinstance(node, _PLAIN | _LOOKUP) and not getattr(node, "format_spec", None) for node in parts)
     lookups = {ast.unparse(node) for node in parts if isinstance(node, _LOOKUP)}
-    return plain and all(map(scope.defining, names)) and not (lookups and lookups - {*_made_beside(scope, statement)})
+    return plain and known and not (lookups and lookups - {*_made_beside(scope, statement)})
+
+
+def _has_value(scope: Scope, name: str, statement: ast.stmt) -> bool:
+    """A local variable has none before it is set, or after a branch that alone sets it."""
+    if name not in scope.bindings or scope.takes(name):
+        return scope.defining(name) is not None
+    blocks = (
+        [node for each in block for node in ast.walk(each)]
+        for branch in ast.walk(scope.node)
+        if isinstance(branch, _BRANCHES)
+        for block in (getattr(branch, part, ()) for part in ("body", "orelse"))
+    )
+    skipped = {node for block in blocks if statement not in block for node in block}
+    tests = {node.test for node in ast.walk(scope.node) if isinstance(node, ast.If)}
+    sets = {node for _, node in scope.bindings[name]} - skipped - tests
+    return any(getattr(node, "lineno", 0) < statement.lineno for node in sets)
 
 
 def _is_log(statement: ast.stmt) -> bool:

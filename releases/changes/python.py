@@ -3,6 +3,7 @@
 import ast
 import builtins
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -30,6 +31,9 @@ _UNREAD = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind"
 """Parts of the syntax tree that change nothing in what a body does."""
 _SILENT = (ast.Global, ast.Nonlocal, ast.Match)
 """Statements that run no line of their own."""
+_READS_STDOUT = re.compile(r"\w*(stdout|stdio|subprocess|popen|check_output|mcp)\w*", re.IGNORECASE)
+"""With such a name in the source, what is printed may be a tool's answer or break a server's protocol."""
+_MODEL_SETTING = re.compile(rf"(^|_)(model(_name|_id)?|temperature)$|{FOR_THE_MODEL.pattern}", re.IGNORECASE)
 
 
 class PythonOutline:
@@ -53,7 +57,11 @@ class PythonOutline:
                 self._members[name].append(scope)
         nodes = (node for module in modules.scopes.values() for node in ast.walk(module.node))
         self._mentioned = {text_of(node) or registrations.last_name(node) for node in nodes}
-        self.classes = {scope.node.name for scope in scopes if isinstance(scope.node, ast.ClassDef)}
+        self.stdout_is_read = not modules.has_entry or any(map(_READS_STDOUT.fullmatch, self._mentioned))
+        self.classes: dict[str, list[Scope]] = {}
+        for scope in scopes:
+            if isinstance(scope.node, ast.ClassDef):
+                self.classes.setdefault(scope.node.name, []).append(scope)
         functions = [scope.node for scope in scopes if isinstance(scope.node, Function)]
         self._answer_path = AnswerPath(functions)
         self._later_rounds = later_rounds(functions, self._answer_path)
@@ -116,7 +124,12 @@ class PythonOutline:
             for name, code, is_tool in registrations.bodies_by_name(node):
                 key = self.unit((scope.file, scope.qualified(f"[{name!r}]")), "value", [(scope, each) for each in code])
                 self.outline.units[key].names[name] = _REGISTERED if is_tool else _FUNCTION
+                self.outline.units[key].uses.update(self._argument_models([node]))
                 self.outline.tools.update([name] if is_tool else [])
+            if isinstance(node, ast.keyword) and registrations.is_callback(node):
+                name = scope.qualified(f"{node.arg}={ast.unparse(node.value)}")
+                callback = self.unit((scope.file, name), "value", [(scope, node.value)])
+                self.outline.units[self.unit((scope.file, DISPATCH), "dispatch", ())].uses.add(callback)
         if not scope.parent or isinstance(scope.node, ast.Module):
             return
         unit = self.outline.units[self.binding(scope.parent, scope.node.name)]
@@ -127,6 +140,7 @@ class PythonOutline:
         for decorator in filter(is_tool_decorator, scope.node.decorator_list):
             name = given_name(decorator) or scope.node.name
             unit.names[name] = _REGISTERED
+            unit.uses.update(self._argument_models([decorator]))
             if self._registers(decorator, scope) or not self._mentioned.isdisjoint({name, scope.node.name}):
                 self.outline.tools.add(name)
         dispatch = registrations.dispatch_in(scope.node.body)
@@ -145,8 +159,21 @@ class PythonOutline:
             methods = [(scope, each) for each in node.body if isinstance(each, Function)]
             unit = self.outline.units[self.unit((scope.file, f"{scope.name}, as a tool"), "value", ())]
             unit.uses |= {self.binding(scope, method.name) for _, method in methods}
+            unit.uses.update(self._argument_models(node.body))
             unit.names[name] = _REGISTERED
             self.outline.tools.update([name] if node.name in self._mentioned else [])
+
+    def _argument_models(self, nodes: Sequence[ast.AST]) -> Iterator[Key]:
+        """With their bases, and the models that they nest."""
+
+        def named_by(name: str) -> Iterator[str]:
+            parts = (part for model in self.classes.get(name, ()) for part in ast.walk(model.node))
+            return map(registrations.last_name, parts)
+
+        for name in reached((name for node in nodes for name in registrations.argument_models(node)), named_by):
+            for model in self.classes.get(name, ()):
+                yield self.binding(model.parent or model, name)
+                yield from (self.binding(model, each) for each in tuple(model.bindings))
 
     def _registers(self, decorator: ast.expr, scope: Scope) -> bool:
         """`@agent.tool` gives the tool to an agent. `@function_tool` leaves that to other code."""
@@ -183,6 +210,8 @@ class _Reader:
                 self._class(scope.children[node], node)
             else:
                 self._node(scope, node)
+            if isinstance(node, ast.AnnAssign) and _is_settings(scope.node):
+                self._strings |= self._source.resources.settings_for(registrations.last_name(node.target))
             if isinstance(node, Function):
                 self._unit.span = node.lineno, node.end_lineno or node.lineno
         self._unit.digest, self._unit.spelling = _digest(self._words), self._words
@@ -193,7 +222,7 @@ class _Reader:
     def _class(self, scope: Scope, node: ast.ClassDef) -> None:
         """Its fields and methods are units of their own, so that a prompt beside a tool's setting is not the tool's."""
         self._value(scope, [*node.bases, *node.decorator_list])
-        special = (name for name in tuple(scope.bindings) if name.startswith("__") and name != "__init__")
+        special = [name for name, code in scope.bindings.items() if node.name == "Config" or _is_implicit(name, code)]
         self._unit.uses |= {self._source.binding(scope, name) for name in special}
 
     def _node(self, scope: Scope, node: ast.AST, parent: ast.AST | None = None) -> None:
@@ -203,7 +232,7 @@ class _Reader:
                 return
             case ast.Call() if self._unit.kind == "dispatch" and node in self._source.requests:
                 self._words.append("a request")
-            case ast.Expr() if only_logs(scope, node):
+            case ast.Expr() if only_logs(scope, node, stdout_is_read=self._source.stdout_is_read):
                 return
             case ast.keyword("description"):
                 return
@@ -320,7 +349,8 @@ class _Reader:
             if isinstance(node, ast.ClassDef) and self._unit.kind == "function":
                 made = owner.children[node]
                 fields = (each for each, code in made.bindings.items() if each == "__init__" or not _is_function(code))
-                self._unit.uses |= {self._source.binding(made, each) for each in fields}
+                given = (each for each in fields if not (_is_settings(node) and _MODEL_SETTING.search(each)))
+                self._unit.uses |= {self._source.binding(made, each) for each in given}
 
     def _use_module(self, file: str) -> None:
         """As a whole, as `getattr(tools, name)` does."""
@@ -374,6 +404,18 @@ def _digest(words: object) -> str:
 
 def _is_function(code: Code) -> bool:
     return any(isinstance(node, Function) for _, node in code)
+
+
+def _is_implicit(name: str, code: Code) -> bool:
+    """A member of a class that Python or pydantic uses, though no code names it."""
+    decorators = (each for _, node in code for each in getattr(node, "decorator_list", ()))
+    validates = any(registrations.last_name(each).endswith("validator") for each in decorators)
+    is_special = name.startswith("__") and name != "__init__"
+    return validates or is_special or name in ("model_config", "model_post_init", "Config")
+
+
+def _is_settings(node: ast.AST) -> bool:
+    return isinstance(node, ast.ClassDef) and "BaseSettings" in map(registrations.last_name, node.bases)
 
 
 def _root(node: ast.expr) -> str:

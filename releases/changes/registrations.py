@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from releases.changes.units import TIME_LIMIT, TOOL_CALL, TURN_LIMIT
 
 _DECORATOR = re.compile(r"(^|_)tool(_|$)|^context$|^kernel_function$")
-_MIDDLEWARE = re.compile(r"tool_(call|use|input|output|error|result)|(before|after|on|pre|post)_tool")
+_CALLBACK = re.compile(r"(before|after|on|pre|post)_tool")
+_MIDDLEWARE = re.compile(rf"tool_(call|use|input|output|error|result)|{_CALLBACK.pattern}")
 _TAKES_TOOLS = re.compile(r"tools$|^ToolNode$|^FunctionToolset$|^functions$", re.IGNORECASE)
 _MAKES_TOOL = re.compile(r"Tool$|^from_(function|defaults)$|^(function_|add_|register_|create_\w+_)?tool$")
 _SCHEMA_KEYS = {"parameters", "input_schema", "inputSchema"}
@@ -71,11 +72,28 @@ def bodies_by_name(node: ast.AST) -> Iterator[tuple[str, list[ast.expr], bool]]:
             if is_code and (name := text_of(key)):
                 yield name, [value], False
     elif isinstance(node, ast.Call) and _MAKES_TOOL.search(last_name(node)):
-        words = ("func", "fn", "function", "coroutine", "on_invoke_tool", "retriever")
+        words = ("func", "fn", "async_fn", "function", "coroutine", "on_invoke_tool", "retriever")
         code = [each for each in node.args[:2] if not text_of(each)]
         code += [each.value for each in node.keywords if each.arg in words]
         if code and (name := given_name(node) or last_name(code[0])):
-            yield name, code, True
+            yield name, [*code, *(each.value for each in node.keywords if each.arg == "partial_params")], True
+
+
+def argument_models(node: ast.AST) -> set[str]:
+    """The classes that check and fill in a tool's arguments, as given to its decorator, constructor or class."""
+    match node:
+        case ast.Call(keywords=keywords):
+            return {last_name(each.value) for each in keywords if each.arg in ("args_schema", "fn_schema")}
+        case ast.Assign([ast.Name("args_schema")], value) | ast.AnnAssign(
+            ast.Name("args_schema"), _, ast.expr() as value
+        ):
+            return {last_name(value)}
+    return set()
+
+
+def is_callback(node: ast.keyword) -> bool:
+    """It gives a framework code to run around each tool call."""
+    return bool(_CALLBACK.match(node.arg or ""))
 
 
 def descriptions_in(table: ast.Dict) -> Iterator[ast.expr]:

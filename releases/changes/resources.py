@@ -62,6 +62,10 @@ class Resources:
         keys = {self._add((name, ""), self.files[name].sha256) for name in found}
         return keys | {self._add((SETTINGS, text), self._config[text]) for text in strings if text in self._config}
 
+    def settings_for(self, field: str) -> set[str]:
+        """The variables that may fill this field of a pydantic `BaseSettings`, under any prefix."""
+        return {name for name in self._config if f"_{name}".casefold().endswith(f"_{field}".casefold())}
+
     def package(self, imported: str) -> set[Key]:
         """By the version that the manifests and lock files give it."""
         if imported in sys.stdlib_module_names:
