@@ -1,6 +1,5 @@
 """An outline of source that cannot be parsed here, from its tokens and indentation."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,13 +7,13 @@ from itertools import pairwise
 
 from kernel.hashes import digest
 from releases.changes.resources import Resources
-from releases.changes.tokens.lexer import Token, closing, tokens_of
-from releases.changes.tokens.names import Import, counters, imports, mentions
+from releases.changes.tokens.imports import WHOLE, Import, Paths, imports
+from releases.changes.tokens.lexer import SCRIPTS, Token, closing, tokens_of
+from releases.changes.tokens.names import counters, mentions
 from releases.changes.tokens.parts import MAKES_TOOL, is_answer, loop_or_line, parts_of
 from releases.changes.units import Key, Kind, Outline, Unit, setter_of
 
-_SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-SUFFIXES = (*_SCRIPTS, ".go", ".rb", ".java", ".kt", ".cs", ".rs", ".php", ".swift", ".scala", ".ex", ".sh")
+SUFFIXES = (*SCRIPTS, ".go", ".rb", ".java", ".kt", ".cs", ".rs", ".php", ".swift", ".scala", ".ex", ".sh")
 
 _HOOKS = "every hooked tool"
 _HOOK_VARIABLE = "RESOLVEAI_HOOK_URL"
@@ -31,6 +30,7 @@ class TokenOutline:
         self._imports: dict[str, Mapping[str, Import]] = {}
         for file in files:
             self._cut(file)
+        self._paths = Paths(self._imports)
         wholes = {file: parts[0] for (file, name), (_, parts) in self._parts.items() if not name}
         self._add_hooks(wholes)
         if not _texts(wholes.values()).isdisjoint({"listen", "serve"}):  # Any other program ends with its request.
@@ -70,14 +70,15 @@ class TokenOutline:
     def _unit(self, file: str, name: str, kind: Kind, parts: Sequence[Sequence[Token]]) -> Unit:
         tokens = [token for part in parts for token in part]
         strings = {token.text for token in tokens if token.kind == "string"}
-        spelling = [ascii(token.text) for token in tokens if token.text not in ",;"]
+        spelling = [ascii(token.text) for token in tokens if token.kind or token.text not in ",;"]
         free, members, fields = mentions(parts)
-        unit = Unit(kind, digest(spelling), spelling=spelling)
-        unit.uses = {key for key in self._resources.named_in(strings, strings) if not key[0].endswith(SUFFIXES)}
         if kind == "dispatch":  # It adds to the conversation, which holds the prompt.
             free -= {one.text for one, adds in zip(tokens, tokens[2:], strict=False) if adds.text == "push"}
-        used = {key for each in free for key in (*self._meant(file, each), *self._shared[setter_of(each)])}
+        used = {key for each in free for key in (*self._meant(file, each, members), *self._shared[setter_of(each)])}
         used |= {key for each in members for key in self._nearest(file, each)}
+        spelling += [*self._imported(file, free), *sorted(source for source, part in used if not part)]
+        unit = Unit(kind, digest(spelling), spelling=spelling)
+        unit.uses = {key for key in self._resources.named_in(strings, strings) if not key[0].endswith(SUFFIXES)}
         unit.uses |= {key for key in used if kind != "dispatch" or not is_answer(self._parts[key][1][0])}
         if name:  # A setting that only loose statements name stays its loader's, and so every user's.
             unit.words = set(filter(str.isidentifier, fields))
@@ -85,25 +86,48 @@ class TokenOutline:
             unit.names = {name: 1, re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower(): 1}
         return unit
 
-    def _meant(self, file: str, name: str) -> Iterator[Key]:
+    def _meant(self, file: str, name: str, members: Iterable[str]) -> Iterator[Key]:
         """A script uses another file's name only if it imports it. A default export stands for its whole file."""
-        if not file.endswith(_SCRIPTS):
+        if not file.endswith(SCRIPTS):
             yield from self._nearest(file, name)
-        elif not (imported := self._imports[file].get(name)):
+        elif name not in self._imports[file]:
             yield from self._shared[name] & {(file, name)}
-        elif found := self._shared[imported.name] - {(file, name)}:
-            sources = self._files(file, imported.path)
-            yield from {key for key in found if key[0] in sources} or found
-        elif imported.name != "*":
-            yield from ((source, "") for source in self._files(file, imported.path))
+        else:
+            imported, sources = self._origin(file, name)
+            wholes = {(source, "") for source in sources}
+            if imported.name == "*":
+                yield from (key for each in members if sources for key in self._shared[each] if key[0] != file)
+            elif imported.name == WHOLE:
+                yield from wholes or self._shared[name] - {(file, name)}
+            else:
+                found = self._shared[imported.name] - {(file, name)}
+                declared = found & {(source, imported.name) for source in sources}
+                listing = {key for key in wholes if (key[0], imported.name) in self._parts}  # As in `module.exports`.
+                yield from declared or found | listing or wholes
+
+    def _imported(self, file: str, names: set[str]) -> Iterator[str]:
+        """What the imported names stand for. The path counts only for a package, since a function may move."""
+        for name in sorted(names & self._imports[file].keys()):
+            imported, sources = self._origin(file, name)
+            yield imported.name if sources else f"{imported.name} of {imported.path.removeprefix('node:')}"
+
+    def _origin(self, file: str, name: str) -> tuple[Import, list[str]]:
+        """An import and its files, followed through the files that only pass it on."""
+        seen = set()
+        while True:
+            seen.add((file, name))
+            imported = self._imports[file][name]
+            sources = self._paths.files(file, imported.path)
+            if (
+                len(sources) != 1
+                or imported.name not in self._imports[sources[0]]
+                or (sources[0], imported.name) in seen
+            ):
+                return imported, sources
+            file, name = sources[0], imported.name
 
     def _nearest(self, file: str, name: str) -> set[Key]:
         return self._shared[name] & {(file, name)} or self._shared[name]
-
-    def _files(self, importer: str, path: str) -> list[str]:
-        base = posixpath.normpath(posixpath.join(posixpath.dirname(importer), re.sub(r"\.[cm]?[jt]sx?$", "", path)))
-        options = (f"{base}{rest}{suffix}" for rest in ("", "/index") for suffix in _SCRIPTS)
-        return [name for name in options if name in self._imports] if path.startswith(".") else []
 
 
 def _texts(parts: Iterable[Sequence[Token]]) -> set[str]:

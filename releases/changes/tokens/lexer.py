@@ -1,18 +1,21 @@
 """Source as tokens, with its brackets and indentation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pygments.lexers import get_lexer_for_filename
 
 OPENS, CLOSES = ("(", "[", "{", "${"), (")", "]", "}")
+SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+
+_IN_SCHEMA = re.compile(r"name|parameters|\w*[sS]chema|execute|handler|enum|string|number|integer|boolean|array|object")
 
 
 class Token(NamedTuple):
     text: str
     kind: str
-    """`name`, `string` or empty."""
+    """`name`, `string`, `description` or empty."""
     indent: int | None
     """Set on the first of a line."""
 
@@ -21,16 +24,19 @@ END = Token("", "", None)
 
 
 def tokens_of(file: str, text: str) -> list[Token]:
-    """Without comments, and without the descriptions that only a model reads."""
+    """Without comments, declared types, and the descriptions that only a model reads."""
     tokens: list[Token] = []
     indent: int | None = 0
-    lexer = get_lexer_for_filename(file.replace(".mts", ".ts").replace(".cts", ".ts"))
+    # The lexer for TypeScript takes the value in `{ amount: FEE }` for a type.
+    lexer = get_lexer_for_filename(re.sub(r"\.[cm]?[jt]s(x?)$", r".js\1", file))
     for token_type, value in lexer.get_tokens(text):
         kind = str(token_type).split(".")
-        described = [token.text.lower() for token in tokens[-2:]] in (["description", ":"], ["describe", "("])
+        lead = [token.text.lower() for token in tokens[-2:]]
+        goes_on = bool(tokens) and tokens[-1].kind == "description"
+        described = goes_on or lead in (["description", ":"], ["describe", "("])
         if ("String" in kind and "Interpol" not in kind) or (described and value == "+"):
-            if (value := value.strip("'\"`")) and not described and "Doc" not in kind:
-                tokens.append(Token(value, "string", indent))
+            if (value := value.strip("'\"`")) and "Doc" not in kind and lead != ["describe", "("]:
+                tokens.append(Token(value, "description" if described else "string", indent))
                 indent = None
         elif value.isspace() or "Comment" in kind:
             tail = value.rpartition("\n")[2]
@@ -41,7 +47,38 @@ def tokens_of(file: str, text: str) -> list[Token]:
             ):
                 tokens.append(Token(piece, "name" if "Name" in kind else "", indent))
                 indent = None
-    return [token for at, token in enumerate(tokens) if not _is_description(tokens, at)]
+    if file.endswith(SCRIPTS):
+        tokens = list(_untyped(_with_data_as_strings(tokens)))
+    return [token for at, token in enumerate(tokens) if token.kind != "description" and not _is_description(tokens, at)]
+
+
+def _with_data_as_strings(tokens: Sequence[Token]) -> list[Token]:
+    """A `description` in an object that is neither a tool nor a schema is data, as on a payment."""
+    opened, owners, schemas = [-1], [], set()
+    for at, token in enumerate(tokens):
+        owners.append(opened[-1])
+        if _step(token) > 0:
+            opened.append(at)
+        elif _step(token) < 0:
+            del opened[max(len(opened) - 1, 1) :]
+        elif _IN_SCHEMA.fullmatch(token.text) and tokens[at - 1].text != ".":
+            schemas.add(opened[-1])
+    return [
+        token._replace(kind="string") if token.kind == "description" and owner not in schemas else token
+        for token, owner in zip(tokens, owners, strict=True)
+    ]
+
+
+def _untyped(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Of an interface or a type alias, only the name is left."""
+    resume = 0
+    for at, token in enumerate(tokens):
+        if at < resume:
+            continue
+        yield token
+        if at and token.kind == "name" and tokens[at - 1].text in ("interface", "type"):
+            first = tokens[at - 2] if at > 1 and tokens[at - 2].text == "export" else tokens[at - 1]
+            resume = end_of(tokens, at, 0) if first.indent == 0 else resume
 
 
 def _is_description(tokens: Sequence[Token], at: int) -> bool:

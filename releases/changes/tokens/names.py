@@ -1,11 +1,11 @@
-"""The names that a run of tokens takes from outside itself, and those that its file imports."""
+"""The names that a run of tokens takes from outside itself."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from releases.changes.tokens.lexer import CLOSES, END, OPENS, Token, closing, end_of
+from releases.changes.tokens.lexer import CLOSES, END, OPENS, Token, closing
 
 VARIABLES = ("const", "let", "var", "val")
 
@@ -19,11 +19,6 @@ class Mentions(NamedTuple):
     """Names after a dot or in a pattern, each with the fields that it takes of it. An empty one is the whole."""
 
 
-class Import(NamedTuple):
-    name: str
-    path: str
-
-
 def mentions(parts: Iterable[Sequence[Token]]) -> Mentions:
     found = Mentions(set(), set(), defaultdict(set))
     for part in parts:
@@ -33,24 +28,26 @@ def mentions(parts: Iterable[Sequence[Token]]) -> Mentions:
 
 def _read(tokens: Sequence[Token], found: Mentions) -> None:
     texts = [each.text for each in (END, *tokens, END, END)]
-    scopes: list[set[str]] = [set()]
+    scopes: list[set[str]] = [set(), set()]  # For each bracket, its variables and its latest function's parameters.
     for at, token in enumerate(tokens):
         before, after = texts[at], texts[at + 2]
+        if before in (",", ";") or (token.indent is not None and before != "=>" and token.text not in ("{", *CLOSES)):
+            scopes[-1].clear()
         if not token.kind and token.text in OPENS:
             if before in VARIABLES or _are_parameters(tokens, at):
                 pattern = tokens[at : closing(tokens, at)]
-                scopes[-1].update(bound_in(pattern))
+                scopes[-2 if before in VARIABLES else -1].update(bound_in(pattern))
                 for key in (each for each in pattern if each.kind == "name" and "{" in (token.text, after)):
                     found.fields[key.text].add("")
                     found.members.update([key.text] if before in VARIABLES else [])
-            scopes.append(set())
+            scopes += [set(), set()]
         elif not token.kind and token.text in CLOSES:
-            del scopes[max(len(scopes) - 1, 1) :]
+            del scopes[max(len(scopes) - 2, 2) :]
         elif token.kind == "string" or (token.kind and before == "."):
             found.fields[token.text].add(texts[at + 3] if after == "." else "")
             found.members.update([token.text] if token.kind == "name" else [])
         elif token.kind and (before in VARIABLES or after == "=>"):
-            scopes[-1].add(token.text)
+            scopes[-2 if before in VARIABLES else -1].add(token.text)
         elif token.kind and not any(token.text in scope for scope in scopes):
             is_key = after == ":" and (before in ("{", ",", "(", ";", "") or token.indent is not None)
             found.free.update([] if is_key else [token.text])
@@ -58,31 +55,15 @@ def _read(tokens: Sequence[Token], found: Mentions) -> None:
 
 def bound_in(pattern: Sequence[Token]) -> Iterator[str]:
     """The names that a pattern or a list of parameters declares. A default's are not among them."""
-    in_default = False
+    depth = default = 0
     for token, after in zip(pattern, (*pattern[1:], END), strict=True):
-        in_default = token.text == "=" or (in_default and token.text != ",")
-        if token.kind == "name" and not in_default and (after.text != ":" or pattern[0].text == "("):
+        depth += 0 if token.kind else (token.text in OPENS) - (token.text in CLOSES)
+        if depth < default or (depth == default and token.text == ","):
+            default = 0
+        elif token.text == "=":
+            default = default or depth
+        elif token.kind == "name" and not default and (after.text != ":" or (pattern[0].text, depth) == ("(", 1)):
             yield token.text
-
-
-def imports(tokens: Sequence[Token]) -> dict[str, Import]:
-    """Of JavaScript, by the name that the file uses."""
-    found: dict[str, Import] = {}
-    for at, token in enumerate(tokens):
-        if token.indent is None or token.text not in ("import", *VARIABLES):
-            continue
-        statement = tokens[at : end_of(tokens, at, token.indent)]
-        words = [each.text for each in statement]
-        path = next((each.text for each in statement if each.kind == "string"), None)
-        if path and ("import" in words[:12] or "require" in words):
-            for place, each in enumerate(statement):
-                is_alias = place > 1 and words[place - 1] in ("as", ":")
-                found |= (
-                    {each.text: Import(words[place - 2] if is_alias else each.text, path)}
-                    if each.kind == "name"
-                    else {}
-                )
-    return found
 
 
 def counters(tokens: Sequence[Token]) -> set[str]:

@@ -9,17 +9,21 @@ from releases.changes.units import DISPATCH, TOOL_CALL, TURN_LIMIT, Kind, setter
 
 MAKES_TOOL = re.compile(r"(^t|T)ool$")
 _SETS = re.compile(r"[-+*|?&]{0,2}=|push|set|add")
-_DECLARES = {"function", "func", "def", "fn", "fun", "class", "static", *VARIABLES}
+_LOGS = ("log", "debug", "info", "warn", "error")
+_DECLARES = {"function", "func", "def", "fn", "fun", "class", "enum", "interface", "static", *VARIABLES}
 
 
 def parts_of(tokens: Sequence[Token]) -> Iterator[tuple[str, Kind, Sequence[Token], bool]]:
     """Each with its name, and whether code elsewhere can use it by that name."""
     opened: list[int] = []
     indent = line = 0
+    header: Sequence[Token] = ()
     for at, token in enumerate(tokens):
         indent, line = (indent, line) if token.indent is None else (token.indent, at)
         before = [each.text for each in tokens[max(at - 2, 0) : at]]
         after = tokens[at + 1].text if at + 1 < len(tokens) else ""
+        if token.indent == 0 and not opened:  # A loop or branch outside any function is set-up too.
+            header = tokens[at : closing(tokens, at + (after == "("))] if token.text in ("for", "if", "try") else ()
         if not token.kind and token.text in OPENS:
             if not indent and before[-1:] and before[-1] in VARIABLES and not opened:
                 statement = tokens[at - 1 : end_of(tokens, at - 1, indent)]
@@ -33,9 +37,10 @@ def parts_of(tokens: Sequence[Token]) -> Iterator[tuple[str, Kind, Sequence[Toke
             if part := _labelled(tokens, at, opened, indent):
                 yield token.text, "value", part, False
         elif token.kind and token.text.isidentifier() and before[-1:] != ["?"]:
-            if not (indent and opened) and before[-1:] != ["."] and (change := _change(tokens, at, indent)):
-                yield setter_of(token.text), "value", change, True
+            if (header or not (indent and opened)) and before[-1:] != ["."] and (change := _change(tokens, at, indent)):
+                yield setter_of(token.text), "value", (*header, *change), True
             declared = bool(before) and before[-1] in _DECLARES and after not in ("of", "in")
+            declared |= before == ["self", "."] and tokens[at - 3].text == "def"
             part = tokens[at : end_of(tokens, at, indent)] if declared or after in (":", "=", "(") else ()
             if declared or after in (":", "=") or (after == "(" and _has_body(tokens, at + 1)):
                 is_function = after == "(" or any(each.text in ("=>", "function") for each in part[:12])
@@ -43,7 +48,7 @@ def parts_of(tokens: Sequence[Token]) -> Iterator[tuple[str, Kind, Sequence[Toke
                     token.text,
                     "dispatch" if TURN_LIMIT.fullmatch(token.text) else "value",
                     part,
-                    not indent or is_function,
+                    not indent or is_function or (before[-1:] == [","] and not opened),
                 )
 
 
@@ -85,14 +90,16 @@ def is_answer(definition: Sequence[Token]) -> bool:
 
 
 def _change(tokens: Sequence[Token], at: int, indent: int) -> Sequence[Token]:
-    """The statement that sets a field or an entry of the object that is named here."""
+    """The statement that sets a field or an entry of the object that is named here, or only calls a method of it."""
     if [each.text for each in tokens[max(at - 2, 0) : at]] == ["assign", "("]:
         return tokens[at : closing(tokens, at - 1)]
     after = at + 1
     while after < len(tokens) and tokens[after].text in (".", "["):
         after = closing(tokens, after) if tokens[after].text == "[" else after + 2
     sets = after > at + 1 and any(_SETS.fullmatch(each.text) for each in tokens[after - 1 : after + 1])
-    return tokens[at : end_of(tokens, at, indent)] if sets else ()
+    is_call = after > at + 1 and [each.text for each in tokens[after : after + 1]] == ["("]
+    sets_up = is_call and tokens[at].indent == 0 and tokens[after - 1].text not in _LOGS
+    return tokens[at : end_of(tokens, at, indent)] if sets or sets_up else ()
 
 
 def _has_body(tokens: Sequence[Token], opening: int) -> bool:
