@@ -93,7 +93,7 @@ def argument_models(node: ast.AST) -> set[str]:
 
 def is_callback(node: ast.keyword) -> bool:
     """It gives a framework code to run around each tool call."""
-    return bool(_CALLBACK.match(node.arg or ""))
+    return bool(_CALLBACK.match(node.arg or "")) or node.arg == "handle_tool_errors"
 
 
 def descriptions_in(table: ast.Dict) -> Iterator[ast.expr]:
