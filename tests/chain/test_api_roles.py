@@ -34,6 +34,7 @@ WRITES = {
     "/v1/logs": (AGENT, {}),
     "runs/": (AGENT, good_run("new")),
     "feedback/": (QA | INTEGRATION, {"run": "refund-paid", "name": "thumb", "value": True}),
+    "losses/": (AGENT, SUPPORT | {"id": "spool", "runs": 3}),
     "erasures/": (QA, WHY | {"runs": ["refund-paid"]}),
     "scenarios/": (QA, TRUTH),
     "agents/": (QA, {"name": "support", "effects": {"get_order": "read"}}),

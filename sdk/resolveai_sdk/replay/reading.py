@@ -37,7 +37,7 @@ class Reading:
             own = self._copy / Path(path).relative_to(self._original)
             with suppress(OSError):
                 self._differs[path] = (
-                    not filecmp.cmp(path, own, shallow=False) if own.exists() else str(own) in self._left_out
+                    not filecmp.cmp(path, own, shallow=False) if own.is_file() else str(own) in self._left_out
                 )
         return self._differs.get(path, False)
 

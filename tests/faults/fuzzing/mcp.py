@@ -50,7 +50,9 @@ class Proxy:
     def __call__(self, chance):
         spec = item(*RECORDED, expect=chance.choice([None, {"actions": [{"name": "refund"}]}]))
         assignment = Assignment("token", "support", "v1", "", RevisionSource(), spec)
-        runner = TrialRunner(assignment, SETTINGS, SimpleNamespace(environment={}), None, ReadOptions())
+        runner = TrialRunner(
+            assignment, SETTINGS, SimpleNamespace(environment={}, is_service=False), None, ReadOptions()
+        )
         gateway, player, damaged, statuses = runner._gateway, runner._player, chance.randrange(len(SESSION)), set()
         with patch.object(upstream, "_transport", lambda proxy: httpx.MockTransport(lambda sent: _serve(sent, chance))):
             for number, (method, parameters) in enumerate(SESSION):
