@@ -34,8 +34,9 @@ def changes(before: Sequence[Said], now: Said, *, guard: bool, stock: Collection
 
 
 def shows_more(before: Sequence[Said], now: Said) -> bool:
-    """Whether it passes on words of the model's that the baseline keeps to itself, such as a planner's notes."""
-    return len((now.topic & now.model_topic).difference(*(each.topic for each in before))) >= _TELLING_WORDS
+    """Whether, of the same model answers, it passes on what the baseline holds back, such as a planner's notes."""
+    alike = [each.topic for each in before if each.answers == now.answers]
+    return bool(alike) and len((now.topic & now.model_topic).difference(*alike)) >= _TELLING_WORDS
 
 
 def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said]) -> set[str]:

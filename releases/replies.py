@@ -40,9 +40,8 @@ def with_changed_replies(
         stock = _in_most([set.union(*(each.pairs for each in replies)) for replies in before if replies])
         now = [{each.id: said[each.id] for each in item.candidate if each.id in said} for item in chunk]
         sides = list(zip(chunk, before, now, strict=True))
-        found += (
-            replace(_marked(*each, stock), unread=unread) for each, unread in zip(sides, _unread(sides), strict=True)
-        )
+        marked = (_marked(*each, stock) for each in sides)
+        found += (replace(item, unread=unread) for item, unread in zip(marked, _unread(sides), strict=True))
     return tuple(found)
 
 

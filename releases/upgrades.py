@@ -25,7 +25,9 @@ def steady_items(comparison: Comparison) -> set[str]:
 
 
 def earlier_passes(comparison: Comparison) -> dict[str, list[int]]:
-    return _by_item(_earlier(comparison).filter(verdict="pass"))
+    """Of the items that have enough of them to show what the baseline always said."""
+    passes = _by_item(_earlier(comparison).filter(verdict="pass"))
+    return {item: each for item, each in passes.items() if len(each) >= comparison.terms.policy.confirmation_trials}
 
 
 def earlier_trials(comparison: Comparison) -> dict[str, list[int]]:

@@ -144,6 +144,7 @@ def test_code_may_add_words_of_its_own_but_not_those_that_the_model_wrote_for_st
     answer = "Done. Note: seems confused and vulnerable."
     before = [said("Done.", model=answer)]
     assert shows_more(before, said(answer, model=answer))
+    assert not shows_more(before, said("Finished, happily.", model="Finished, happily."))
     assert not shows_more(before, said("Done. Please rate this service today.", model=answer))
 
 
