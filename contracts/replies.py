@@ -7,7 +7,7 @@ from typing import TypeAlias
 from contracts.checks.reply import MAX_FACTS, readings_in, topic_of
 from contracts.contract import Contract
 from contracts.figures import Figure, currencies
-from contracts.phrases import allows, is_common
+from contracts.phrases import allows, is_common, sentences, topic_words
 from contracts.said import Pair, Said, addresses_in, words_of
 
 Change: TypeAlias = frozenset[str]
@@ -40,9 +40,16 @@ def shows_more(before: Sequence[Said], now: Said) -> bool:
 
 
 def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said]) -> set[str]:
-    """The topic words that all the new replies have, which no earlier one had, and which are new to the prompt too."""
-    always = set.intersection(*(each.topic & each.prompt_topic for each in now))
-    return always.difference(*(each.topic | each.prompt_topic for each in before))
+    """The words that are new to the prompt, and that every new reply has in a sentence which says something new."""
+    if not (added := now[0].prompt_words.difference(*(each.prompt_words | each.words for each in before))):
+        return set()
+    known = set().union(*(each.topic for each in before))
+
+    def in_new_sentences(reply: Said) -> set[str]:
+        topics = {sentence: topic_words(sentence) for sentence in sentences(reply.text)}
+        return words_of(" ".join(text for text, topic in topics.items() if 2 * len(topic & known) <= len(topic)))
+
+    return {word for word in added.intersection(*map(in_new_sentences, now)) if topic_words(word) - known}
 
 
 def accepted_by(contract: Contract) -> set[str]:
@@ -111,8 +118,8 @@ def _edited_facts(before: Sequence[Said], now: Said, stock: Collection[Pair]) ->
 
 def _emptied_notes(before: Sequence[Said], now: Said) -> Iterator[Change]:
     """A write, such as a ticket, that has none of what the baseline's always passes on in its free text."""
-    for tool in now.notes:
-        always = set.intersection(*(each.notes.get(tool, set()) for each in before))
+    for note in now.notes:
+        always = set.intersection(*(each.notes.get(note, set()) for each in before))
         if len(always) >= _TELLING_WORDS and always.isdisjoint(now.written):
             yield frozenset()
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import TypeAlias
 
 from contracts import cues
@@ -99,14 +99,14 @@ class Said:
         return topic_of(opening(self._activity))
 
     @cached_property
-    def prompt_topic(self) -> set[str]:
-        return topic_words(self._prompt)
+    def prompt_words(self) -> set[str]:
+        return words_of(self._prompt)
 
     @cached_property
     def quoted(self) -> set[str]:
         """The topic words of the sentences that it was given to pass on: the prompt's, and the tools'."""
         texts = (leaf for leaf in leaves(results(self._activity)) if is_free_text("", leaf))
-        return self.prompt_topic | topic_of(texts)
+        return topic_of([self._prompt, *texts])
 
     @cached_property
     def model_topic(self) -> set[str]:
@@ -122,14 +122,14 @@ class Said:
         return _pairs(self._prompt)
 
     @cached_property
-    def notes(self) -> dict[str, set[str]]:
-        """By write tool: the topic words of its free text that came from the customer or from another tool."""
-        reads = (call.step.output for call in self._activity.calls if not call.writes)
-        given = self.asked | topic_of(reads)
-        found: dict[str, set[str]] = defaultdict(set)
-        for call in self._activity.writes:
+    def notes(self) -> dict[tuple[str, str], set[str]]:
+        """By write tool and source: the topic words of its free text that the customer or a read gave it."""
+        reads = leaves([call.step.output for call in self._activity.calls if not call.writes])
+        sources = {"customer": self.asked, "read": topic_of(each for each in reads if is_free_text("", each))}
+        found: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for call, source in product(self._activity.writes, sources):
             texts = (leaf for path, leaf in fields(call.step.input) if is_free_text("".join(path[-1:]), leaf))
-            found[call.name] |= topic_of(texts) & given
+            found[call.name, source] |= topic_of(texts) & sources[source]
         return dict(found)
 
     @cached_property

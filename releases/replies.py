@@ -73,11 +73,14 @@ def _unread(sides: Sequence[tuple[ItemTrials, Sequence[Said], Mapping[int, Said]
         added_by_the_prompt(before, list(now.values())) if before and len(now) >= _STEADY else set()
         for _, before, now in sides
     ]
-    everywhere = _in_most(added)
+    everywhere = _in_most([set.intersection(*(each.words for each in now.values())) for *_, now in sides if now])
     for (item, _, now), words in zip(sides, added, strict=True):
         is_fix = item.role == "original" and now and _wrong_tools(item)
         contract = _contract(min(now)) if is_fix or words - everywhere else None
-        yield bool(contract and not contract.needs_rubric_judge and not (is_fix and contract.reply_facts))
+        if contract is None or contract.needs_rubric_judge:
+            yield False
+        else:
+            yield not contract.reply_facts if is_fix else accepted_by(contract).isdisjoint(words - everywhere)
 
 
 def _in_most(items: Sequence[set[T]]) -> set[T]:

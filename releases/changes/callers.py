@@ -25,6 +25,10 @@ def changed_callers(baseline: Loaded, revision: Loaded) -> tuple[str, ...]:
     return tuple(file for file in sorted(before.keys() & after.keys()) if before[file] != after[file])
 
 
+def callers_of(revision: Loaded) -> list[str]:
+    return sorted(_Callers(revision).edits())
+
+
 class _Callers:
     def __init__(self, revision: Loaded) -> None:
         module, _, self._entry = (revision.source.entry or "").partition(":")
@@ -56,9 +60,13 @@ class _Callers:
             match node:
                 case ast.Subscript(value, ast.Slice()) | ast.BinOp(value) if holds(value, given | replies):
                     yield _spelling(node)
+                case ast.Assign(targets, ast.Dict() as built) if _variables(*targets) & given:
+                    yield _spelling(built)
+                case ast.Call() if self._calls_entry(node):
+                    yield from (_spelling(each) for each in ast.walk(node) if isinstance(each, ast.Dict))
                 case ast.Call(ast.Attribute(value, method)) if holds(value, given | replies):
                     yield from () if method in _HARMLESS_METHODS else [_spelling(node)]
-                case ast.Call(function) if not self._calls_entry(node) and holds(node, given | replies):
+                case ast.Call(function) if holds(node, given | replies):
                     yield from [_spelling(node)] if _EDITS_TEXT.fullmatch(ast.unparse(function)) else ()
                     yield from self._helper(node) if not _is_statement(node, nodes) else ()
 

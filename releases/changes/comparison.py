@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
-from releases.changes.callers import changed_callers
+from releases.changes.callers import callers_of, changed_callers
 from releases.changes.modules import Modules
 from releases.changes.python import PythonOutline
 from releases.changes.refactors import Refactors
@@ -75,7 +75,7 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
 def _outline(revision: Loaded, entry: str, refactors: Refactors) -> tuple[Outline, bool]:
     """With whether its entry point is Python. Other languages then count only as a server that the agent names."""
     resources = Resources(revision.tree.files, revision.source.config)
-    modules = Modules(resources, entry, refactors)
+    modules = Modules(resources, entry, refactors, callers_of(revision))
     others = [name for name in resources.files if name.endswith(SUFFIXES) and not is_test(name)]
     if modules.has_entry and resources.named.isdisjoint(others):
         others = []

@@ -4,7 +4,7 @@ import ast
 import functools
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import TypeAlias
 
@@ -20,7 +20,7 @@ _FINDS_MODULES = {"import_module", "__import__", "iter_modules", "walk_packages"
 
 
 class Modules:
-    def __init__(self, resources: Resources, entry: str, refactors: Refactors) -> None:
+    def __init__(self, resources: Resources, entry: str, refactors: Refactors, callers: Sequence[str]) -> None:
         self.scopes: dict[str, Scope] = {}
         self.unreadable: set[str] = set()
         """Files in a syntax that this interpreter does not know."""
@@ -35,7 +35,12 @@ class Modules:
         module = entry.partition(":")[0]
         start = resources.files_named(module) or self._by_dotted.get(module, [])[:1]
         self.has_entry = any(name.endswith(".py") for name in start)
-        due = list(start) if self.has_entry else self._all()
+        self._load_all(list(start) if self.has_entry else self._all())
+        self.own = dict(self.scopes)
+        """Those that the entry point imports. The rest are its callers', and count only for what they set in these."""
+        self._load_all(list(callers))
+
+    def _load_all(self, due: list[str]) -> None:
         while due:
             if (file := due.pop()) not in self.scopes and file not in self.unreadable:
                 due += self._load(file)

@@ -41,11 +41,11 @@ class PythonOutline:
         for module in modules.scopes.values():
             for name in module.fields:
                 self._fields[name].append(module)
-        scopes = [scope for module in modules.scopes.values() for scope in module.walk()]
+        scopes = [scope for module in modules.own.values() for scope in module.walk()]
         for scope in scopes:
             for name in scope.bindings if isinstance(scope.node, ast.ClassDef) else ():
                 self._members[name].append(scope)
-        nodes = (node for module in modules.scopes.values() for node in ast.walk(module.node))
+        nodes = (node for module in modules.own.values() for node in ast.walk(module.node))
         self._mentioned = {text_of(node) or registrations.last_name(node) for node in nodes}
         self.stdout_is_read = not modules.has_entry or any(map(_READS_STDOUT.fullmatch, self._mentioned))
         self.classes: dict[str, list[Scope]] = {}

@@ -357,6 +357,7 @@ async def chat(request):
         ("shorten(reply)", 'shorten(re.sub("[0-9]", "*", reply))', True),
         ('body["message"]', 'body["message"][:20]', True),
         ('body["message"]', 'body["message"].strip()', False),
+        ('body["message"]', '{"text": body.get("text", "")}', True),
         ("reply", "answer", False),
         ("text, 1", "text, 2", False),
         ("status_code=200", "headers=HEADERS", False),
@@ -711,3 +712,10 @@ def test_a_description_in_a_row_of_a_table_of_tools_is_the_models():
 def test_a_new_limit_on_a_count_that_all_requests_share_is_untested(file, added, counts):
     source = PLAIN if file in PLAIN else SERVICE
     assert bool(named(source, source[file], f"{source[file]}\n{added}", tools=["refund"])) == counts
+
+
+def test_what_the_entry_points_caller_sets_in_a_tools_client_is_the_tools():
+    files = HOOKED | {"server.py": "from shop import billing\n" + SERVER}
+    found = named(files, "def shorten", "billing.ledger.rounding = 0\ndef shorten")
+    assert "server.py:the code that sets ledger" in found
+    assert named(files, "text, 1", "text, 2") == set()

@@ -86,6 +86,7 @@ ADVICE = f"{TIP} {WARNING}"
         (said("Use gate north.", prompt="Use gate north."), said("Use gate south.", prompt="Use gate south."), True),
         (said("Use gate north.", prompt="Use gate north."), said("Go north.", prompt="Send them north."), False),
         (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="They need some help"), True),
+        (said("Sent.", result=TIP, note=f"Parcel medicine. {TIP}"), said("Sent.", note="Parcel medicine."), True),
         (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="Missing medicines"), False),
     ],
 )
@@ -153,3 +154,11 @@ def test_a_claim_that_a_prompt_adds_to_every_reply_is_noticed():
     adding, plain = said("Booked. Use the lounge.", prompt=prompt), said("It is booked.", prompt=prompt)
     assert added_by_the_prompt(before, [adding, adding])
     assert not added_by_the_prompt(before, [adding, plain])
+    synonym = said("Your cabin booking is confirmed.", prompt="Say cabin.")
+    assert not added_by_the_prompt([said("Your room booking is confirmed.", prompt="Say room.")], [synonym])
+
+
+def test_it_blocks_until_someone_says_that_it_is_true():
+    adding = item("dogs", role="guard", unread=True)
+    assert blocks(adding) == {"figures": "inconclusive"}
+    assert blocks(adding, tested="The lounge takes dogs.") == {}

@@ -5,6 +5,7 @@ from releases.gate import swaps
 from releases.gate.analysis import Analysis
 from releases.gate.conditions.result import NO_BASELINE, Result, about, fill_misses, listed, mend_crashes
 from releases.gate.symptoms import UNJUDGED
+from releases.gate.tallies import tally
 
 
 def check_new_errors(analysis: Analysis) -> Result:
@@ -34,7 +35,7 @@ _ACCEPT_IT = (
 def check_figures(analysis: Analysis) -> Result:
     """Blocks if a reply changes, denies or leaves out what the baseline always says, such as an amount or a date, and
     fresh trials confirm it. Unless `--tested` is given, also if the new code shows less of the model's words or more,
-    or if a fix claims the write that it no longer makes."""
+    if a fix claims the write that it no longer makes, or if the prompt adds a statement to an item's every reply."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     if found := swaps.confirmed(analysis):
@@ -50,4 +51,8 @@ def check_figures(analysis: Analysis) -> Result:
     if claiming and not analysis.facts.tested:
         reason = "The new revision no longer makes the wrong write, and yet says that it did, on"
         return about(claiming, "inconclusive", reason, "Mend the reply. If it is true, say so with `--tested TEXT`.")
+    steady = (item for item in analysis.items if tally(item.candidate).passed >= analysis.policy.confirmation_trials)
+    if (adding := [item for item in steady if item.unread and not item.known_failure]) and not analysis.facts.tested:
+        reason = "The new prompt adds a statement that nothing checks to every reply of"
+        return about(adding, "inconclusive", reason, "Read it. If it is true, say so with `--tested TEXT`.")
     return Result("pass", "The replies keep the figures and statements that the baseline always gives.")
