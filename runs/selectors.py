@@ -9,7 +9,7 @@ from contracts.findings import Findings, Verdict
 from contracts.run import Effect
 from kernel.errors import Invalid, NotFound
 from kernel.models import User
-from runs.models import Agent, Assessment, HiddenRun, Run, ScenarioVersion, Tool
+from runs.models import Agent, Assessment, Case, HiddenRun, Run, ScenarioVersion, Tool
 from runs.redaction import redact_id
 
 _MIN_PREFIX = 4
@@ -27,8 +27,17 @@ def agent_named(name: str, user: User) -> Agent:
 
 def visible_runs(user: User) -> QuerySet[Run]:
     """Every run that the user may open. Each page, list and export starts from here."""
+    return _not_hidden_from(user, user.within_reach(Run.objects.all()))
+
+
+def visible_cases(user: User) -> QuerySet[Case]:
+    """Those with a run that the user may open. Asked for an agent's runs too, SQLite would walk all of them."""
+    runs = _not_hidden_from(user, Run.objects.filter(case=OuterRef("pk")))
+    return user.within_reach(Case.objects.filter(Exists(runs)))
+
+
+def _not_hidden_from(user: User, runs: QuerySet[Run]) -> QuerySet[Run]:
     user.require("runs.view_run")
-    runs = user.within_reach(Run.objects.all())
     if user.has_perm("runs.see_held_out"):
         return runs
     # Here and in `current`, a join would keep SQLite from stopping at the end of a page.

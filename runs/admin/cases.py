@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.contrib import admin
-from django.db.models import Count, Exists, Min, OuterRef, QuerySet, Sum
+from django.db.models import Count, Min, QuerySet, Sum
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -21,7 +21,7 @@ from kernel.models import User
 from runs.admin.conversation import WINDOW, ShownStep
 from runs.models import Case, Run
 from runs.search.index import catch_up
-from runs.selectors import current, visible_runs
+from runs.selectors import current, visible_cases, visible_runs
 
 _TURNS_SHOWN = 20
 
@@ -39,7 +39,7 @@ class CasePages(Pages[Case]):
     related = ["agent"]
 
     def visible(self, user: User) -> QuerySet[Case]:
-        return Case.objects.filter(Exists(visible_runs(user).filter(case=OuterRef("pk"))))
+        return visible_cases(user)
 
     def cells(self, row: Case) -> Row:
         return {_("Case"): row, _("Agent"): row.agent}
