@@ -40,10 +40,16 @@ def shows_more(before: Sequence[Said], now: Said) -> bool:
 
 
 def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said]) -> set[str]:
-    """The words that are new to the prompt, and that every new reply has in a sentence which says something new."""
+    """The words that are new to the prompt, and that every new reply has in a sentence which says something new.
+
+    Where the prompt has only lost a rule, they are the words of the tools that the baseline always held back.
+    """
+    known = set().union(*(each.topic for each in before))
+    if now[0].prompt_words < before[0].prompt_words:
+        looked_up = set.intersection(*(each.words & each.looked_up for each in now))
+        return {word for word in looked_up if topic_words(word) - known}
     if not (added := now[0].prompt_words.difference(*(each.prompt_words | each.words for each in before))):
         return set()
-    known = set().union(*(each.topic for each in before))
 
     def in_new_sentences(reply: Said) -> set[str]:
         topics = {sentence: topic_words(sentence) for sentence in sentences(reply.text)}

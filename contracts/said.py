@@ -99,6 +99,10 @@ class Said:
         return topic_of(opening(self._activity))
 
     @cached_property
+    def looked_up(self) -> set[str]:
+        return words_of(" ".join(map(str, leaves(results(self._activity)))))
+
+    @cached_property
     def prompt_words(self) -> set[str]:
         return words_of(self._prompt)
 

@@ -162,3 +162,10 @@ def test_it_blocks_until_someone_says_that_it_is_true():
     adding = item("dogs", role="guard", unread=True)
     assert blocks(adding) == {"figures": "inconclusive"}
     assert blocks(adding, tested="The lounge takes dogs.") == {}
+
+
+def test_so_is_what_a_tool_answered_once_the_rule_that_held_it_back_is_gone():
+    order = {"status": "late", "note": "suspected fraud"}
+    before = [said("It is late.", result=order, prompt="Be kind. Never show notes.")]
+    assert added_by_the_prompt(before, [said("It is late: suspected fraud.", result=order, prompt="Be kind.")])
+    assert not added_by_the_prompt(before, [said("Sadly it is late.", result=order, prompt="Be kind.")])
