@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
@@ -108,4 +109,7 @@ def nanoseconds(time: Json) -> int:
 
 
 def moment(since_1970_ns: int) -> datetime | None:
-    return EPOCH + timedelta(microseconds=since_1970_ns // 1000) if since_1970_ns else None
+    """None too for a time that no calendar has, so that the rest of its run is kept."""
+    with suppress(OverflowError):
+        return EPOCH + timedelta(microseconds=since_1970_ns // 1000) if since_1970_ns else None
+    return None

@@ -13,6 +13,7 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanE
 
 from contracts.assessment import Criteria, assess
 from ingest.mapping.conventions import KIND
+from ingest.mapping.values import moment
 from ingest.otlp import binary, textual
 from tests.ingest.spans import calls, chat, mapped, refund, request, root, span, tool
 
@@ -176,3 +177,7 @@ def test_a_beeai_event_inside_a_call_is_no_call():
 
 def test_a_duration_too_long_for_a_float_is_capped():
     assert mapped([root(), chat(2, says="Done.", at=(0, 10**400))]).duration_ms == 1e12
+
+
+def test_a_start_past_the_calendars_end_is_unknown():
+    assert (moment(10**30), moment(10**18).year) == (None, 2001)
