@@ -353,3 +353,12 @@ def test_a_request_is_the_same_with_a_rotated_key_but_not_with_another_key_or_ro
     second = start(lent=first.provider.answers.kept, environment=environment)
     loop("chat", second.url, "Hello", TOOLS, headers=headers)
     assert len(model.requests) == (1 if reused else 2)
+
+
+def test_the_gateway_records_the_prompt_of_an_agent_that_does_not(model, start):
+    model.script["Hello"] = ["Hi"]
+    trial = start()
+    messages = [{"role": "system", "content": "Be kind."}, {"role": "user", "content": "Hello"}]
+    httpx.post(f"{trial.url}/v1/chat/completions", json={"model": "m", "messages": messages}).raise_for_status()
+    prompt, _ = trial.gateway.account({})["steps"]
+    assert (prompt["name"], prompt["output"]) == ("system_prompt", "Be kind.")

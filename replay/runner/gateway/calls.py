@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import msgspec
 
-from contracts.run import Effect
+from contracts.run import SYSTEM_PROMPT, Effect
 from kernel.documents import Json
 from replay.config import AgentSettings, ToolSettings
 from replay.items.spec import Script, ToolError
@@ -67,6 +67,8 @@ class Calls:
         self._script, self._settings, self._reply = script, settings, reply
         self.seen: dict[int | None, list[dict[str, Json]]] = defaultdict(list)
         """Steps, by the number of the agent's own step for their request, if it has one."""
+        self.prompts: dict[str, str] = {}
+        """The system prompts of the turn's requests, by their digests."""
 
     def is_hooked(self, tool: str, info: RequestInfo) -> bool:
         return self._known(tool, info).reach == "hooked"
@@ -99,7 +101,13 @@ class Calls:
     def corrected(self, run: dict[str, Json]) -> dict[str, Json]:
         """The agent's account of a turn, with what was seen since the last one in place of its own provider steps."""
         seen, self.seen = self.seen, defaultdict(list)
-        steps = []
+        prompts, self.prompts = self.prompts, {}
+        told = {step.get("prompt") for step in run.get("steps", ())}  # The SDK records them itself.
+        steps: list[Json] = [
+            {"layer": "context", "name": SYSTEM_PROMPT, "output": text, "prompt": prompt}
+            for prompt, text in prompts.items()
+            if text and prompt not in told
+        ]
         for step in run.get("steps", ()):
             if step.get("layer") == "tool" or "effect" in step:
                 step["attributes"] = step.get("attributes", {}) | {VIA: "hook"}

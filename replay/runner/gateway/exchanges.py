@@ -121,6 +121,7 @@ class Exchanges:
         response, reply, step = self._provider.ask(http, request, relay)
         with self._lock:
             self._calls.seen[info.number].append(step)
+            self._calls.prompts.setdefault(step["prompt"], request.system)
         if response.status < 300 and not (reply.readable or reply.error):
             raise Refusal(f"What {http.where} answered is no model's answer in {request.dialect.name}.")
         for use in reply.uses if relay and relay.begun else ():
