@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property
 
 import msgspec
@@ -137,7 +138,9 @@ class Benchmark:
         return dict(zip(names, ids[known:], strict=True))
 
     def run_ids(self):
-        return self.workspace.resolveai("run", "list", "-q").stdout.split()[::-1]
+        """In the order in which they started. Traces are assembled side by side, and may be stored in another."""
+        runs = json.loads(self.workspace.resolveai("run", "list", "--json").stdout)["runs"][::-1]
+        return [run["id"] for run in sorted(runs, key=lambda run: datetime.fromisoformat(run["started_at"]))]
 
     def gate(self, *options):
         report = self.workspace.root.with_name("report.md")
