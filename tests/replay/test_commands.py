@@ -82,9 +82,10 @@ def test_a_dataset_trial_that_did_not_pass_is_listed_under_its_items_key(example
 
 @pytest.mark.parametrize(("reply", "told"), [(None, True), ("Done.", False)])
 def test_init_says_if_the_recorded_runs_have_no_reply(folder, desk, monkeypatch, reply, told):
+    data = LocalData()  # First, since PostgreSQL builds no index in a transaction that has stored a run.
     desk.record(bad_run() | {"outcome": {"reply": reply}})
     monkeypatch.delenv("DATABASE_URL", raising=False)  # `init` takes it for the agent's own.
-    monkeypatch.setattr("resolveai.cli.init._local_data", LocalData)
+    monkeypatch.setattr("resolveai.cli.init._local_data", lambda: data)
     printed = " ".join(CliRunner().invoke(init, ["--no-try"], catch_exceptions=False).output.split())
     assert ("resolveai.outcome(reply=...)" in printed) == told
 
