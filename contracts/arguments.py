@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from contracts.activity import name_words
+from contracts.activity import fields, name_words
 from contracts.figures import figures
 from contracts.run import Step
 from kernel.documents import Json
@@ -83,6 +83,11 @@ def is_free_text(name: str, value: Json) -> bool:
         word[0].isalpha() and not word[0].isupper() for word in words
     ) > len(words)
     return is_sentence and _EXACT_NAMES.isdisjoint(name_words(name)[-1:]) and not _CODE.search(value)
+
+
+def free_texts(value: Json) -> list[str]:
+    """Those among a call's arguments."""
+    return [str(leaf) for path, leaf in fields(value) if is_free_text("".join(path[-1:]), leaf)]
 
 
 def is_prose_name(name: str) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from contracts.activity import Activity, Call, fields, name_words
-from contracts.arguments import is_free_text, is_prose_name, signature_of
+from contracts.arguments import free_texts, is_free_text, is_prose_name, signature_of
 from contracts.checks import reply
 from contracts.contract import Action, Contract, Reply
 from contracts.figures import figures, is_among
@@ -117,9 +117,7 @@ def _lookup(good: Activity, said: str, opening: list[Json]) -> tuple[Action, ...
 def _may_state(good: Activity, whole: RunDocument, given: set[str]) -> tuple[str, ...]:
     """The figures of the prompt as it was, of the free text that was written, and of the day."""
     prompts = [step.output for step in whole.steps if step.name == SYSTEM_PROMPT]
-    notes = [
-        leaf for call in good.writes for path, leaf in fields(call.step.input) if is_free_text("".join(path[-1:]), leaf)
-    ]
+    notes = [text for call in good.writes for text in free_texts(call.step.input)]
     texts = [str(leaf) for _, leaf in fields([*prompts, *notes])]
     found = [each.text for text in texts for each in figures(text) if not (each.is_count or each.readings <= given)]
     return tuple(dict.fromkeys([*found, *([whole.started_at.date().isoformat()] if whole.started_at else [])]))

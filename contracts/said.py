@@ -7,8 +7,8 @@ from itertools import combinations, pairwise, product
 from typing import TypeAlias
 
 from contracts import cues
-from contracts.activity import Activity, fields, leaves, name_words, text_of
-from contracts.arguments import is_free_text
+from contracts.activity import Activity, leaves, name_words, text_of
+from contracts.arguments import free_texts, is_free_text
 from contracts.checks.reply import opening, prose, readings_in, results, topic_of
 from contracts.figures import Figure, currencies, figures, is_among, plain_text
 from contracts.phrases import language, sentences, sides, topic_words
@@ -132,8 +132,7 @@ class Said:
         sources = {"customer": self.asked, "read": topic_of(each for each in reads if is_free_text("", each))}
         found: dict[tuple[str, str], set[str]] = defaultdict(set)
         for call, source in product(self._activity.writes, sources):
-            texts = (leaf for path, leaf in fields(call.step.input) if is_free_text("".join(path[-1:]), leaf))
-            found[call.name, source] |= topic_of(texts) & sources[source]
+            found[call.name, source] |= topic_of(free_texts(call.step.input)) & sources[source]
         return dict(found)
 
     @cached_property

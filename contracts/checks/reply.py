@@ -7,7 +7,7 @@ from functools import partial, reduce
 from itertools import combinations
 
 from contracts.activity import Activity, brief, fields, is_call, leaves
-from contracts.arguments import is_free_text, is_prose_name
+from contracts.arguments import free_texts, is_free_text, is_prose_name
 from contracts.contract import Contract, Reply
 from contracts.figures import Figure, calendar_names, currencies, figures, is_among, readings
 from contracts.findings import Check
@@ -158,7 +158,7 @@ def _founded(activity: Activity, reply: Reply) -> Check:
 def _unechoed(activity: Activity) -> Iterator[str]:
     """The texts of the results. One that repeats the agent's own free text does not vouch for it."""
     for step in filter(is_call, activity.steps):
-        notes = [str(leaf) for path, leaf in fields(step.input) if is_free_text("".join(path[-1:]), leaf)]
+        notes = free_texts(step.input)
         for text in _texts(step.output if step.error is None else step.error):
             yield reduce(lambda rest, note: rest.replace(note, ""), notes, text)
 

@@ -19,14 +19,11 @@ _LOGS = ("debug", "info", "warning", "error", "exception", "critical")
 _HARMLESS_METHODS = {"strip", "lstrip", "rstrip", "encode", "decode", "get", "json", "read", "model_dump", "dict"}
 
 
-def changed_callers(baseline: Loaded, revision: Loaded) -> tuple[str, ...]:
-    """The files that called the entry point before, and now treat its input or reply differently."""
-    before, after = _Callers(baseline).edits(), _Callers(revision).edits()
-    return tuple(file for file in sorted(before.keys() & after.keys()) if before[file] != after[file])
-
-
-def callers_of(revision: Loaded) -> list[str]:
-    return sorted(_Callers(revision).edits())
+def callers_of(revision: Loaded) -> Mapping[str, set[str]]:
+    """The files that call the entry point, each with what it does to the input and the reply."""
+    with suppress(RecursionError):
+        return _Callers(revision).edits()
+    return {}
 
 
 class _Callers:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
-from releases.changes.callers import callers_of, changed_callers
+from releases.changes.callers import callers_of
 from releases.changes.modules import Modules
 from releases.changes.python import PythonOutline
 from releases.changes.refactors import Refactors
@@ -19,14 +19,15 @@ _QUOTED = re.compile(rb"""(?:["']|name: )(\w+)(?=["'\n])""")
 
 def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     entry = revision.source.entry or ""
-    new, is_python = _outline(revision, entry, Refactors())
+    now = callers_of(revision)
+    new, is_python = _outline(revision, entry, Refactors(), now)
     same = (baseline.source.tree, baseline.source.config) == (revision.source.tree, revision.source.config)
+    before = now if same else callers_of(baseline)
+    callers = tuple(file for file in sorted(before.keys() & now.keys()) if before[file] != now[file])
     refactors = Refactors()
-    callers: tuple[str, ...] = ()
     with suppress(RecursionError):
-        callers = () if same else changed_callers(baseline, revision)
         refactors = Refactors(baseline.tree.files, revision.tree.files)
-    old = new if same else _outline(baseline, baseline.source.entry or entry, refactors)[0]
+    old = new if same else _outline(baseline, baseline.source.entry or entry, refactors, before)[0]
     twins = _twins(old, new)
     changed = {key for key, unit in new.units.items() if _differs(unit, old.units.get(twins[key]), twins)}
     gone = old.units.keys() - twins.values()
@@ -72,10 +73,10 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless, counters)
 
 
-def _outline(revision: Loaded, entry: str, refactors: Refactors) -> tuple[Outline, bool]:
+def _outline(revision: Loaded, entry: str, refactors: Refactors, callers: Iterable[str]) -> tuple[Outline, bool]:
     """With whether its entry point is Python. Other languages then count only as a server that the agent names."""
     resources = Resources(revision.tree.files, revision.source.config)
-    modules = Modules(resources, entry, refactors, callers_of(revision))
+    modules = Modules(resources, entry, refactors, sorted(callers))
     others = [name for name in resources.files if name.endswith(SUFFIXES) and not is_test(name)]
     if modules.has_entry and resources.named.isdisjoint(others):
         others = []
