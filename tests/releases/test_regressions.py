@@ -255,3 +255,16 @@ def test_a_guard_that_the_baseline_passes_at_times_blocks_if_the_new_revision_ne
 
 def test_a_fault_of_one_in_eight_on_a_steady_guard_gets_trials_until_it_is_clear():
     assert blocks(item("rare", "P", "PPPPPPPF" * 8, role="guard"), *steady(5)) == {"guards": "fail"}
+
+
+@pytest.mark.parametrize(("line", "declared"), [('MODEL = "large"', True), ("TRIES = 2", False)])
+def test_an_edit_to_the_line_that_names_the_model_declares_it(shop, line, declared):
+    file = shop.folder / "now/agent.py"
+    file.write_text(f"{file.read_text()}\n{line}\n")
+    assert ("model" in shop.gate().comparison.terms.declared) == declared
+
+
+def test_the_packages_are_not_blamed_for_a_guard_that_the_baseline_still_passes():
+    found = blocks(item("refund", "P", "F", role="guard", steady_before_upgrade=True), *steady())
+    assert "guards" in found
+    assert "failing_guards" not in found

@@ -93,7 +93,9 @@ def check_failing_guards(analysis: Analysis) -> Result:
         return Result("not_required", NO_BASELINE)
     if not any(item.known_good for item in analysis.items):
         return Result("not_required", "The dataset has no guard and no sampled run.")
-    if upset := [each for each in analysis.unsteady if not each.candidate.meets(analysis.policy.fix_floor)]:
+    broken = {each.item.key for each in analysis.broken if each.baseline.meets(1)}  # So not by the packages.
+    unsteady = (each for each in analysis.unsteady if each.item.key not in broken)
+    if upset := [each for each in unsteady if not each.candidate.meets(analysis.policy.fix_floor)]:
         return Result(
             "inconclusive",
             "The installed packages have changed, and what the baseline always passed before now fails at times: "

@@ -115,7 +115,8 @@ def check_evaluators(analysis: Analysis) -> Result:
 
 def check_comparability(analysis: Analysis) -> Result:
     """Blocks if the sides differ in model, prompt or sampling, and nothing declares it. `--changes` does, as does a
-    `config` setting of that name. An edit to the source declares a change of prompt or sampling."""
+    `config` setting of that name. An edit to the source declares a change of prompt or sampling, and one to a line that
+    has the word "model" declares that too."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     declared = analysis.facts.declared
