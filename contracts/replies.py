@@ -26,6 +26,7 @@ def changes(before: Sequence[Said], now: Said, *, guard: bool, stock: Collection
     yield from _omissions(before, now)
     yield from _dropped_statements(before, now, stock)
     yield from _edited_facts(before, now, stock)
+    yield from _swapped_names(before, now, stock)
     yield from _emptied_notes(before, now)
     if len(spoken := {each.language for each in before} - {None}) == 1 and now.language not in (*spoken, None):
         yield _new_words(before, now)
@@ -120,6 +121,14 @@ def _edited_facts(before: Sequence[Said], now: Said, stock: Collection[Pair]) ->
     for old, new in ((old, new) for old in lost for new in gained if not any(map(is_common, (*old, *new)))):
         if old[0] == new[0] or old[1] == new[1]:
             yield frozenset(new).difference(old)
+
+
+def _swapped_names(before: Sequence[Said], now: Said, stock: Collection[Pair]) -> Iterator[Change]:
+    """The prompt has another name in place of one that the reply passes on, as when it is given the wrong customer."""
+    lost = set.intersection(*(each.words & each.prompt_names for each in before)) - now.prompt_words - now.words
+    gained = (now.words & now.prompt_names).difference(*(each.prompt_words | each.words for each in before))
+    if lost.difference(*stock) and gained:
+        yield frozenset(gained)
 
 
 def _emptied_notes(before: Sequence[Said], now: Said) -> Iterator[Change]:

@@ -22,6 +22,7 @@ _WORD = re.compile(r"((?:\b(?:not|no|never|cannot|no longer)|n['’]t)(?: (?:be|
 """An English word, and the denial before it if there is one."""
 _ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]{1,64}@)?(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,}(?:/[\w./%=?#-]*\w)?")
 """A link, a host, an e-mail address or a file's name."""
+_INSIDE = re.compile(r"""(?<=[\w,:=])[ "'“‘(]+([^\W\d_]{2,})""")
 _EMPTY_WORDS = frozenset(
     {"able", "anything", "done", "find", "have", "help", "hesitate", "know", "need", "ok", "success", "sure", "worry"}
 )
@@ -105,6 +106,11 @@ class Said:
     @cached_property
     def prompt_words(self) -> set[str]:
         return words_of(self._prompt)
+
+    @cached_property
+    def prompt_names(self) -> set[str]:
+        """The prompt's words that begin with a capital inside a sentence, or after a label."""
+        return {word.casefold() for word in _INSIDE.findall(self._prompt) if word.istitle()}
 
     @cached_property
     def quoted(self) -> set[str]:

@@ -85,6 +85,9 @@ ADVICE = f"{TIP} {WARNING}"
         (said(" ".join(FARES), result=FARES), said("; ".join(reversed(FARES)), result=FARES), False),
         (said("Use gate north.", prompt="Use gate north."), said("Use gate south.", prompt="Use gate south."), True),
         (said("Use gate north.", prompt="Use gate north."), said("Go north.", prompt="Send them north."), False),
+        (said("Hi Ana.", prompt="Their name is 'Ana'"), said("Hello Bo.", prompt="Their name is 'Bo'"), True),
+        (said("Hi Ana.", prompt="Name: Ana"), said("Hello Ms Lee.", prompt="Name: Ana Lee"), False),
+        (said("Your order left.", prompt="Say order"), said("That purchase left.", prompt="Call it purchase"), False),
         (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="They need some help"), True),
         (said("Sent.", result=TIP, note=f"Parcel medicine. {TIP}"), said("Sent.", note="Parcel medicine."), True),
         (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="Missing medicines"), False),
@@ -107,6 +110,11 @@ def test_the_trials_that_fail_on_both_sides_do_not_hide_what_the_others_say():
     fails = GateTrial("fail")
     wordy = item("credit", [fails, PASSES] * 20, [fails, SWAPS] * 20, role="guard")
     assert blocks(wordy, *steady()) == {"figures": "fail"}
+
+
+def test_the_agents_own_name_may_change():
+    before, now = said("I am Ava.", prompt="You are Ava."), said("I am Max.", prompt="You are Max.")
+    assert not list(changes([before, before], now, guard=True, stock={("am", "ava")}))
 
 
 def test_a_new_sign_off_is_no_new_fact():
