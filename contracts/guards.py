@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from contracts.activity import Activity, Call, fields, name_words
+from contracts.activity import Activity, Call, fields, leaves, name_words
 from contracts.arguments import free_texts, is_free_text, is_prose_name, signature_of
 from contracts.checks import reply
 from contracts.contract import Action, Contract, Reply
@@ -63,9 +63,25 @@ def _actions(good: Activity, stated: Contract, given: set[str]) -> Iterator[Acti
         call = made.get(index)
         yield _pinned(action, call, good.run, given) if call and call.writes and call.name == action.name else action
     used = {call.position for call in made.values()}
+    used |= _inside_other_calls(good)
     for call in () if stated.actions is not None else done:
         if call.writes and call.position not in used and not any(fits(each, call) for each in stated.allowed):
             yield _pinned(Action(call.name), call, good.run, given)
+
+
+def _inside_other_calls(good: Activity) -> set[int]:
+    """The hooked calls between a call that has no hook and the model's next answer. The gateway skips that code."""
+    found: set[int] = set()
+    asked: list[str] = []
+    skipped = False
+    for position, step in enumerate(good.steps):
+        if step.layer == "provider":
+            asked, skipped = list(map(str, leaves(step.output))), False
+        elif step.attributes.get("seen_in") == "model_traffic":
+            skipped = skipped or (good.effect(step) != "pure" and not step.unanswered)
+        elif skipped and step.name not in asked:
+            found.add(position)
+    return found
 
 
 def _pinned(action: Action, call: Call, run: RunDocument, given: set[str]) -> Action:

@@ -144,6 +144,16 @@ def test_what_the_agent_draws_anew_in_each_run_is_not_pinned():
     assert verdict(spec, booking("b", "2027-01-02T08:00:00.5"), reply="Booked.") == "pass"
 
 
+def test_a_hooked_write_inside_a_tool_with_no_hook_is_not_asked_for():
+    def answer(*tools):
+        return {"layer": "provider", "name": "chat", "output": {"tool_calls": list(tools)}}
+
+    remember = write("remember", "ok", fact="tea") | {"attributes": {"seen_in": "model_traffic"}}
+    steps = answer("remember", "notify"), remember, write("store.put"), write("notify"), answer(), write("save_turn")
+    asked_for = [action.name for action in guard(*steps, reply="Noted.").contract.actions]
+    assert asked_for == ["remember", "notify", "save_turn"]
+
+
 def test_a_structured_reply_keeps_its_choices_and_not_its_timings():
     good = {"answer": "It is covered.", "queue": "billing", "urgent": False, "latency_ms": 812}
     spec = guard(reply=good)
