@@ -36,6 +36,13 @@ def test_an_unclear_suite_gets_a_second_stage_which_can_clear_it():
     assert decide(facts).state == "ready_for_approval"
 
 
+def test_a_count_of_fewer_trials_than_the_table_has_says_so():
+    verdict = verdict_of(failure(critical=True), *steady(), claims=CLAIM)
+    [fix] = [each.reason for each in verdict.conditions if each.name == "fix"]
+    assert verdict.items[0].candidate_trials == 20
+    assert "in the first 8 of its 20 trials, passes 8 of 8" in fix
+
+
 def test_a_small_loss_on_many_items_blocks_the_suite():
     assert blocks(*[item(f"worse {n}", "P", "PFP") for n in range(8)]) == {"suite": "fail"}
 

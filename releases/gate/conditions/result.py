@@ -58,8 +58,11 @@ def counted(reading: Reading) -> str:
     if not reading.candidate.trials:
         return f"“{reading.item.title}” (its trials were not run)"
     before = f"; baseline {reading.baseline}" if reading.baseline.trials else ""
-    fresh = "in fresh trials, " if reading.window.start else ""
-    return f"“{reading.item.title}” ({fresh}passes {reading.candidate}{_failing(reading)}{before})"
+    # The table of items counts every trial, so a count of fewer says which it is of.
+    tested, total = reading.candidate.trials, len(reading.item.candidate)
+    first = f"in the first {tested} of its {total} trials, " if tested < total else ""
+    which = "in fresh trials, " if reading.window.start else first
+    return f"“{reading.item.title}” ({which}passes {reading.candidate}{_failing(reading)}{before})"
 
 
 def _failing(reading: Reading) -> str:
