@@ -76,7 +76,7 @@ class Access(NamedTuple):
 
 
 def model_access(code: Mapping[str, str], models: Collection[str]) -> Access:
-    """`models` are those of recorded runs. A provider that serves none of them is not listed, whatever the source."""
+    """`models` are those of recorded runs. Where nothing shows a provider, it is one that speaks OpenAI's API."""
     text, signs = "\n".join(code.values()), "\n".join(sign for each in code.items() for sign in _signs(*each))
     named = [each for each in PROVIDERS if re.search(each.sign, signs, re.IGNORECASE | re.MULTILINE)]
     shown = [each for model in models for each in _serving(model, named)]
@@ -88,13 +88,16 @@ def model_access(code: Mapping[str, str], models: Collection[str]) -> Access:
     hosts += [*_CLIENT_URL.findall(text), *(f"${name}" for name in read if _AN_ADDRESS.search(name))]
     hosts += [_TIKTOKEN] if hosts and re.search(r"\btiktoken\b", signs) else []
     keys = [key for each in providers for key in each.keys] + [name for name in read if not _AN_ADDRESS.search(name)]
+    if not providers and not any("KEY" in name or "TOKEN" in name for name in keys):
+        keys.append("OPENAI_API_KEY")  # A framework reads it, so the source need not name it.
     return Access(list(dict.fromkeys(hosts or ["$OPENAI_BASE_URL"])), list(dict.fromkeys(keys)))
 
 
 def _serving(model: str, named: list[Provider]) -> list[Provider]:
-    """A model with a name of its own is behind whatever client the source has."""
+    """A model that no provider in the source serves is behind one of their clients, or was chosen by a setting."""
     plain = [each for each in PROVIDERS if each.models != "." and re.match(each.models, model)]
-    return [each for each in named if re.match(each.models, model)] or named or plain[:1]
+    makers = [each for each in plain if not (named and each.replaces)]
+    return [each for each in named if re.match(each.models, model)] or [*named, *makers[:1]]
 
 
 def _regions(text: str) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from contracts.activity import Activity
 from contracts.checks.reply import has_reply
@@ -28,10 +28,7 @@ class LocalData:
         self._operator = open_data()
 
     def models_by_agent(self) -> dict[str, set[str]]:
-        return {
-            name: {step.model for run in _newest(name) for step in run.steps if step.model}
-            for name in Agent.objects.values_list("name", flat=True)
-        }
+        return {name: _models(_newest(name)) for name in Agent.objects.values_list("name", flat=True)}
 
     def gaps(self, agent: str) -> Iterator[str]:
         """Sentences on what the agent's recorded runs lack."""
@@ -68,10 +65,20 @@ class LocalData:
             yield f"A replay of {run.key} did not get through. {explanation(trial)}\nLeft to do: mend that, and {again}"
         else:
             yield f"A replay of {run.key} got through. It called {', '.join(trial.tools) or 'no tool'}."
+        recorded, replayed = _models([run.document]), _models([trial.run and trial.run.document])
+        if recorded and replayed and recorded.isdisjoint(replayed):
+            yield (
+                f"The replay asked {', '.join(sorted(replayed))}, and the run {', '.join(sorted(recorded))}. "
+                'If a variable chooses the model, give it in resolveai.toml, as in `config = { MODEL = "..." }`.'
+            )
         if not (run.revision and runnable(run.revision)):
             kept = "HEAD" if top_level(settings.folder()) else "current"
             pin = f"resolveai release baseline --agent {name} --revision {kept}"
             yield f"The run names no commit. If this is the code that it ran, say so before you edit: `{pin}`."
+
+
+def _models(runs: Iterable[RunDocument | None]) -> set[str]:
+    return {step.model for run in runs if run for step in run.steps if step.model}
 
 
 def _newest(agent: str) -> list[RunDocument]:

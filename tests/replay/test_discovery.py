@@ -13,6 +13,8 @@ OPENAI = ["api.openai.com", "$OPENAI_BASE_URL"]
         ('"""Spans in the GenAI conventions, as for Gemini."""\nimport openai', [], OPENAI),
         ('from langchain.agents import create_agent\ncreate_agent("gpt-5")', [], OPENAI),
         ("import openai, anthropic", ["gpt-5"], OPENAI),
+        ('DEFAULT = "anthropic/claude-sonnet-4-5"', ["gpt-5"], ["api.anthropic.com", "$ANTHROPIC_BASE_URL", *OPENAI]),
+        ("import openai", ["meta-llama/Llama-4"], OPENAI),
         ("import litellm", ["gpt-5"], OPENAI),
         ("import openai", ["our-own-model"], OPENAI),
         (
@@ -30,6 +32,12 @@ OPENAI = ["api.openai.com", "$OPENAI_BASE_URL"]
 )
 def test_the_hosts_are_those_of_the_provider_that_the_agent_really_uses(source, models, hosts):
     assert model_access({"agent.py": source}, models).model_hosts == hosts
+
+
+@pytest.mark.parametrize("models", [[], ["our-own-model"]])
+def test_a_key_that_only_the_framework_reads_is_listed(models):
+    source = "from pydantic_ai import Agent\nagent = Agent(settings.model)"
+    assert model_access({"agent.py": source}, models) == (["$OPENAI_BASE_URL"], ["OPENAI_API_KEY"])
 
 
 @pytest.mark.parametrize(
