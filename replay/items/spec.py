@@ -1,5 +1,6 @@
 """An item: everything that a replay needs, and the contract that judges it."""
 
+import re
 from datetime import datetime
 from typing import Annotated, Literal, TypeAlias
 
@@ -13,6 +14,7 @@ from contracts.turns import Earlier
 from kernel.documents import Document, Json, printable
 
 _ASKED_LENGTH = 120
+_SAID = re.compile(r"(user|customer)?_?(content|input|messages?|msg|prompt|query|question|request|text)", re.IGNORECASE)
 
 ItemKind: TypeAlias = Literal["turn", "conversation"]
 ToolError: TypeAlias = str | dict[str, Json]
@@ -124,9 +126,20 @@ def asked_in(spec: ItemSpec | None) -> str:
         return ""
     earlier = (message.get("content") for message in spec.history if message.get("role") == "user")
     first = spec.customer.opening if spec.customer else next(earlier, spec.input)
-    [said] = first.values() if isinstance(first, dict) and len(first) == 1 else [first]
-    text = " ".join(printable(text_of(said)[:1000]).split())
+    text = " ".join(printable(text_of(_words_in(first))[:1000]).split())
     return text if len(text) <= _ASKED_LENGTH else f"{text[:_ASKED_LENGTH]}…"
+
+
+def _words_in(value: Json) -> Json:
+    """What the customer said, without the ids and settings beside it. An input with no words is given whole."""
+    if isinstance(value, list):
+        said = (each.get("content") for each in value if isinstance(each, dict) and each.get("role") == "user")
+        parts = (each.get("text") for each in value if isinstance(each, dict))
+        return _words_in(words) if (words := next(filter(None, (*said, *parts)), None)) else value
+    if not isinstance(value, dict):
+        return value
+    named = (each for name, each in value.items() if len(value) == 1 or _SAID.fullmatch(name))
+    return _words_in(words) if (words := next(filter(None, named), None)) else value
 
 
 def script_of(spec: ItemSpec) -> Script:

@@ -30,6 +30,7 @@ from kernel.documents import Json, loads, parse
 from kernel.errors import NotFound, located
 from kernel.models import User
 from kernel.rows import rows_numbered
+from replay.items.spec import asked_in
 from resolveai.cli import json_option
 from resolveai.cli.local import note_link, open_data
 from resolveai.cli.output import notes, out, print_json, print_table
@@ -172,7 +173,7 @@ def propose(investigation: int, approve: bool, at_once: bool) -> None:
     if guards := [each for each in proposed if each.role == ItemRole.GUARD]:
         notes.print("Nobody has reviewed the guards' runs. Retire any in which the agent was wrong too:")
         for guard in guards:
-            notes.print(f"  {guard.key}: {brief(guard.frozen.spec and guard.frozen.spec.input, 200)}")
+            notes.print(f"  {guard.key}: {asked_in(guard.frozen.spec)}")
     if not failure.candidates.filter(role=ItemRole.GUARD).exists():
         notes.print("No run is known to have made the blamed call rightly. To guard one that did:")
         notes.print(f"  resolveai dataset sample --agent {shlex.quote(failure.agent.name)} --run ID --role guard")

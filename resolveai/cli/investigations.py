@@ -24,6 +24,13 @@ from runs.selectors import agent_named, run_by_prefix
 _HOW_TO_FLAG = """ For a wrong run that no check caught:
   resolveai run list
   resolveai investigation flag RUN --reason TEXT"""
+_WAYS_TO_CONFIRM = """\
+  --forbid TOOL             a call that must not happen
+  --require TOOL            a call that must
+  --reply-fact TEXT         an amount, id or word that the reply must have
+  --reply-field NAME=VALUE  a field of a structured reply
+  --answer TEXT             the right answer in your words, for a judge
+  --contract FILE           anything else, such as a call's arguments"""
 
 number_argument = click.argument("number", type=int)
 group_option = click.option("--group", is_flag=True, help="Also decide the open investigations that are like it.")
@@ -77,6 +84,7 @@ def show(number: int) -> None:
 @click.option("--forbid", multiple=True, metavar="TOOL", help="Calls that must not happen.")
 @click.option("--reply-fact", multiple=True, metavar="TEXT", help="What the reply must say.")
 @click.option("--reply-forbid", multiple=True, metavar="TEXT", help="What the reply must not say.")
+@click.option("--reply-field", multiple=True, metavar="NAME=VALUE", help="What a structured reply must hold.")
 @click.option("--answer", metavar="TEXT", help="The right answer, in your words. A judge accepts any wording.")
 @click.option("--contract", "file", type=click.File("rb"), help="JSON fields that replace those of the draft.")
 @click.option("--title", help="What reports call the item.")
@@ -91,6 +99,7 @@ def confirm(
     forbid: tuple[str, ...],
     reply_fact: tuple[str, ...],
     reply_forbid: tuple[str, ...],
+    reply_field: tuple[str, ...],
     answer: str | None,
     file: IO[bytes] | None,
     title: str | None,
@@ -105,6 +114,7 @@ def confirm(
         "forbidden": [{"name": tool} for tool in forbid],
         "reply_facts": reply_fact,
         "reply_forbidden": reply_forbid,
+        "reply": {"fields": dict(map(_field, reply_field))} if reply_field else None,
         "right_answer": answer,
     }
     contract = parse(loads(file.read()), dict[str, Json]) if file else {}
@@ -112,9 +122,7 @@ def confirm(
     operator = open_data()
     failure = investigation_numbered(number, operator)
     if not amend(draft_contract(failure), contract).has_checks:
-        raise Invalid(
-            "empty_contract", "Say what was wrong, with --forbid, --require, --reply-fact, --answer or --contract."
-        )
+        raise Invalid("empty_contract", f"Say what was wrong, with one or more of these:\n{_WAYS_TO_CONFIRM}")
     if require and (unmeant := [tool for tool in assumed_writes(failure.run) if tool not in (*require, *forbid)]):
         message = f"--require rules out every other write. {about_assumed_writes(failure.run, unmeant)}"
         raise Invalid("undeclared_effect", f"{message} Declare or --forbid the rest.")
@@ -151,9 +159,20 @@ def flag(run: str, reason: str) -> None:
     operator = open_data()
     opened = flag_run(run_by_prefix(run, operator), by=operator, reason=reason)
     print_run(opened.run)
-    out.print(f"Opened investigation {opened.pk}. Next, say what was wrong:")
-    out.print(f"  resolveai investigation confirm {opened.pk} --forbid TOOL    (or --require, --reply-fact, --answer)")
+    out.print(f"Opened investigation {opened.pk}. Next, say what was wrong and what is right. Only that is checked.")
+    out.print(f"resolveai investigation confirm {opened.pk}\n{_WAYS_TO_CONFIRM}")
     note_link(Investigation, opened.pk)
+
+
+def _field(given: str) -> tuple[str, Json]:
+    """The value is JSON, such as `true` or `3`, or else text."""
+    name, equals, value = given.partition("=")
+    if not (name and equals):
+        raise click.BadParameter("Give it as NAME=VALUE, such as urgent=true.", param_hint="--reply-field")
+    try:
+        return name, loads(value)
+    except Invalid:
+        return name, value
 
 
 def _print_group(decided: Investigation) -> None:

@@ -9,7 +9,9 @@ from datasets.models import Item
 from investigations.models import Candidate, Investigation
 from kernel.home import home_path
 from kernel.models import User
+from replay.items.spec import asked_in
 from resolveai.cli import main
+from tests.replay.items import item
 from tests.support import bad_run, good_run
 
 pytestmark = pytest.mark.django_db
@@ -83,6 +85,28 @@ def test_a_call_can_be_required_once_the_reads_are_declared(flagged):
     assert Candidate.objects.get().title == "Dry"
 
 
+def test_a_structured_reply_can_be_held_to_its_fields(desk):
+    desk.record({"id": "calm", "agent": "desk", "input": "Fire!", "outcome": {"reply": {"urgent": False}}})
+    run("investigation", "flag", "calm", "--reason", "It was urgent")
+    confirm = "investigation", "confirm", str(Investigation.objects.get().pk), "--reply-field"
+    assert "NAME=VALUE" in run(*confirm, "urgent", expect=2).stderr
+    run(*confirm, "urgent=true", "--reply-field", "queue=fire")
+    assert Candidate.objects.get().frozen.spec.contract.reply.fields == {"urgent": True, "queue": "fire"}
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"user": "u-1", "system_prompt": "Be kind", "message": "Where is it?"}, "Where is it?"),
+        ({"id": 1, "messages": [{"role": "system", "content": "Be kind"}, {"role": "user", "content": "Hi"}]}, "Hi"),
+        ([{"role": "user", "content": [{"type": "text", "text": "Hi"}]}], "Hi"),
+        ({"bed": "north", "litres": 2}, '{"bed": "north", "litres": 2}'),
+    ],
+)
+def test_a_guard_is_shown_by_the_customers_words(given, words):
+    assert asked_in(item(input=given)) == words
+
+
 def test_a_case_with_no_guard_says_how_to_add_one(flagged):
     run("investigation", "confirm", flagged, "--forbid", "open_valve")
     assert "--role guard" in run("dataset", "propose", flagged).stderr
@@ -97,7 +121,7 @@ def test_the_printed_next_step_publishes_a_failure_with_its_guard(desk, flagged,
         run("dataset", "propose", flagged)
     printed = run(*advice.partition("resolveai ")[2].split())
     assert sorted(Item.objects.values_list("role", flat=True)) == ["guard", "original"]
-    assert '{"bed": "south"}' in printed.stderr
+    assert ": south" in printed.stderr
     assert f"resolveai gate --agent garden --fixes {flagged}" in printed.stderr
 
 
