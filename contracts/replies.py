@@ -27,6 +27,7 @@ def changes(before: Sequence[Said], now: Said, *, guard: bool, stock: Collection
     yield from _dropped_statements(before, now, stock)
     yield from _edited_facts(before, now, stock)
     yield from _swapped_names(before, now, stock)
+    yield from _withheld_results(before, now)
     yield from _emptied_notes(before, now)
     if len(spoken := {each.language for each in before} - {None}) == 1 and now.language not in (*spoken, None):
         yield _new_words(before, now)
@@ -129,6 +130,13 @@ def _swapped_names(before: Sequence[Said], now: Said, stock: Collection[Pair]) -
     gained = (now.words & now.prompt_names).difference(*(each.prompt_words | each.words for each in before))
     if lost.difference(*stock) and gained:
         yield frozenset(gained)
+
+
+def _withheld_results(before: Sequence[Said], now: Said) -> Iterator[Change]:
+    """A tool still gives what the baseline always passes on, but it no longer reaches the model or the reply."""
+    always = set.intersection(*(each.topic & each.shown for each in before)) & topic_of(now.looked_up)
+    if always and always.isdisjoint(now.topic | now.shown):
+        yield frozenset()
 
 
 def _emptied_notes(before: Sequence[Said], now: Said) -> Iterator[Change]:

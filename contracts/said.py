@@ -119,6 +119,13 @@ class Said:
         return topic_of([self._prompt, *texts])
 
     @cached_property
+    def shown(self) -> set[str]:
+        """The topic words of the tools' results that were in a request to the model, and are not the customer's."""
+        sent = (step.attributes.get("sent") for step in self._activity.steps)
+        requests = topic_of([self._prompt, *(each.get("added") for each in sent if isinstance(each, dict))])
+        return (topic_of(results(self._activity)) & requests) - self.asked
+
+    @cached_property
     def model_topic(self) -> set[str]:
         """Of all that the model wrote, in any step."""
         return topic_of(each.get("text") for each in self.answers if isinstance(each, dict))

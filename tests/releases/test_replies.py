@@ -46,6 +46,7 @@ PAGE = {"page": "expenses", "status": "shipped"}
 TIP, WARNING = "Take batteries to a supermarket.", "Never burn them, because they might explode."
 FARES = ["10:45 $24.", "14:20 $12.", "19:05 $16."]
 ADVICE = f"{TIP} {WARNING}"
+LIKES = "They love pizza."
 
 
 @pytest.mark.parametrize(
@@ -85,6 +86,8 @@ ADVICE = f"{TIP} {WARNING}"
         (said(" ".join(FARES), result=FARES), said("; ".join(reversed(FARES)), result=FARES), False),
         (said("Use gate north.", prompt="Use gate north."), said("Use gate south.", prompt="Use gate south."), True),
         (said("Use gate north.", prompt="Use gate north."), said("Go north.", prompt="Send them north."), False),
+        (said("It is pizza.", result=LIKES, prompt=LIKES), said("No idea, tell me!", result=LIKES), True),
+        (said("It is pizza.", result=LIKES, prompt=LIKES), said("An Italian pie.", result=LIKES, prompt=LIKES), False),
         (said("Hi Ana.", prompt="Their name is 'Ana'"), said("Hello Bo.", prompt="Their name is 'Bo'"), True),
         (said("Hi Ana.", prompt="Name: Ana"), said("Hello Ms Lee.", prompt="Name: Ana Lee"), False),
         (said("Your order left.", prompt="Say order"), said("That purchase left.", prompt="Call it purchase"), False),
