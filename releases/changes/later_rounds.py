@@ -41,6 +41,18 @@ def later_rounds(functions: Sequence[Function], path: AnswerPath) -> dict[Functi
     return found
 
 
+def edges_after_tools(
+    body: Sequence[ast.AST], functions: Sequence[Function], path: AnswerPath
+) -> dict[str, list[ast.expr]]:
+    """In a graph the loop is made of edges. For each node that calls the tools: where it leads."""
+    calls = [node for node in own_nodes(body) if isinstance(node, ast.Call) and node.args]
+    nodes = [call.args for call in calls if last_name(call) == "add_node"]
+    callers = {each.name for each in functions if path.tool_calls_in(each)} if nodes else set()
+    names = (text_of(args[0]) or last_name(args[0]) for args in nodes if last_name(args[-1]) in callers)
+    edges = [call.args for call in calls if last_name(call) in ("add_edge", "add_conditional_edges")]
+    return {name: [each for start, *rest in edges if text_of(start) == name for each in rest] for name in names}
+
+
 def _after(body: Sequence[ast.AST], ends: set[ast.AST]) -> Iterator[ast.AST]:
     """When the loop ends once the calls are made. What it then returns is left out, as it may hold the prompt."""
     for at, statement in enumerate(body):

@@ -9,7 +9,7 @@ from pathlib import Path
 from releases.changes import registrations
 from releases.changes.answer_path import AnswerPath
 from releases.changes.arguments import bind_arguments
-from releases.changes.later_rounds import later_rounds
+from releases.changes.later_rounds import edges_after_tools, later_rounds
 from releases.changes.modules import Modules
 from releases.changes.reader import Code, Reader, is_function
 from releases.changes.registrations import given_name, is_tool_decorator, text_of
@@ -60,6 +60,10 @@ class PythonOutline:
         bind_arguments(scopes)
         for scope in scopes:
             self._add_roots(scope)
+            for name, edges in edges_after_tools(scope.node.body, functions, self._answer_path).items():
+                self.unit(
+                    (scope.file, f"what follows {name}, {DISPATCH}"), "dispatch", [(scope, each) for each in edges]
+                )
             self.outline.counters |= {(scope.file, name) for name in scope.counters()}
         own = ((scope, node) for scope in scopes for node in registrations.own_nodes(scope.node.body))
         self.unit(

@@ -219,6 +219,42 @@ def test_the_code_between_the_model_and_a_tool_that_the_gateway_serves_is_the_to
     assert change in found if change else not found
 
 
+GRAPH = {
+    "agent.py": """
+def refund(order):
+    return {"refunded": order}
+
+def ask(state):
+    return {"messages": [model.bind_tools([refund]).invoke(["Be brief.", *state.messages])]}
+
+def act(state):
+    return {"messages": [refund(**call["args"]) for call in state.messages[-1].tool_calls]}
+
+builder.add_node(ask)
+builder.add_node("tools", act)
+builder.add_edge(START, "ask")
+builder.add_edge("tools", "ask")
+
+def handle(message):
+    return builder.compile().invoke(message)
+"""
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "untested"),
+    [
+        ('"tools", "ask"', '"tools", END', True),
+        ('builder.add_edge("tools", "ask")', "", True),
+        ('START, "ask"', 'START, "greet"', False),
+        ("Be brief.", "Be thorough.", False),
+    ],
+)
+def test_so_is_the_edge_that_a_graph_takes_after_them(old, new, untested):
+    expected = {"agent.py:what follows tools, the code that calls the tools"} if untested else set()
+    assert named(GRAPH, old, new, via="gateway") == expected
+
+
 SPLIT = {
     "agent.py": """
 MODEL, PROMPT = "large", "Be brief."
