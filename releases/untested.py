@@ -17,6 +17,7 @@ from releases.changes.untested import (
     answers_apart,
     answers_differ,
     other_context,
+    ran_in_trials,
     reaches_the_reply,
     same_fields,
     unrun_code,
@@ -121,7 +122,7 @@ def _upgrades(
         (each.source.versions for each in known if each.source.tree == baseline.source.tree and each.source.versions),
         {},
     )
-    ran = {use.tool for use in uses if use.ran} - {use.tool for use in uses if use.set_aside}
+    ran = ran_in_trials(uses) - {use.tool for use in uses if use.set_aside}
     if not any(use.via == "gateway" for use in uses):
         ran.add("")  # The code between the model and the tools, which only the gateway skips.
     for tool, names in changes.packages.items():

@@ -89,6 +89,8 @@ class Batch(models.Model):
     faults = DocumentField[tuple[Fault, ...]](tuple[Fault, ...], default=tuple)
     dataset = models.CharField(max_length=200, blank=True, help_text="The name of the one that its items came from.")
     baseline = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+", db_index=False)
+    changed = DocumentField[tuple[str, ...]](tuple[str, ...], default=tuple)
+    """Names whose code or data is not the baseline's."""
     size = models.PositiveIntegerField(help_text="Trials planned.")
     done = models.PositiveIntegerField(default=0, help_text="Planned trials that have their verdict.")
     tokens = models.PositiveBigIntegerField(default=0)

@@ -43,7 +43,7 @@ def listed_tools(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.Dict():
             entries = {text_of(key): value for key, value in zip(node.keys, node.values, strict=True)}
-            lists = [entries.get("name")] if _SCHEMA_KEYS & entries.keys() else []
+            lists = [entries.get("name")] if _SCHEMA_KEYS & entries.keys() and text_of(entries.get("name")) else []
         case ast.Call() if last_name(node) == "declare":
             lists = [each.value for each in node.keywords]
         case ast.Call() if _TAKES_TOOLS.search(last_name(node)) or _MAKES_TOOL.search(last_name(node)):
@@ -64,13 +64,12 @@ def listed_tools(node: ast.AST) -> Iterator[str]:
 def bodies_by_name(node: ast.AST) -> Iterator[tuple[str, list[ast.expr], bool]]:
     """Code that goes by another name than its own, and whether that is surely a tool's.
 
-    It is an entry of a dictionary, or what a tool's constructor is given.
+    It is an entry of a dictionary, alone or in a row, or what a tool's constructor is given.
     """
     if isinstance(node, ast.Dict):
         for key, value in zip(node.keys, node.values, strict=True):
-            is_code = isinstance(value, ast.Name | ast.Attribute | ast.Lambda) or last_name(value) == "partial"
-            if is_code and (name := text_of(key)):
-                yield name, [value], False
+            if (code := list(filter(_is_code, _row(value) or [value]))) and (name := text_of(key)):
+                yield name, code, False
     elif isinstance(node, ast.Call) and _MAKES_TOOL.search(last_name(node)):
         words = ("func", "fn", "async_fn", "function", "coroutine", "on_invoke_tool", "retriever")
         code = [each for each in node.args[:2] if not text_of(each)]
@@ -98,11 +97,7 @@ def is_callback(node: ast.keyword) -> bool:
 
 def descriptions_in(table: ast.Dict) -> Iterator[ast.expr]:
     """The texts in rows such as `"refund": (pay, "Pays an order back.", {...})`, which only a model reads."""
-    for row in (each.elts for each in table.values if isinstance(each, ast.Tuple | ast.List)):
-        if any(isinstance(each, ast.Name | ast.Attribute) for each in row) and any(
-            isinstance(each, ast.Dict) for each in row
-        ):
-            yield from (each for each in row if " " in (text_of(each) or ""))
+    return (each for value in table.values for each in _row(value) if " " in (text_of(each) or ""))
 
 
 def dispatch_in(body: Sequence[ast.AST]) -> list[ast.AST]:
@@ -132,6 +127,16 @@ def own_nodes(body: Sequence[ast.AST]) -> Iterator[ast.AST]:
         if not isinstance(node := due.pop(), ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             yield node
             due += reversed(list(ast.iter_child_nodes(node)))
+
+
+def _row(node: ast.expr) -> list[ast.expr]:
+    """The parts of a tool's row in a table, which has a function and a schema. Empty for anything else."""
+    parts = node.elts if isinstance(node, ast.Tuple | ast.List) else []
+    return parts if any(map(_is_code, parts)) and any(isinstance(each, ast.Dict) for each in parts) else []
+
+
+def _is_code(node: ast.expr) -> bool:
+    return isinstance(node, ast.Name | ast.Attribute | ast.Lambda) or last_name(node) == "partial"
 
 
 def _handles(loop: ast.For | ast.AsyncFor) -> bool:

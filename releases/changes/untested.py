@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from contracts.activity import text_of
 from contracts.run import RunDocument
+from releases.changes.tokens import SUFFIXES
 from releases.changes.units import CodeChanges, CodeUnit, reached, setter_of
 from releases.gate.facts import Untested
 from replay.runner.transcript import ToolUse
@@ -17,6 +18,16 @@ class Uses(NamedTuple):
 
     baseline: list[ToolUse]
     revision: list[ToolUse]
+
+
+def changed_names(changes: CodeChanges) -> list[str]:
+    """What a model might call each unit that leads to a change."""
+    return sorted({name for unit in changes.units for name in unit.names})
+
+
+def ran_in_trials(uses: Iterable[ToolUse]) -> set[str]:
+    """The tools that ran in a trial's own process, and not in a copy of the agent."""
+    return {use.tool for use in uses if use.ran and use.via != "gateway"}
 
 
 def unrun_code(
@@ -40,7 +51,8 @@ def unrun_code(
         return reached(roots[tool], lambda at: (each for each in units[at].uses if units[each].name not in shown))
 
     used = {tool: parts(tool) for tool in roots}
-    ran = {use.tool for use in uses if use.ran}
+    ran = ran_in_trials(uses)
+    ran_in_copies = {use.tool for use in uses} - ran - {use.tool for use in uses if not use.ran}
     hooked = {use.tool for use in uses if use.via == "hook"}
     unaltered = ran - {use.tool for use in uses if use.differs}
 
@@ -57,7 +69,7 @@ def unrun_code(
         unit = units[at]
         if tool not in ran:
             shared = any(at in used.get(other, ()) for other in unaltered)
-            return unit.kind == "function" and shared and entered(unit)
+            return shared and entered(unit) if unit.kind == "function" else tool in ran_in_copies and _is_data(unit)
         # What makes a value ran when the agent was imported, and a server's lines are another process's.
         traced = tool in hooked and any(units[root].file in lines for root in roots[tool])
         called = reached(
@@ -72,16 +84,26 @@ def unrun_code(
         changed = (at for at in sorted(used[tool]) if units[at].changed and not tested(tool, at))
         yield from (Untested("code", tool, units[at].file, units[at].name) for at in changed)
     if any(use.via == "gateway" for use in uses):
-        own = {at for start in roots.values() for at in start}
-        dispatches = (at for at, unit in enumerate(units) if unit.kind == "dispatch")
-        between = reached(dispatches, lambda at: set(units[at].uses) - own)
-        skipped = (units[at] for at in sorted(between))
+        skipped = _between(units, {at for start in roots.values() for at in start})
         yield from (Untested("code", "", unit.file, unit.name) for unit in skipped if unit.changed and not unit.raised)
     yield from (Untested("code", "", file, "the code that calls the entry point") for file in changes.callers)
     yield from (Untested("code", tool, "the removal of its function") for tool in sorted(names & {*changes.lost} - ran))
     yield from (Untested("code", "", file, f"{name}, which counts across requests") for file, name in changes.counters)
     if uses:
         yield from (Untested("code", "", file) for file in changes.unplaced)
+
+
+def _between(units: Sequence[CodeUnit], tools: set[int]) -> list[CodeUnit]:
+    """The code between the model and these tools. An entry of a table, as in `"refund": pay`, is its function."""
+    entered = (each for at in tools if units[at].kind == "value" for each in units[at].uses)
+    own = tools | {at for at in entered if units[at].kind == "function"}
+    dispatches = (at for at, unit in enumerate(units) if unit.kind == "dispatch")
+    return [units[at] for at in sorted(reached(dispatches, lambda at: set(units[at].uses) - own))]
+
+
+def _is_data(unit: CodeUnit) -> bool:
+    """All that a read with no hook can test. Its copy makes one call, and shows no lines and no state that it keeps."""
+    return unit.kind == "value" and not unit.name and not unit.file.endswith((".py", *SUFFIXES))
 
 
 def same_fields(items: Collection[Uses]) -> set[str]:

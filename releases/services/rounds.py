@@ -7,6 +7,7 @@ from django.db import transaction
 from contracts.prices import dollars
 from kernel.errors import Problem, Refused
 from kernel.ledger import automatic
+from releases.changes.untested import changed_names
 from releases.gate.analysis import Analysis
 from releases.gate.plan import Wanted, wanted
 from releases.gate.verdict import decide
@@ -82,6 +83,7 @@ def _start_round(comparison: Comparison, plan: Sequence[Wanted]) -> None:
         raise Refused("revision_not_runnable", f"{message} Commit every change, and let that repository fetch it.")
     by = None if comparison.remote else comparison.created_by  # A runner has no right to start batches.
     baseline = None if comparison.terms.baseline_obstacle else comparison.baseline
+    changed = changed_names(comparison.code_changes) if baseline and comparison.code_changes else ()
     dataset = comparison.dataset_version.dataset.name
     for remote in (False, True):
         if part := [each for each in slots if remote == (comparison.remote and not each.hidden)]:
@@ -93,6 +95,7 @@ def _start_round(comparison: Comparison, plan: Sequence[Wanted]) -> None:
                 purpose="gate",
                 remote=remote,
                 baseline=baseline,
+                changed=changed,
                 dataset=dataset,
                 limits=BatchLimits(share),
             )

@@ -67,6 +67,7 @@ def lease(batch: Batch, runner: str, limit: int) -> list[Assignment]:
             tuple(sorted(superseded[trial.item_id])),
             baseline,
             lent.get(trial.partner_id or 0, ()),
+            () if trial.revision_id == batch.baseline_id else batch.changed,
         )
         for trial in trials
         if (spec := items[trial.item_id].spec)

@@ -39,6 +39,7 @@ def start_batch(
     faults: Sequence[Fault] = (),
     remote: bool = False,
     baseline: Revision | None = None,
+    changed: Sequence[str] = (),
     dataset: str = "",
 ) -> Batch:
     """Trials start in the order of the plan. A command runs its own batch, once the transaction commits."""
@@ -52,6 +53,7 @@ def start_batch(
             limits=limits or BatchLimits(),
             faults=tuple(faults),
             baseline=baseline,
+            changed=tuple(changed),
             dataset=dataset,
             size=size,
             created_by=by,

@@ -99,6 +99,7 @@ class LeasedTrial:
             compared=assignment.baseline is not None,
             baseline=partial(self._probes.answers, assignment, self._probe),
             superseded=assignment.superseded,
+            changed=assignment.changed,
             stood_in=frozenset(settings.staging.reads if settings.staging.entry else ()),
             unrunnable=self._probes.unrunnable[assignment.fingerprint],
         )

@@ -94,7 +94,7 @@ class ToolUse(Document):
 
     tool: str
     ran: bool = False
-    """Its body ran, and gave an answer that stands or is the baseline's."""
+    """Its body ran, and gave an answer that stands or is the baseline's. With no hook, it did so for every call."""
     differs: bool = False
     """It was trusted, though it does not give the recorded answers."""
     set_aside: bool = False
@@ -142,6 +142,8 @@ class Assignment(Document):
     """What a gate compares this trial's revision with. It may be that revision."""
     answers: tuple[ModelAnswer, ...] = ()
     """Those of its partner, which it gets for the same requests."""
+    changed: tuple[str, ...] = ()
+    """Names whose code or data is not the baseline's. A read among them runs even if it has no hook."""
 
 
 class Transcript(Document):

@@ -62,6 +62,8 @@ class TrialRunner:
         self._hooked = False
         self._runs: list[Json] = []
         self._began: float | None = None
+        self._waited = 0.0
+        """Seconds of this turn that went on copies of the agent."""
         self._writes: list[str] = []
 
     def play(self) -> Transcript:
@@ -156,7 +158,7 @@ class TrialRunner:
 
     def _turn(self, child: Child, input: Json, history: list[dict[str, Json]]) -> dict[str, Json]:
         child.channel.reset_limits()
-        self._last_turn = Turn(input, list(history))
+        self._last_turn, self._waited = Turn(input, list(history)), 0.0
         if self._leftovers:
             self._leftovers.begin_turn()
         if self._began:
@@ -181,6 +183,8 @@ class TrialRunner:
         if self._gateway.interruption:
             raise self._gateway.interruption
         self._runs.append(run := self._gateway.account(said.run))
+        if self._waited and isinstance(took := run.get("duration_ms"), int | float):
+            run["duration_ms"] = max(0, took - self._waited * 1000)
         self._reads.note_lines(said.lines)
         self._hooked = said.hooked
         self._host.preload(said.imported)
@@ -196,8 +200,9 @@ class TrialRunner:
         with self._gateway.lock:
             unhooked = self._unhooked(call, self._provider.answers.kept) if call and self._unhooked else None
             began, reply = time.monotonic(), self._tools.reply(asked, unhooked)
-            if self._child and unhooked:
-                self._child.channel.allow(time.monotonic() - began)  # The time that a copy took is not this agent's.
+            if self._child and unhooked:  # The time that a copy took is not this agent's.
+                self._child.channel.allow(waited := time.monotonic() - began)
+                self._waited += waited
             return reply
 
 

@@ -39,7 +39,7 @@ NO_CUSTOMER_TEXT = {
     "evaluation.ItemTest": "subject mistakes",
     "evaluation.Recheck": "answers basis",
     "replay.FrozenItem": "digest kind",
-    "replay.Batch": "purpose limits faults dataset",
+    "replay.Batch": "purpose limits faults dataset changed",
     "replay.Trial": "token runner tools writes tool_uses lines spent extra_spent",
     "investigations.Investigation": "signature layer",
     "diagnosis.Diagnosis": "problem model evidence_hash layer",

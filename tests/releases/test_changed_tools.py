@@ -13,6 +13,7 @@ from releases.reports.phrases import untested
 from releases.requests import GateRequest
 from releases.selectors import evidence_of
 from releases.services.gates import gate
+from replay.models import Trial
 from runs.services.agents import set_tool_effects
 from tests.releases.workshop import TOML, blocking
 from tests.replay.items import run
@@ -96,6 +97,17 @@ def handle(message):
             result = DISPATCH[call["function"]["name"]](**json.loads(call["function"]["arguments"]))
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
 """
+UNHOOKED = (
+    LOOP.replace('"refund"', '"search"')
+    .replace("pay", "find")
+    .replace(
+        'def find(order):\n    return "Paid."',
+        """resolveai.declare(read=["search"])
+
+def find(query):
+    return next(line for line in open("faq.txt").read().splitlines() if line.startswith(query))""",
+    )
+)
 RETRIEVAL = """
 import random
 from pydantic_ai import Agent, RunContext
@@ -266,6 +278,45 @@ def test_a_tool_that_the_gateway_serves_and_the_loop_that_calls_it_are_untested(
         assert "handle, the code that calls the tools" in reason(gate_edit("(**json", "(*json"))
         assert blocking(gate_edit("Be brief.", "Be kind.")) == {}
         model.shutdown()
+
+
+@pytest.fixture
+def gating_unhooked(gating, monkeypatch):
+    with ScriptedModel() as model:
+        model.script = {"is wifi there": [[("search", {"query": "wifi"}), ("search", {"query": "bags"})], "Done."]}
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{model.url}/v1")
+
+        def publish(source=UNHOOKED, effect="read"):
+            steps = [{"name": "search", "effect": effect, "input": {"query": x[:4]}, "output": x} for x in FOUND]
+            return gating(source, steps, 'model_hosts = ["$OPENAI_BASE_URL"]')
+
+        publish.model = model
+        yield publish
+        model.shutdown()
+
+
+def test_other_data_for_a_read_with_no_hook_is_judged_on_its_real_answers_and_its_code_stays_untested(gating_unhooked):
+    gate_edit, model = gating_unhooked(), gating_unhooked.model
+    assert blocking(gate_edit("Be brief.", "Be kind.")) == {}
+    assert not any(use.ran for trial in Trial.objects.all() for use in trial.tool_uses)
+    asked = len(model.requests)
+    assert (blocking(gate_edit("pets stay home", "pets fly too")), len(model.requests)) == ({}, asked)
+    gate_edit("wifi is free", "wifi is dear")
+    assert "wifi is dear" in str(model.requests[-1])
+    assert "faq.txt (for search)" in reason(gate_edit("bags cost", "cases cost"))
+    assert "agent.py: find" in reason(gate_edit("splitlines()", "split('\\n')"))
+
+
+@pytest.mark.parametrize(
+    ("source", "effect"),
+    [
+        (UNHOOKED.replace("read=", "write="), "write"),
+        (UNHOOKED.replace("return next", "return 'No key' or next"), "read"),
+    ],
+    ids=["a write", "a read that hides its failure"],
+)
+def test_other_data_stays_untested_for_a_tool_with_no_hook_that_cannot_run(gating_unhooked, source, effect):
+    assert "faq.txt (for search)" in reason(gating_unhooked(source, effect)("pets stay home", "pets fly too"))
 
 
 def test_with_no_baseline_the_tools_are_compared_with_the_last_source_that_was_ready(gating, tmp_path):

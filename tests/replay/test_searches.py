@@ -80,7 +80,7 @@ def test_a_changed_one_is_trusted_if_the_baselines_gives_the_recorded_answer_and
     replay('return loop("chat", os.environ["MODEL_URL"], "Rank", {})')
     trial, served = replay('return "Nothing"', [search("dental work")], baseline=project.revision())
     assert (served, trial.spent.calls, trial.extra_spent.calls) == ([("real", "Nothing")], 2, 1)
-    assert [(use.differs, use.ran) for use in trial.tool_uses] == [(True, False)]
+    assert [(use.differs, use.ran) for use in trial.tool_uses] == [(True, True)]
 
 
 def test_an_agent_that_stops_waiting_for_a_slow_one_is_played_again_without_it(replay):

@@ -2,13 +2,12 @@
 
 It runs for a call that has no recording and, in a gate, for every call. Its answer replaces the item's only where
 the sandbox is shown to hold the recorded world: this tool, or else the baseline's, gives the item's recorded answers.
-A read with no hook runs only for a call that has no recording, and then in a second copy of the agent.
+A read with no hook runs in a second copy of the agent. That takes a process, so a gate runs it only if it has changed.
 """
 
-import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -18,8 +17,7 @@ from zlib import crc32
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from contracts.activity import brief, fields, leaves, name_words
-from contracts.run import Effect
+from contracts.activity import brief
 from kernel.documents import Json, dumps, loads
 from kernel.errors import Invalid
 from kernel.hashes import canonical
@@ -27,6 +25,7 @@ from replay.items.recordings import fingerprint_of, is_chance
 from replay.items.spec import Recording, Script, ToolError
 from replay.runner.channel import CutOff
 from replay.runner.player.answers import Player, writes_among
+from replay.runner.player.staleness import earlier_writes, is_search, may_be_stale
 from replay.runner.transcript import VIA, Miss, ServedCall, ToolUse
 from resolveai_sdk.interception import Answer
 from resolveai_sdk.replay.protocol import TryRead
@@ -91,6 +90,7 @@ class ReadOptions:
     probe: str | None = None
     """The trial is played only to get this tool's answers."""
     superseded: Collection[str] = ()
+    changed: Collection[str] = ()
     stood_in: frozenset[str] = frozenset()
     """Tools for which the staging object runs, and not their own code."""
     unrunnable: set[str] = field(default_factory=set)
@@ -108,7 +108,8 @@ class RealReads:
         """Something says that the item's world is not the sandbox's."""
         self.lines: dict[str, tuple[int, ...]] = {}
         """Of the tools' bodies. Those of a read that was stopped, or whose answer was set aside, did not run."""
-        self._ran: set[str] = set()
+        self._ran: set[int] = set()
+        """The calls whose real answer counts, by their place among the trial's."""
         self._differs: set[str] = set()
         self._set_aside: set[str] = set()
         self._marks: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
@@ -135,7 +136,7 @@ class RealReads:
             return None
         if call.tool == self._options.probe:
             trying = self._recorded_arguments(call.tool)
-        elif missed and (_is_search(call.arguments) or not self._writes()):
+        elif missed and (is_search(call.arguments) or not self._writes()):
             # The call's own arguments go last, since a read may leave something in its context.
             trying = [*([] if call.tool in self._answers else self._recorded_arguments(call.tool)), None]
         elif self._options.compared and call.by in _RECORDED and not is_chance(call.error):
@@ -151,7 +152,8 @@ class RealReads:
 
         An agent's loop may pass a tool's failure on as a result, so the item needs a recording to try the tool on.
         """
-        if call.by != "miss" or not self._at_start(call.tool) or not (request := self.begin(call)):
+        wanted = call.by == "miss" or call.tool in (*self._options.changed, *self._options.superseded)
+        if not (wanted and self._at_start(call.tool) and (request := self.begin(call))):
             return call
         read = self._open[request.ticket]
         read.trying, read.unhooked = [*read.trying[:-1][:_UNHOOKED_CHECKS], None], unhooked
@@ -185,12 +187,12 @@ class RealReads:
             self._answers[tool] = answers
         call, own = read.call, got[-1][1]
         counts = (
-            self._settle_miss(ticket, read, read.miss, own) if read.miss else self._settle_recorded(ticket, call, own)
+            self._settle_miss(ticket, read, read.miss, own) if read.miss else self._settle_recorded(ticket, read, own)
         )
         for arguments, result in got if counts or not read.unhooked else ():
             self._mark(tool, call.arguments if arguments is None else arguments, result)
-        if counts and not read.unhooked:  # Without a hook, nothing says which of its lines ran.
-            self._ran.add(tool)
+        if counts:
+            self._ran.add(ticket)
             self.note_lines(lines or {})
         return self._player.calls[ticket]
 
@@ -202,7 +204,10 @@ class RealReads:
         """`runs` are the trial's turns, whose steps say which way each call was served."""
         calls, steps = self._player.calls, (step for run in runs for step in run.get("steps", ()))
         via = {step.get("name"): way for step in steps if (way := step.get("attributes", {}).get(VIA))}
-        ran = (self._ran - self._options.stood_in) | {call.tool for call in calls if call.by in ("pure", "passthrough")}
+        # With no hook, a tool that raises gives no result. So a call that did not run may be one that it now fails.
+        unrun = {call.tool for at, call in enumerate(calls) if at not in self._ran and via.get(call.tool) == "gateway"}
+        ran = {calls[at].tool for at in self._ran} - unrun - self._options.stood_in
+        ran |= {call.tool for call in calls if call.by in ("pure", "passthrough")}
         return tuple(
             ToolUse(
                 tool,
@@ -216,26 +221,29 @@ class RealReads:
             for tool in dict.fromkeys(call.tool for call in calls)
         )
 
-    def _settle_recorded(self, ticket: int, call: ServedCall, own: Answer) -> bool:
+    def _settle_recorded(self, ticket: int, read: _Read, own: Answer) -> bool:
         """Whether the tool's answer counts: it is served, or it is the recording's or the baseline's."""
+        call = read.call
         if self._same(own, call):
             return True
-        if call.tool in self._options.superseded and not self._may_be_stale(call, own):
+        if call.tool in self._options.superseded and not may_be_stale(call, own.output, self._writes()):
             self._serve(ticket, call, own, differs=True)
             return True
-        theirs = self._options.baseline(call.tool) or {}
+        theirs = self._baselines(read)
         known = theirs.get(fingerprint_of(call.arguments))
         # After a write too: if the baseline's tool gives this recording without that write, it does not depend on it.
         if known and self._same(known, call) and self._reproduces(call.tool, theirs):
             self._serve(ticket, call, own, differs=True)
             return True
-        self._stale |= not self._writes()
         self._set_aside.add(call.tool)
+        if read.unhooked:  # Both sides' loops may have passed the same failure on as a result.
+            return False
+        self._stale |= not self._writes()
         return known is not None and own.error is None and self._same(known, own)
 
     def _settle_miss(self, ticket: int, read: _Read, miss: Miss, own: Answer) -> bool:
         call = read.call
-        if self._may_be_stale(call, own):
+        if may_be_stale(call, own.output, self._writes()):
             return False
         differs = False
         if not self._at_start(call.tool):
@@ -259,7 +267,7 @@ class RealReads:
     def _baselines(self, read: _Read) -> Answers:
         if not read.unhooked:
             return self._options.baseline(read.call.tool) or {}
-        recorded = self._recorded_arguments(read.call.tool)[:_UNHOOKED_CHECKS]
+        recorded = self._recorded_arguments(read.call.tool)[:_UNHOOKED_CHECKS] if read.miss else [read.call.arguments]
         results = zip(recorded, takewhile(bool, map(read.unhooked.baseline, recorded)), strict=False)
         return {fingerprint_of(each): self._clean(result) for each, result in results if result}
 
@@ -288,13 +296,10 @@ class RealReads:
         recordings = (*self._at_start(tool), *self._recorded(tool))
         return list({fingerprint_of(each.arguments): each.arguments or {} for each in recordings}.values())[:MAX_CHECKS]
 
-    def _may_be_stale(self, call: ServedCall, own: Answer) -> bool:
-        return any(not _is_search(call.arguments) or _may_show(write, call, own.output) for write in self._writes())
-
     def _writes(self) -> list[ServedCall]:
         """Of this trial, and of the turns before it. Neither the sandbox nor staging holds them."""
         made = [call for call in self._player.calls if writes_among([call])]
-        return [*_earlier_writes(self._script.history, self._script.effects), *made]
+        return [*earlier_writes(self._script.history, self._script.effects), *made]
 
     def _clean(self, result: Answer) -> Answer:
         return Answer(redact(result.output, like=self._script), redact(result.error), result.types)
@@ -316,36 +321,3 @@ def _same_error(one: ToolError | None, other: ToolError | None) -> bool:
     if isinstance(one, dict) and isinstance(other, dict):
         return all(one.get(part) == other.get(part) for part in ("type", "message"))
     return one == other or (isinstance(one, dict) and isinstance(other, str) and str(one.get("message")) in other)
-
-
-def _earlier_writes(history: Sequence[Mapping[str, Json]], effects: Mapping[str, Effect]) -> Iterator[ServedCall]:
-    """The writes of the turns before the item's."""
-    for call in (call.get("function", {}) for message in history for call in message.get("tool_calls") or ()):
-        if effects.get(name := str(call.get("name")), "write") == "write":
-            arguments = call.get("arguments")
-            with suppress(Invalid, TypeError):
-                arguments = loads(arguments)
-            yield ServedCall(name, arguments, "write", "run")
-
-
-def _is_search(arguments: Json) -> bool:
-    """Whether a read is asked in words. A read that names a record, or nothing, may show any write."""
-    texts = [leaf for leaf in leaves(arguments) if isinstance(leaf, str)]
-    return bool(texts) and all(len(text.split()) > 1 for text in texts)
-
-
-def _may_show(write: ServedCall, search: ServedCall, found: Json) -> bool:
-    """Whether a search is about the same things as a write: by their names, their values or their words."""
-    subjects = {word for path, _ in fields(found) for key in path for word in name_words(key)}
-    answer = " ".join(map(str, leaves(found))).casefold()
-    written = [leaf.casefold() for leaf in leaves([write.arguments, write.output]) if isinstance(leaf, str)]
-    prose = _words([text for text in leaves(write.arguments) if " " in str(text)])
-    return (
-        not subjects.union(name_words(search.tool)).isdisjoint(name_words(write.tool))
-        or any(len(text) > 2 and text in answer for text in written)
-        or not prose.isdisjoint(_words(search.arguments))
-    )
-
-
-def _words(value: Json) -> set[str]:
-    return set(re.findall(r"\w{4,}", " ".join(map(str, leaves(value))).casefold()))
