@@ -65,7 +65,7 @@ class LocalData:
             yield f"A replay of {run.key} did not get through. {explanation(trial)}\nLeft to do: mend that, and {again}"
         else:
             yield f"A replay of {run.key} got through. It called {', '.join(trial.tools) or 'no tool'}."
-        recorded, replayed = _models([run.document]), _models([trial.run and trial.run.document])
+        recorded, replayed = _models([run.document]), _models([trial.run.document] if trial.run else [])
         if recorded and replayed and recorded.isdisjoint(replayed):
             yield (
                 f"The replay asked {', '.join(sorted(replayed))}, and the run {', '.join(sorted(recorded))}. "
