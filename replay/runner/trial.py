@@ -21,6 +21,7 @@ from replay.runner.player.reads import ReadOptions, Unhooked
 from replay.runner.tool_server import StandIn, ToolServer
 from replay.runner.transcript import Assignment, Ending, Miss, ModelAnswer, Transcript
 from resolveai_sdk.replay import memory
+from resolveai_sdk.replay.background import NETWORK, after_the_reply
 from resolveai_sdk.replay.notes import Notes
 from resolveai_sdk.replay.protocol import (
     Called,
@@ -126,16 +127,19 @@ class TrialRunner:
         """A Python agent looks through its own memory, but a service can only be asked again."""
         input, history = self._last_turn.input, self._last_turn.history
 
+        def note(name: str) -> None:
+            Notes(str(self._host.folders.root)).write(child.pid, "outside", name)
+
         def ask(other: Json) -> Json:
             child.channel.reset_limits()
             child.channel.send(Turn(other, history))
             while not isinstance(said := child.channel.receive(Stopped, Finished), Finished):
-                pass
+                note(after_the_reply(NETWORK))
             return _reply_in(said.run)
 
         with suppress(Gone, CutOff):  # The trial's own turns are over, and it is judged on those.
             if self._leftovers and self._leftovers.found(input, history, _reply_in(self._runs[-1]), ask):
-                Notes(str(self._host.folders.root)).write(child.pid, "outside", memory.TEXTS)
+                note(memory.TEXTS)
 
     def _converse(self, child: Child, gateway: tuple[str, dict[str, str]]) -> None:
         script, sheet = self._script, self._script.customer

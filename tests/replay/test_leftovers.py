@@ -65,3 +65,15 @@ def test_a_gate_sees_what_would_reach_another_request_and_pays_nothing_for_it(
     spec = replace(project.spec(), input={"user_id": "u-1009", "message": "Where is my parcel?"})
     trial = project.one(spec, baseline=project.revision())
     assert (trial.verdict, trial.writes, len(model.requests)) == ("pass", (memory.TEXTS,) * seen, 1)
+
+
+def test_a_gate_sees_a_request_that_a_service_makes_after_its_reply(project, server, monkeypatch):
+    model, backend = server(lambda _: {"choices": [{"message": {"role": "assistant", "content": "Done."}}]}), server()
+    monkeypatch.setenv("MODEL_URL", model.url)
+    toml = f'command = {json.dumps([sys.executable, "main.py"])}\nrequest = {{}}\nmodel_hosts = ["$MODEL_URL"]'
+    late = f"write(reply.encode()); self.connection.shutdown(2); time.sleep(0.1); urlopen({backend.url!r})"
+    source = SERVICE.replace("json, os", "json, os, time").replace("write(reply.encode())", late)
+    program(project, toml, {"main.py": source % "chat(user, text)"})
+    spec = replace(project.spec(), input={"user_id": "u-1009", "message": "Where is my parcel?"})
+    trial = project.one(spec, baseline=project.revision())
+    assert (trial.verdict, trial.writes, backend.requests) == ("pass", ("the network (after the reply)",), [])

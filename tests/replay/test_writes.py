@@ -15,7 +15,7 @@ from investigations.services.reviews import Decision, review
 from releases.requests import GateRequest
 from releases.services.gates import gate
 from resolveai_sdk.replay import landlock
-from resolveai_sdk.replay.memory import Memory
+from resolveai_sdk.replay.memory import SESSIONS, TEXTS, Memory
 
 RUNNING = """
 import logging, sqlite3, subprocess, tempfile
@@ -200,3 +200,21 @@ def test_keeping_a_request_in_the_process_is_seen(source, kept, tmp_path, monkey
     steps = [{"layer": "tool", "input": {"order": 7, "urgent": False}}]
     run = {"outcome": {"reply": module.handle(message)}, "steps": steps}
     assert bool(memory.kept({"message": message, "customer": "C-17"}, run)) == kept
+
+
+@pytest.mark.parametrize(
+    ("keeps", "names"),
+    [
+        ("CHATS.setdefault(customer, []).append(message)", {SESSIONS}),
+        ("CHATS[f'chat:{customer}', message] = 1", {SESSIONS}),
+        ("CHATS.setdefault('guest', []).append(message)", {TEXTS}),
+        ("CHATS.update({customer: [message], 'last': [message]})", {SESSIONS, TEXTS}),
+        ("CHATS[message] = 1", {TEXTS}),
+    ],
+)
+def test_what_all_customers_share_is_told_from_what_is_kept_for_one(keeps, names, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "kept_agent", module := ModuleType("kept_agent"))
+    module.__file__, module.CHATS = str(tmp_path / "agent.py"), {}
+    memory, input = Memory(str(tmp_path)), {"message": "Where is my refund?", "customer": "ada"}
+    exec(keeps, vars(module), input)
+    assert memory.kept(input, {}) == names

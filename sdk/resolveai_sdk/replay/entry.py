@@ -3,7 +3,7 @@
 import importlib
 import inspect
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from resolveai_sdk.delivery import capture
 from resolveai_sdk.errors import describe
 from resolveai_sdk.instrumentation import unfitted
 from resolveai_sdk.interception import player, unreplayable
+from resolveai_sdk.replay.background import Background
 from resolveai_sdk.run import Document, Run
 from resolveai_sdk.spans import Function
 from resolveai_sdk.values import Json, plain, renamed_modules
@@ -78,7 +79,7 @@ def _file_of(name: str) -> str | None:
     return file if isinstance(file, str) else None
 
 
-def run_once(entry: Function, input: Json, *, name: str) -> Document:
+def run_once(entry: Function, input: Json, *, name: str, background: Background | None = None) -> Document:
     """Call an entry point of any kind, decorated or not, and return its run. What it raises is in the run."""
     renamed_modules["__main__"] = getattr(entry, "__module__", "__main__")
     snapshot = getattr(player(), "snapshot", None)
@@ -90,22 +91,27 @@ def run_once(entry: Function, input: Json, *, name: str) -> Document:
             parameters = Parameters(recorded, recorded.resolveai_ignored)  # Anew: a bound method takes no `self`.
             for reason in unfitted:
                 unreplayable(reason)
-            _to_its_end(recorded, *parameters.restored(plain(input), types))
+            _to_its_end(recorded, *parameters.restored(plain(input), types), background)
         except BaseException as error:
             failure = {"error": describe(error)}
     return failure | (runs[-1] if runs else Run(name, input).close()) | {"agent": name, "input": input}
 
 
-def _to_its_end(entry: Function, args: list[Any], kwargs: dict[str, Any]) -> None:
+def _to_its_end(entry: Function, args: list[Any], kwargs: dict[str, Any], background: Background | None) -> None:
     result = entry(*args, **kwargs)
     if inspect.isgenerator(result):
         list(result)
     elif inspect.iscoroutine(result) or inspect.isasyncgen(result):
         import asyncio
 
-        asyncio.run(result if inspect.iscoroutine(result) else _drain(result))
+        asyncio.run(_awaited(result, background))
 
 
-async def _drain(items: AsyncIterator[object]) -> None:
-    async for _ in items:
-        pass
+async def _awaited(result: Awaitable[object] | AsyncIterator[object], background: Background | None) -> None:
+    if isinstance(result, Awaitable):
+        await result
+    else:
+        async for _ in result:
+            pass
+    if background:
+        await background.await_tasks()

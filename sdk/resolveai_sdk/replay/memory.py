@@ -5,15 +5,21 @@ import gc
 import json
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from resolveai_sdk.hooks import own_modules
 from resolveai_sdk.values import Json, leaves
 
-NAMES = TEXTS, IDS, SETTINGS = "process memory", "ids in process memory", "settings in process memory"
+NAMES = TEXTS, SESSIONS, IDS, SETTINGS, WORK = (
+    "process memory",
+    "sessions in process memory",
+    "ids in process memory",
+    "settings in process memory",
+    "unfinished work in process memory",
+)
 """Among a trial's writes. A name holds wherever the text is kept, so that moving it is no change."""
 
 _MAX_OBJECTS = 20_000
@@ -22,7 +28,17 @@ _LIBRARY_DEPTH = 2
 """A framework's agent keeps its messages near the top. Further in lie connections and buffers, which come and go."""
 _DISTINCT = 8
 _ID = re.compile(r"(?=.*[\d@])\S{3,100}")
+_KEY = re.compile(r"\S{1,100}")
 _CACHE = type(functools.cache(len))
+
+
+class _Holder(NamedTuple):
+    """What lies on the way to a value."""
+
+    cached: bool = False
+    """A function's cache."""
+    keyed: bool = False
+    """A dictionary's entry for one of the request's ids."""
 
 
 class Memory:
@@ -37,6 +53,7 @@ class Memory:
     def kept(self, input: Json, run: Json) -> set[str]:
         """`TEXTS` if it now holds the turn's input, or a call's arguments as the model wrote them.
 
+        `SESSIONS` instead if they are under an id of the input's, so that sessions excuse nothing that all share.
         `IDS` if it holds an id of the input's, as a table of customers does. A function's cache counts only if it holds
         the reply. One that holds just the input is a helper's. `SETTINGS` if the turn has altered what all turns share.
         """
@@ -44,16 +61,17 @@ class Memory:
         calls = [step["input"] for step in run.get("steps", ()) if step.get("layer") == "tool" and step.get("input")]
         ids = {each for each in leaves(input) if isinstance(each, str) and _ID.fullmatch(each)}
         found = {SETTINGS} if any(_is_altered(*each) for each in self._tables) else set()
-        for text, cached in (each for each in self._texts([]) if id(each[0]) not in self._before):
+        keys = {str(each) for each in leaves(input) if type(each) in (str, int) and _KEY.fullmatch(str(each))}
+        for text, (cached, keyed) in (each for each in self._texts([], keys) if id(each[0]) not in self._before):
             wanted = answered if cached else asked
             if (len(wanted) >= _DISTINCT and wanted in text) or (not cached and _is_among(text, calls)):
-                found.add(TEXTS)
+                found.add(SESSIONS if keyed else TEXTS)
             elif text in ids and not cached:
                 found.add(IDS)
         return found
 
-    def _texts(self, tables: list[dict[Any, Any]]) -> Iterator[tuple[str, bool]]:
-        """Those that the agent's own modules lead to, nearest first, each with whether it is in a function's cache.
+    def _texts(self, tables: list[dict[Any, Any]], keys: Collection[str] = ()) -> Iterator[tuple[str, _Holder]]:
+        """Those that the agent's own modules lead to, nearest first. `keys` are the request's ids.
 
         The agent's own dictionaries on the way are added to `tables`, with those of its modules and objects.
         """
@@ -61,29 +79,45 @@ class Memory:
         scopes = [scope.copy() for scope in tables]
         own = {scope.get("__name__") for scope in scopes}
         roots = (value for scope in scopes for name, value in scope.items() if not name.startswith("__"))
-        due: deque[tuple[Any, int, bool]] = deque((value, 0, False) for value in roots)
-        seen: dict[tuple[int, bool], object] = {}
+        due: deque[tuple[Any, int, _Holder]] = deque((value, 0, _Holder()) for value in roots)
+        seen: dict[tuple[int, _Holder], object] = {}
         while due and len(seen) < _MAX_OBJECTS:
-            value, depth, cached = due.popleft()
-            if (id(value), cached) in seen:
+            value, depth, holder = due.popleft()
+            if (id(value), holder) in seen:
                 continue
-            seen[id(value), cached], kind = value, type(value)
+            seen[id(value), holder], kind = value, type(value)
             if kind is str:
-                yield value, cached
+                yield value, holder
             elif issubclass(kind, (dict, list, tuple, set, deque)) or kind is _CACHE:
-                tables += [value] if kind is dict and not (depth or cached) else []
-                due.extend((each, depth, cached or kind is _CACHE) for each in _members(value)[-_MAX_OBJECTS // 10 :])
+                tables += [value] if kind is dict and not (depth or holder.cached) else []
+                cached, filed = holder.cached or kind is _CACHE, _filed_under(keys, value)
+                members = _members(value)[-_MAX_OBJECTS // 10 :]
+                due.extend((each, depth, _Holder(cached, holder.keyed or id(each) in filed)) for each in members)
             elif kind is FunctionType:
                 closure = () if "resolveai_sdk" in value.__code__.co_filename else value.__closure__ or ()
                 held = (value.__defaults__, value.__kwdefaults__, vars(value), *gc.get_referents(*closure))
-                due.extend((each, depth, False) for each in held)
+                due.extend((each, depth, _Holder(keyed=holder.keyed)) for each in held)
             elif issubclass(kind, type):
                 attributes = dict(vars(value))
-                due.extend((each, depth, False) for each in attributes.values() if attributes.get("__module__") in own)
+                is_own = attributes.get("__module__") in own
+                due.extend((each, depth, _Holder()) for each in attributes.values() if is_own)
             elif not (issubclass(kind, ModuleType) or str(kind.__module__).startswith("resolveai_sdk")):
                 inner = depth + (kind.__module__ not in own)
-                tables += [] if inner or cached else [_fields(value)]
-                due.extend((each, inner, cached) for each in _fields(value).copy().values() if inner <= _LIBRARY_DEPTH)
+                tables += [] if inner or holder.cached else [_fields(value)]
+                due.extend((each, inner, holder) for each in _fields(value).copy().values() if inner <= _LIBRARY_DEPTH)
+
+
+def _filed_under(keys: Collection[str], container: object) -> set[int]:
+    """The identities of a dictionary's keys and values, where the key is or holds one of these, as "chat:C-17" does."""
+
+    def fits(key: object) -> bool:
+        if isinstance(key, tuple):
+            return any(map(fits, key))
+        text = str(key) if type(key) in (str, int) else ""
+        return any(each == text or (len(each) > 2 and each in text) for each in keys)
+
+    entries = list(dict.items(container))[-_LARGEST_TABLE:] if keys and isinstance(container, dict) else ()
+    return {id(part) for entry in entries if fits(entry[0]) for part in entry}
 
 
 def _is_altered(table: dict[Any, Any], before: dict[Any, Any]) -> bool:

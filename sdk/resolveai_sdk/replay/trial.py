@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,6 +15,7 @@ from resolveai_sdk.errors import ReplayMiss, describe
 from resolveai_sdk.interception import Answer, Call, Outcome
 from resolveai_sdk.providers import routes
 from resolveai_sdk.replay import clock, memory, subprocesses
+from resolveai_sdk.replay.background import NETWORK, Background
 from resolveai_sdk.replay.contexts import describe_context
 from resolveai_sdk.replay.coverage import Coverage
 from resolveai_sdk.replay.entry import run_once, takes_history, turn_input
@@ -107,8 +109,14 @@ class RemotePlayer:
         self.coverage = Coverage(self._source)
         self.stops: list[Stopped] = []
         """What the sandbox stopped native code and child processes from doing, outside any attempt."""
+        self.background: Background | None = None
 
     def answer(self, call: Call) -> Answer | RemoteRead | None:
+        if self.background and self.background.has_replied:
+            if call.effect == "pure":
+                return None
+            self.background.tried(call.name)
+            raise ReplayMiss("The turn is over.")
         context = describe_context(call.context, self._source) if self._source else {}
         asked = call.name, call.arguments, call.effect, call.volatile, dict(call.defaults())
         reply = self.channel.ask(Called(*asked, context, runnable=call.again is not None))
@@ -128,7 +136,10 @@ class RemotePlayer:
     def report(self, reason: str) -> None:
         if attempt := place.get().attempt:
             attempt.stop()
-        self.channel.send(Stopped("egress", reason))
+        if self.background and self.background.has_replied:
+            self.background.tried(NETWORK)
+        else:
+            self.channel.send(Stopped("egress", reason))
 
     def refuse(self, reason: str) -> NoReturn:
         self.channel.send(Stopped("refused", reason))
@@ -151,12 +162,19 @@ def play(channel: Channel, sandbox: Sandbox, entry_point: Callable[[], Any], job
     if job.needs_history and not takes_history(entry):
         player.refuse("This turn follows others. Give the entry point a `history` or `messages` parameter.")
     known = len(sys.modules)  # Not their names: touching each would copy hundreds of the warm process's pages.
+    note = partial(sandbox.notes.write, os.getpid(), "outside")
     while turn := channel.receive():
         before = memory.Memory(sandbox.notes.scratch) if job.compared else None
-        run = run_once(entry, turn_input(entry, turn.input, turn.history), name=job.agent)
+        background = player.background = Background(sandbox.notes.scratch, note) if job.compared else None
+        run = run_once(entry, turn_input(entry, turn.input, turn.history), name=job.agent, background=background)
+        stops = (*player.stops, *player.take_stops())
+        if background:
+            background.await_threads()
+            if player.take_stops():
+                background.tried(NETWORK)
         for name in before.kept(turn.input, run) if before else ():
-            sandbox.notes.write(os.getpid(), "outside", name)
-        for stop in (*player.stops, *player.take_stops()):
+            note(name)
+        for stop in stops:
             channel.send(stop)
         imported = list(sys.modules)[known:] if len(sys.modules) > known else []
         channel.send(Finished(run, imported, hooks.present, player.coverage.take()))
