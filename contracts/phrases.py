@@ -42,7 +42,8 @@ _COMMON_WORDS = {
     "Portuguese": "você não seu uma com foi obrigado ao",
     "Spanish": "el los las usted su con una del gracias y ha sido",
 }
-_ANY_COMMON = frozenset(" ".join([*_COMMON_WORDS.values(), "a an our is are was in on at or by as if not"]).split())
+COMMON_ENGLISH = frozenset(f"{_COMMON_WORDS['English']} a an our is are was in on at or by as if not".split())
+_ANY_COMMON = COMMON_ENGLISH.union(*map(str.split, _COMMON_WORDS.values()))
 _FILLER = frozenset(
     {"abou", "been", "coul", "from", "have", "help", "here", "plea", "sorr", "than", "that", "ther", "they", "this"}
     | {"what", "when", "whic", "will", "with", "woul", "your"}

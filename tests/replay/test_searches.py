@@ -153,6 +153,8 @@ CONTEXT = ["Is dental work covered in Paris, or in Rome? Not on plan B. It is 2 
         ("dental cover in Paris", "dental cover", False),
         ("dental cover", "dental not covered", False),
         ("dental cover", "dental cover 2", False),
+        ("insurance cover", "insulin cover", False),
+        ("therapy cover", "cover", False),
         ("plan A", "plan B", False),
         ("Paris to Rome", "Rome to Paris", False),
         ("2 adults 3 children", "3 adults 2 children", False),

@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from contracts.activity import leaves, name_words
 from contracts.arguments import is_free_text
+from contracts.phrases import COMMON_ENGLISH
 from kernel.documents import Json
 from replay.items.recordings import fingerprint_of
 
@@ -15,15 +16,14 @@ _QUERY_NAMES = frozenset(name_words("input keywords phrase prompt q query questi
 _CODE = re.compile(r"[=<>{}|\\*\"]|\w[(:]\S|(^| )-|^\s*(?i:select) |\b(AND|OR|NOT)\b")
 _WORD = re.compile(r"\w+(?:[-.@/'’]\w+)*")
 _ENDING = re.compile(r"(?<=[a-z]{3})(ation|age|ing|ies|ed|y|s|['’]s)$|(?<=[a-z]{5})es?$")
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        "a about an and any are at be can could details do does for get how i in info information is it me my of on "
-        "our please policies policy regarding the there to we what will with would you your",
-    )
-)
 _EXACT = re.compile(r"\d|n['’]t$|^(no|non|not|never|without|except|or|before|after|over|under|than)$")
 """Words that change what is asked wherever they came from."""
+_ASKING = re.findall(
+    r"\w+",
+    "about any can could details do does get how i info information me my please policies policy regarding there what "
+    "will would",
+)
+_FILLER = {word for word in (*COMMON_ENGLISH, *_ASKING) if not _EXACT.search(word)}
 
 
 def rewording(tool: str, recorded: Json, asked: Json, context: Json) -> int | None:
@@ -67,5 +67,6 @@ def _subject(query: str, of_the_tool: Collection[str]) -> list[str]:
 
 
 def _stem(word: str) -> str:
+    """Finer than the stems of `topic_words`, to which "insulin" is "insurance"."""
     word = word.casefold()
     return word if _EXACT.search(word) else _ENDING.sub("", word)
