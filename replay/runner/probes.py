@@ -1,11 +1,11 @@
-"""Probes: further copies of an agent, which a trial starts only to learn what a read tool answers.
+"""Probes: further copies of an agent, which a trial starts to learn what a read answers or whether a write is retried.
 
 A tool needs the context that its agent gives it, so a probe plays the item until the agent calls the tool.
 """
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from kernel.documents import Json
 from kernel.hashes import digest
 from replay.config import AgentSettings
+from replay.runner import retries
 from replay.runner.customer import with_words
 from replay.runner.gateway.calls import ModelCall
 from replay.runner.gateway.lone_calls import LoneCall
@@ -23,7 +24,12 @@ from replay.runner.player.reads import Answers, Probed, ReadOptions, Spoiled, Un
 from replay.runner.transcript import Assignment, ModelAnswer, Transcript
 from replay.runner.trial import TrialRunner
 from replay.runner.warm_pool import Hosts
+from replay.sources import trees
 from resolveai_sdk.interception import Answer
+from resolveai_sdk.replay.notes import AGAIN
+
+_ITEMS_TIMED_OUT = 3
+"""For each write. Its retries are seldom a matter of the item."""
 
 Probe: TypeAlias = Callable[[str], Answers | None]
 """Empty if the baseline did not call the tool, and None if its trial went wrong."""
@@ -45,6 +51,15 @@ class Probes:
         self._locks: dict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
         self._in_progress: set[tuple[str, str]] = set()
         self._ended = threading.Condition()
+        self._timed_out: dict[tuple[str, str], set[str]] = defaultdict(set)
+
+    def should_time_out(self, assignment: Assignment, tool: str) -> bool:
+        """True once for each of the first items that make this write."""
+        key, item = (assignment.fingerprint, tool), digest(assignment.script)
+        with self._locks[key]:
+            if is_due := item not in self._timed_out[key] and len(self._timed_out[key]) < _ITEMS_TIMED_OUT:
+                self._timed_out[key].add(item)
+            return is_due
 
     def answers(self, assignment: Assignment, probe: Probe, tool: str) -> Answers | None:
         """A model need not call the tool in every trial, so there is a second probe. A failure is not remembered."""
@@ -111,8 +126,36 @@ class LeasedTrial:
                     return self._tries[-1].play()
 
         transcript = self._own.hosts.play(trial)
+        writes = (*transcript.writes, *self._new_retries(transcript))
         extra = (call for runner in (*self._tries[:-1], *self._copies) for call in runner.paid)
-        return replace(transcript, extra_calls=tuple(extra))
+        return replace(transcript, writes=writes, extra_calls=tuple(extra))
+
+    def _new_retries(self, transcript: Transcript) -> Iterator[str]:
+        """The writes that this revision repeats after a timeout, and the baseline does not."""
+        own, theirs = self._own, self._baseline
+        if theirs is None or own.assignment.script.customer or transcript.misses:
+            return
+        for tool in retries.hooked_writes(transcript):
+            if (
+                not trees.fits(tool, self._settings.ignore_writes)
+                and self._probes.should_time_out(own.assignment, tool)
+                and self._repeats(own, tool, transcript)
+                and self._repeats(theirs, tool, transcript) is False
+            ):
+                yield tool + AGAIN
+
+    def _repeats(self, side: Side, tool: str, transcript: Transcript) -> bool | None:
+        """Only the baseline may ask the model, to come as far as the write."""
+        assignment = retries.timing_out(side.assignment, tool, transcript)
+
+        def copy(host: Host) -> Transcript:
+            self._copies.append(runner := TrialRunner(assignment, self._settings, host, self._simulator, ReadOptions()))
+            runner.pay_only_while(lambda calls: side is self._baseline and not retries.has_timed_out(calls))
+            return runner.play()
+
+        with suppress(Spoiled):
+            return retries.repeats(side.hosts.play(copy).calls)
+        return None
 
     def _probe(self, tool: str) -> Answers | None:
         """What the baseline's hooked tool answers to the item's recorded calls."""

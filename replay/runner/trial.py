@@ -19,10 +19,10 @@ from replay.runner.gateway.trial import Gateway
 from replay.runner.host import CannotStart, Child, Host
 from replay.runner.player.reads import ReadOptions, Unhooked
 from replay.runner.tool_server import StandIn, ToolServer
-from replay.runner.transcript import Assignment, Ending, Miss, ModelAnswer, Transcript
+from replay.runner.transcript import Assignment, Ending, Miss, ModelAnswer, ServedCall, Transcript
 from resolveai_sdk.replay import memory
-from resolveai_sdk.replay.background import NETWORK, after_the_reply
-from resolveai_sdk.replay.notes import Notes
+from resolveai_sdk.replay.background import NETWORK
+from resolveai_sdk.replay.notes import LATE, Notes
 from resolveai_sdk.replay.protocol import (
     Called,
     Finished,
@@ -66,6 +66,10 @@ class TrialRunner:
         self._waited = 0.0
         """Seconds of this turn that went on copies of the agent."""
         self._writes: list[str] = []
+
+    def pay_only_while(self, holds: Callable[[Sequence[ServedCall]], bool]) -> None:
+        """From then on the agent gets only the model answers that it was lent."""
+        self._provider.may_pay = lambda: holds(self._player.calls)
 
     def play(self) -> Transcript:
         ending: Ending
@@ -134,7 +138,7 @@ class TrialRunner:
             child.channel.reset_limits()
             child.channel.send(Turn(other, history))
             while not isinstance(said := child.channel.receive(Stopped, Finished), Finished):
-                note(after_the_reply(NETWORK))
+                note(NETWORK + LATE)
             return _reply_in(said.run)
 
         with suppress(Gone, CutOff):  # The trial's own turns are over, and it is judged on those.

@@ -83,6 +83,13 @@ def test_a_changed_one_is_trusted_if_the_baselines_gives_the_recorded_answer_and
     assert [(use.differs, use.ran) for use in trial.tool_uses] == [(True, True)]
 
 
+def test_a_changed_one_that_has_become_the_baseline_still_runs_though_its_call_is_recorded(replay, project):
+    replay(LOCAL)
+    mended = 'return "Found more"', [search("dental")]
+    assert replay(*mended, baseline=project.revision(), changed=["search"])[1] == [("real", "Found more")]
+    assert replay(*mended, baseline=project.revision())[1] == [("real", "Found more")]
+
+
 def test_an_agent_that_stops_waiting_for_a_slow_one_is_played_again_without_it(replay):
     body = "import time; time.sleep(0.5); return 'Found dental'\nimport socket; socket.setdefaulttimeout(0.4)"
     trial, served = replay(body, [search("dental work")])

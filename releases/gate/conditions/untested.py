@@ -9,7 +9,7 @@ from releases.gate.conditions.result import Result, listed
 from releases.gate.facts import Untested
 
 _DECLARE = "Test it another way, and say how with `--tested TEXT`."
-_CAN_RUN = "A tool that is declared a read runs in a trial if an item calls it and it stays inside the sandbox."
+_CAN_RUN = "A declared read runs in a trial if an item calls it and it stays inside the sandbox. Its code needs a hook."
 
 
 def check(analysis: Analysis) -> Result:

@@ -6,7 +6,7 @@ from releases.gate import strays
 from releases.gate.analysis import Analysis
 from releases.gate.conditions.result import NO_FIX, Result, about, allow_writes, count, listed
 from releases.gate.facts import GateTrial, ItemTrials
-from resolveai_sdk.replay import memory
+from resolveai_sdk.replay import memory, notes
 
 RULE_IT_OUT = "Prevent that call in code, since a prompt only makes it rarer."
 _ALLOW_IT = "Remove the call. If it is right, have a QA owner allow it in the item's contract, or declare it a read."
@@ -51,6 +51,10 @@ def check_file_writes(analysis: Analysis) -> Result:
         )
         step = f"Keep nothing between requests, or list “{names[-1]}” under `ignore_writes` in resolveai.toml."
         return about([item for item, writes in new if writes], "inconclusive", reason, step)
+    if calls := [name for name in names if name.endswith((notes.LATE, notes.AGAIN))]:
+        reason = f"Unlike the baseline, the new revision calls {listed(calls)}, on"
+        step = f"Remove that call, or list “{calls[0].partition(' (')[0]}” under `ignore_writes` in resolveai.toml."
+        return about([item for item, writes in new if writes.intersection(calls)], "inconclusive", reason, step)
     items, wrote = [item for item, writes in new if writes], f"The new revision wrote, or tried to, to {listed(names)}"
     if analysis.compared:
         return about(items, "fail", f"{wrote}, which the baseline does not, on", _MAKE_TOOL)

@@ -11,7 +11,7 @@ from urllib.parse import quote, urlsplit
 from contracts.revision import MODEL_SWAP
 from contracts.run import Step, Usage, as_name
 from kernel.documents import Json, parse
-from replay.runner.gateway.server import HttpRequest, HttpResponse, Progress
+from replay.runner.gateway.server import Halt, HttpRequest, HttpResponse, Progress
 from replay.runner.transcript import ModelAnswer
 from resolveai_sdk.providers.dialects import is_inference
 from resolveai_sdk.providers.replies import Reply, is_providers_fault, stated_failure
@@ -43,6 +43,9 @@ class AnswerCache:
         self._lent: dict[str, deque[ModelAnswer]] = defaultdict(deque)
         for answer in lent:
             self._lent[answer.request].append(answer)
+
+    def has(self, request: HttpRequest) -> bool:
+        return bool(self._lent[self._digest(request)])
 
     def take(self, request: HttpRequest) -> tuple[HttpResponse, float] | None:
         """The partner's answer and its milliseconds. Each is given once, so asking again is a new draw, as it was."""
@@ -80,6 +83,7 @@ class Provider:
         self.environment = dict(environment)
         self.paid: list[Step] = []
         """The calls that the model answered, each with just its name and tokens."""
+        self.may_pay: Callable[[], bool] = lambda: True
         self._seconds, self._redact = seconds, redact
         swaps = (each.strip().rpartition("=") for each in environment.get(MODEL_SWAP, "").split(",") if each.strip())
         self._swaps = {old: new for old, _, new in swaps}
@@ -95,6 +99,8 @@ class Provider:
     ) -> tuple[HttpResponse, Reply, dict[str, Json]]:
         """The response, what it says, and its `provider` step."""
         http, request = self._swapped(http, request)
+        if not (self.may_pay() or self.answers.has(http)):
+            raise Halt("This copy of the agent has only the answers that its trial got.")
         response, duration_ms, reused = self._send(http, relay)
         reply, step = Reply(request.dialect, response.status, response.content), request.step()
         step |= reply.findings(step) | {"duration_ms": duration_ms}

@@ -10,6 +10,7 @@ from types import CodeType
 from typing import Any
 
 from resolveai_sdk.replay.memory import WORK
+from resolveai_sdk.replay.notes import LATE
 
 NETWORK = "the network"
 PATIENCE = 1.0
@@ -28,7 +29,7 @@ class Background:
     def tried(self, what: str) -> None:
         """A library's own thread, such as one that sends telemetry, would come by chance."""
         if threading.current_thread() is threading.main_thread() or threading.get_ident() in self._positions():
-            self._note(after_the_reply(what))
+            self._note(what + LATE)
 
     async def await_tasks(self) -> None:
         import asyncio
@@ -69,10 +70,6 @@ class Background:
 
     def _is_own(self, code: CodeType) -> bool:
         return code.co_filename.startswith(self._sandbox)
-
-
-def after_the_reply(what: str) -> str:
-    return f"{what} (after the reply)"
 
 
 def _is_handed_over(code: CodeType) -> bool:

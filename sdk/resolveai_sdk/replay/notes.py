@@ -8,6 +8,9 @@ from pathlib import Path
 from resolveai_sdk.replay.protocol import Area, Stopped
 from resolveai_sdk.values import Json
 
+LATE, AGAIN = " (after the reply)", " (again after a timeout)"
+"""Among a trial's writes, these follow the name of a call that is no part of its run."""
+
 
 class Notes:
     def __init__(self, scratch: str) -> None:
