@@ -5,11 +5,13 @@ it, since every trial tests that, and neither is what makes a reply of the final
 """
 
 import ast
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from releases.changes.registrations import dispatch_in, last_name, own_nodes, text_of
 from releases.changes.scopes import Function
+from releases.changes.units import reached
 
 _ADDS = ("append", "extend", "insert", "update", "setdefault", "pop", "remove", "clear")
 
@@ -26,8 +28,15 @@ class _Step(NamedTuple):
 class AnswerPath:
     def __init__(self, functions: Iterable[Function]) -> None:
         self._own = {function: list(own_nodes(function.body)) for function in functions}
-        self._askers = self._reaching(lambda function: any(map(_offers_tools, self._own[function])))
-        self._dispatchers = self._reaching(lambda function: bool(dispatch_in(function.body)))
+        callers, callees = defaultdict(set), defaultdict(set)
+        for function, own in self._own.items():
+            for name in (last_name(node) for node in own if isinstance(node, ast.Call)):
+                callers[name].add(function.name)
+                callees[function.name].add(name)
+        asking = (each.name for each, own in self._own.items() if any(map(_offers_tools, own)))
+        self._askers = reached(asking, callers.__getitem__)
+        self._dispatchers = reached((each.name for each in self._own if dispatch_in(each.body)), callers.__getitem__)
+        self._asked_for_calls = reached(self._askers & self._dispatchers, callees.__getitem__) - self._dispatchers
 
     def is_request(self, node: ast.AST) -> bool:
         """A call that asks the model, or of a function that does."""
@@ -45,12 +54,13 @@ class AnswerPath:
 
     def within(self, function: Function) -> list[ast.AST]:
         """What leads to its tool calls or, in a function that only asks for a caller, to its result."""
-        own = self._own[function]
+        if function.name not in self._askers:
+            return []
+        own, ends = self._own[function], self.tool_calls_in(function)
+        if not (ends or function.name in self._asked_for_calls):
+            return []
         steps = [step for node in own for step in self._steps(node)]
         answers = _closure({name for step in steps if step.asks for name in step.sets}, steps, forward=True)
-        ends = self.tool_calls_in(function)
-        if function.name not in self._askers or not (ends or self._is_asked_for_calls(function)):
-            return []
         returns = [] if ends else [node for node in own if isinstance(node, ast.Return)]
         needed = _closure(self._names([*ends, *returns]) & answers, steps, forward=False) & answers
         found = {step.node for step in steps if (step.asks or step.reads & needed) and step.sets & needed}
@@ -58,26 +68,6 @@ class AnswerPath:
         loops = (node for node in own if isinstance(node, ast.While | ast.For) and set(ends) & set(ast.walk(node)))
         found |= {node.test if isinstance(node, ast.While) else node.iter for node in loops}
         return [node for node in own if node in found or node in returns]
-
-    def _is_asked_for_calls(self, function: Function) -> bool:
-        callers = (each for each in self._own if each.name in self._dispatchers and each.name in self._askers)
-        called: set[str] = set()
-        due = list(callers)
-        while due:
-            names = {last_name(node) for node in self._own[due.pop()] if isinstance(node, ast.Call)} - called
-            called |= names
-            due += [each for each in self._own if each.name in names]
-        return function.name in called and function.name not in self._dispatchers
-
-    def _reaching(self, does_it: Callable[[Function], bool]) -> set[str]:
-        """The names of the functions that do it, and of all that call those."""
-        calls = {
-            each: {last_name(node) for node in own if isinstance(node, ast.Call)} for each, own in self._own.items()
-        }
-        names = {each.name for each in self._own if does_it(each)}
-        while more := {each.name for each in self._own if calls[each] & names} - names:
-            names |= more
-        return names
 
     def _steps(self, node: ast.AST) -> Iterator[_Step]:
         targets: Sequence[ast.AST]

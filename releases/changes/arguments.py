@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
 
-from releases.changes.registrations import last_name, own_nodes
-from releases.changes.scopes import Function, Scope
-from releases.changes.units import FOR_THE_MODEL
+from releases.changes.registrations import is_tool_decorator, last_name, own_nodes
+from releases.changes.scopes import Function, Scope, name_for
+from releases.changes.units import FOR_THE_MODEL, SETS_UP
 
 
 def bind_arguments(scopes: Sequence[Scope]) -> None:
@@ -18,10 +18,31 @@ def bind_arguments(scopes: Sequence[Scope]) -> None:
             if isinstance(node, ast.Call):
                 calls[last_name(node)].append((scope, node))
     for scope in scopes:
+        for base in getattr(scope.node, "bases", ()):  # A subclass hands its arguments on, or some of its own.
+            inits = (each for each in scope.children.values() if each.name.endswith(".__init__"))
+            made = [(init, node) for init in inits for node in ast.walk(init.node) if isinstance(node, ast.Call)]
+            handed = [(init, node) for init, node in made if last_name(node) == "__init__"]
+            calls[last_name(base)] += handed or calls[getattr(scope.node, "name", "")]
+    for scope in scopes:
         name, parameters = _signature(scope)
         for caller, call in calls[name] if name else ():
             for parameter, value in _arguments(call, parameters):
                 scope.bindings[parameter].append((caller, value))
+
+
+def set_up_calls(scopes: Sequence[Scope]) -> dict[str, list[tuple[Scope, ast.AST]]]:
+    """By function: where it is called for its effect alone, and after `@`, what it decorates."""
+    found: dict[str, list[tuple[Scope, ast.AST]]] = defaultdict(list)
+    for scope in sorted(scopes, key=lambda each: each.file):
+        at_start = not scope.parent or scope.name.endswith(".__init__")
+        for node in (each.value for each in own_nodes(scope.node.body) if isinstance(each, ast.Expr)):
+            call = node.value if isinstance(node, ast.Await) else node
+            if isinstance(call, ast.Call) and (at_start or SETS_UP.match(last_name(call))):
+                found[last_name(call)].append((scope, ast.Call(ast.Constant(None), call.args, call.keywords)))
+        if scope.parent and not isinstance(scope.node, ast.Module):
+            for each in (each for each in scope.node.decorator_list if not is_tool_decorator(each)):
+                found[f"@{last_name(each)}"] += [(scope.parent, each), (scope.parent, name_for(scope.node))]
+    return found
 
 
 def _signature(scope: Scope) -> tuple[str, list[str]]:

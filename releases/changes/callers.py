@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from releases.changes.refactors.syntax import Parse, parsed
 from releases.changes.registrations import last_name, own_nodes
 from releases.changes.scopes import Function
 from releases.changes.units import is_test
@@ -19,24 +20,23 @@ _LOGS = ("debug", "info", "warning", "error", "exception", "critical")
 _HARMLESS_METHODS = {"strip", "lstrip", "rstrip", "encode", "decode", "get", "json", "read", "model_dump", "dict"}
 
 
-def callers_of(revision: Loaded) -> Mapping[str, set[str]]:
+def callers_of(revision: Loaded, parse: Parse) -> Mapping[str, set[str]]:
     """The files that call the entry point, each with what it does to the input and the reply."""
     with suppress(RecursionError):
-        return _Callers(revision).edits()
+        return _Callers(revision, parse).edits()
     return {}
 
 
 class _Callers:
-    def __init__(self, revision: Loaded) -> None:
+    def __init__(self, revision: Loaded, parse: Parse) -> None:
         module, _, self._entry = (revision.source.entry or "").partition(":")
         self._module = re.split(r"[./]", module.removesuffix(".py"))[-1]
-        files = (file for file in revision.tree.files if file.name.endswith(".py"))
-        self._files = {file.name: file.content for file in files if not is_test(file.name)}
+        self._files, self._parse = {file.name: file for file in revision.tree.files if not is_test(file.name)}, parse
 
     def edits(self) -> Mapping[str, set[str]]:
         found: dict[str, set[str]] = {}
         for file, module in self._holding(self._entry) if self._entry else ():
-            if self._module.encode() in file.encode() + self._files[file] and not _NOT_SERVED.search(file):
+            if self._module.encode() in file.encode() + self._files[file].content and not _NOT_SERVED.search(file):
                 for scope in (module, *(node for node in ast.walk(module) if isinstance(node, Function))):
                     own = list(own_nodes(scope.body))
                     if getattr(scope, "name", "") != self._entry and any(map(self._calls_entry, own)):
@@ -83,10 +83,7 @@ class _Callers:
         )
 
     def _holding(self, text: str) -> Iterator[tuple[str, ast.Module]]:
-        for file, content in self._files.items():
-            if text.encode() in content:
-                with suppress(SyntaxError, ValueError, RecursionError):
-                    yield file, ast.parse(content)
+        return parsed((file for file in self._files.values() if text.encode() in file.content), self._parse)
 
 
 def _variables(*nodes: ast.AST) -> set[str]:

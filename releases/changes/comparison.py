@@ -1,5 +1,6 @@
 """From two revisions' sources to the units that changed, and the ways by which a tool reaches them."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from releases.changes.callers import callers_of
 from releases.changes.modules import Modules
 from releases.changes.python import PythonOutline
 from releases.changes.refactors import Refactors
+from releases.changes.refactors.syntax import syntax_of
 from releases.changes.resources import PACKAGES, Resources
 from releases.changes.tokens import SUFFIXES, TokenOutline
 from releases.changes.units import TURN_LIMIT, CodeChanges, CodeUnit, Key, Lines, Outline, Unit, is_test, reached
@@ -19,14 +21,14 @@ _QUOTED = re.compile(rb"""(?:["']|name: )(\w+)(?=["'\n])""")
 
 def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     entry = revision.source.entry or ""
-    now = callers_of(revision)
-    new, is_python = _outline(revision, entry, Refactors(), now)
+    parse = functools.cache(syntax_of)  # Reading the baseline rewrites the trees, so that comes last.
+    now, refactors = callers_of(revision, parse), Refactors(parse)
+    new, is_python = _outline(revision, entry, refactors, now)
     same = (baseline.source.tree, baseline.source.config) == (revision.source.tree, revision.source.config)
-    before = now if same else callers_of(baseline)
+    before = now if same else callers_of(baseline, parse)
     callers = tuple(file for file in sorted(before.keys() & now.keys()) if before[file] != now[file])
-    refactors = Refactors()
     with suppress(RecursionError):
-        refactors = Refactors(baseline.tree.files, revision.tree.files)
+        refactors = Refactors(parse, baseline.tree.files, revision.tree.files)
     old = new if same else _outline(baseline, baseline.source.entry or entry, refactors, before)[0]
     twins = _twins(old, new)
     changed = {key for key, unit in new.units.items() if _differs(unit, old.units.get(twins[key]), twins)}
@@ -110,7 +112,7 @@ def _twins(old: Outline, new: Outline) -> dict[Key, Key]:
 
 def _differs(unit: Unit, twin: Unit | None, twins: dict[Key, Key]) -> bool:
     if twin is None or twin.digest != unit.digest:
-        return True
+        return bool(twin or unit.digest or unit.kind != "function")
     before = {name: file for file, name in twin.uses if name}
     return any(before.get(key[1], key[0]) != key[0] and twins.get(key) not in twin.uses for key in unit.uses)
 

@@ -30,10 +30,10 @@ def later_rounds(functions: Sequence[Function], path: AnswerPath) -> dict[Functi
                     follow(callee, callee.body, new)
 
     for function in functions:
-        ends = set(path.tool_calls_in(function))
         for loop in (node for node in own_nodes(function.body) if isinstance(node, ast.While | ast.For)):
             repeated = [loop.test, *loop.body] if isinstance(loop, ast.While) else loop.body
             inside = list(own_nodes(repeated))
+            ends = set(path.tool_calls_in(function))
             if ends.intersection(inside) and any(map(path.is_request, inside)):
                 found[function] += _after(loop.body, ends)
                 counter = {last_name(loop.target)} if isinstance(loop, ast.For) else set()

@@ -1,17 +1,24 @@
 """Log lines that can neither fail nor change anything."""
 
 import ast
+import logging
 import re
 from collections.abc import Iterator
 
 from releases.changes.refactors.syntax import blocks_in, names_read, names_set
+from releases.changes.registrations import last_name
 from releases.changes.scopes import Scope
 
 _LOGS = re.compile(
     r"print|(?i:_?log(ger|fire)?|logging(\.getLogger\([\w.']*\))?)\.(debug|info|warning|error|exception)"
 )
-_PLAIN = ast.Constant | ast.Name | ast.Load | ast.JoinedStr | ast.FormattedValue
-_OPTIONS = {"exc_info", "stack_info", "stacklevel"}
+_PLAIN = ast.Constant | ast.Name | ast.JoinedStr
+_OPTIONS = {"exc_info", "stack_info", "stacklevel", "extra"}
+_RESERVED = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+_FIXED_POINT = re.compile(r",?(\.\d+[f%])?")
+_NUMBER = re.compile(r"int|float|Decimal|round|len|sum|abs|Mult|Div")
+_SIZED = re.compile(r"(?i:list|dict|set|tuple)(Comp)?|str|JoinedStr|sorted|split|fetchall")
+"""The types, functions and kinds of expression that give such a value."""
 _LOOKUP = ast.Attribute | ast.Subscript
 _SIMPLE = ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr | ast.Return
 _MAY_SKIP = ast.IfExp | ast.BoolOp | ast.Lambda
@@ -26,12 +33,44 @@ def only_logs(scope: Scope, statement: ast.Expr, *, stdout_is_read: bool) -> boo
     if prints and (stdout_is_read or scope.defining("print")):
         return False
     given = (*call.args, *(each.value if each.arg in _OPTIONS else each for each in call.keywords))
-    parts = [node for each in given for node in ast.walk(each)]
+    parts = [node for each in given for node in _printed(scope, each)]
     names = {node.id for node in (*parts, *ast.walk(call.func)) if isinstance(node, ast.Name)} - {"__name__", "print"}
     known = all(_has_value(scope, name, statement) for name in names)
-    plain = all(isinstance(node, _PLAIN | _LOOKUP) and not getattr(node, "format_spec", None) for node in parts)
-    lookups = {ast.unparse(node) for node in parts if isinstance(node, _LOOKUP)}
-    return plain and known and not (lookups and lookups - {*_made_beside(scope, statement)})
+    risks = {ast.unparse(node) for node in parts if not isinstance(node, _PLAIN)}
+    return known and not (risks and risks - {*_made_beside(scope, statement)})
+
+
+def _printed(scope: Scope, node: ast.AST) -> Iterator[ast.AST]:
+    """Its parts, without the calls and formats that cannot fail."""
+    inner: list[ast.expr]
+    match node:
+        case ast.Call(ast.Name("str" | "repr" | "type" | "bool" as name), [value], []) if not scope.defining(name):
+            inner = [value]
+        case ast.Call(ast.Name("len"), [value], []) if _is(_SIZED, scope, value):
+            inner = [value]
+        case ast.FormattedValue(value, _, None):
+            inner = [value]
+        case ast.FormattedValue(value, -1, ast.JoinedStr([ast.Constant(str(form))])) if _FIXED_POINT.fullmatch(form):
+            yield from () if _is(_NUMBER, scope, value) else [node]
+            inner = [value]
+        case ast.Dict(keys, inner) if all(isinstance(key, ast.Constant) and key.value not in _RESERVED for key in keys):
+            pass
+        case _:
+            yield node
+            inner = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
+    yield from (part for each in inner for part in _printed(scope, each))
+
+
+def _is(kind: re.Pattern[str], scope: Scope, variable: ast.expr) -> bool:
+    """By its annotation, and by each value that the function gives it."""
+    name = variable.id if isinstance(variable, ast.Name) else ""
+    types = [each.annotation for each in ast.walk(scope.node) if isinstance(each, ast.arg) and each.arg == name]
+    makers = [last_name(getattr(each, "value", each)) if each else "" for each in types]
+    for node in (node for _, node in scope.bindings.get(name, ()) if node not in scope.effects):
+        value = node.value if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name) else node
+        made = value.value if isinstance(value, ast.Constant) else getattr(value, "op", value)
+        makers.append(last_name(value) if isinstance(value, ast.Call) else type(made).__name__)
+    return bool(makers) and all(map(kind.fullmatch, makers))
 
 
 def _has_value(scope: Scope, name: str, statement: ast.stmt) -> bool:

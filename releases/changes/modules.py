@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
@@ -44,6 +43,11 @@ class Modules:
         while due:
             if (file := due.pop()) not in self.scopes and file not in self.unreadable:
                 due += self._load(file)
+
+    def imports_before(self, scope: Scope, line: int) -> bool:
+        """Whether any of the source's own modules is imported above this line."""
+        above = (node for node in scope.module.node.body if isinstance(node, ast.Import | ast.ImportFrom))
+        return any(any(self._imported(scope.file, node)) for node in above if node.lineno < line)
 
     def resolve(self, scope: Scope, node: ast.expr) -> Referent | None:
         if isinstance(node, ast.Name):
@@ -93,12 +97,13 @@ class Modules:
         return bool(folder.name) and folder.name != "src" and f"{folder}/__init__.py" in self._resources.files
 
     def _all(self) -> list[str]:
-        return [name for name in self._python if not is_test(name)]
+        """Those that are not due yet."""
+        rest, self._python = self._python, []
+        return [name for name in rest if not is_test(name)]
 
     def _load(self, file: str) -> list[str]:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                node = self._refactors.apply(file, ast.parse(self._resources.files[file].content), self._by_dotted)
+            node = self._refactors.apply(self._resources.files[file], self._by_dotted)
             self.scopes[file] = Scope.of_module(file, node)
         except (SyntaxError, ValueError, RecursionError):
             self.unreadable.add(file)
@@ -106,7 +111,7 @@ class Modules:
         packages = (f"{folder}/__init__.py" for folder in PurePosixPath(file).parents)
         return [*filter(self._resources.files.__contains__, packages), *filter(None, self._imported(file, node))]
 
-    def _imported(self, file: str, module: ast.Module) -> Iterator[str | None]:
+    def _imported(self, file: str, module: ast.AST) -> Iterator[str | None]:
         finds_modules = False
         for node in ast.walk(module):
             match node:

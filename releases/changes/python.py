@@ -1,27 +1,31 @@
 """An outline of Python source: its functions and values, and what each of them uses."""
 
 import ast
+import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from releases.changes import registrations
+from releases.changes.annotations import checks_in
 from releases.changes.answer_path import AnswerPath
-from releases.changes.arguments import bind_arguments
+from releases.changes.arguments import bind_arguments, set_up_calls
 from releases.changes.later_rounds import edges_after_tools, later_rounds
 from releases.changes.modules import Modules
 from releases.changes.reader import Code, Reader, is_function
-from releases.changes.registrations import given_name, is_tool_decorator, text_of
+from releases.changes.registrations import given_name, is_tool_decorator, last_name, text_of
 from releases.changes.resources import Resources
 from releases.changes.scopes import Function, Scope
-from releases.changes.units import DISPATCH, Key, Kind, Outline, Unit, reached, setter_of
+from releases.changes.units import DISPATCH, Key, Kind, Outline, Unit, calls_of, reached, setter_of
 
 _METHOD, _FUNCTION, _REGISTERED = range(3)
 """How strong a unit's claim is to be the tool of its name."""
 _COMMON = {name for kind in (dict, list, str, set, Path) for name in dir(kind)}
 _COMMON |= {"run", "invoke", "create", "execute", "call", "send", "post", "close"}
 """Methods that libraries' objects have too, so that the name alone says little of whose is meant."""
+_MANY = 20
+"""More members of one name are used through a unit with no digest, so that the graph grows in step with the source."""
 _READS_STDOUT = re.compile(r"\w*(stdout|stdio|subprocess|popen|check_output|mcp)\w*", re.IGNORECASE)
 """With such a name in the source, what is printed may be a tool's answer or break a server's protocol."""
 
@@ -32,7 +36,8 @@ class PythonOutline:
     def __init__(self, modules: Modules, resources: Resources) -> None:
         self.outline, self.modules, self.resources = Outline(), modules, resources
         self._due: list[tuple[Key, Code]] = []
-        self._members: dict[str, list[Scope]] = defaultdict(list)
+        self._owners: dict[str | tuple[str | None, str], list[Scope]] = defaultdict(list)
+        """The classes that have a member, by its name and by their file with that."""
         self._imported = {
             file: {file, *(modules.find(file, each) for each in module.imports.values())}
             for file, module in modules.scopes.items()
@@ -44,20 +49,27 @@ class PythonOutline:
         scopes = [scope for module in modules.own.values() for scope in module.walk()]
         for scope in scopes:
             for name in scope.bindings if isinstance(scope.node, ast.ClassDef) else ():
-                self._members[name].append(scope)
+                self._owners[name].append(scope)
+                self._owners[scope.file, name].append(scope)
         nodes = (node for module in modules.own.values() for node in ast.walk(module.node))
-        self._mentioned = {text_of(node) or registrations.last_name(node) for node in nodes}
+        self._mentioned = {text_of(node) or last_name(node) for node in nodes}
         self.stdout_is_read = not modules.has_entry or any(map(_READS_STDOUT.fullmatch, self._mentioned))
         self.classes: dict[str, list[Scope]] = {}
         for scope in scopes:
             if isinstance(scope.node, ast.ClassDef):
                 self.classes.setdefault(scope.node.name, []).append(scope)
+        self.lineage = functools.cache(self._lineage)
+        self.heirs: dict[Scope, list[Scope]] = defaultdict(list)
+        for scope in scopes:
+            for ancestor in self.lineage(scope):
+                self.heirs[ancestor].append(scope)
         functions = [scope.node for scope in scopes if isinstance(scope.node, Function)]
         self._answer_path = AnswerPath(functions)
         self._later_rounds = later_rounds(functions, self._answer_path)
         self.requests: set[ast.AST] = set()
         """Calls of the model on the way to the tools. Every trial tests what they send."""
         bind_arguments(scopes)
+        self._calls = set_up_calls(scopes)
         for scope in scopes:
             self._add_roots(scope)
             for name, edges in edges_after_tools(scope.node.body, functions, self._answer_path).items():
@@ -89,16 +101,38 @@ class PythonOutline:
             self._due.append((key, code))
         return key
 
-    def members(self, name: str, user: Scope) -> Iterator[Key]:
+    def members(self, name: str, user: Scope) -> list[Key]:
         """What `something.name` may be, where nothing says which class that something is of."""
-        for owner in self._members.get(name, ()):
-            if name not in _COMMON or owner.file in self._imported[user.file]:
-                yield self.binding(owner, name)
+        owners = self._owners.get(name, [])
+        if name in _COMMON:
+            owners = [owner for file in self._imported[user.file] for owner in self._owners.get((file, name), ())]
+        elif len(owners) > _MANY:
+            if (key := ("", f"any {name}")) not in self.outline.units:
+                self.outline.units[key] = Unit("function", "", {self.binding(owner, name) for owner in owners})
+            return [key]
+        return [self.binding(owner, name) for owner in owners]
 
     def fields(self, name: str) -> Iterator[Key]:
         """The statements that set it, in any module. `Scope.fields` says how it is named."""
         for module in self._fields.get(name, ()):
             yield self.unit((module.file, setter_of(name)), "value", module.fields[name])
+
+    def calls(self, scope: Scope) -> Iterator[Key]:
+        """Those of a function that sets something up. One that returns what it is given may register that."""
+        results = (each.value for each in getattr(scope.node, "body", ()) if isinstance(each, ast.Return))
+        registers = any(isinstance(each, ast.Name) and scope.takes(each.id) for each in results)
+        path = scope.name.split(".") if scope.parent else []
+        for name in (*path[-1:], *(f"@{each}" for each in path if registers)):
+            if name in self._calls and name not in _COMMON:
+                yield self.unit((scope.file, calls_of(name)), "value", self._calls[name])
+
+    def _lineage(self, owner: Scope) -> set[Scope]:
+        """A class and those of its ancestors that are the source's own."""
+        return reached([owner], lambda each: self._classes_in(getattr(each.node, "bases", ())))
+
+    def _classes_in(self, nodes: Iterable[ast.AST]) -> Iterator[Scope]:
+        names = (text_of(part) or last_name(part) for node in nodes for part in ast.walk(node))
+        return (each for name in names for each in self.classes.get(name, ()))
 
     def _add_common_methods(self) -> bool:
         """`billing.create()` is the source's own where the tool also comes to use that class. True if any is new."""
@@ -106,7 +140,7 @@ class PythonOutline:
         for key, unit in [each for each in units.items() if not self.outline.tools.isdisjoint(each[1].names)]:
             parts = reached([key], lambda part: units[part].uses & units.keys())
             for name in _COMMON.intersection(word for part in parts for word in units[part].words):
-                owners = (owner for owner in self._members.get(name, ()) if (owner.file, owner.name) in parts)
+                owners = (owner for owner in self._owners.get(name, ()) if (owner.file, owner.name) in parts)
                 methods = {self.binding(owner, name) for owner in owners} - parts
                 unit.uses |= methods
                 added |= bool(methods)
@@ -114,12 +148,16 @@ class PythonOutline:
 
     def _add_roots(self, scope: Scope) -> None:
         for node in registrations.own_nodes(scope.node.body):
-            self.outline.tools.update(registrations.listed_tools(node))
+            for listed in registrations.listed_tools(node):
+                self.outline.tools.add(text_of(listed) or last_name(listed))
+                self._add_checks(self._functions(scope, [listed]))
             for name, code, is_tool in registrations.bodies_by_name(node):
                 key = self.unit((scope.file, scope.qualified(f"[{name!r}]")), "value", [(scope, each) for each in code])
                 self.outline.units[key].names[name] = _REGISTERED if is_tool else _FUNCTION
-                self.outline.units[key].uses.update(self._argument_models([node]))
-                self.outline.tools.update([name] if is_tool else [])
+                if is_tool:
+                    self.outline.tools.add(name)
+                    self.outline.units[key].uses.add(self._options(name, scope, [node]))
+                    self._add_checks(self._functions(scope, code))
             if isinstance(node, ast.keyword) and registrations.is_callback(node):
                 name = scope.qualified(f"{node.arg}={ast.unparse(node.value)}")
                 callback = self.unit((scope.file, name), "value", [(scope, node.value)])
@@ -134,9 +172,10 @@ class PythonOutline:
         for decorator in filter(is_tool_decorator, scope.node.decorator_list):
             name = given_name(decorator) or scope.node.name
             unit.names[name] = _REGISTERED
-            unit.uses.update(self._argument_models([decorator]))
             if self._registers(decorator, scope) or not self._mentioned.isdisjoint({name, scope.node.name}):
                 self.outline.tools.add(name)
+                self._add_checks([scope])
+            unit.uses.add(self._options(name, scope.parent, [decorator]))
         dispatch = registrations.dispatch_in(scope.node.body)
         skipped = {part for node in dispatch for part in ast.walk(node)}
         path = [node for node in self._answer_path.within(scope.node) if node not in skipped]
@@ -147,27 +186,48 @@ class PythonOutline:
 
     def _add_class(self, scope: Scope, node: ast.ClassDef) -> None:
         """A subclass of a framework's tool or retriever is called through methods that the agent never names."""
-        if any(registrations.last_name(base).endswith(("Tool", "Retriever")) for base in node.bases):
+        if any(last_name(base).endswith(("Tool", "Retriever")) for base in node.bases):
             named = (text_of(getattr(each, "value", None)) for _, each in scope.bindings.get("name", ()))
             name = next(filter(None, named), node.name)
             methods = [(scope, each) for each in node.body if isinstance(each, Function)]
             unit = self.outline.units[self.unit((scope.file, f"{scope.name}, as a tool"), "value", ())]
             unit.uses |= {self.binding(scope, method.name) for _, method in methods}
-            unit.uses.update(self._argument_models(node.body))
             unit.names[name] = _REGISTERED
-            self.outline.tools.update([name] if node.name in self._mentioned else [])
+            if node.name in self._mentioned:
+                self.outline.tools.add(name)
+                self._add_checks([scope.children[each] for _, each in methods if each.name.endswith("run")])
+            unit.uses.add(self._options(name, scope, node.body))
 
-    def _argument_models(self, nodes: Sequence[ast.AST]) -> Iterator[Key]:
-        """With their bases, and the models that they nest."""
+    def _functions(self, scope: Scope, nodes: Iterable[ast.AST]) -> Iterator[Scope]:
+        for node in (node for node in nodes if isinstance(node, ast.Name | ast.Attribute)):
+            match self.modules.resolve(scope, node):
+                case (Scope() as owner, str(name)):
+                    owners = [owner]
+                case _:
+                    owners = self._owners.get(name := last_name(node), [])
+            yield from (at.children[each] for at in owners for _, each in at.bindings[name] if each in at.children)
 
-        def named_by(name: str) -> Iterator[str]:
-            parts = (part for model in self.classes.get(name, ()) for part in ast.walk(model.node))
-            return map(registrations.last_name, parts)
+    def _options(self, name: str, scope: Scope, nodes: Sequence[ast.AST]) -> Key:
+        given = sorted((each for node in nodes for each in registrations.options(node)), key=ast.dump)
+        return self._checks((scope.file, f"the options of {name}"), [(scope, each) for each in given])
 
-        for name in reached((name for node in nodes for name in registrations.argument_models(node)), named_by):
-            for model in self.classes.get(name, ()):
-                yield self.binding(model.parent or model, name)
-                yield from (self.binding(model, each) for each in tuple(model.bindings))
+    def _add_checks(self, functions: Iterable[Scope]) -> None:
+        """A framework checks and converts a call's arguments by their annotations, unless the gateway serves it."""
+        for scope in functions:
+            given = (each for each in ast.walk(getattr(scope.node, "args", ast.Pass())) if isinstance(each, ast.arg))
+            code = [(scope.parent or scope, ast.List([*checks_in(each.annotation)])) for each in given]
+            types = self._checks((scope.file, f"the argument types of {scope.name}"), code)
+            self.outline.units[self.unit((scope.file, f"the call of {scope.name}"), "dispatch", ())].uses.add(types)
+
+    def _checks(self, key: Key, code: Code) -> Key:
+        """With the models that it names, their bases, and the models that they nest."""
+        models = reached(self._classes_in(node for _, node in code), lambda model: self._classes_in([model.node]))
+        ordered = sorted(models, key=lambda model: (model.name, model.file))
+        fields = ((model, each) for model in ordered for each in model.node.body if isinstance(each, ast.AnnAssign))
+        types = [(model, ast.List([*checks_in(field.annotation)])) for model, field in fields]
+        members = ((model, name) for model in ordered for name, each in model.bindings.items() if not is_function(each))
+        self.outline.units[self.unit(key, "value", [*code, *types])].uses |= {self.binding(*each) for each in members}
+        return key
 
     def _registers(self, decorator: ast.expr, scope: Scope) -> bool:
         """`@agent.tool` gives the tool to an agent. `@function_tool` leaves that to other code."""

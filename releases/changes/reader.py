@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from releases.changes import registrations
+from releases.changes.annotations import checks_in, undescribed
 from releases.changes.log_lines import only_logs
-from releases.changes.registrations import is_tool_decorator, text_of
+from releases.changes.registrations import is_tool_decorator, last_name, text_of
 from releases.changes.scopes import ANY_VARIABLE, Function, Import, Scope
 from releases.changes.units import FOR_THE_MODEL, Lines, Unit
 
@@ -22,6 +23,7 @@ _UNREAD = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind"
 """Parts of the syntax tree that change nothing in what a body does."""
 _SILENT = (ast.Global, ast.Nonlocal, ast.Match)
 """Statements that run no line of their own."""
+_DESCRIBED = re.compile(r"^field$|tool|function|agent|schema", re.IGNORECASE)
 _MODEL_SETTING = re.compile(rf"(^|_)(model(_name|_id)?|temperature)$|{FOR_THE_MODEL.pattern}", re.IGNORECASE)
 
 
@@ -46,12 +48,14 @@ class Reader:
             if self._unit.kind == "dispatch":
                 # Its function's variables hold the conversation, and so the prompt, which every trial tests.
                 self._inside.add(scope)
+            elif node in scope.effects:
+                self._unit.uses.update(self._source.calls(scope))
             if isinstance(node, ast.ClassDef):
                 self._class(scope.children[node], node)
             else:
                 self._node(scope, node)
             if isinstance(node, ast.AnnAssign) and _is_settings(scope.node):
-                self._strings |= self._source.resources.settings_for(registrations.last_name(node.target))
+                self._strings |= self._source.resources.settings_for(last_name(node.target))
             if isinstance(node, Function):
                 self._unit.span = node.lineno, node.end_lineno or node.lineno
         self._unit.digest, self._unit.spelling = _digest(self._words), self._words
@@ -62,31 +66,31 @@ class Reader:
     def _class(self, scope: Scope, node: ast.ClassDef) -> None:
         """Its fields and methods are units of their own, so that a prompt beside a tool's setting is not the tool's."""
         self._value(scope, [*node.bases, *node.decorator_list])
+        numbered = (each for each in node.body if isinstance(each, ast.Assign) and last_name(each.value) == "auto")
+        self._words += (last_name(each.targets[0]) for each in numbered)
         special = [name for name, code in scope.bindings.items() if node.name == "Config" or _is_implicit(name, code)]
         self._unit.uses |= {self._source.binding(scope, name) for name in special}
 
     def _node(self, scope: Scope, node: ast.AST, parent: ast.AST | None = None) -> None:
         start = len(self._words)
         match node:
-            case ast.Expr(ast.Constant()) | ast.Import() | ast.ImportFrom() | ast.Pass():
+            case _ if self._does_nothing(scope, node, parent):
                 return
             case ast.Call() if self._unit.kind == "dispatch" and node in self._source.requests:
                 self._words.append("a request")
-            case ast.Expr() if only_logs(scope, node, stdout_is_read=self._source.stdout_is_read):
-                return
-            case ast.keyword("description"):
-                return
-            case ast.Constant() if node in self._descriptions:
-                return
-            case ast.keyword(str(name)) if self._unit.kind == "value" and self._is_for_the_model(name, parent):
-                return
+            case ast.Call() if (plain := undescribed(node)) is not node:
+                self._node(scope, plain)
+            case ast.Call() if last_name(node) == "load_dotenv":  # What is imported before it finds no settings.
+                self._value(scope, [self._source.modules.imports_before(scope, node.lineno), node.args, node.keywords])
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._function(scope, node)
                 return
-            case ast.Name() | ast.Attribute() | ast.Subscript() if self._reference(scope, node):
+            case ast.Name() | ast.Attribute() | ast.Subscript() if self._reference(scope, node, parent):
                 return
-            case ast.AnnAssign(target, _, value):
-                self._fields(scope, ast.Assign([target], value or ast.Constant(None)))
+            case ast.AnnAssign(target, annotation, value):
+                self._fields(scope, ast.Assign([target], value or ast.Constant(...)))
+                for check in checks_in(annotation) if self._validates(scope) else ():
+                    self._node(scope, check)
             case _:
                 self._note(scope, node, parent)
                 self._fields(scope, node)
@@ -95,9 +99,26 @@ class Reader:
         elif isinstance(node, ast.expr) and isinstance(parent, ast.If | ast.While | ast.For):
             self._statement(start, (parent.lineno, node.end_lineno or node.lineno))
 
+    def _does_nothing(self, scope: Scope, node: ast.AST, parent: ast.AST | None) -> bool:
+        """Nothing, that is, to a tool. A `description` that a function gives to anything else may be sent."""
+        match node:
+            case ast.Expr(ast.Constant()) | ast.Import() | ast.ImportFrom() | ast.Pass():
+                return True
+            case ast.Expr():
+                return only_logs(scope, node, stdout_is_read=self._source.stdout_is_read)
+            case ast.keyword("description"):
+                return scope not in self._inside or bool(_DESCRIBED.search(last_name(parent or node)))
+            case ast.keyword(str(name)):
+                return self._unit.kind == "value" and self._is_for_the_model(name, parent)
+        return node in self._descriptions
+
+    def _validates(self, scope: Scope) -> bool:
+        bases = (base for each in self._source.lineage(scope) for base in getattr(each.node, "bases", ()))
+        return any(last_name(base) in ("BaseModel", "BaseSettings", "SQLModel") for base in bases)
+
     def _is_for_the_model(self, keyword: str, call: ast.AST | None) -> bool:
         """A field of one of the source's own classes is a unit by itself, and counts where a tool reads it."""
-        is_own = call is not None and registrations.last_name(call) in self._source.classes
+        is_own = call is not None and last_name(call) in self._source.classes
         return bool(FOR_THE_MODEL.search(keyword)) or (is_own and keyword in ("model", "temperature"))
 
     def _fields(self, scope: Scope, node: ast.AST) -> None:
@@ -146,13 +167,14 @@ class Reader:
             root = _root(node)
             owner = scope.owner if isinstance(node.value, ast.Name) and root == "self" else None
             if owner and node.attr in owner.bindings:
-                self._unit.uses.add(self._source.binding(owner, node.attr))
+                heirs = (each for each in self._source.heirs[owner] if node.attr in each.bindings)
+                self._unit.uses |= {self._source.binding(each, node.attr) for each in heirs}
                 return
             self._unit.uses.update(self._source.members(node.attr, scope))
             if isinstance(node.ctx, ast.Load) and scope.takes(root):
                 self._unit.uses.update(self._source.fields(f".{node.attr}"))
 
-    def _reference(self, scope: Scope, node: ast.expr) -> bool:
+    def _reference(self, scope: Scope, node: ast.expr, parent: ast.AST | None) -> bool:
         """Spell a name, or a dotted path through modules, as what it stands for. False for any other expression."""
         if isinstance(node, ast.Subscript):
             return self._entry(scope, node)
@@ -162,7 +184,7 @@ class Reader:
                 self._words.append((self._locals.setdefault(name, len(self._locals)),))
             case (Scope() as owner, str(name)):
                 self._words.append(name)
-                self._use(owner, name)
+                self._use(owner, name, getattr(parent, "attr", ""))
                 if scope in self._inside:
                     self._unit.mentions.setdefault(self._source.binding(owner, name), []).append(node.lineno)
             case Import(module, _, name):
@@ -181,15 +203,16 @@ class Reader:
                 return False
         return True
 
-    def _use(self, owner: Scope, name: str) -> None:
+    def _use(self, owner: Scope, name: str, taken: str) -> None:
+        """A tool that makes an object may hand all of it on. One that only takes a constant of its class does not."""
         self._unit.uses.add(self._source.binding(owner, name))
         self._unit.uses.update(() if owner.parent else self._source.fields(name))
-        for _, node in owner.bindings[name]:
-            # A tool that makes an object may hand all of it on.
-            if isinstance(node, ast.ClassDef) and self._unit.kind == "function":
-                made = owner.children[node]
+        classes = (owner.children[node] for _, node in owner.bindings[name] if isinstance(node, ast.ClassDef))
+        for named in classes if self._unit.kind == "function" else ():
+            is_constant = taken in named.bindings and not is_function(named.bindings[taken])
+            for made in () if is_constant else self._source.lineage(named):
                 fields = (each for each, code in made.bindings.items() if each == "__init__" or not is_function(code))
-                given = (each for each in fields if not (_is_settings(node) and _MODEL_SETTING.search(each)))
+                given = (each for each in fields if not (_is_settings(made.node) and _MODEL_SETTING.search(each)))
                 self._unit.uses |= {self._source.binding(made, each) for each in given}
 
     def _use_module(self, file: str) -> None:
@@ -249,13 +272,13 @@ def is_function(code: Code) -> bool:
 def _is_implicit(name: str, code: Code) -> bool:
     """A member of a class that Python or pydantic uses, though no code names it."""
     decorators = (each for _, node in code for each in getattr(node, "decorator_list", ()))
-    validates = any(registrations.last_name(each).endswith("validator") for each in decorators)
+    validates = any(last_name(each).endswith("validator") for each in decorators)
     is_special = name.startswith("__") and name != "__init__"
     return validates or is_special or name in ("model_config", "model_post_init", "Config")
 
 
 def _is_settings(node: ast.AST) -> bool:
-    return isinstance(node, ast.ClassDef) and "BaseSettings" in map(registrations.last_name, node.bases)
+    return isinstance(node, ast.ClassDef) and "BaseSettings" in map(last_name, node.bases)
 
 
 def _root(node: ast.expr) -> str:

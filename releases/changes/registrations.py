@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from releases.changes.units import TIME_LIMIT, TOOL_CALL, TURN_LIMIT
 
+FOR_READERS = re.compile(r"description(_override)?|title|examples|docstring_\w+|tags|strict\w*")
 _DECORATOR = re.compile(r"(^|_)tool(_|$)|^context$|^kernel_function$")
-_CALLBACK = re.compile(r"(before|after|on|pre|post)_tool")
+_CALLBACK = re.compile(r"(?<![a-z])(before|after|on|pre|post)_tool")
 _MIDDLEWARE = re.compile(rf"tool_(call|use|input|output|error|result)|{_CALLBACK.pattern}")
 _TAKES_TOOLS = re.compile(r"tools$|^ToolNode$|^FunctionToolset$|^functions$", re.IGNORECASE)
 _MAKES_TOOL = re.compile(r"Tool$|^from_(function|defaults)$|^(function_|add_|register_|create_\w+_)?tool$")
+_BODIES = ("func", "fn", "async_fn", "function", "coroutine", "on_invoke_tool", "retriever", "partial_params")
 _SCHEMA_KEYS = {"parameters", "input_schema", "inputSchema"}
 _LOOPS = (ast.For, ast.AsyncFor)
 
@@ -37,8 +39,8 @@ def text_of(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
-def listed_tools(node: ast.AST) -> Iterator[str]:
-    """The names that this node lists as tools: in a schema, in `declare`, or in a list that is called `tools`."""
+def listed_tools(node: ast.AST) -> Iterator[ast.AST]:
+    """The names and functions that it lists as tools: in a schema, in `declare`, or in a list called `tools`."""
     lists: Sequence[ast.AST | None] = ()
     match node:
         case ast.Dict():
@@ -56,9 +58,8 @@ def listed_tools(node: ast.AST) -> Iterator[str]:
             if _TAKES_TOOLS.search(name) and isinstance(value, ast.List | ast.Tuple | ast.Dict):
                 lists = value.keys if isinstance(value, ast.Dict) else [value]
     for each in filter(None, lists):
-        for element in each.elts if isinstance(each, ast.List | ast.Tuple) else [each]:
-            if name := text_of(element) or ("" if isinstance(element, ast.Call) else last_name(element)):
-                yield name
+        elements = each.elts if isinstance(each, ast.List | ast.Tuple) else [each]
+        yield from (one for one in elements if text_of(one) or isinstance(one, ast.Name | ast.Attribute))
 
 
 def bodies_by_name(node: ast.AST) -> Iterator[tuple[str, list[ast.expr], bool]]:
@@ -71,23 +72,21 @@ def bodies_by_name(node: ast.AST) -> Iterator[tuple[str, list[ast.expr], bool]]:
             if (code := list(filter(_is_code, _row(value) or [value]))) and (name := text_of(key)):
                 yield name, code, False
     elif isinstance(node, ast.Call) and _MAKES_TOOL.search(last_name(node)):
-        words = ("func", "fn", "async_fn", "function", "coroutine", "on_invoke_tool", "retriever")
         code = [each for each in node.args[:2] if not text_of(each)]
-        code += [each.value for each in node.keywords if each.arg in words]
+        code += [each.value for word in _BODIES for each in node.keywords if each.arg == word]
         if code and (name := given_name(node) or last_name(code[0])):
-            yield name, [*code, *(each.value for each in node.keywords if each.arg == "partial_params")], True
+            yield name, code, True
 
 
-def argument_models(node: ast.AST) -> set[str]:
-    """The classes that check and fill in a tool's arguments, as given to its decorator, constructor or class."""
+def options(node: ast.AST) -> list[ast.keyword]:
+    """What a tool's decorator or constructor, or a statement of its class, tells the framework to do round a call."""
     match node:
-        case ast.Call(keywords=keywords):
-            return {last_name(each.value) for each in keywords if each.arg in ("args_schema", "fn_schema")}
-        case ast.Assign([ast.Name("args_schema")], value) | ast.AnnAssign(
-            ast.Name("args_schema"), _, ast.expr() as value
-        ):
-            return {last_name(value)}
-    return set()
+        case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+            given = [ast.keyword(name, value)] if re.search("schema|handle_|return_direct", name) else []
+        case _:
+            given = getattr(node, "keywords", [])
+    left_out = (*_BODIES, "name", "name_override")
+    return [each for each in given if each.arg not in left_out and not FOR_READERS.fullmatch(each.arg or "")]
 
 
 def is_callback(node: ast.keyword) -> bool:

@@ -14,13 +14,14 @@ from pathlib import PurePosixPath
 import yaml
 
 from kernel.hashes import digest
-from releases.changes.units import Key, Unit
+from releases.changes.units import Key, Unit, reached
 from replay.sources.trees import File
 
 SETTINGS, PACKAGES = "resolveai.toml", "packages"
 
 _MANIFEST = re.compile(r"(requirements|constraints).*\.(txt|in)$|\.lock$|(pyproject\.toml|package(-lock)?\.json)$")
 _TOOL_SCHEMAS = re.compile(rb"""(parameters|input_?[sS]chema)"?:[\s{"]*(type|properties)""")
+_INCLUDES = re.compile(rb"""\{%-? *(?:include|extends|import|from) +["']([\w./-]+)""")
 _SETTINGS_BYTES = 2**16
 _PROSE = re.compile(r"(readme|changelog|contributing|licen[cs]e)\b", re.IGNORECASE)
 _IMPORTED_AS = {"yaml": "pyyaml", "sklearn": "scikit-learn", "bs4": "beautifulsoup4", "pil": "pillow", "jwt": "pyjwt"}
@@ -59,7 +60,7 @@ class Resources:
         patterns = [text.rpartition("/")[2] for text in paths if re.fullmatch(r"\S*\*\S*\.\w+", text)]
         matching = (name for pattern in patterns if not folders for name in self.files if _fits(name, pattern))
         found |= {name for name in (*folders, *matching) if name not in self.named and _is_data(name)}
-        keys = {self._add((name, ""), self.files[name].sha256) for name in found}
+        keys = {self._add((name, ""), self.files[name].sha256) for name in reached(found, self._included)}
         return keys | {self._add((SETTINGS, text), self._config[text]) for text in strings if text in self._config}
 
     def settings_for(self, field: str) -> set[str]:
@@ -96,6 +97,11 @@ class Resources:
                         for name, value in _taken(unit, key, table[key]).items():
                             units[file.name, name] = Unit("value", ascii(value), spelling=[ascii(value)])
                             unit.uses.add((file.name, name))
+
+    def _included(self, template: str) -> list[str]:
+        return [
+            name for path in _INCLUDES.findall(self.files[template].content) for name in self.files_named(path.decode())
+        ]
 
     def _under(self, text: str) -> list[str]:
         path = _relative(re.split(r"[*{%]", text)[0])

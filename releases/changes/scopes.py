@@ -11,7 +11,14 @@ Definition: TypeAlias = Function | ast.ClassDef
 
 ANY_VARIABLE = "the environment"
 
-_MUTATOR = re.compile(r"append|extend|update|insert|upsert|setdefault|register|sort|reverse|set$|(add|load)(_|$)")
+_MUTATOR = re.compile(
+    r"append|extend|update|insert|upsert|setdefault|register|sort|reverse|(set|pop|clear|discard|mount)$"
+    r"|(add|load|remove)(_|$)"
+)
+_NO_SET_UP = re.compile(
+    r"run|main|serve|start|listen|debug|info|warn|error|basicConfig|setLevel|addHandler|instrument|invoke"
+)
+"""Any other method that is called at import, for no result, is taken to change its object."""
 
 
 class Import(NamedTuple):
@@ -34,6 +41,8 @@ class Scope:
         self.fields: dict[str, list[tuple[Scope, ast.AST]]] = defaultdict(list)
         """Of a module: what it sets beyond its own names. `.name` is a field of some object other than `self`,
         `$NAME` an environment variable, and a bare name something that it imports."""
+        self.effects: set[ast.AST] = set()
+        """Of a function: the statements whose effect outlives its call."""
         self._changes: list[tuple[ast.expr, Sequence[ast.AST]]] = []
         self._outer: set[str] = set()
         if isinstance(node, Function):
@@ -100,6 +109,8 @@ class Scope:
                 case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                     self.children[node] = Scope(self.file, node, self)
                     self.bindings[node.name].append((self, node))
+                    for each in node.decorator_list:
+                        self._changes += [(target, (each, name_for(node))) for target in _registered_with(each)]
                 case ast.Import():
                     for alias in node.names:
                         top = alias.name.partition(".")[0]
@@ -130,8 +141,13 @@ class Scope:
                 self._changes.append((ast.Subscript(value, key), (*conditions, node)))
             case ast.Delete():
                 self._changes += [(target, (*conditions, node)) for target in node.targets]
-            case ast.Expr(ast.Call(ast.Attribute(value, method))) if _MUTATOR.match(method):
-                self._changes.append((value, (*conditions, node)))
+            case ast.Expr(ast.Call(ast.Name("setattr"), [value, ast.Constant(str(field)), given])):
+                self._changes.append((ast.Attribute(value, field), (*conditions, given)))
+            case ast.Expr(ast.Call(ast.Name("load_dotenv") | ast.Attribute(_, "load_dotenv"))):
+                self._changes.append((ast.Name("environ"), (*conditions, node)))
+            case ast.Expr(ast.Call(ast.Attribute(value, method))):
+                if _MUTATOR.match(method) or not (self.parent or _NO_SET_UP.match(method)):
+                    self._changes.append((value, (*conditions, node)))
         inner = [each for each in ast.iter_child_nodes(node) if isinstance(each, _BLOCKS)]
         self._read(inner, (*conditions, node.test) if isinstance(node, ast.If) else conditions)
 
@@ -146,14 +162,15 @@ class Scope:
 
     def _note_change(self, target: ast.expr, nodes: list[tuple["Scope", ast.AST]]) -> None:
         """An assignment through another name: to a global, an item or a field."""
+        self.effects.update(node for _, node in nodes)
         if _is_environment(table := target.value if isinstance(target, ast.Subscript) else target):
             key = getattr(target, "slice", None) if table is not target else None
             self.module.fields[f"${key.value!s}" if isinstance(key, ast.Constant) else ANY_VARIABLE] += nodes
             return
         fields = []
-        while isinstance(target, ast.Attribute | ast.Subscript):
+        while isinstance(target, ast.Attribute | ast.Subscript) or (isinstance(target, ast.Call) and not self.parent):
             fields += [target.attr] if isinstance(target, ast.Attribute) else []
-            target = target.value
+            target = target.func if isinstance(target, ast.Call) else target.value
         if not isinstance(target, ast.Name):
             return
         if target.id == "self" and self.owner and fields:
@@ -163,10 +180,24 @@ class Scope:
         if scope and not scope.takes(target.id) and target.id not in scope.imports:
             scope.bindings[target.id] += nodes
         if scope and (imported := scope.imports.get(target.id)):
-            for name in {imported.name or imported.module.partition(".")[0], *fields[-1:]}:
+            for name in {imported.name or "", imported.module.partition(".")[0], *fields[-1:]} - {""}:
                 self.module.fields[name] += nodes
         elif fields:
             self.module.fields[f".{fields[0]}"] += nodes
+
+
+def name_for(node: Definition) -> ast.Name:
+    return ast.copy_location(ast.Name(node.name), node)
+
+
+def _registered_with(decorator: ast.expr) -> list[ast.expr]:
+    """The objects that will call what it decorates, as with `@rules.register` or `@listens_for(engine, "connect")`."""
+    match decorator:
+        case ast.Call(ast.Name("listens_for" | "receiver") | ast.Attribute(_, "listens_for"), given, named):
+            return [*given, *(each.value for each in named)]
+        case ast.Attribute(value, method) | ast.Call(ast.Attribute(value, method)) if _MUTATOR.match(method):
+            return [] if "tool" in method else [value]
+    return []
 
 
 def _is_environment(node: ast.expr) -> bool:

@@ -20,6 +20,8 @@ TOOL_CALL = re.compile(r"tool_?(call|use|result)|function_?call|^arguments$", re
 
 TURN_LIMIT = re.compile(r"max_?(turns|steps|rounds|iter\w*)|stop_?when|recursion_?limit", re.IGNORECASE)
 TIME_LIMIT = re.compile(r"time_?out|deadline|wait_for|fail_after|move_on_after|^alarm$|abort_?signal", re.IGNORECASE)
+SETS_UP = re.compile(r"_?(init|set|configure|load|boot|connect|prepare|register|ensure|seed|start_?up)", re.IGNORECASE)
+"""Functions that fill in what other code uses. To call one is part of that, wherever the call is."""
 FOR_THE_MODEL = re.compile(r"prompt$|^(instructions?|messages|history)$")
 """Arguments that only a model reads, which every trial tests."""
 
@@ -116,3 +118,7 @@ def reached(start: Iterable[T], following: Callable[[T], Iterable[T]]) -> set[T]
 def setter_of(field: str) -> str:
     """The name of the unit that holds every statement which sets it."""
     return f"the code that sets {field}"
+
+
+def calls_of(function: str) -> str:
+    return f"the calls of {function}"

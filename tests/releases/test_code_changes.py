@@ -718,7 +718,7 @@ export async function hooked(tool, run) {
         ('"north"', '"south"', "config.json:bank"),
         ("FEE = 2", "FEE = 9", "agent.mjs:FEE"),
         ("card = 3", "card = 9", "agent.mjs:the code that sets rates"),
-        ('"/pay"', '"/void"', "billing.mjs:"),
+        ('"/pay"', '"/void"', "billing.mjs:default"),
         ("made.number", "made.id", "billing.mjs:receipt"),
         ("hooked(name, run)", "hooked(name, () => run({}))", "agent.mjs:every hooked tool"),
         ("const TOOLS = {", "const TOOLS = { wipe: [() => wipe()],", "agent.mjs:TOOLS"),

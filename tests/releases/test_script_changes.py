@@ -323,21 +323,21 @@ end
 }
 
 
-def edits():
-    for agent, source in AGENTS.items():
+def edits(agents):
+    for agent, source in agents.items():
         for edit in EDIT.finditer(source):
             marked = EDIT.sub(r"\2", f"{source[: edit.start()]}\0{source[edit.end() :]}")
             yield pytest.param(marked, *edit.groups(), id=f"{agent}:{edit[0]}")
 
 
-def judged(marked, old, new):
+def judged(marked, old, new, via="gateway"):
     _, *pieces = re.split(r"^--- (.+)\n", marked, flags=re.MULTILINE)
     files = dict(zip(pieces[::2], pieces[1::2], strict=True))
     [(file, text)] = (each for each in files.items() if "\0" in each[1])
     files[file] = text.replace("\0", old)
-    return named(files, files[file], text.replace("\0", new), via="gateway", tools=["refund"])
+    return named(files, files[file], text.replace("\0", new), via=via, tools=["refund"])
 
 
-@pytest.mark.parametrize(("marked", "sign", "old", "new"), list(edits()))
+@pytest.mark.parametrize(("marked", "sign", "old", "new"), list(edits(AGENTS)))
 def test_an_edit_is_untested_only_if_it_changes_the_tool(marked, sign, old, new):
     assert bool(judged(marked, old, new)) == (sign == "!")

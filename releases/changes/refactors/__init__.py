@@ -5,19 +5,18 @@ from collections.abc import Container, Sequence
 
 from releases.changes.refactors.extractions import follow_extractions
 from releases.changes.refactors.renames import rename, renames
-from releases.changes.refactors.syntax import parsed
+from releases.changes.refactors.syntax import Parse, parsed
 from replay.sources.trees import File
 
 
 class Refactors:
-    def __init__(self, before: Sequence[File] = (), after: Sequence[File] = ()) -> None:
-        self.renamed = renames(before, after)
-        old = {file.name: file.content for file in before}
-        self._edited = {file.name: file.content for file in after if old.get(file.name) != file.content}
+    def __init__(self, parse: Parse, before: Sequence[File] = (), after: Sequence[File] = ()) -> None:
+        self._parse, self.renamed = parse, renames(before, after, parse)
+        self._edited = dict(parsed({*after} - {*before}, parse))
 
-    def apply(self, file: str, module: ast.Module, own: Container[str]) -> ast.Module:
-        """`own` are the names of the source's modules."""
-        rename(module, self.renamed, own)
-        for edited in parsed([self._edited[file]] if file in self._edited else []):
-            follow_extractions(module, edited)
+    def apply(self, file: File, own: Container[str]) -> ast.Module:
+        """It rewrites the tree that `parse` keeps. `own` are the names of the source's modules."""
+        module = rename(self._parse(file), self.renamed, own)
+        if file.name in self._edited:
+            follow_extractions(module, self._edited[file.name])
         return module

@@ -1,25 +1,33 @@
 """Reading and rewriting Python's syntax trees: the names in them, and the order in which they are evaluated."""
 
 import ast
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import takewhile
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from releases.changes.scopes import Function
+from replay.sources.trees import File
 
 Node = TypeVar("Node", bound=ast.AST)
+Parse: TypeAlias = Callable[[File], ast.Module]
 
 _NAME_FIELD: dict[type, str] = {ast.Name: "id", ast.arg: "arg", ast.ExceptHandler: "name"}
 _DEFERRED = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _EFFECTS = (ast.Call, ast.Await, ast.Yield, ast.YieldFrom, ast.NamedExpr)
 
 
-def parsed(sources: Iterable[bytes]) -> Iterator[ast.Module]:
-    for source in sources:
+def syntax_of(file: File) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(file.content)
+
+
+def parsed(files: Iterable[File], parse: Parse) -> Iterator[tuple[str, ast.Module]]:
+    for file in (file for file in files if file.name.endswith(".py")):
         with suppress(SyntaxError, ValueError, RecursionError):
-            yield ast.parse(source)
+            yield file.name, parse(file)
 
 
 def body_of(function: Function) -> list[ast.stmt]:

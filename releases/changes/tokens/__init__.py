@@ -7,11 +7,13 @@ from itertools import pairwise
 
 from kernel.hashes import digest
 from releases.changes.resources import Resources
-from releases.changes.tokens.imports import WHOLE, Import, Paths, imports
-from releases.changes.tokens.lexer import SCRIPTS, Token, closing, tokens_of
+from releases.changes.tokens.imports import WHOLE, Import, Paths, imports, loaded
+from releases.changes.tokens.lexer import MAKES_TOOL, SCRIPTS, Token, closing, tokens_of
 from releases.changes.tokens.names import counters, mentions
-from releases.changes.tokens.parts import MAKES_TOOL, is_answer, loop_or_line, parts_of
-from releases.changes.units import Key, Kind, Outline, Unit, setter_of
+from releases.changes.tokens.parts import is_answer, loop_or_line, parts_of
+from releases.changes.tokens.set_up import set_up
+from releases.changes.tokens.typescript import untyped
+from releases.changes.units import Key, Kind, Outline, Unit, calls_of, setter_of
 
 SUFFIXES = (*SCRIPTS, ".go", ".rb", ".java", ".kt", ".cs", ".rs", ".php", ".swift", ".scala", ".ex", ".sh")
 
@@ -28,10 +30,15 @@ class TokenOutline:
         self._shared: dict[str, set[Key]] = defaultdict(set)
         """By name, the parts that other code can use."""
         self._imports: dict[str, Mapping[str, Import]] = {}
+        self._set_by: dict[Key, set[str]] = defaultdict(set)
+        """For the code that sets a variable, the functions that it stands in."""
         for file in files:
             self._cut(file)
         self._paths = Paths(self._imports)
         wholes = {file: parts[0] for (file, name), (_, parts) in self._parts.items() if not name}
+        self._loaded = {
+            each for file, tokens in wholes.items() for path in loaded(tokens) for each in self._paths.files(file, path)
+        }
         self._add_hooks(wholes)
         if not _texts(wholes.values()).isdisjoint({"listen", "serve"}):  # Any other program ends with its request.
             self.outline.counters = {(file, name) for file, tokens in wholes.items() for name in counters(tokens)}
@@ -44,15 +51,23 @@ class TokenOutline:
             self.outline.units[file, ""] = Unit("value", source.sha256)
             return
         tokens = tokens_of(file, source.content.decode(errors="replace"))
+        tokens = list(untyped(tokens)) if file.endswith("ts") else tokens  # A colon in JSX may be text.
         self._resources.note(token.text for token in tokens if token.kind == "string")
         self._parts[file, ""], self._imports[file] = ("value", [tokens]), imports(tokens)
+        outer = set(self._imports[file])
         for name, kind, part, shared in parts_of(tokens):
+            outer.update([name] if shared else [])
             self._parts.setdefault((file, name), (kind, []))[1].append(part)
             self._shared[name].update([(file, name)] if shared else [])
             if part[1:2] != [Token("(", "", None)] and any(
                 MAKES_TOOL.search(each.text) for each in part[1:4] if each.kind == "name"
             ):
                 self.outline.tools.add(name)
+        packages = {name for name, imported in self._imports[file].items() if imported.package}
+        for name, part, function in set_up(tokens, outer, packages):
+            self._parts.setdefault((file, name), ("value", []))[1].append(part)
+            self._shared[name].add((file, name))
+            self._set_by[file, name].add(function)
 
     def _add_hooks(self, wholes: Mapping[str, Sequence[Token]]) -> None:
         """A function that hooks a tool, and what it is given to run, take another path in production."""
@@ -70,16 +85,20 @@ class TokenOutline:
     def _unit(self, file: str, name: str, kind: Kind, parts: Sequence[Sequence[Token]]) -> Unit:
         tokens = [token for part in parts for token in part]
         strings = {token.text for token in tokens if token.kind == "string"}
-        spelling = [ascii(token.text) for token in tokens if token.kind or token.text not in ",;"]
+        spelling = [*_spelled(tokens), *["loaded"] * (file in self._loaded and (file, name) in self._set_by)]
         free, members, fields = mentions(parts)
         if kind == "dispatch":  # It adds to the conversation, which holds the prompt.
             free -= {one.text for one, adds in zip(tokens, tokens[2:], strict=False) if adds.text == "push"}
         used = {key for each in free for key in (*self._meant(file, each, members), *self._shared[setter_of(each)])}
         used |= {key for each in members for key in self._nearest(file, each)}
-        spelling += [*self._imported(file, free), *sorted(source for source, part in used if not part)]
+        used |= {key for each in self._set_by.get((file, name), ()) for key in self._shared[calls_of(each)]}
+        spelling += [*self._imported(file, free), *sorted(source for source, part in used if part in ("", WHOLE))]
         unit = Unit(kind, digest(spelling), spelling=spelling)
         unit.uses = {key for key in self._resources.named_in(strings, strings) if not key[0].endswith(SUFFIXES)}
         unit.uses |= {key for key in used if kind != "dispatch" or not is_answer(self._parts[key][1][0])}
+        for each in free & self._imports[file].keys() if kind != "dispatch" else ():
+            if (package := self._imports[file][each].package) and each != "z" and not MAKES_TOOL.search(each):
+                unit.uses |= self._resources.package(package)
         if name:  # A setting that only loose statements name stays its loader's, and so every user's.
             unit.words = set(filter(str.isidentifier, fields))
             unit.entries = {field.casefold(): {each.casefold() for each in taken} for field, taken in fields.items()}
@@ -87,7 +106,7 @@ class TokenOutline:
         return unit
 
     def _meant(self, file: str, name: str, members: Iterable[str]) -> Iterator[Key]:
-        """A script uses another file's name only if it imports it. A default export stands for its whole file."""
+        """A script uses another file's name only if it imports it."""
         if not file.endswith(SCRIPTS):
             yield from self._nearest(file, name)
         elif name not in self._imports[file]:
@@ -98,7 +117,8 @@ class TokenOutline:
             if imported.name == "*":
                 yield from (key for each in members if sources for key in self._shared[each] if key[0] != file)
             elif imported.name == WHOLE:
-                yield from wholes or self._shared[name] - {(file, name)}
+                exported = {(source, WHOLE if (source, WHOLE) in self._parts else "") for source in sources}
+                yield from exported or self._shared[name] - {(file, name)}
             else:
                 found = self._shared[imported.name] - {(file, name)}
                 declared = found & {(source, imported.name) for source in sources}
@@ -128,6 +148,15 @@ class TokenOutline:
 
     def _nearest(self, file: str, name: str) -> set[Key]:
         return self._shared[name] & {(file, name)} or self._shared[name]
+
+
+def _spelled(tokens: Sequence[Token]) -> Iterator[str]:
+    """Without what a formatter or a linter changes: separators, `let` for `const`, and the brackets of `(one) =>`."""
+    lone = (at for at, each in enumerate(tokens[3:]) if each.text == "=>" and tokens[at].text == "(")
+    brackets = {place for at in lone if tokens[at + 2].text == ")" for place in (at, at + 2)}
+    for at, token in enumerate(tokens):
+        if token.kind or not (token.text in ",;" or at in brackets):
+            yield ascii("const" if token.text == "let" and not token.kind else token.text)
 
 
 def _texts(parts: Iterable[Sequence[Token]]) -> set[str]:

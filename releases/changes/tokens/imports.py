@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from releases.changes.tokens.lexer import SCRIPTS, Token, end_of
-from releases.changes.tokens.names import VARIABLES
+from releases.changes.tokens.lexer import SCRIPTS, VARIABLES, Token, end_of
 
 WHOLE = "default"
 
@@ -15,6 +14,11 @@ WHOLE = "default"
 class Import(NamedTuple):
     name: str
     path: str
+
+    @property
+    def package(self) -> str:
+        found = re.match(r"(@[\w.-]+/)?\w[\w.-]*", self.path)
+        return found[0] if found else ""
 
 
 class Paths:
@@ -54,6 +58,14 @@ def imports(tokens: Sequence[Token]) -> dict[str, Import]:
                 name = words[place - 2] if is_alias else each.text if in_braces else WHOLE
                 found[each.text] = Import(name, words[end])
     return found
+
+
+def loaded(tokens: Sequence[Token]) -> list[str]:
+    """The paths that it imports only for their effects."""
+    lines = (tokens[at : at + 3] for at, each in enumerate(tokens) if each.indent == 0)
+    return [
+        each.text for line in lines if line[0].text in ("import", "require") for each in line if each.kind == "string"
+    ]
 
 
 def _stem(path: str) -> str:

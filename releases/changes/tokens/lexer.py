@@ -1,15 +1,19 @@
 """Source as tokens, with its brackets and indentation."""
 
+import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pygments.lexers import get_lexer_for_filename
 
 OPENS, CLOSES = ("(", "[", "{", "${"), (")", "]", "}")
 SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+VARIABLES = ("const", "let", "var", "val")
+MAKES_TOOL = re.compile(r"(^t|T)ool$")
 
-_IN_SCHEMA = re.compile(r"name|parameters|\w*[sS]chema|execute|handler|enum|string|number|integer|boolean|array|object")
+_IN_SCHEMA = re.compile(r"parameters|\w*[sS]chema|execute|handler|enum|string|number|integer|boolean|array|object")
+_lexer_for = functools.cache(get_lexer_for_filename)
 
 
 class Token(NamedTuple):
@@ -24,19 +28,20 @@ END = Token("", "", None)
 
 
 def tokens_of(file: str, text: str) -> list[Token]:
-    """Without comments, declared types, and the descriptions that only a model reads."""
+    """Without comments, and the descriptions that only a model reads."""
     tokens: list[Token] = []
     indent: int | None = 0
     # The lexer for TypeScript takes the value in `{ amount: FEE }` for a type.
-    lexer = get_lexer_for_filename(re.sub(r"\.[cm]?[jt]s(x?)$", r".js\1", file))
+    lexer = _lexer_for(re.sub(r"\.[cm]?[jt]s(x?)$", r".js\1", f"source.{file.rpartition('.')[2]}"))
     for token_type, value in lexer.get_tokens(text):
         kind = str(token_type).split(".")
         lead = [token.text.lower() for token in tokens[-2:]]
         goes_on = bool(tokens) and tokens[-1].kind == "description"
         described = goes_on or lead in (["description", ":"], ["describe", "("])
         if ("String" in kind and "Interpol" not in kind) or (described and value == "+"):
-            if (value := value.strip("'\"`")) and "Doc" not in kind and lead != ["describe", "("]:
-                tokens.append(Token(value, "description" if described else "string", indent))
+            inner = value.strip("'\"`")
+            if (inner or value in ('""', "''")) and "Doc" not in kind and lead != ["describe", "("]:
+                tokens.append(Token(inner, "description" if described else "string", indent))
                 indent = None
         elif value.isspace() or "Comment" in kind:
             tail = value.rpartition("\n")[2]
@@ -48,7 +53,7 @@ def tokens_of(file: str, text: str) -> list[Token]:
                 tokens.append(Token(piece, "name" if "Name" in kind else "", indent))
                 indent = None
     if file.endswith(SCRIPTS):
-        tokens = list(_untyped(_with_data_as_strings(tokens)))
+        tokens = _with_data_as_strings(tokens)
     return [token for at, token in enumerate(tokens) if token.kind != "description" and not _is_description(tokens, at)]
 
 
@@ -59,6 +64,9 @@ def _with_data_as_strings(tokens: Sequence[Token]) -> list[Token]:
         owners.append(opened[-1])
         if _step(token) > 0:
             opened.append(at)
+            lead = [each.text for each in tokens[max(at - 2, 0) : at]]
+            is_given = len(opened) > 2 and MAKES_TOOL.search(tokens[opened[-2] - 1].text)
+            schemas.update([at] if is_given or lead == ["function", ":"] else [])
         elif _step(token) < 0:
             del opened[max(len(opened) - 1, 1) :]
         elif _IN_SCHEMA.fullmatch(token.text) and tokens[at - 1].text != ".":
@@ -67,18 +75,6 @@ def _with_data_as_strings(tokens: Sequence[Token]) -> list[Token]:
         token._replace(kind="string") if token.kind == "description" and owner not in schemas else token
         for token, owner in zip(tokens, owners, strict=True)
     ]
-
-
-def _untyped(tokens: Sequence[Token]) -> Iterator[Token]:
-    """Of an interface or a type alias, only the name is left."""
-    resume = 0
-    for at, token in enumerate(tokens):
-        if at < resume:
-            continue
-        yield token
-        if at and token.kind == "name" and tokens[at - 1].text in ("interface", "type"):
-            first = tokens[at - 2] if at > 1 and tokens[at - 2].text == "export" else tokens[at - 1]
-            resume = end_of(tokens, at, 0) if first.indent == 0 else resume
 
 
 def _is_description(tokens: Sequence[Token], at: int) -> bool:

@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from releases.changes.tokens.lexer import CLOSES, END, OPENS, Token, closing
-
-VARIABLES = ("const", "let", "var", "val")
+from releases.changes.tokens.lexer import CLOSES, END, OPENS, VARIABLES, Token, closing
 
 
 class Mentions(NamedTuple):

@@ -1,15 +1,12 @@
 """Where the declarations, the tools and the loop that calls them begin and end. In doubt a part takes in more."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from releases.changes.tokens.lexer import CLOSES, OPENS, Token, closing, end_of
-from releases.changes.tokens.names import VARIABLES, bound_in
-from releases.changes.units import DISPATCH, TOOL_CALL, TURN_LIMIT, Kind, setter_of
+from releases.changes.tokens.imports import WHOLE
+from releases.changes.tokens.lexer import CLOSES, MAKES_TOOL, OPENS, VARIABLES, Token, closing, end_of
+from releases.changes.tokens.names import bound_in
+from releases.changes.units import DISPATCH, TOOL_CALL, TURN_LIMIT, Kind
 
-MAKES_TOOL = re.compile(r"(^t|T)ool$")
-_SETS = re.compile(r"[-+*|?&]{0,2}=|push|set|add")
-_LOGS = ("log", "debug", "info", "warn", "error")
 _DECLARES = {"function", "func", "def", "fn", "fun", "class", "enum", "interface", "static", *VARIABLES}
 
 
@@ -17,13 +14,14 @@ def parts_of(tokens: Sequence[Token]) -> Iterator[tuple[str, Kind, Sequence[Toke
     """Each with its name, and whether code elsewhere can use it by that name."""
     opened: list[int] = []
     indent = line = 0
-    header: Sequence[Token] = ()
     for at, token in enumerate(tokens):
         indent, line = (indent, line) if token.indent is None else (token.indent, at)
         before = [each.text for each in tokens[max(at - 2, 0) : at]]
         after = tokens[at + 1].text if at + 1 < len(tokens) else ""
-        if token.indent == 0 and not opened:  # A loop or branch outside any function is set-up too.
-            header = tokens[at : closing(tokens, at + (after == "("))] if token.text in ("for", "if", "try") else ()
+        if token.indent == 0 and [each.text for each in tokens[at : at + 4]] == ["module", ".", "exports", "="]:
+            yield WHOLE, "value", tokens[at : end_of(tokens, at, 0)], True
+        elif token.indent == 0 and (token.text, after) == ("export", WHOLE):
+            yield WHOLE, "value", tokens[at + 2 : end_of(tokens, at, 0)], True
         if not token.kind and token.text in OPENS:
             if not indent and before[-1:] and before[-1] in VARIABLES and not opened:
                 statement = tokens[at - 1 : end_of(tokens, at - 1, indent)]
@@ -37,8 +35,6 @@ def parts_of(tokens: Sequence[Token]) -> Iterator[tuple[str, Kind, Sequence[Toke
             if part := _labelled(tokens, at, opened, indent):
                 yield token.text, "value", part, False
         elif token.kind and token.text.isidentifier() and before[-1:] != ["?"]:
-            if (header or not (indent and opened)) and before[-1:] != ["."] and (change := _change(tokens, at, indent)):
-                yield setter_of(token.text), "value", (*header, *change), True
             declared = bool(before) and before[-1] in _DECLARES and after not in ("of", "in")
             declared |= before == ["self", "."] and tokens[at - 3].text == "def"
             part = tokens[at : end_of(tokens, at, indent)] if declared or after in (":", "=", "(") else ()
@@ -87,19 +83,6 @@ def is_answer(definition: Sequence[Token]) -> bool:
     words = [token.text for token in definition]
     is_value = words[1:2] == ["="] and "=>" not in words and "function" not in words[:4]
     return is_value and ("await" in words or any(map(TOOL_CALL.search, words[2:])))
-
-
-def _change(tokens: Sequence[Token], at: int, indent: int) -> Sequence[Token]:
-    """The statement that sets a field or an entry of the object that is named here, or only calls a method of it."""
-    if [each.text for each in tokens[max(at - 2, 0) : at]] == ["assign", "("]:
-        return tokens[at : closing(tokens, at - 1)]
-    after = at + 1
-    while after < len(tokens) and tokens[after].text in (".", "["):
-        after = closing(tokens, after) if tokens[after].text == "[" else after + 2
-    sets = after > at + 1 and any(_SETS.fullmatch(each.text) for each in tokens[after - 1 : after + 1])
-    is_call = after > at + 1 and [each.text for each in tokens[after : after + 1]] == ["("]
-    sets_up = is_call and tokens[at].indent == 0 and tokens[after - 1].text not in _LOGS
-    return tokens[at : end_of(tokens, at, indent)] if sets or sets_up else ()
 
 
 def _has_body(tokens: Sequence[Token], opening: int) -> bool:
