@@ -9,6 +9,11 @@ from releases.changes.registrations import FOR_READERS, last_name
 _ALIASES = {"List", "Dict", "Set", "FrozenSet", "Tuple"}
 
 
+def types_of(function: ast.AST) -> list[ast.List]:
+    parameters = (each for each in ast.walk(getattr(function, "args", function)) if isinstance(each, ast.arg))
+    return [ast.List([*checks_in(each.annotation)]) for each in parameters]
+
+
 def checks_in(annotation: ast.expr | None) -> Iterator[ast.expr]:
     match annotation:
         case ast.Constant(str(text)):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from releases.changes import registrations
-from releases.changes.annotations import checks_in
+from releases.changes.annotations import checks_in, types_of
 from releases.changes.answer_path import AnswerPath
 from releases.changes.arguments import bind_arguments, set_up_calls
 from releases.changes.later_rounds import edges_after_tools, later_rounds
@@ -214,8 +214,7 @@ class PythonOutline:
     def _add_checks(self, functions: Iterable[Scope]) -> None:
         """A framework checks and converts a call's arguments by their annotations, unless the gateway serves it."""
         for scope in functions:
-            given = (each for each in ast.walk(getattr(scope.node, "args", ast.Pass())) if isinstance(each, ast.arg))
-            code = [(scope.parent or scope, ast.List([*checks_in(each.annotation)])) for each in given]
+            code = [(scope.parent or scope, each) for each in types_of(scope.node)]
             types = self._checks((scope.file, f"the argument types of {scope.name}"), code)
             self.outline.units[self.unit((scope.file, f"the call of {scope.name}"), "dispatch", ())].uses.add(types)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from releases.changes import registrations
-from releases.changes.annotations import checks_in, undescribed
+from releases.changes.annotations import checks_in, types_of, undescribed
 from releases.changes.log_lines import only_logs
 from releases.changes.registrations import is_tool_decorator, last_name, text_of
 from releases.changes.scopes import ANY_VARIABLE, Function, Import, Scope
@@ -146,6 +146,8 @@ class Reader:
         self._inside.add(inner)
         self._value(scope, [each for each in node.decorator_list if not is_tool_decorator(each)])
         self._value(scope, node.args)
+        if "validate_call" in map(last_name, node.decorator_list):
+            self._value(scope, types_of(node))
         self._value(inner, node.body, node)
 
     def _note(self, scope: Scope, node: ast.AST, parent: ast.AST | None) -> None:

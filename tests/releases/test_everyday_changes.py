@@ -35,7 +35,8 @@ money.to_cents = lambda amount: int(amount * [!100~10!])
 setattr(money, "FEE", [!1~2!])
 --- shop/money.py
 FEE = 0
-def to_cents(amount): return amount
+@validate_call
+def to_cents(amount: [!float~int!]): return amount
 [?~def to_euros(cents): return cents / 100?]
 --- shop/client.py
 import os, requests
