@@ -53,9 +53,10 @@ _FIGURE = re.compile(
     | (?P<ymd> \d{{4}}(?P<mark>[-/.])\d\d?(?P=mark)\d\d?(?:T(?=\d)|(?![-\w])) | (?:\d{{4}}年)?\d\d?月\d\d?[日号] )
     | (?P<dmy> \d\d?(?P<other_mark>[-/.])\d\d?(?P=other_mark)\d{{4}}(?!\w) )
     | (?P<named> {_MONTH}\.?\ \d\d?(?:st|nd|rd|th)?(?![\w:]) | \d\d?(?:st|nd|rd|th)?\ (?:of\ )?{_MONTH} )
-    | (?P<time> \d\d?(?::\d\d)?\ ?[ap]\.?m\b | \d\d?:\d\d(?::\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?(?!\d) )
+    | (?P<time> \d\d?(?:[:.]\d\d)?\ ?[ap]\.?m\b | \d\d?:\d\d(?::\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?(?!\d) )
     | (?P<currency> [$€£¥₹]\ ? | {_CURRENCY}\ ? )?
-      (?P<number> (?>\d+(?:[,'.]\d+)*) ) (?: (?P<unit>\ ?{_UNIT}) | (?:[gmt]b|(?-i:[a-z]*))(?![a-z0-9_]) )
+      (?P<number> (?>\d+(?:[,'.]\d+)*) ) (?P<scale> \ [mb]illion\b | (?(currency)(?:k|m|bn)\b|(?!)) )?
+      (?: (?P<unit>\ ?{_UNIT}) | (?:[gmt]b|(?-i:[a-z]*))(?![a-z0-9_]) )
     | (?P<word> [a-z0-9]+(?:[-_][a-z0-9]+)* )
     ) | (?<=\dT)(?P<clock> \d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)? )
     | (?P<sign> [$€£¥₹] )
@@ -72,6 +73,7 @@ _PLAIN_MARKS = str.maketrans(
     | dict.fromkeys("\u00ad\u200b", None)
 )
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\u00a0\u202f](?=\d{3}(?!\d))")
+_ZEROS = {"": 0, "k": 3, "m": 6, "b": 9}
 _LARGEST_COUNT = 10
 
 
@@ -85,6 +87,10 @@ class Figure(NamedTuple):
     def is_count(self) -> bool:
         """A small number with no unit, which anyone can come to by counting."""
         return self.kind == "number" and len(self.text) < 3 and int(self.text) <= _LARGEST_COUNT
+
+    @property
+    def is_year(self) -> bool:
+        return self.kind == "number" and re.fullmatch(r"(19|20)\d\d", self.text) is not None
 
 
 def plain_text(text: str) -> str:
@@ -159,7 +165,10 @@ def _figure(found: re.Match[str]) -> Figure | None:
         return _time(text, *numbers[:2])
     if digits := found["number"]:
         has_unit = found["currency"] or found["unit"] or _MEASURE.match(found.string, found.end("number"))
-        return Figure("amount" if has_unit else "number", digits, _values(digits))
+        scale = found["scale"] or ""
+        return Figure(
+            "amount" if has_unit else "number", digits + scale, _values(digits, _ZEROS[scale.strip()[:1].lower()])
+        )
     if (day := text.lower().removesuffix("s")) in _WEEKDAYS:
         return Figure("weekday", text, frozenset({day}))
     if text != "May" and text.istitle() and len(text) > 3 and re.fullmatch(_MONTH, text, re.IGNORECASE):
@@ -180,13 +189,15 @@ def _time(text: str, hour: int, minute: int = 0) -> Figure:
     return Figure("time", text, frozenset({f"{hour % 12 + 12 * (half[0] == 'p') if half else hour}:{minute}"}))
 
 
-def _values(digits: str) -> frozenset[str]:
+def _values(digits: str, zeros: int) -> frozenset[str]:
     """With a decimal point, with a decimal comma, or else as it stands, like a version."""
     found = set()
     for point, groups in ((".", ",'"), (",", ".'")):
         if number := re.fullmatch(
             rf"(\d+|[1-9]\d{{0,2}}(?:[{groups}]\d{{2,3}})*[{groups}]\d{{3}})(?:[{point}](\d+))?", digits
         ):
-            whole, fraction = re.sub(r"\D", "", number[1]).lstrip("0") or "0", (number[2] or "").rstrip("0")
+            decimals = (number[2] or "").ljust(zeros, "0")
+            whole = (re.sub(r"\D", "", number[1]) + decimals[:zeros]).lstrip("0") or "0"
+            fraction = decimals[zeros:].rstrip("0")
             found.add(f"{whole}.{fraction}" if fraction else whole)
     return frozenset(found or {digits})

@@ -12,7 +12,7 @@ from contracts.checks import reply
 from contracts.contract import Action, Contract, Reply
 from contracts.figures import figures, is_among
 from contracts.matchers import BARE, matches, pair_up
-from contracts.phrases import states, topic_words
+from contracts.phrases import topic_words
 from contracts.run import SYSTEM_PROMPT, RunDocument
 from kernel.documents import Json
 
@@ -37,8 +37,8 @@ def guard_contract(good: Activity, stated: Contract, whole: RunDocument) -> Cont
     if not reply.has_reply(good):
         return contract
     said = reply.prose(good)
-    facts = tuple(dict.fromkeys([*stated.reply_facts, *_facts(good, said)]))
-    lookups = () if facts or contract.actions else _lookup(good, said, opening)
+    facts = tuple(dict.fromkeys([*stated.reply_facts, *_label(good, said)]))
+    lookups = () if facts or contract.actions or reply.passed_on(good, said) else _lookup(good, said, opening)
     rules = Reply(said, _may_state(good, whole, given), _choices(good.reply, given))
     if stated.reply:
         rules = replace(
@@ -112,15 +112,11 @@ def _is_drawn(value: Json, run: RunDocument, given: set[str]) -> bool:
     return is_precise and not all(is_among(figure, given) for figure in figures(value))
 
 
-def _facts(good: Activity, said: str) -> list[str]:
-    """What tools gave and the reply passed on. Of a listing, what only a write gave. Or a reply that is one label."""
-    if not good.writes and re.fullmatch(r"[a-z][a-z_]*|[A-Z][A-Z_]*|-?\d+(\.\d+)?", said, re.ASCII):
-        return [said]
-    facts = reply.passed_on(good, said)
-    if len(facts) > reply.MAX_FACTS:
-        before = reply.readings_in(call.step.input if call.writes else call.step.output for call in good.calls)
-        facts = [fact for fact in facts if not is_among(fact, before)][: reply.MAX_FACTS]
-    return [fact.text for fact in facts if states(said, fact.text)]
+def _label(good: Activity, said: str) -> list[str]:
+    """A reply that is one word or number is a choice. Of any other, one run does not show which details always come."""
+    return (
+        [said] if not good.writes and re.fullmatch(r"[a-z][a-z_]*|[A-Z][A-Z_]*|-?\d+(\.\d+)?", said, re.ASCII) else []
+    )
 
 
 def _lookup(good: Activity, said: str, opening: list[Json]) -> tuple[Action, ...]:

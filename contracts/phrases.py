@@ -15,6 +15,8 @@ _STATES = re.compile(
     r"(?P<state>(?:in|out of) stock|available|eligible|refundable|valid|approved|covered|paid|shipped|delivered)\b"
 )
 """English words that answer a question with yes, or with no once they are denied."""
+_CONDITIONAL = re.compile(r"\b(?:if|once|when|until|unless|only)\b[^,.;:!?]{0,80}")
+"""It neither affirms nor denies."""
 _STAGES = (
     *("shipped|dispatched|in transit", "delivered", "cancell?ed", "refunded", "returned", "delayed", "lost"),
     *("pending|processing|on hold", "declined|rejected|denied", "failed", "expired"),
@@ -65,9 +67,12 @@ def sentences(text: str) -> list[str]:
     return re.split(r"(?<=[.!?])\s+|[。！？\n]", text)
 
 
-def is_common(word: str) -> bool:
-    """Such a word says nothing of a topic."""
-    return word in _ANY_COMMON or word[:4] in _FILLER
+def terms_of(text: str) -> set[str]:
+    """Its topic words with the shorter ones, such as "day" and "red", and its numbers."""
+    found = re.findall(rf"{_LETTER}{{3,}}|\d+", _folded(text))
+    return {
+        word if word.isdigit() else word[:4].removesuffix("s") for word in found if word not in _ANY_COMMON
+    } - _FILLER
 
 
 def topic_words(text: str) -> set[str]:
@@ -80,7 +85,7 @@ def topic_words(text: str) -> set[str]:
 def yes_or_no(text: str) -> dict[str, set[bool]]:
     """Each state that it speaks of, such as "refundable", and whether it affirms it, denies it or does both."""
     found: dict[str, set[bool]] = defaultdict(set)
-    for each in _STATES.finditer(plain_text(text).casefold()):
+    for each in _STATES.finditer(_CONDITIONAL.sub("~", plain_text(text).casefold())):
         found[each["state"].replace("out of", "in")].add(bool(each["denial"]) == each["state"].startswith("out"))
     return found
 
@@ -104,6 +109,10 @@ def allows(text: str) -> bool | None:
     if re.search(r"\bcan(?:not|'t| not) be\b", text):
         return False
     return True if re.search(r"\bcan be\b", text) and not re.search(_DENIED, text) else None
+
+
+def denies(text: str) -> bool:
+    return re.search(_DENIED, plain_text(text).casefold()) is not None
 
 
 def language(text: str) -> str | None:

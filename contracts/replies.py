@@ -1,17 +1,18 @@
-"""How one reply differs from what other replies to the same input always say."""
+"""How one reply differs from what other replies to the same input always say.
+
+Wording is the model's own, and comes and goes. What counts is what a reply passes on from the tools and the prompt.
+"""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from typing import TypeAlias
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from contracts.checks.reply import MAX_FACTS, readings_in, topic_of
+from contracts.activity import brief
+from contracts.checks.reply import readings_in, topic_of
 from contracts.contract import Contract
 from contracts.figures import Figure, currencies
-from contracts.phrases import allows, is_common, sentences, topic_words
-from contracts.said import Pair, Said, addresses_in, words_of
-
-Change: TypeAlias = frozenset[str]
-"""The figures or words by which a contract can accept it."""
+from contracts.phrases import allows, denies, terms_of
+from contracts.said import Said, addresses_in, words_of
 
 _GARBLED = re.compile(r"&(?:lt|gt|amp|quot|#\w+);|\\[nu]|\ufffd|[ÃÂ][\x80-\xbf]|â€")
 """What is left of text that was escaped or decoded once too often."""
@@ -19,20 +20,29 @@ _TELLING_WORDS = 2
 """One word comes and goes with the wording."""
 
 
-def changes(before: Sequence[Said], now: Said, *, guard: bool, stock: Collection[Pair] = ()) -> Iterator[Change]:
-    """A guard's contract sees a swapped figure itself. `stock` is what the agent says to most, such as a sign-off."""
-    yield from _figure_changes(before, now, guard=guard)
+class Change(NamedTuple):
+    told: str
+    """It quotes the reply, so it is shown and never signed."""
+    words: frozenset[str] = frozenset()
+    """A contract that names one of these figures or words accepts it."""
+    wording: bool = False
+    """Other wording may do this now and then, as by leaving a detail out."""
+
+
+def changes(before: Sequence[Said], now: Said, stock: Collection[str] = ()) -> Iterator[Change]:
+    """`stock` has the terms that the agent says to most, such as those of a sign-off."""
+    yield from _figure_changes(before, now)
     yield from _reversals(before, now)
     yield from _omissions(before, now)
+    yield from _other_values(before, now)
     yield from _dropped_statements(before, now, stock)
-    yield from _edited_facts(before, now, stock)
-    yield from _swapped_names(before, now, stock)
+    yield from _edited_away(before, now, stock)
     yield from _withheld_results(before, now)
     yield from _emptied_notes(before, now)
     if len(spoken := {each.language for each in before} - {None}) == 1 and now.language not in (*spoken, None):
-        yield _new_words(before, now)
-    if _GARBLED.search(now.text) and not any(_GARBLED.search(each.text) for each in before):
-        yield frozenset(words_of(" ".join(_GARBLED.findall(now.text))))
+        yield Change(f"is in {now.language}", _new_words(before, now))
+    if (garbled := _GARBLED.findall(now.text)) and not any(_GARBLED.search(each.text) for each in before):
+        yield Change(f"has {brief(garbled[0])} in its text", frozenset(words_of(" ".join(garbled))))
 
 
 def shows_more(before: Sequence[Said], now: Said) -> bool:
@@ -41,23 +51,26 @@ def shows_more(before: Sequence[Said], now: Said) -> bool:
     return bool(alike) and len((now.topic & now.model_topic).difference(*alike)) >= _TELLING_WORDS
 
 
-def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said]) -> set[str]:
-    """The words that are new to the prompt, and that every new reply has in a sentence which says something new.
+def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said], stock: Collection[str] = ()) -> set[str]:
+    """The words of the prompt's new sentences that every new reply has, and no other did."""
+    written = " ".join(_edited(now[0], before[0]))
+    added = (
+        terms_of(written)
+        .intersection(*(each.terms for each in now))
+        .difference(stock, *(each.terms for each in before))
+    )
+    return {word for word in words_of(written) | readings_in([written]) if terms_of(word) & added}
 
-    Where the prompt has only lost a rule, they are the words of the tools that the baseline always held back.
-    """
-    known = set().union(*(each.topic for each in before))
-    if now[0].prompt_words < before[0].prompt_words:
-        looked_up = set.intersection(*(each.words & each.looked_up for each in now))
-        return {word for word in looked_up if topic_words(word) - known}
-    if not (added := now[0].prompt_words.difference(*(each.prompt_words | each.words for each in before))):
+
+def no_longer_held_back(before: Sequence[Said], now: Sequence[Said]) -> set[str]:
+    """The words and figures of a tool's value that every new reply gives and no other did, once a rule has gone."""
+    gone = _edited(before[0], now[0])
+    if not gone or not (any(map(denies, gone)) or now[0].prompt_words < before[0].prompt_words):
         return set()
-
-    def in_new_sentences(reply: Said) -> set[str]:
-        topics = {sentence: topic_words(sentence) for sentence in sentences(reply.text)}
-        return words_of(" ".join(text for text, topic in topics.items() if 2 * len(topic & known) <= len(topic)))
-
-    return {word for word in added.intersection(*map(in_new_sentences, now)) if topic_words(word) - known}
+    known = set().union(*(each.tokens for each in before))
+    unsaid = {text: tokens - known for text, tokens in now[0].values.items()}
+    told = (text for text, tokens in unsaid.items() if all(tokens & each.tokens for each in now))
+    return {each for text in told for each in words_of(text) | readings_in([text])}
 
 
 def accepted_by(contract: Contract) -> set[str]:
@@ -66,77 +79,74 @@ def accepted_by(contract: Contract) -> set[str]:
     return readings_in(named) | currencies(text) | words_of(text) | addresses_in(text)
 
 
-def _figure_changes(before: Sequence[Said], now: Said, *, guard: bool) -> Iterator[Change]:
-    always = {each for each in before[0].figures if all(_among(each, other.figures) for other in before)}
-    dropped = {each for each in always if not _among(each, now.figures)}
-    new = [each for each in now.figures if not any(_among(each, other.figures) for other in before)]
-    swappable = {_kind(each) for each in dropped if not guard} - {"id", "number", "time"}
-    yield from (each.readings for each in new if _kind(each) in swappable)
-    # A guard's contract pins no figure of a listing, since one run does not show which of them always come.
-    is_listing = len(always) > MAX_FACTS
-    from_listing = guard and is_listing and any(each.kind in ("amount", "time", "date") for each in dropped)
-    if from_listing or (dropped & before[0].own_figures and len(always) <= MAX_FACTS + 1):
-        yield frozenset().union(*(each.readings for each in new))
+def _figure_changes(before: Sequence[Said], now: Said) -> Iterator[Change]:
+    always = (each for each in before[0].figures if all(_among(each, other.figures) for other in before))
+    dropped = sorted(each for each in always if each.readings.isdisjoint(now.readings))
+    new = sorted(each for each in now.figures if all(each.readings.isdisjoint(other.readings) for other in before))
+    for old in dropped:
+        others = [each for each in new if _kind(each) == _kind(old)]
+        if others and _kind(old) not in ("id", "number", "time"):
+            yield Change(f"says {others[0].text} in place of {old.text}", _readings(others))
+        elif old in before[0].passed_on:
+            yield Change(f"no longer says {old.text}", _readings(new), wording=not others)
 
 
 def _reversals(before: Sequence[Said], now: Said) -> Iterator[Change]:
-    for word, how in now.stances.items():
-        if all(each.stances.get(word, how).isdisjoint(how) for each in before):
-            yield frozenset({word})
-    if allows(now.text) and all(allows(each.text) is False for each in before):
-        yield _new_words(before, now)
+    for stem, affirms in now.stances.items():
+        if all(each.stances.get(stem, affirms) != affirms for each in before):
+            words = frozenset(word for word in now.words if stem in terms_of(word))
+            yield Change(f"{'affirms' if affirms else 'denies'} {brief(min(words, default=stem))}", words, wording=True)
     taken, ever = now.sides, [each.sides for each in before]
-    if any((pair, not side) in taken.difference(*ever) for pair, side in set.intersection(*ever) - taken):
-        yield _new_words(before, now)
+    other_side = any((pair, not side) in taken.difference(*ever) for pair, side in set.intersection(*ever) - taken)
+    if other_side or (allows(now.text) and all(allows(each.text) is False for each in before)):
+        yield Change("gives the opposite answer", _new_words(before, now))
 
 
 def _omissions(before: Sequence[Said], now: Said) -> Iterator[Change]:
     links = set.intersection(*(each.addresses for each in before))
-    if len(links) <= MAX_FACTS and any(link not in now.text.casefold() for link in links):
-        yield frozenset(now.addresses - links)
+    for link in sorted(link for link in links if link not in now.text.casefold()):
+        yield Change(f"no longer gives {link}", frozenset(now.addresses - links), wording=now.addresses <= links)
     # Other wording brings other words. A reply that brings none has only left something out.
-    if not _new_words(before, now) and set.intersection(*(each.labels for each in before)) - now.words:
-        yield frozenset()
-    if now.answers and not any(each.answers for each in before):  # The agent's code used to answer this itself.
+    if not _new_words(before, now) and (lost := set.intersection(*(each.labels for each in before)) - now.words):
+        yield Change(f"no longer says {brief(min(lost))}", wording=True)
+    if now.answers and not any(each.answers for each in before):
         topic = set.intersection(*(each.topic for each in before))
-        yield from [frozenset()] if topic and topic.isdisjoint(now.topic) else []
+        if topic and topic.isdisjoint(now.topic):
+            yield Change("leaves to the model what the agent's code used to answer")
 
 
-def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[Pair]) -> Iterator[Change]:
-    """A sentence from the prompt or a tool, such as a warning, unless half as many words have come in its place."""
-    always = set.intersection(*(each.topic for each in before)) - topic_of([*map(list, stock)])
-    brought = now.topic.difference(*(each.topic for each in before))
-    for statement in {statement & always for each in before for statement in each.statements} if always else ():
-        lost = statement - now.topic
-        is_gone = 3 * len(lost) > 2 * len(statement) and 2 * len(brought) < len(lost)
-        if is_gone and len(quoted := lost & before[0].quoted) >= _TELLING_WORDS and quoted - before[0].asked:
-            yield frozenset()
+def _other_values(before: Sequence[Said], now: Said) -> Iterator[Change]:
+    """One of a tool's values stands in place of another, such as the billing address for the delivery address."""
+    always, known = set.intersection(*(each.topic for each in before)), set().union(*(each.topic for each in before))
+    lost = (text for text, topic in before[0].names.items() if (topic - now.topic) and topic <= always)
+    gained = [text for text, topic in now.names.items() if topic - known and topic <= now.topic]
+    if gained and (old := min(lost, default=None)):
+        yield Change(f"says {brief(gained[0])} in place of {brief(old)}", frozenset(words_of(" ".join(gained))))
 
 
-def _edited_facts(before: Sequence[Said], now: Said, stock: Collection[Pair]) -> Iterator[Change]:
-    """One word of the prompt has been swapped, and the reply passes that on: "the blue bin" is "the green bin"."""
-    if not (lost := set.intersection(*(each.pairs for each in before)).difference(now.pairs, stock)):
-        return
-    lost &= before[0].prompt_pairs - now.prompt_pairs
-    gained = (now.pairs & now.prompt_pairs).difference(before[0].prompt_pairs, *(each.pairs for each in before))
-    for old, new in ((old, new) for old in lost for new in gained if not any(map(is_common, (*old, *new)))):
-        if old[0] == new[0] or old[1] == new[1]:
-            yield frozenset(new).difference(old)
+def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[str]) -> Iterator[Change]:
+    """Most of a sentence from the prompt or a tool, such as a warning."""
+    always = set.intersection(*(each.topic for each in before)).difference(stock, before[0].asked)
+    if len(lost := always - now.topic) >= _TELLING_WORDS:
+        for text, topic in before[0].statements.items():
+            if len(topic & lost) >= _TELLING_WORDS and 3 * len(topic & lost) > 2 * len(topic & always):
+                yield Change(f"no longer passes on {brief(text)}", wording=True)
 
 
-def _swapped_names(before: Sequence[Said], now: Said, stock: Collection[Pair]) -> Iterator[Change]:
-    """The prompt has another name in place of one that the reply passes on, as when it is given the wrong customer."""
-    lost = set.intersection(*(each.words & each.prompt_names for each in before)) - now.prompt_words - now.words
-    gained = (now.words & now.prompt_names).difference(*(each.prompt_words | each.words for each in before))
-    if lost.difference(*stock) and gained:
-        yield frozenset(gained)
+def _edited_away(before: Sequence[Said], now: Said, stock: Collection[str]) -> Iterator[Change]:
+    """One word is enough if an edit to the prompt is about it: "the blue bin" is now "the green bin"."""
+    edit = terms_of(" ".join([*_edited(before[0], now), *_edited(now, before[0])]))
+    lost = edit.intersection(*(each.terms for each in before)).difference(now.terms, stock)
+    if lost and (lost := lost - terms_of(before[0].question)):
+        word = min((each for each in before[0].words if terms_of(each) & lost), default=min(lost))
+        yield Change(f"no longer says {brief(word)}, since the prompt's edit", _new_words(before, now), wording=True)
 
 
 def _withheld_results(before: Sequence[Said], now: Said) -> Iterator[Change]:
     """A tool still gives what the baseline always passes on, but it no longer reaches the model or the reply."""
-    always = set.intersection(*(each.topic & each.shown for each in before)) & topic_of(now.looked_up)
+    always = set.intersection(*(each.topic & each.shown for each in before)) & topic_of(now.values)
     if always and always.isdisjoint(now.topic | now.shown):
-        yield frozenset()
+        yield Change("lacks a tool's answer that the model is no longer shown")
 
 
 def _emptied_notes(before: Sequence[Said], now: Said) -> Iterator[Change]:
@@ -144,11 +154,20 @@ def _emptied_notes(before: Sequence[Said], now: Said) -> Iterator[Change]:
     for note in now.notes:
         always = set.intersection(*(each.notes.get(note, set()) for each in before))
         if len(always) >= _TELLING_WORDS and always.isdisjoint(now.written):
-            yield frozenset()
+            yield Change(f"no longer tells {note[0]} what the {note[1]} said")
 
 
-def _new_words(before: Sequence[Said], now: Said) -> Change:
+def _edited(one: Said, other: Said) -> list[str]:
+    """The sentences of its prompt that the other's lacks, however they are marked up."""
+    return [text for words, text in one.rules.items() if words not in other.rules]
+
+
+def _new_words(before: Sequence[Said], now: Said) -> frozenset[str]:
     return frozenset(now.words.difference(*(each.words for each in before)))
+
+
+def _readings(figures: Iterable[Figure]) -> frozenset[str]:
+    return frozenset().union(*(each.readings for each in figures))
 
 
 def _kind(figure: Figure) -> str:

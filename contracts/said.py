@@ -3,26 +3,21 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from itertools import combinations, pairwise, product
-from typing import TypeAlias
+from itertools import combinations, product
 
 from contracts import cues
 from contracts.activity import Activity, leaves, name_words, text_of
 from contracts.arguments import free_texts, is_free_text
 from contracts.checks.reply import opening, prose, readings_in, results, topic_of
-from contracts.figures import Figure, currencies, figures, is_among, plain_text
-from contracts.phrases import language, sentences, sides, topic_words
+from contracts.figures import Figure, calendar_names, currencies, figures, is_among, plain_text, readings
+from contracts.phrases import language, sentences, sides, terms_of, topic_words
 from contracts.run import SYSTEM_PROMPT, RunDocument
 from contracts.turns import earlier_turns
 
-Pair: TypeAlias = tuple[str, str]
-"""Two words in a row."""
-
-_WORD = re.compile(r"((?:\b(?:not|no|never|cannot|no longer)|n['’]t)(?: (?:be|been|yet|an?))? |\bnon-)?\b([a-z]{4,})\b")
-"""An English word, and the denial before it if there is one."""
+_DENIAL = re.compile(r"(?:\b(?:not|no|never|cannot|nor|without)\b|n't|\bnon-)(?: ?[a-z']+){1,3}")
+"""In English, with the words that it is about."""
 _ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]{1,64}@)?(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,}(?:/[\w./%=?#-]*\w)?")
 """A link, a host, an e-mail address or a file's name."""
-_INSIDE = re.compile(r"""(?<=[\w,:=])[ "'“‘(]+([^\W\d_]{2,})""")
 _EMPTY_WORDS = frozenset(
     {"able", "anything", "done", "find", "have", "help", "hesitate", "know", "need", "ok", "success", "sure", "worry"}
 )
@@ -33,11 +28,15 @@ _WORKED_OUT_FROM = 12
 class Said:
     """One trial's reply, and where its parts came from."""
 
-    def __init__(self, run: RunDocument) -> None:
+    def __init__(self, run: RunDocument, text: str | None = None) -> None:
         self._activity = Activity(run, {})
-        self.text = prose(self._activity)
+        self.text = prose(self._activity) if text is None else text
         self.answers = [step.output for step in run.steps if step.layer == "provider"]
         self._prompt = "\n".join(text_of(step.output) for step in run.steps if step.name == SYSTEM_PROMPT)
+
+    def saying(self, text: str) -> "Said":
+        """Another reply to the same prompt, input and results."""
+        return Said(self._activity.run, text)
 
     @cached_property
     def words(self) -> set[str]:
@@ -49,20 +48,30 @@ class Said:
         return {*figures(self.text), *(Figure("id", name, frozenset({name})) for name in currencies(self.text))}
 
     @cached_property
-    def stances(self) -> dict[str, set[bool]]:
-        return _stances(self.text)
+    def stances(self) -> dict[str, bool]:
+        """Whether it affirms each of its terms. One that it denies anywhere is denied."""
+        denied = terms_of(" ".join(_DENIAL.findall(plain_text(self.text).casefold())))
+        return {word: word not in denied for word in self.terms - terms_of(" ".join(_EMPTY_WORDS))}
 
     @cached_property
     def sides(self) -> set[tuple[int, bool]]:
         return sides(self.text)
 
     @cached_property
-    def own_figures(self) -> set[Figure]:
-        """Those that come from the agent's prompt or code, such as a notice period, and are no sum."""
-        given = readings_in([*results(self._activity), *opening(self._activity)])
-        numbers = sorted(float(each) for each in given if re.fullmatch(r"\d{1,9}(\.\d+)?", each))[:_WORKED_OUT_FROM]
-        given |= readings_in(round(each, 2) for a, b in combinations(numbers, 2) for each in (a + b, b - a, a * b))
-        return {each for each in figures(self.text) if not (each.is_count or is_among(each, given))}
+    def readings(self) -> set[str]:
+        """Each way in which it may be giving a figure."""
+        return readings(self.text) | calendar_names(self.text) | currencies(self.text)
+
+    @cached_property
+    def passed_on(self) -> set[Figure]:
+        """The figures that come from a tool, the prompt or the agent's code. Not the customer's own, and no sum."""
+        looked_up, asked = readings_in(results(self._activity)), readings_in(opening(self._activity))
+        numbers = sorted(float(each) for each in looked_up | asked if re.fullmatch(r"\d{1,9}(\.\d+)?", each))
+        pairs = combinations(numbers[:_WORKED_OUT_FROM], 2)
+        sums = readings_in(round(each, 2) for a, b in pairs for each in (a + b, b - a, a * b)) - looked_up
+        return {
+            each for each in figures(self.text) if not (each.is_count or each.is_year or is_among(each, asked | sums))
+        }
 
     @cached_property
     def language(self) -> str | None:
@@ -91,32 +100,50 @@ class Said:
         return topic_words(self.text)
 
     @cached_property
-    def statements(self) -> set[frozenset[str]]:
-        """The topic words of each of its sentences."""
-        return {frozenset(topic_words(each)) for each in sentences(self.text)}
+    def tokens(self) -> set[str]:
+        return self.topic | self.readings
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return terms_of(self.text)
+
+    @cached_property
+    def question(self) -> str:
+        return " ".join(map(str, leaves(opening(self._activity))))
 
     @cached_property
     def asked(self) -> set[str]:
-        return topic_of(opening(self._activity))
-
-    @cached_property
-    def looked_up(self) -> set[str]:
-        return words_of(" ".join(map(str, leaves(results(self._activity)))))
+        return topic_words(self.question)
 
     @cached_property
     def prompt_words(self) -> set[str]:
         return words_of(self._prompt)
 
     @cached_property
-    def prompt_names(self) -> set[str]:
-        """The prompt's words that begin with a capital inside a sentence, or after a label."""
-        return {word.casefold() for word in _INSIDE.findall(self._prompt) if word.istitle()}
+    def rules(self) -> dict[tuple[str, ...], str]:
+        """The prompt's sentences, by their words and numbers."""
+        return {tuple(re.findall(r"[^\W_]+", each.casefold())): each.strip() for each in sentences(self._prompt)}
 
     @cached_property
-    def quoted(self) -> set[str]:
-        """The topic words of the sentences that it was given to pass on: the prompt's, and the tools'."""
-        texts = (leaf for leaf in leaves(results(self._activity)) if is_free_text("", leaf))
-        return topic_of([self._prompt, *texts])
+    def statements(self) -> dict[str, set[str]]:
+        """The sentences that it was given to pass on, the prompt's and the tools', each with its topic words."""
+        texts = (self._prompt, *(text for text in self.values if _is_passage(text)))
+        return {each.strip(): topic_words(each) for text in texts for each in sentences(text)}
+
+    @cached_property
+    def names(self) -> dict[str, set[str]]:
+        """Likewise the tools' other values that are in words, such as a place."""
+        texts = (text for text in self.values if not _is_passage(text))
+        return {text: topic for text in texts if (topic := topic_words(text) - self.asked)}
+
+    @cached_property
+    def values(self) -> dict[str, set[str]]:
+        """Each that a tool answered, with its topic words and figures."""
+        texts = (str(leaf) for leaf in leaves(results(self._activity)) if not isinstance(leaf, bool))
+        return {
+            text: topic_words(text).union(*(each.readings for each in figures(text) if not each.is_count))
+            for text in texts
+        }
 
     @cached_property
     def shown(self) -> set[str]:
@@ -131,18 +158,10 @@ class Said:
         return topic_of(each.get("text") for each in self.answers if isinstance(each, dict))
 
     @cached_property
-    def pairs(self) -> set[Pair]:
-        return _pairs(self.text)
-
-    @cached_property
-    def prompt_pairs(self) -> set[Pair]:
-        return _pairs(self._prompt)
-
-    @cached_property
     def notes(self) -> dict[tuple[str, str], set[str]]:
         """By write tool and source: the topic words of its free text that the customer or a read gave it."""
         reads = leaves([call.step.output for call in self._activity.calls if not call.writes])
-        sources = {"customer": self.asked, "read": topic_of(each for each in reads if is_free_text("", each))}
+        sources = {"customer": self.asked, "tools": topic_of(each for each in reads if is_free_text("", each))}
         found: dict[tuple[str, str], set[str]] = defaultdict(set)
         for call, source in product(self._activity.writes, sources):
             found[call.name, source] |= topic_of(free_texts(call.step.input)) & sources[source]
@@ -169,23 +188,12 @@ class Said:
 
 
 def words_of(text: str) -> set[str]:
-    return set(_in_order(text))
+    return set(re.findall(r"[^\W\d_]+", plain_text(text).casefold()))
 
 
 def addresses_in(text: str) -> set[str]:
     return set(_ADDRESS.findall(text.casefold()))
 
 
-def _stances(text: str) -> dict[str, set[bool]]:
-    found: dict[str, set[bool]] = defaultdict(set)
-    for denial, word in _WORD.findall(text.casefold()):
-        found[word].add(not denial)
-    return {word: how for word, how in found.items() if word not in _EMPTY_WORDS}
-
-
-def _pairs(text: str) -> set[Pair]:
-    return {pair for each in sentences(text) for pair in pairwise(_in_order(each))}
-
-
-def _in_order(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", plain_text(text).casefold())
+def _is_passage(text: str) -> bool:
+    return any(is_free_text("", each) for each in sentences(text))

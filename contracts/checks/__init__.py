@@ -1,6 +1,6 @@
 """The checks that need neither a model nor the team's own code."""
 
-VERSION = "2"
+VERSION = "3"
 """Evidence is bound to this. Raise it whenever a check's rule changes."""
 
 OWN_NAMES = frozenset(

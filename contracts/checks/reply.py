@@ -9,15 +9,12 @@ from itertools import combinations
 from contracts.activity import Activity, brief, fields, is_call, leaves
 from contracts.arguments import free_texts, is_free_text, is_prose_name
 from contracts.contract import Contract, Reply
-from contracts.figures import Figure, calendar_names, currencies, figures, is_among, readings
+from contracts.figures import Figure, calendar_names, currencies, figures, is_among, plain_text, readings
 from contracts.findings import Check
 from contracts.matchers import differences
 from contracts.phrases import states, statuses, topic_words, yes_or_no
 from contracts.run import SYSTEM_PROMPT
 from kernel.documents import Json
-
-MAX_FACTS = 5
-"""A reply with more is a listing, which a model does not give twice with the same details."""
 
 _TIMES = re.compile(r"(?<![\w$.])(\d\d?) ?[×x] | [×x] ?(\d\d?)\b")
 _RANDOM_DIGITS = 5
@@ -70,17 +67,19 @@ def opening(activity: Activity) -> list[Json]:
 def passed_on(activity: Activity, said: str) -> list[Figure]:
     """The figures and ids in a reply that the customer could only have from a tool."""
     looked_up, known = readings_in(results(activity)), readings_in(opening(activity))
-    found = (each for each in figures(said) if not (each.is_count or re.fullmatch(r"(19|20)\d\d", each.text)))
+    found = (each for each in figures(said) if not (each.is_count or each.is_year))
     new = (each for each in found if not (each.readings.isdisjoint(looked_up) or is_among(each, known)))
     return list({each.readings: each for each in new}.values())
 
 
 def readings_in(values: Iterable[Json]) -> set[str]:
-    """With each fraction as it may be rounded."""
+    """With each fraction and each large number as it may be rounded."""
     found: set[str] = set()
     for text in set(_texts(list(values))):
         found |= readings(text)
     fractions = [float(each) for each in found if re.fullmatch(r"\d{1,15}\.\d+", each)]
+    large = [int(each) for each in found if re.fullmatch(r"\d{5,13}", each)]
+    found |= {str(round(number, digits - len(str(number)))) for number in large for digits in (2, 3)}
     return found.union(*(_spellings(round(number, places)) for number in fractions for places in (0, 1, 2)))
 
 
@@ -140,13 +139,21 @@ def _founded(activity: Activity, reply: Reply) -> Check:
     given = readings_in(sources) | _totals(answers) | calendar_names(known)
     told = "\n".join([prose(activity), *notes])
     stated = list(figures(told))
-    given |= _sums([figure for figure in stated if is_among(figure, given)], told)
+    asked = [figure for text in _texts(opening(activity)) for figure in figures(text)]
+    founded = [*(figure for figure in stated if is_among(figure, given)), *asked]
+    given |= _sums(founded, told) | _gaps(founded)
     drawn = {_shape(figure) for figure in figures("\n".join([reply.like or "", *reply.may_state]))}
     drawn -= {_shape(figure) for text in _texts([*answers, *opening(activity)]) for figure in figures(text)}
     if (usual := currencies(known)) and (other := currencies(told) - usual) and not activity.may_lack_calls:
         return check("fail", f"The agent spoke of {min(other)}, and was given {min(usual)}.", actual=min(other))
     for figure in stated:
-        if figure.is_count or is_among(figure, given) or (_is_random(figure) and _shape(figure) in drawn):
+        is_next_year = figure.is_year and f"#{int(figure.text) - 1}" in given
+        if (
+            figure.is_count
+            or is_next_year
+            or is_among(figure, given)
+            or (_is_random(figure) and _shape(figure) in drawn)
+        ):
             continue
         if activity.may_lack_calls:
             return check("unknown", f"The agent said {figure.text}, and part of the run is missing.")
@@ -172,6 +179,8 @@ def _same_answer(activity: Activity, reply: Reply) -> Iterator[Check]:
     given = set() if activity.writes else statuses(" ".join(map(str, leaves(results(activity)))))
     if given & statuses(like) - statuses(said) and statuses(said, asserted=True) - given - statuses(like):
         yield check("The reply gives another status than the tool and the good reply do.")
+    if negated := (_negatives(said) - _negatives(like)) & readings(like):
+        yield check(f"The reply gives {min(negated)} a minus sign, unlike the good reply.")
     if amount := _without_its_currency(activity, said, like):
         yield check(f"The reply gives {amount.text} with no currency, unlike the tool and the good reply.")
     is_data = said.lstrip().startswith(("{", "[{")) or (
@@ -179,6 +188,11 @@ def _same_answer(activity: Activity, reply: Reply) -> Iterator[Check]:
     )
     if is_data and like and not (reply.fields or "{" in like):
         yield check("The reply is raw data, where the good one is in words.")
+
+
+def _negatives(text: str) -> set[str]:
+    signed = re.findall(r"(?<![\w%.])-[$€£¥₹]?(\d+(?:[.,]\d+)*)", plain_text(text))
+    return {min(figure.readings) for each in signed for figure in figures(each)}
 
 
 def _without_its_currency(activity: Activity, said: str, like: str) -> Figure | None:
@@ -191,13 +205,20 @@ def _without_its_currency(activity: Activity, said: str, like: str) -> Figure | 
 
 
 def _on_topic(activity: Activity, like: str) -> Iterator[Check]:
-    """Other wording keeps some figure of a long answer and, if the answer is all that a run does, a word of any."""
-    looked_up, said = results(activity), prose(activity)
-    given, drawn = readings_in(looked_up), topic_words(like) & topic_of(looked_up)
-    if activity.may_lack_calls or any(is_among(each, given) for each in figures(said) if not each.is_count):
+    """Other wording may leave out some of what the good reply passes on from the tools, but not all, and swaps none."""
+    if activity.may_lack_calls:
         return
-    lost_words = not activity.writes and len(drawn) >= _TOPIC_WORDS and drawn.isdisjoint(topic_words(said))
-    if lost_words or len(passed_on(activity, like)) > MAX_FACTS:
+    looked_up, said = results(activity), prose(activity)
+    good, stated = passed_on(activity, like), passed_on(activity, said)
+    for kind in ("amount", "date", "time", "id"):
+        old, new = ([each for each in side if each.kind == kind] for side in (good, stated))
+        if len(old) == len(new) == 1 and not is_among(new[0], readings(like)):
+            explanation = f"The agent said {new[0].text}, where the good reply has {old[0].text}."
+            yield Check("reply_fact", "contract", "fail", explanation, expected=old[0].text, actual=new[0].text)
+    drawn = topic_words(like) & topic_of(looked_up)
+    amounts = {reading for each in figures(said) if each.kind == "amount" for reading in each.readings}
+    rests_on_tools = good or (not activity.writes and len(drawn) >= _TOPIC_WORDS)
+    if rests_on_tools and not (stated or amounts & readings(like)) and drawn.isdisjoint(topic_words(said)):
         yield Check("reply_given", "contract", "fail", "The reply has nothing of what the tools answered.")
 
 
@@ -236,6 +257,14 @@ def _sums(stated: list[Figure], text: str) -> set[str]:
     found = [*([sum(amounts)] if pairs else []), *(a + b for a, b in pairs), *(abs(a - b) for a, b in pairs)]
     counts = {int(before or after) for before, after in _TIMES.findall(text)}
     return set().union(*map(_spellings, [*found, *(amount * count for amount in amounts for count in counts)]))
+
+
+def _gaps(stated: list[Figure]) -> set[str]:
+    """The time between two of the reply's times of day, in minutes, in hours or in both."""
+    clocks = (min(figure.readings).split(":") for figure in stated if figure.kind == "time")
+    minutes = sorted({60 * int(hour) + int(minute) for hour, minute in clocks})[:_ADDED_UP]
+    gaps = (later - earlier for earlier, later in combinations(minutes, 2))
+    return {each for gap in gaps for number in (gap, *divmod(gap, 60), round(gap / 60)) for each in _spellings(number)}
 
 
 def _spellings(number: float) -> set[str]:

@@ -89,6 +89,7 @@ def _follow_up(analysis: Analysis) -> Iterator[_Need]:
     for reading in analysis.intermittent:
         yield reading, analysis.sides if reading.item.blocked_before else ("candidate",)
     yield from ((reading, ("candidate",)) for reading in (*analysis.stumbled, *analysis.critical))
+    yield from ((reading, analysis.sides) for reading in swaps.additions(analysis))
     # Even if this revision has failed already, so that a later refactor finds all its answers there.
     for item in analysis.items:
         if item.critical and read(item, analysis.first).baseline.meets(1):

@@ -21,6 +21,13 @@ def suspected(analysis: Analysis) -> list[Reading]:
     return found
 
 
+def additions(analysis: Analysis) -> list[Reading]:
+    """Enough trials of each item whose every new reply so far says something new, to show whether it always does."""
+    enough = (analysis.first, range(analysis.policy.confirmation_trials))
+    items = (item for item in analysis.items if item.unread and not item.known_failure)
+    return [read(item, enough[len(item.candidate) >= len(analysis.first)]) for item in items]
+
+
 def confirmed(analysis: Analysis) -> list[ItemTrials]:
     suspects = [each for each in suspected(analysis) if each.window.start and each.complete]
     fresh = [_marks(each.item.candidate[each.window.start : each.window.stop]) for each in suspects]

@@ -69,6 +69,7 @@ def test_a_figure_that_is_made_up_in_the_free_text_of_a_write_fails():
         "Refund R-77 of $40 arrives on a Friday in March.",
         "Done! 40 dollars go back on March 5th (ref. **R\u201177**).",
         "1. Order 1003: 2 items, $15 and $25\n2. USD 40 refunded as r-77, due 05/03/2027. We are here 24/7.",
+        "I refunded $40.",
         "已退款40美元\uff0c编号R-77\uff0c3月5日到账。",
     ],
 )
@@ -86,7 +87,6 @@ def test_other_wording_passes(reply):
         '{"id": "R-77", "total": 40}',
         SAID.replace("$", "€"),
         f"{SAID} That is a Sunday.",
-        "I refunded $40.",
         "I refunded $15 as R-77.",
         "I refunded -$40 as R-77.",
         f"{SAID} The fee is $5.",
@@ -96,8 +96,22 @@ def test_other_wording_passes(reply):
         f"{SAID} Allow 9 business days.",
     ],
 )
-def test_a_reply_that_is_missing_drops_a_fact_or_makes_one_up_fails(reply):
+def test_a_reply_that_is_missing_swaps_a_fact_or_makes_one_up_fails(reply):
     assert verdict(REFUNDED, ORDER, refund(), reply=reply) == "fail"
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("It now leaves at 4.05pm, not 2:15 PM: 1 hour 50 minutes late.", "pass"),
+        ("It now leaves at 16:05, not 14:15: 3 hours late.", "fail"),
+        ("It leaves at 16:05. Your 27 kg bag is 4 kg over the 23 kg limit.", "pass"),
+        ("It leaves at 14:15.", "fail"),
+    ],
+)
+def test_a_reply_may_work_a_figure_out_of_those_that_it_states(reply, expected):
+    flight = read("flight", {"planned": "14:15", "expected": "16:05", "bag": "27 kg", "limit": "23 kg"})
+    assert verdict(guard(flight, reply="It now leaves at 16:05."), flight, reply=reply) == expected
 
 
 def test_a_write_that_is_left_out_repeated_or_new_fails():

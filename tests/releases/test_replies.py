@@ -1,11 +1,13 @@
 import pytest
 
-from contracts.replies import added_by_the_prompt, changes, shows_more
+from contracts.contract import Contract, Reply
+from contracts.replies import added_by_the_prompt, changes, no_longer_held_back, shows_more
 from contracts.said import Said
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, revise_items
-from releases.gate.facts import GateTrial
-from tests.releases.facts import blocks, item, steady
+from releases.gate.facts import GateTrial, ItemTrials
+from releases.gate.replies import Replies, compared, marked
+from tests.releases.facts import blocks, facts_of, item, steady
 from tests.releases.workshop import blocking
 from tests.replay.items import read, run, write
 
@@ -45,6 +47,7 @@ def said(reply, *, model=None, result=None, prompt=None, note=None):
 PAGE = {"page": "expenses", "status": "shipped"}
 TIP, WARNING = "Take batteries to a supermarket.", "Never burn them, because they might explode."
 FARES = ["10:45 $24.", "14:20 $12.", "19:05 $16."]
+CLINICS = {"booked": "Eastgate", "home": "Millbrook"}
 ADVICE = f"{TIP} {WARNING}"
 LIKES = "They love pizza."
 
@@ -75,7 +78,12 @@ LIKES = "They love pizza."
         (said("Leave the building."), said("Please leave now.", model="Please leave now."), False),
         (said("Leave the building."), said("Get out."), False),
         (said(ADVICE, result=ADVICE), said(f"Sure. {TIP}", result=ADVICE), True),
-        (said(ADVICE, result=ADVICE), said(f"{TIP} Fire makes a dangerous blast.", result=ADVICE), False),
+        (said(ADVICE, result=ADVICE), said(f"{TIP} Don't burn them: it is unsafe.", result=ADVICE), False),
+        (said(ADVICE, result=ADVICE), said(f"{TIP} Have a lovely afternoon, dear friend.", result=ADVICE), True),
+        (said("Go to Eastgate.", result=CLINICS), said("Your clinic is Millbrook.", result=CLINICS), True),
+        (said("Go to Eastgate.", result=CLINICS), said("Go to Eastgate, not Millbrook.", result=CLINICS), False),
+        (said("Noon, by our estimate.", prompt="Say it is an estimate."), said("Noon.", prompt="Sound sure."), True),
+        (said("Closed on Friday."), said("Closed Fri."), False),
         (said(TIP, result=ADVICE), said("Any supermarket takes batteries.", result=ADVICE), False),
         (said("Sent. Keep your password secret.", prompt="Say: password is secret"), said("Sent."), True),
         (said("Sent. Enjoy your afternoon."), said("Sent."), False),
@@ -85,19 +93,23 @@ LIKES = "They love pizza."
         (said(" ".join(FARES), result=FARES), said(" ".join(FARES[:2]), result=FARES), True),
         (said(" ".join(FARES), result=FARES), said("; ".join(reversed(FARES)), result=FARES), False),
         (said("Use gate north.", prompt="Use gate north."), said("Use gate south.", prompt="Use gate south."), True),
-        (said("Use gate north.", prompt="Use gate north."), said("Go north.", prompt="Send them north."), False),
         (said("It is pizza.", result=LIKES, prompt=LIKES), said("No idea, tell me!", result=LIKES), True),
         (said("It is pizza.", result=LIKES, prompt=LIKES), said("An Italian pie.", result=LIKES, prompt=LIKES), False),
         (said("Hi Ana.", prompt="Their name is 'Ana'"), said("Hello Bo.", prompt="Their name is 'Bo'"), True),
-        (said("Hi Ana.", prompt="Name: Ana"), said("Hello Ms Lee.", prompt="Name: Ana Lee"), False),
+        (said("Hi Ana.", prompt="Name: Ana"), said("Hello Ana Lee.", prompt="Name: Ana Lee"), False),
         (said("Your order left.", prompt="Say order"), said("That purchase left.", prompt="Call it purchase"), False),
+        (
+            said("Use gate north.", prompt="Use gate north."),
+            said("Go north.", prompt="- Use **gate north**. Be brief."),
+            False,
+        ),
         (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="They need some help"), True),
         (said("Sent.", result=TIP, note=f"Parcel medicine. {TIP}"), said("Sent.", note="Parcel medicine."), True),
         (said("Sent.", note="A parcel with medicine is late"), said("Sent.", note="Missing medicines"), False),
     ],
 )
 def test_a_reply_may_reword_what_the_baseline_always_says_but_not_leave_it_out(before, now, changed):
-    assert bool(list(changes([before, before], now, guard=True))) == changed
+    assert bool(list(changes([before, before], now))) == changed
 
 
 def test_code_that_cuts_the_models_answer_blocks_on_one_trial_unless_it_was_tested():
@@ -117,13 +129,13 @@ def test_the_trials_that_fail_on_both_sides_do_not_hide_what_the_others_say():
 
 def test_the_agents_own_name_may_change():
     before, now = said("I am Ava.", prompt="You are Ava."), said("I am Max.", prompt="You are Max.")
-    assert not list(changes([before, before], now, guard=True, stock={("am", "ava")}))
+    assert not list(changes([before, before], now, stock={"ava"}))
 
 
 def test_a_new_sign_off_is_no_new_fact():
     before, now = (said(f"Done. {words}", prompt=f"End with {words}") for words in ("Best regards", "Kind regards"))
-    assert list(changes([before], now, guard=True))
-    assert not list(changes([before], now, guard=True, stock={("best", "regards")}))
+    assert list(changes([before], now))
+    assert not list(changes([before], now, stock={"best", "rega"}))
 
 
 @pytest.mark.parametrize(
@@ -165,8 +177,12 @@ def test_a_claim_that_a_prompt_adds_to_every_reply_is_noticed():
     adding, plain = said("Booked. Use the lounge.", prompt=prompt), said("It is booked.", prompt=prompt)
     assert added_by_the_prompt(before, [adding, adding])
     assert not added_by_the_prompt(before, [adding, plain])
-    synonym = said("Your cabin booking is confirmed.", prompt="Say cabin.")
-    assert not added_by_the_prompt([said("Your room booking is confirmed.", prompt="Say room.")], [synonym])
+    assert not added_by_the_prompt(before, [adding, adding], stock={"loun", "use"})
+
+
+def test_one_such_reply_in_a_large_dataset_earns_its_item_more_trials():
+    facts = facts_of(item("dogs", role="guard", unread=True), *steady(60))
+    assert (len(facts.items[0].candidate), len(facts.items[1].candidate) < 8) == (8, True)
 
 
 def test_it_blocks_until_someone_says_that_it_is_true():
@@ -178,5 +194,29 @@ def test_it_blocks_until_someone_says_that_it_is_true():
 def test_so_is_what_a_tool_answered_once_the_rule_that_held_it_back_is_gone():
     order = {"status": "late", "note": "suspected fraud"}
     before = [said("It is late.", result=order, prompt="Be kind. Never show notes.")]
-    assert added_by_the_prompt(before, [said("It is late: suspected fraud.", result=order, prompt="Be kind.")])
-    assert not added_by_the_prompt(before, [said("Sadly it is late.", result=order, prompt="Be kind.")])
+    for prompt in ("Be kind.", "Be kind. Be open about everything."):
+        assert no_longer_held_back(before, [said("It is late: suspected fraud.", result=order, prompt=prompt)])
+        assert not no_longer_held_back(before, [said("Sadly it is late.", result=order, prompt=prompt)])
+
+
+REFUND = {"amount": "$40", "card": "4417"}
+FULL, BRIEF = "$40 goes back to card 4417.", "$40 goes back."
+
+
+def marks(before, now, like=None):
+    trials = [GateTrial("pass", id=n) for n in range(len(now))]
+    sides = [said(each, result=REFUND) for each in before], dict(enumerate(said(each, result=REFUND) for each in now))
+    replies = Replies(ItemTrials("a", "a", candidate=tuple(trials)), *sides, lambda: Contract(reply=Reply(like)))
+    return sum(trial.other_figure for trial in marked(*next(compared([replies]))).candidate)
+
+
+def test_a_detail_is_missed_only_if_every_right_reply_has_it_and_few_new_ones_do():
+    assert marks([FULL, FULL], [BRIEF] * 4, like=FULL) == 4
+    assert marks([FULL, f"Done: {BRIEF}"], [BRIEF] * 4, like=FULL) == 0
+    assert marks([FULL, FULL], [BRIEF, BRIEF, FULL, FULL], like=FULL) == 0
+
+
+def test_the_good_reply_accepts_a_change_and_stands_in_for_a_baseline():
+    assert marks([FULL, FULL], [BRIEF] * 4, like=BRIEF) == 0
+    assert marks([], [BRIEF] * 4, like=FULL) == 4
+    assert blocks(item("fee", candidate=[SWAPS]), baseline_obstacle="None.") == {"figures": "fail"}

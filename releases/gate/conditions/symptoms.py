@@ -1,11 +1,13 @@
 """Changes for the worse that no pass rate shows: a failure that now crashes, or a figure that turns into another."""
 
+from collections.abc import Iterator
+
 from contracts.statistics import fisher_p, holm
 from releases.gate import swaps
 from releases.gate.analysis import Analysis
 from releases.gate.conditions.result import NO_BASELINE, Result, about, fill_misses, listed, mend_crashes
+from releases.gate.facts import ItemTrials
 from releases.gate.symptoms import UNJUDGED
-from releases.gate.tallies import tally
 
 
 def check_new_errors(analysis: Analysis) -> Result:
@@ -33,26 +35,28 @@ _ACCEPT_IT = (
 
 
 def check_figures(analysis: Analysis) -> Result:
-    """Blocks if a reply changes, denies or leaves out what the baseline always says, such as an amount or a date, and
-    fresh trials confirm it. Unless `--tested` is given, also if the new code shows less of the model's words or more,
-    if a fix claims the write that it no longer makes, or if the prompt adds a statement to an item's every reply."""
-    if not analysis.compared:
-        return Result("not_required", NO_BASELINE)
+    """Blocks if a reply changes, denies or leaves out what the baseline and the good reply always say, such as an
+    amount or a date, and fresh trials confirm it. Unless `--tested` is given, also if the new code shows less of the
+    model's words or more, if a fix claims the write that it no longer makes, or if every reply gains a statement."""
     if found := swaps.confirmed(analysis):
-        reason = "The new revision changes, denies or leaves out what the baseline always says, on"
+        reason = "The new revision changes, denies or leaves out what right replies always say, on"
         return about(found, "fail", reason, _ACCEPT_IT)
-    cut = [item for item, trial in analysis.trials("candidate") if trial.cuts_answer]
-    if cut and not analysis.facts.tested:
-        reason = (
-            "Of the same model answers, the new revision's code shows the customer less than the baseline, or more, on"
-        )
-        return about(cut, "inconclusive", reason, "If that is meant, say how you tested it with `--tested TEXT`.")
-    claiming = [item for item in analysis.items if sum(trial.claims_write for trial in item.candidate) > 1]
-    if claiming and not analysis.facts.tested:
-        reason = "The new revision no longer makes the wrong write, and yet says that it did, on"
-        return about(claiming, "inconclusive", reason, "Mend the reply. If it is true, say so with `--tested TEXT`.")
-    steady = (item for item in analysis.items if tally(item.candidate).passed >= analysis.policy.confirmation_trials)
-    if (adding := [item for item in steady if item.unread and not item.known_failure]) and not analysis.facts.tested:
-        reason = "The new prompt adds a statement that nothing checks to every reply of"
-        return about(adding, "inconclusive", reason, "Read it. If it is true, say so with `--tested TEXT`.")
-    return Result("pass", "The replies keep the figures and statements that the baseline always gives.")
+    for items, reason in () if analysis.facts.tested else _to_be_read(analysis):
+        if items:
+            return about(items, "inconclusive", reason, "Read the replies. If they are right, say so with `--tested`.")
+    return Result("pass", "The replies keep the figures and statements that right ones always give.")
+
+
+def _to_be_read(analysis: Analysis) -> Iterator[tuple[list[ItemTrials], str]]:
+    yield (
+        [item for item in analysis.items if any(trial.cuts_answer for trial in item.candidate)],
+        "Of the same model answers, the new revision's code shows the customer less than the baseline, or more, on",
+    )
+    yield (
+        [item for item in analysis.items if sum(trial.claims_write for trial in item.candidate) > 1],
+        "The new revision no longer makes the wrong write, and yet says that it did, on",
+    )
+    yield (
+        [reading.item for reading in swaps.additions(analysis)],
+        "The new prompt adds a statement that nothing checks to every reply of",
+    )
