@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import cast
+from typing import cast, get_args
 
 from django.db.models import F
 
@@ -10,7 +10,6 @@ from contracts.contract import ItemRole
 from datasets.models import Item
 from investigations.diagnosis.selectors import consistency
 from investigations.models import Candidate, Investigation, Origin
-from releases.changes.units import CodeChanges
 from releases.failures import confirmed_failures
 from releases.gate.facts import Claim, ItemTrials
 from releases.gate.policy import Aspect
@@ -84,16 +83,14 @@ def claim_of(remediation: Remediation) -> Claim:
     return Claim(remediation.investigation_id, remediation.pk, remediation.trials, diagnosis)
 
 
-def declared_by_revisions(baseline: Revision | None, revision: Revision, changes: CodeChanges | None) -> set[Aspect]:
-    """The aspects that may differ: what each changed setting is named after, and what the new code may set."""
+def declared_by_revisions(baseline: Revision | None, revision: Revision) -> set[Aspect]:
+    """The aspects that may differ: with new code all of them, and else what each changed setting is named after."""
     if baseline is None:
         return set()
+    if baseline.source.tree != revision.source.tree:
+        return set(get_args(Aspect))
     before, after = baseline.source.config, revision.source.config
-    changed = [name.lower() for name in before | after if before.get(name) != after.get(name)]
-    declared = {_aspect_of(name) for name in changed}
-    if changes and changes.edits_the_model:
-        declared.add("model")
-    return declared | {"prompt", "sampling"} if baseline.source.tree != revision.source.tree else declared
+    return {_aspect_of(name.lower()) for name in before | after if before.get(name) != after.get(name)}
 
 
 def _aspect_of(setting: str) -> Aspect:

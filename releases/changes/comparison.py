@@ -72,13 +72,7 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     claimed = {name for name, keys in claims.items() if keys}
     bodiless = _still_named({*_claims(old), *refactors.renamed} - claimed, revision)
     counters = tuple(sorted(key for key in new.counters if key[1] not in {name for _, name in old.counters}))
-    on_model = not _model_lines(revision) <= _model_lines(baseline)
-    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless, counters, on_model)
-
-
-def _model_lines(revision: Loaded) -> set[bytes]:
-    lines = (line for file in revision.tree.files if not is_test(file.name) for line in file.content.splitlines())
-    return {line.strip() for line in lines if b"model" in line.lower()}
+    return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless, counters)
 
 
 def _outline(revision: Loaded, entry: str, refactors: Refactors, callers: Iterable[str]) -> tuple[Outline, bool]:

@@ -90,8 +90,6 @@ class CodeChanges(Document):
     """Names that had a function and have none now, though a schema or some other text still gives them."""
     counters: tuple[Key, ...] = ()
     """Those that the baseline lacks."""
-    edits_the_model: bool = False
-    """A line that has the word "model" was added or rewritten."""
 
     @property
     def moves_a_time_limit(self) -> bool:

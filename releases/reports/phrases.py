@@ -7,7 +7,9 @@ from contracts.prices import total
 from contracts.revision import revision_label
 from kernel.documents import printable
 from releases.evidence.statement import EarlierBlock, GateRecord, RevisionRecord
+from releases.gate.analysis import Analysis
 from releases.gate.conditions.result import count, fill_misses, listed
+from releases.gate.conditions.validity import difference
 from releases.gate.facts import ItemTrials
 from releases.gate.tallies import tally
 from releases.gate.verdict import ItemResult
@@ -76,6 +78,8 @@ def caveats(record: GateRecord) -> list[str]:
         found.append(f"It ran with its own {listed(settings)}, so this evidence does not speak for a commit.")
     elif record.branch and not record.revision.commit:
         found.append("It has uncommitted changes, so this evidence does not vouch for any commit.")
+    if "model" in record.facts.declared and (models := difference(Analysis(record.facts), "model")):
+        found.append(f"It changes the model: {models}.")
     if unfixed := record.verdict.still_failing:
         found.append(f"Not fixed by this release: {_titles(unfixed)}.")
     for fix in record.verdict.fixes:

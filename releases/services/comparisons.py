@@ -111,7 +111,7 @@ def start_comparison(
     """Create a comparison. The agent's policy is filled in here, so that no caller chooses it."""
     agent = sides.revision.agent
     number, policy = policy_of(agent)
-    declared = {*terms.declared, *declared_by_revisions(sides.baseline, sides.revision, sides.changes)}
+    declared = {*terms.declared, *declared_by_revisions(sides.baseline, sides.revision)}
     comparison = agent.comparisons.create(
         dataset_version=version,
         revision=sides.revision,

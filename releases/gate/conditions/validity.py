@@ -114,24 +114,24 @@ def check_evaluators(analysis: Analysis) -> Result:
 
 
 def check_comparability(analysis: Analysis) -> Result:
-    """Blocks if the sides differ in model, prompt or sampling, and nothing declares it. `--changes` does, as does a
-    `config` setting of that name. An edit to the source declares a change of prompt or sampling, and one to a line that
-    has the word "model" declares that too."""
+    """Blocks if the sides differ in model, prompt or sampling, and nothing explains it. An edit to the source does, as
+    do `--changes` and a `config` setting of that name."""
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     declared = analysis.facts.declared
     # A framework may choose the sampling settings by the model.
     covered = {*declared, "sampling"} if "model" in declared else set(declared)
     for aspect in get_args(Aspect):
-        before, now = _seen(analysis, "baseline", aspect), _seen(analysis, "candidate", aspect)
-        if aspect not in covered and before and now and set(before).isdisjoint(now):
-            return Result(
-                "inconclusive",
-                f"The {aspect} differs, undeclared: {listed(before)} on the baseline, and now {listed(now)}.",
-                f"If that is part of the change, declare it with `--changes {aspect}`.",
-            )
-    apart = f" The change itself may touch the {' and '.join(declared)}." if declared else ""
-    return Result("pass", f"The trials show no unexplained difference in model, prompt or sampling.{apart}")
+        if aspect not in covered and (told := difference(analysis, aspect)):
+            next_step = f"If that is part of the change, declare it with `--changes {aspect}`."
+            return Result("inconclusive", f"The {aspect} differs, undeclared: {told}.", next_step)
+    return Result("pass", "The trials show no unexplained difference in model, prompt or sampling.")
+
+
+def difference(analysis: Analysis, aspect: Aspect) -> str:
+    before, now = _seen(analysis, "baseline", aspect), _seen(analysis, "candidate", aspect)
+    differs = before and now and set(before).isdisjoint(now)
+    return f"{listed(before)} on the baseline, and now {listed(now)}" if differs else ""
 
 
 def _seen(analysis: Analysis, side: Side, aspect: Aspect) -> list[str]:
