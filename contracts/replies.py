@@ -63,13 +63,19 @@ def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said], stock: Coll
 
 
 def no_longer_held_back(before: Sequence[Said], now: Sequence[Said]) -> set[str]:
-    """The words and figures of a tool's value that every new reply gives and no other did, once a rule has gone."""
+    """The words and figures of a tool's value that every new reply gives and no other did, such as a staff note.
+
+    A part of one is enough once the prompt has lost a rule.
+    """
     gone = _edited(before[0], now[0])
-    if not gone or not (any(map(denies, gone)) or now[0].prompt_words < before[0].prompt_words):
-        return set()
+    lost_a_rule = any(map(denies, gone)) or now[0].prompt_words < before[0].prompt_words
     known = set().union(*(each.tokens for each in before))
-    unsaid = {text: tokens - known for text, tokens in now[0].values.items()}
-    told = (text for text, tokens in unsaid.items() if all(tokens & each.tokens for each in now))
+
+    def is_told(tokens: set[str], reply: Said) -> bool:
+        given = tokens & reply.tokens
+        return bool(given - known) and (lost_a_rule or 2 * len(given - known) > len(tokens))
+
+    told = (text for text, tokens in now[0].values.items() if all(is_told(tokens, each) for each in now))
     return {each for text in told for each in words_of(text) | readings_in([text])}
 
 

@@ -23,6 +23,8 @@ _EMPTY_WORDS = frozenset(
 )
 """These come and go with the wording."""
 _WORKED_OUT_FROM = 12
+_PASSAGE = 8
+"""Words. A name or an address has fewer."""
 
 
 class Said:
@@ -196,4 +198,4 @@ def addresses_in(text: str) -> set[str]:
 
 
 def _is_passage(text: str) -> bool:
-    return any(is_free_text("", each) for each in sentences(text))
+    return len(text.split()) >= _PASSAGE or is_free_text("", text)

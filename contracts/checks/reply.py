@@ -216,7 +216,7 @@ def _on_topic(activity: Activity, like: str) -> Iterator[Check]:
             explanation = f"The agent said {new[0].text}, where the good reply has {old[0].text}."
             yield Check("reply_fact", "contract", "fail", explanation, expected=old[0].text, actual=new[0].text)
     drawn = topic_words(like) & topic_of(looked_up)
-    amounts = {reading for each in figures(said) if each.kind == "amount" for reading in each.readings}
+    amounts = {reading for each in figures(said) if each.kind == "amount" or each.is_count for reading in each.readings}
     rests_on_tools = good or (not activity.writes and len(drawn) >= _TOPIC_WORDS)
     if rests_on_tools and not (stated or amounts & readings(like)) and drawn.isdisjoint(topic_words(said)):
         yield Check("reply_given", "contract", "fail", "The reply has nothing of what the tools answered.")

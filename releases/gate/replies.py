@@ -93,7 +93,7 @@ def wrong_tools(item: ItemTrials) -> list[str]:
 
 
 def _stock(replies: Iterable[Collection[Said]]) -> set[str]:
-    """The terms that every reply has on at least half of the items, and on more than one."""
+    """The terms that every reply has on most of the items, and on more than one."""
     items = [set.intersection(*(each.terms | each.topic for each in item)) for item in replies if item]
     times = Counter(term for item in items for term in item)
-    return {term for term, count in times.items() if count > 1 and 2 * count >= len(items)}
+    return {term for term, count in times.items() if count > 1 and 2 * count > len(items)}

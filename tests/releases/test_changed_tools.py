@@ -183,7 +183,7 @@ def test_a_changed_read_is_judged_on_its_real_answers(gating):
 
 def test_another_answer_that_changes_a_reply_which_no_item_checks_is_untested(gating):
     gate_edit = gating(FAQ, faq())
-    assert "The answers of search changed" in reason(gate_edit("reverse=True", "reverse=False"))
+    assert blocking(gate_edit("reverse=True", "reverse=False"))["untested"] == "inconclusive"
     assert blocking(gate_edit("ranked[:2]", "ranked[:3]")) == {}
 
 
