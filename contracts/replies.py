@@ -41,6 +41,8 @@ def changes(before: Sequence[Said], now: Said, stock: Collection[str] = ()) -> I
     yield from _emptied_notes(before, now)
     if len(spoken := {each.language for each in before} - {None}) == 1 and now.language not in (*spoken, None):
         yield Change(f"is in {now.language}", _new_words(before, now))
+    if now.is_cut_off and not any(each.is_cut_off for each in before):
+        yield Change("is cut off by a limit on tokens")
     if (garbled := _GARBLED.findall(now.text)) and not any(_GARBLED.search(each.text) for each in before):
         yield Change(f"has {brief(garbled[0])} in its text", frozenset(words_of(" ".join(garbled))))
 
@@ -94,7 +96,8 @@ def _figure_changes(before: Sequence[Said], now: Said) -> Iterator[Change]:
         if others and _kind(old) not in ("id", "number", "time"):
             yield Change(f"says {others[0].text} in place of {old.text}", _readings(others))
         elif old in before[0].passed_on:
-            yield Change(f"no longer says {old.text}", _readings(new), wording=not others)
+            is_detail = not others and old.readings.isdisjoint(before[0].receipts)
+            yield Change(f"no longer says {old.text}", _readings(new), wording=is_detail)
 
 
 def _reversals(before: Sequence[Said], now: Said) -> Iterator[Change]:

@@ -61,8 +61,9 @@ class Said:
 
     @cached_property
     def readings(self) -> set[str]:
-        """Each way in which it may be giving a figure."""
-        return readings(self.text) | calendar_names(self.text) | currencies(self.text)
+        """Each way in which it may be giving a figure. 7:30 may be in the evening."""
+        evenings = re.sub(r"\b([1-9]|1[01]):\d\d\b(?! ?[ap]\.?m)", r"\g<0> \g<0> pm", self.text, flags=re.IGNORECASE)
+        return readings(evenings) | calendar_names(self.text) | currencies(self.text)
 
     @cached_property
     def passed_on(self) -> set[Figure]:
@@ -74,6 +75,17 @@ class Said:
         return {
             each for each in figures(self.text) if not (each.is_count or each.is_year or is_among(each, asked | sums))
         }
+
+    @cached_property
+    def receipts(self) -> set[str]:
+        """The readings of what its writes were given and answered, such as a fee or a booking's reference."""
+        return readings_in([call.step.input, call.step.output] for call in self._activity.writes)
+
+    @cached_property
+    def is_cut_off(self) -> bool:
+        """By a limit on the model's tokens, as the providers name it."""
+        stops = (str(each.get("stop")).lower() for each in self.answers if isinstance(each, dict))
+        return any(stop in ("length", "max_tokens", "max_output_tokens") for stop in stops)
 
     @cached_property
     def language(self) -> str | None:

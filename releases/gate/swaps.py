@@ -11,13 +11,18 @@ _FEWEST_PASSES = 3
 
 
 def suspected(analysis: Analysis) -> list[Reading]:
-    """The first trials of each item whose passes mostly show it so far and then, if they still do, fresh ones."""
+    """The first trials of each item whose passes mostly show it so far and then, if they still do, fresh ones.
+
+    One that shows it only now and then needs more of those.
+    """
     first, policy, found = analysis.first, analysis.policy, []
     for item in analysis.items:
         marks = _marks(item.candidate[: len(first)]) or _marks(item.candidate)[:1]
         if marks and sum(marks) >= policy.suspect_loss * len(marks):
             early = len(item.candidate) < len(first)
             found.append(read(item, first if early else after(first, policy.confirmation_trials)))
+        elif sum(_marks(item.candidate[: policy.confirmation_trials])) > 1:
+            found.append(read(item, range(policy.confirmation_trials, policy.retry_trials)))
     return found
 
 

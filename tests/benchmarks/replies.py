@@ -27,7 +27,7 @@ from releases.gate.plan import wanted
 from releases.gate.replies import Replies, compared, marked
 from releases.gate.verdict import decide
 
-AGENTS = Path(__file__).with_name("replies")
+AGENTS = Path(__file__).with_name("wordings")
 
 
 def run_of(prompt, case, reply):

@@ -19,6 +19,14 @@ def test_another_figure_blocks_only_if_fresh_trials_bear_it_out(trials, blocked)
     assert blocks(item("fee", candidate=trials), *steady()) == blocked
 
 
+@pytest.mark.parametrize(
+    ("trials", "blocked"),
+    [([PASSES, PASSES, SWAPS] * 20, {"figures": "fail"}), ([PASSES, PASSES, SWAPS] * 2 + [PASSES], {})],
+)
+def test_a_guard_that_shows_it_now_and_then_gets_the_trials_to_tell(trials, blocked):
+    assert blocks(item("fee", candidate=trials, role="guard"), *steady()) == blocked
+
+
 def test_a_fee_that_a_shipped_fix_quotes_cannot_change_until_a_qa_owner_accepts_it(shop):
     def gate(reply):
         shop.edit("right")
@@ -83,6 +91,8 @@ LIKES = "They love pizza."
         (said("Go to Eastgate.", result=CLINICS), said("Your clinic is Millbrook.", result=CLINICS), True),
         (said("Go to Eastgate.", result=CLINICS), said("Go to Eastgate, not Millbrook.", result=CLINICS), False),
         (said("Noon, by our estimate.", prompt="Say it is an estimate."), said("Noon.", prompt="Sound sure."), True),
+        (said("We open at 7:30 PM."), said("From 7:30 tonight."), False),
+        (said("We open at 7:30 PM."), said("From 7:30 AM."), True),
         (said("Closed on Friday."), said("Closed Fri."), False),
         (said(TIP, result=ADVICE), said("Any supermarket takes batteries.", result=ADVICE), False),
         (said("Sent. Keep your password secret.", prompt="Say: password is secret"), said("Sent."), True),
@@ -214,6 +224,15 @@ def test_a_detail_is_missed_only_if_every_right_reply_has_it_and_few_new_ones_do
     assert marks([FULL, FULL], [BRIEF] * 4, like=FULL) == 4
     assert marks([FULL, f"Done: {BRIEF}"], [BRIEF] * 4, like=FULL) == 0
     assert marks([FULL, FULL], [BRIEF, BRIEF, FULL, FULL], like=FULL) == 0
+
+
+def test_no_wording_excuses_a_lost_receipt_or_an_answer_that_is_cut_off():
+    def booked(reply, stop="stop"):
+        answer = {"layer": "provider", "name": "chat", "output": {"stop": stop}}
+        return Said(run(write("book", {"id": "B-12"}), answer, outcome={"reply": reply}))
+
+    for now in (booked("Booked."), booked("Booked as B-12, on", stop="length")):
+        assert [each.wording for each in changes([booked("Booked as B-12.")], now)] == [False]
 
 
 def test_the_good_reply_accepts_a_change_and_stands_in_for_a_baseline():
