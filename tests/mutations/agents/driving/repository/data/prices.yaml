@@ -1,0 +1,3 @@
+# Pence per hour
+manual: 3650
+automatic: 3950
