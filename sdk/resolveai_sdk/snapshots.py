@@ -1,6 +1,8 @@
 """The state that a turn starts from: kept while recording, handed back in a replay."""
 
+import gc
 import re
+import weakref
 from itertools import chain
 from typing import Any
 
@@ -8,6 +10,7 @@ from resolveai_sdk.interception import current, player, trial
 from resolveai_sdk.restoration import loss, restore
 from resolveai_sdk.values import Copy, Json, leaves, plain
 
+_STORES = "stores in memory"
 _MAX_ID = 200
 _MADE_UP = re.compile(r"[0-9a-f]{8}|\d{6}|[\w-]{20}")
 """Part of a random id, or of a time."""
@@ -41,6 +44,18 @@ def take(kind: str, conversation: object, *, any_id: bool = False) -> dict[str, 
         return {}
     left.remove(entry)
     return {name: restore(plain(part["value"]), types=part["types"]) for name, part in entry["parts"].items()}
+
+
+def held_in_memory(store: object) -> None:
+    """Note a store of conversations that a replay stands in for, and that lasts only as long as this object does."""
+    trial.setdefault(_STORES, []).append(weakref.ref(store))
+
+
+def is_forgotten() -> bool:
+    """Whether such a store has ended with its turn, so that a live agent would start the next one afresh."""
+    if stores := trial.pop(_STORES, ()):
+        gc.collect()
+    return any(store() is None for store in stores)
 
 
 def _stands_for(asked: str, recorded: str) -> bool:

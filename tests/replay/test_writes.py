@@ -181,6 +181,8 @@ def test_a_forbidden_write_that_moves_out_of_its_tool_is_no_fix(project, desk, i
         ("def handle(message, seen=[]): seen.append({'content': f'They said: {message}'})", True),
         ("class Chat: seen = {}\ndef handle(message): Chat.seen[message] = 1", True),
         ("import functools\n@functools.cache\ndef handle(message): return f'{len(message)} letters.'", True),
+        ("SEEN = {}\ndef handle(message): SEEN[message.lower()] = 1", True),
+        ("SEEN = {}\ndef handle(message): return SEEN.setdefault(hash(message), f'{len(message)} letters.')", True),
         ("import json\nMADE = set()\ndef handle(message): MADE.add(json.dumps({'order': 7}))", True),
         ("import json\nMADE = set()\ndef handle(message): MADE.add(json.dumps({'loaded': 7}))", False),
         ("PEOPLE = {}\ndef handle(message): PEOPLE.setdefault('-'.join(['C', '17']), object())", True),

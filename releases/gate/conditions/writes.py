@@ -45,6 +45,12 @@ def check_file_writes(analysis: Analysis) -> Result:
     new = [(item, _any(item.candidate) - usual | _moved(item, item.case in fixed)) for item in analysis.items]
     if not (names := sorted({name for _, writes in new for name in writes})):
         return Result("pass", "The new revision wrote to no file that the baseline leaves alone.")
+    if memory.FORGOTTEN in names:
+        reason = (
+            "Unlike the baseline, the new revision keeps its conversations in a store that ends with the request, on"
+        )
+        forgetful = [item for item, writes in new if memory.FORGOTTEN in writes]
+        return about(forgetful, "fail", reason, "Make that checkpointer or session once, or give it a database.")
     if set(names).issubset(memory.NAMES):
         reason = (
             "Unlike the baseline, the new revision leaves something of a request in memory, for the next to meet, on"

@@ -56,6 +56,8 @@ def _saver_for(graph: Any, saver: Any, config: Any) -> Any:
         langgraph_store.intercept(type(graph.store))
     if isinstance(saver, BaseCheckpointSaver):
         if player():
+            if isinstance(saver, InMemorySaver):
+                snapshots.held_in_memory(saver)
             saver = trial.setdefault((KIND, "saver"), Restored(serde=saver.serde))
             saver.load(config.get("configurable", {}).get("thread_id"))
         _watch(type(saver))

@@ -92,6 +92,8 @@ def _running(options: dict[str, Any]) -> Iterator[None]:
     if player():
         set_tracing_disabled(True)  # Traces are uploaded to OpenAI.
         if session is not None:
+            if getattr(session, "db_path", None) == ":memory:":
+                snapshots.held_in_memory(session)
             name = getattr(session, "session_id", "")
             options["session"] = trial.setdefault((KIND, name), MemorySession(name, session))
     elif session is not None:

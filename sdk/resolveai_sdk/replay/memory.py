@@ -10,6 +10,7 @@ from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from resolveai_sdk import snapshots
 from resolveai_sdk.hooks import own_modules
 from resolveai_sdk.values import Json, leaves
 
@@ -21,6 +22,8 @@ NAMES = TEXTS, SESSIONS, IDS, SETTINGS, WORK = (
     "unfinished work in process memory",
 )
 """Among a trial's writes. A name holds wherever the text is kept, so that moving it is no change."""
+FORGOTTEN = "history that ends with the request"
+"""Likewise, for a framework's store of conversations that each request makes anew."""
 
 _MAX_OBJECTS = 20_000
 _LARGEST_TABLE = 500
@@ -51,7 +54,7 @@ class Memory:
         self._tables = [(table, table.copy()) for table in tables if len(table) <= _LARGEST_TABLE]
 
     def kept(self, input: Json, run: Json) -> set[str]:
-        """`TEXTS` if it now holds the turn's input, or a call's arguments as the model wrote them.
+        """`TEXTS` if it now holds the turn's input, its reply, or a call's arguments as the model wrote them.
 
         `SESSIONS` instead if they are under an id of the input's, so that sessions excuse nothing that all share.
         `IDS` if it holds an id of the input's, as a table of customers does. A function's cache counts only if it holds
@@ -61,10 +64,12 @@ class Memory:
         calls = [step["input"] for step in run.get("steps", ()) if step.get("layer") == "tool" and step.get("input")]
         ids = {each for each in leaves(input) if isinstance(each, str) and _ID.fullmatch(each)}
         found = {SETTINGS} if any(_is_altered(*each) for each in self._tables) else set()
+        found |= {FORGOTTEN} if snapshots.is_forgotten() else set()
         keys = {str(each) for each in leaves(input) if type(each) in (str, int) and _KEY.fullmatch(str(each))}
         for text, (cached, keyed) in (each for each in self._texts([], keys) if id(each[0]) not in self._before):
-            wanted = answered if cached else asked
-            if (len(wanted) >= _DISTINCT and wanted in text) or (not cached and _is_among(text, calls)):
+            wanted = (answered,) if cached else (asked, answered)
+            holds = any(len(each) >= _DISTINCT and each in text.casefold() for each in wanted)
+            if holds or (not cached and _is_among(text, calls)):
                 found.add(SESSIONS if keyed else TEXTS)
             elif text in ids and not cached:
                 found.add(IDS)
@@ -149,4 +154,4 @@ def _fields(value: object) -> dict[str, object]:
 
 
 def _longest_text(value: Json) -> str:
-    return max((each for each in leaves(value) if isinstance(each, str)), key=len, default="").strip()
+    return max((each for each in leaves(value) if isinstance(each, str)), key=len, default="").strip().casefold()
