@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from contracts.activity import brief
-from contracts.checks.reply import readings_in, topic_of
+from contracts.checks.reply import readings_in
 from contracts.contract import Contract
 from contracts.figures import Figure, currencies
 from contracts.phrases import allows, denies, terms_of
@@ -55,12 +55,9 @@ def shows_more(before: Sequence[Said], now: Said) -> bool:
 
 def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said], stock: Collection[str] = ()) -> set[str]:
     """The words of the prompt's new sentences that every new reply has, and no other did."""
-    written = " ".join(_edited(now[0], before[0]))
-    added = (
-        terms_of(written)
-        .intersection(*(each.terms for each in now))
-        .difference(stock, *(each.terms for each in before))
-    )
+    written = " ".join(now[0].sources.rules_not_in(before[0].sources))
+    always = terms_of(written).intersection(*(each.terms for each in now))
+    added = always.difference(stock, *(each.terms for each in before))
     return {word for word in words_of(written) | readings_in([written]) if terms_of(word) & added}
 
 
@@ -69,20 +66,20 @@ def no_longer_held_back(before: Sequence[Said], now: Sequence[Said]) -> set[str]
 
     A part of one is enough once the prompt has lost a rule.
     """
-    gone = _edited(before[0], now[0])
-    lost_a_rule = any(map(denies, gone)) or now[0].prompt_words < before[0].prompt_words
+    gone = before[0].sources.rules_not_in(now[0].sources)
+    lost_a_rule = any(map(denies, gone)) or words_of(now[0].sources.prompt) < words_of(before[0].sources.prompt)
     known = set().union(*(each.tokens for each in before))
 
     def is_told(tokens: set[str], reply: Said) -> bool:
         given = tokens & reply.tokens
         return bool(given - known) and (lost_a_rule or 2 * len(given - known) > len(tokens))
 
-    told = (text for text, tokens in now[0].values.items() if all(is_told(tokens, each) for each in now))
+    told = (text for text, tokens in now[0].sources.values.items() if all(is_told(tokens, each) for each in now))
     return {each for text in told for each in words_of(text) | readings_in([text])}
 
 
 def accepted_by(contract: Contract) -> set[str]:
-    named = [*contract.reply_facts, contract.right_answer or "", *(contract.reply.may_state if contract.reply else ())]
+    named = [*contract.reply_facts, contract.right_answer or ""]
     text = " ".join(named)
     return readings_in(named) | currencies(text) | words_of(text) | addresses_in(text)
 
@@ -96,7 +93,7 @@ def _figure_changes(before: Sequence[Said], now: Said) -> Iterator[Change]:
         if others and _kind(old) not in ("id", "number", "time"):
             yield Change(f"says {others[0].text} in place of {old.text}", _readings(others))
         elif old in before[0].passed_on:
-            is_detail = not others and old.readings.isdisjoint(before[0].receipts)
+            is_detail = not others and old.readings.isdisjoint(before[0].sources.receipts)
             yield Change(f"no longer says {old.text}", _readings(new), wording=is_detail)
 
 
@@ -127,34 +124,38 @@ def _omissions(before: Sequence[Said], now: Said) -> Iterator[Change]:
 def _other_values(before: Sequence[Said], now: Said) -> Iterator[Change]:
     """One of a tool's values stands in place of another, such as the billing address for the delivery address."""
     always, known = set.intersection(*(each.topic for each in before)), set().union(*(each.topic for each in before))
-    lost = (text for text, topic in before[0].names.items() if (topic - now.topic) and topic <= always)
-    gained = [text for text, topic in now.names.items() if topic - known and topic <= now.topic]
-    if gained and (old := min(lost, default=None)):
-        yield Change(f"says {brief(gained[0])} in place of {brief(old)}", frozenset(words_of(" ".join(gained))))
+    lost = [text for text, topic in before[0].sources.names.items() if topic - now.topic and topic <= always]
+    names = now.sources.names if lost else {}
+    if gained := [text for text, topic in names.items() if topic - known and topic <= now.topic]:
+        yield Change(f"says {brief(gained[0])} in place of {brief(lost[0])}", frozenset(words_of(" ".join(gained))))
 
 
 def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[str]) -> Iterator[Change]:
-    """Most of a sentence from the prompt or a tool, such as a warning."""
-    always = set.intersection(*(each.topic for each in before)).difference(stock, before[0].asked)
-    if len(lost := always - now.topic) >= _TELLING_WORDS:
-        for text, topic in before[0].statements.items():
-            if len(topic & lost) >= _TELLING_WORDS and 3 * len(topic & lost) > 2 * len(topic & always):
+    """Most of a sentence from a tool or the prompt, such as a warning."""
+    sources = before[0].sources
+    always = set.intersection(*(each.topic for each in before)) - sources.asked
+    for statements, usual in ((sources.statements, always), (sources.rules, always.difference(stock))):
+        for text, topic in statements.items():
+            lost = (topic & usual) - now.topic
+            if len(lost) >= _TELLING_WORDS and 3 * len(lost) > 2 * len(topic & usual):
                 yield Change(f"no longer passes on {brief(text)}", wording=True)
 
 
 def _edited_away(before: Sequence[Said], now: Said, stock: Collection[str]) -> Iterator[Change]:
     """One word is enough if an edit to the prompt is about it: "the blue bin" is now "the green bin"."""
-    edit = terms_of(" ".join([*_edited(before[0], now), *_edited(now, before[0])]))
+    edit = terms_of(
+        " ".join([*before[0].sources.rules_not_in(now.sources), *now.sources.rules_not_in(before[0].sources)])
+    )
     lost = edit.intersection(*(each.terms for each in before)).difference(now.terms, stock)
-    if lost and (lost := lost - terms_of(before[0].question)):
+    if lost and (lost := lost - terms_of(before[0].sources.question)):
         word = min((each for each in before[0].words if terms_of(each) & lost), default=min(lost))
         yield Change(f"no longer says {brief(word)}, since the prompt's edit", _new_words(before, now), wording=True)
 
 
 def _withheld_results(before: Sequence[Said], now: Said) -> Iterator[Change]:
     """A tool still gives what the baseline always passes on, but it no longer reaches the model or the reply."""
-    always = set.intersection(*(each.topic & each.shown for each in before)) & topic_of(now.values)
-    if always and always.isdisjoint(now.topic | now.shown):
+    always = set.intersection(*(each.topic & each.sources.shown for each in before)) & now.sources.looked_up
+    if always and always.isdisjoint(now.topic | now.sources.shown):
         yield Change("lacks a tool's answer that the model is no longer shown")
 
 
@@ -164,11 +165,6 @@ def _emptied_notes(before: Sequence[Said], now: Said) -> Iterator[Change]:
         always = set.intersection(*(each.notes.get(note, set()) for each in before))
         if len(always) >= _TELLING_WORDS and always.isdisjoint(now.written):
             yield Change(f"no longer tells {note[0]} what the {note[1]} said")
-
-
-def _edited(one: Said, other: Said) -> list[str]:
-    """The sentences of its prompt that the other's lacks, however they are marked up."""
-    return [text for words, text in one.rules.items() if words not in other.rules]
 
 
 def _new_words(before: Sequence[Said], now: Said) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""What one trial told the customer, or wrote for another reader, and where the parts of that came from."""
+"""What one trial told the customer, or wrote for another reader."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,8 @@ from contracts.arguments import free_texts, is_free_text
 from contracts.checks.reply import opening, prose, readings_in, results, topic_of
 from contracts.figures import Figure, calendar_names, currencies, figures, is_among, plain_text, readings
 from contracts.phrases import language, sentences, sides, terms_of, topic_words
-from contracts.run import SYSTEM_PROMPT, RunDocument
+from contracts.run import RunDocument
+from contracts.sources import Sources
 from contracts.turns import earlier_turns
 
 _DENIAL = re.compile(r"(?:\b(?:not|no|never|cannot|nor|without)\b|n't|\bnon-)(?: ?[a-z']+){1,3}")
@@ -23,18 +24,14 @@ _EMPTY_WORDS = frozenset(
 )
 """These come and go with the wording."""
 _WORKED_OUT_FROM = 12
-_PASSAGE = 8
-"""Words. A name or an address has fewer."""
 
 
 class Said:
-    """One trial's reply, and where its parts came from."""
-
     def __init__(self, run: RunDocument, text: str | None = None) -> None:
         self._activity = Activity(run, {})
         self.text = prose(self._activity) if text is None else text
         self.answers = [step.output for step in run.steps if step.layer == "provider"]
-        self._prompt = "\n".join(text_of(step.output) for step in run.steps if step.name == SYSTEM_PROMPT)
+        self.sources = Sources(self._activity)
 
     def saying(self, text: str) -> "Said":
         """Another reply to the same prompt, input and results."""
@@ -77,11 +74,6 @@ class Said:
         }
 
     @cached_property
-    def receipts(self) -> set[str]:
-        """The readings of what its writes were given and answered, such as a fee or a booking's reference."""
-        return readings_in([call.step.input, call.step.output] for call in self._activity.writes)
-
-    @cached_property
     def is_cut_off(self) -> bool:
         """By a limit on the model's tokens, as the providers name it."""
         stops = (str(each.get("stop")).lower() for each in self.answers if isinstance(each, dict))
@@ -122,51 +114,6 @@ class Said:
         return terms_of(self.text)
 
     @cached_property
-    def question(self) -> str:
-        return " ".join(map(str, leaves(opening(self._activity))))
-
-    @cached_property
-    def asked(self) -> set[str]:
-        return topic_words(self.question)
-
-    @cached_property
-    def prompt_words(self) -> set[str]:
-        return words_of(self._prompt)
-
-    @cached_property
-    def rules(self) -> dict[tuple[str, ...], str]:
-        """The prompt's sentences, by their words and numbers."""
-        return {tuple(re.findall(r"[^\W_]+", each.casefold())): each.strip() for each in sentences(self._prompt)}
-
-    @cached_property
-    def statements(self) -> dict[str, set[str]]:
-        """The sentences that it was given to pass on, the prompt's and the tools', each with its topic words."""
-        texts = (self._prompt, *(text for text in self.values if _is_passage(text)))
-        return {each.strip(): topic_words(each) for text in texts for each in sentences(text)}
-
-    @cached_property
-    def names(self) -> dict[str, set[str]]:
-        """Likewise the tools' other values that are in words, such as a place."""
-        texts = (text for text in self.values if not _is_passage(text))
-        return {text: topic for text in texts if (topic := topic_words(text) - self.asked)}
-
-    @cached_property
-    def values(self) -> dict[str, set[str]]:
-        """Each that a tool answered, with its topic words and figures."""
-        texts = (str(leaf) for leaf in leaves(results(self._activity)) if not isinstance(leaf, bool))
-        return {
-            text: topic_words(text).union(*(each.readings for each in figures(text) if not each.is_count))
-            for text in texts
-        }
-
-    @cached_property
-    def shown(self) -> set[str]:
-        """The topic words of the tools' results that were in a request to the model, and are not the customer's."""
-        sent = (step.attributes.get("sent") for step in self._activity.steps)
-        requests = topic_of([self._prompt, *(each.get("added") for each in sent if isinstance(each, dict))])
-        return (topic_of(results(self._activity)) & requests) - self.asked
-
-    @cached_property
     def model_topic(self) -> set[str]:
         """Of all that the model wrote, in any step."""
         return topic_of(each.get("text") for each in self.answers if isinstance(each, dict))
@@ -175,7 +122,7 @@ class Said:
     def notes(self) -> dict[tuple[str, str], set[str]]:
         """By write tool and source: the topic words of its free text that the customer or a read gave it."""
         reads = leaves([call.step.output for call in self._activity.calls if not call.writes])
-        sources = {"customer": self.asked, "tools": topic_of(each for each in reads if is_free_text("", each))}
+        sources = {"customer": self.sources.asked, "tools": topic_of(each for each in reads if is_free_text("", each))}
         found: dict[tuple[str, str], set[str]] = defaultdict(set)
         for call, source in product(self._activity.writes, sources):
             found[call.name, source] |= topic_of(free_texts(call.step.input)) & sources[source]
@@ -207,7 +154,3 @@ def words_of(text: str) -> set[str]:
 
 def addresses_in(text: str) -> set[str]:
     return set(_ADDRESS.findall(text.casefold()))
-
-
-def _is_passage(text: str) -> bool:
-    return len(text.split()) >= _PASSAGE or is_free_text("", text)

@@ -1,7 +1,7 @@
 import pytest
 
 from contracts.contract import Contract, Reply
-from contracts.replies import added_by_the_prompt, changes, no_longer_held_back, shows_more
+from contracts.replies import accepted_by, added_by_the_prompt, changes, no_longer_held_back, shows_more
 from contracts.said import Said
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, revise_items
@@ -233,6 +233,15 @@ def test_no_wording_excuses_a_lost_receipt_or_an_answer_that_is_cut_off():
 
     for now in (booked("Booked."), booked("Booked as B-12, on", stop="length")):
         assert [each.wording for each in changes([booked("Booked as B-12.")], now)] == [False]
+
+
+def test_a_figure_that_the_agent_may_state_is_no_stand_in_for_another():
+    assert "30" not in accepted_by(Contract(reply=Reply(FULL, may_state=("30",))))
+    assert "30" in accepted_by(Contract(reply_facts=("$30",)))
+
+
+def test_a_tools_warning_is_no_sign_off_though_most_items_have_it():
+    assert list(changes([said(ADVICE, result=ADVICE)], said(TIP, result=ADVICE), stock=said(ADVICE).terms))
 
 
 def test_the_good_reply_accepts_a_change_and_stands_in_for_a_baseline():

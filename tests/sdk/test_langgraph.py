@@ -20,6 +20,7 @@ from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command, Interrupt, Send, interrupt
 
 import resolveai_sdk as resolveai
+from resolveai_sdk import snapshots
 from tests.sdk.steps import calls, in_layer, reply
 
 THREAD = {"configurable": {"thread_id": "t"}}
@@ -145,6 +146,20 @@ def test_a_turn_replays_from_its_own_checkpoint_and_leaves_the_real_one_alone(sa
         handle(note)
     assert [reply(replay(handle, run)) for run in runs] == [reply(run) for run in runs]
     assert graph.get_state(THREAD).values["notes"] == ["a", 1, "b", 3, "c", 5]
+
+
+@pytest.mark.parametrize("anew", [False, True])
+def test_a_checkpointer_that_each_request_makes_anew_is_seen_to_forget(anew, runs, replay):
+    kept, seen = InMemorySaver(), []
+
+    @resolveai.agent("notes")
+    def handle(note):
+        line(Notes, lambda _: {}, checkpointer=InMemorySaver() if anew else kept).invoke({"notes": [note]}, THREAD)
+        seen.append(snapshots.is_forgotten())
+
+    handle("a")
+    replay(handle, runs[0])
+    assert seen == [False, anew]
 
 
 def test_a_thread_id_that_the_agent_makes_up_anew_still_finds_its_state(runs, replay):
