@@ -36,6 +36,7 @@ from releases.selectors import (
     visible_releases,
     visible_remediations,
 )
+from releases.services.acceptances import accept_replies
 from releases.services.exits import reject_release
 from releases.services.gates import estimate_gate, gate
 from releases.services.releases import update_release
@@ -44,10 +45,12 @@ from releases.services.remote import lease_trials, submit_transcripts
 from releases.services.standards import current_key, pin_baseline, set_policy
 from releases.services.write_backs import write_back
 from releases.summaries import (
+    AcceptanceView,
     ReleaseSummary,
     ReleaseView,
     RemediationView,
     WriteBackView,
+    show_acceptance,
     show_release,
     show_remediation,
     show_write_back,
@@ -158,6 +161,18 @@ class ReleaseRejectionEndpoint(Endpoint):
         return show_release(release, self.user)
 
 
+class ReplyAcceptance(Reasoned):
+    items: tuple[Name, ...] = ()
+    """Their keys. By default, every item that can be accepted."""
+
+
+class ReplyAcceptanceEndpoint(Endpoint):
+    @operation(201)
+    def post(self, release: VisibleRelease, body: ReplyAcceptance) -> AcceptanceView:
+        """Make the new reply the good one of each item that was stopped only over its reply, and publish that."""
+        return show_acceptance(*accept_replies(release, by=self.user, reason=body.reason, keys=body.items))
+
+
 class WriteBacksEndpoint(Endpoint):
     @operation(201)
     def post(self, release: VisibleRelease, body: WriteBackReport) -> WriteBackView:
@@ -255,6 +270,7 @@ urlpatterns = [
     path("releases/<int:id>/evidence/", ReleaseEvidenceEndpoint.as_view()),
     path("releases/<int:id>/update/", ReleaseUpdateEndpoint.as_view()),
     path("releases/<int:id>/reject/", ReleaseRejectionEndpoint.as_view()),
+    path("releases/<int:id>/accept-replies/", ReplyAcceptanceEndpoint.as_view()),
     path("releases/<int:id>/write-backs/", WriteBacksEndpoint.as_view()),
     path("releases/<int:id>/lease/", LeaseEndpoint.as_view()),
     path("releases/<int:id>/transcripts/", TranscriptsEndpoint.as_view()),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from contracts.contract import Contract
+from contracts.run import RunDocument
 from contracts.said import Said
 from kernel.rows import in_chunks
 from releases.gate.facts import GateTrial, ItemTrials
@@ -27,11 +28,10 @@ def with_changed_replies(
 
 def _replies(items: Sequence[ItemTrials], before_upgrade: Mapping[str, Sequence[int]]) -> Iterator[list[Replies]]:
     for chunk in in_chunks(items, _ITEMS_READ):
-        usual = [(item, before_upgrade.get(item.digest) or _passes(item.baseline)) for item in chunk]
+        usual = [(item, before_upgrade.get(item.digest) or passes(item.baseline)) for item in chunk]
         wanted = ((item, pks) for item, pks in usual if pks or item.known_good or wrong_tools(item))
-        read = (pk for item, pks in wanted for pk in (*pks, *_passes(item.candidate)))
-        documents = Run.objects.filter(trial__in=list(read)).values_list("trial", "payload__document")
-        said = {trial: Said(document) for trial, document in documents if document}
+        read = (pk for item, pks in wanted for pk in (*pks, *passes(item.candidate)))
+        said = {trial: Said(document) for trial, document in documents_of(list(read)).items()}
         yield [
             Replies(
                 item,
@@ -43,10 +43,16 @@ def _replies(items: Sequence[ItemTrials], before_upgrade: Mapping[str, Sequence[
         ]
 
 
+def documents_of(trials: Sequence[int]) -> dict[int, RunDocument]:
+    """Their runs, by trial. An erased one is left out."""
+    documents = Run.objects.filter(trial__in=trials).order_by("trial").values_list("trial", "payload__document")
+    return {trial: document for trial, document in documents if document}
+
+
 def _contract(item: ItemTrials) -> Contract:
     spec = FrozenItem.objects.get(trials=item.candidate[0].id).spec
     return (spec and spec.contract) or Contract()
 
 
-def _passes(trials: Sequence[GateTrial]) -> list[int]:
+def passes(trials: Sequence[GateTrial]) -> list[int]:
     return [trial.id for trial in trials if trial.outcome == "pass"]

@@ -1,25 +1,33 @@
 """Remediations and release candidates, as the API and `--json` show them."""
 
 from datetime import datetime
+from itertools import islice
 
-from datasets.models import Item
+from msgspec.structs import replace
+
+from contracts.contract import Reply
+from datasets.models import DatasetVersion, Item
 from datasets.selectors import visible_items
+from datasets.summaries import VersionSummary, summarize_version
 from investigations.models import Origin
-from kernel.documents import View
+from kernel.documents import View, printable
 from kernel.models import User
 from kernel.rows import view_of
 from releases.bindings import approval_obstacle, staleness
+from releases.changed_replies import ChangedReply, changed_replies
 from releases.evidence.statement import EarlierBlock, RevisionRecord
 from releases.gate.verdict import GateVerdict
 from releases.history import describe, earlier_blocks
 from releases.models import Evidence, ReleaseCandidate, Remediation, WriteBack
 from releases.records import revision_record
+from releases.services.acceptances import Acceptance, Plan
 from releases.trials import commonest_errors
 from replay.items.spec import asked_in
 from replay.models import Trial
 from replay.selectors import explanation
 
 _ASKED = 30
+_TOLD = 5
 
 
 class RemediationView(View):
@@ -41,6 +49,35 @@ class WriteBackView(View):
     flag: str | None
     by: str
     at: datetime
+
+
+class ReplyView(View):
+    """A typical reply of each side to one item."""
+
+    key: str
+    title: str
+    asked: str
+    changes: list[str]
+    """What the new replies do, such as "no longer says $40"."""
+    added: list[str]
+    """The words of a statement that every new reply gains."""
+    old: str | None
+    """The baseline's or, if that never passed, the item's good reply."""
+    new: str
+    only_its_reply: bool
+    """It blocks, and only over what its reply says."""
+    may_state: tuple[str, ...] = ()
+    """The further figures that accepting it lets the agent state."""
+
+
+class AcceptanceView(View):
+    accepted: list[ReplyView]
+    held_out: list[str]
+    """The keys of the held-out items that were accepted unseen, since they change just as those do."""
+    left: dict[str, str]
+    """By key, why each other item that blocks was not accepted."""
+    version: VersionSummary | None
+    """None for a dry run."""
 
 
 class ReleaseSummary(View):
@@ -76,6 +113,8 @@ class ReleaseView(ReleaseSummary):
     """By title, what the customer asked in sampled items that are not passing. Only for those who may read runs."""
     failed: dict[str, str] = {}
     """For the same items, why the new revision's latest failing trial failed."""
+    replies: list[ReplyView] = []
+    """Those that the verdict asks a person to read. Only for those who may read runs."""
 
 
 def show_remediation(remediation: Remediation) -> RemediationView:
@@ -110,6 +149,37 @@ def show_release(release: ReleaseCandidate, user: User) -> ReleaseView:
         trial_errors=commonest_errors(comparison) if comparison and may_see_runs else [],
         asked={title: asked_in(item.frozen.spec) for title, item in troubled.items()},
         failed={title: why for title, item in troubled.items() if (why := _why_failed(release, item))},
+        replies=show_replies(release, user),
+    )
+
+
+def show_replies(release: ReleaseCandidate, user: User) -> list[ReplyView]:
+    return [_show_reply(each) for each in islice(changed_replies(release, user), _ASKED)]
+
+
+def show_accepted(acceptance: Acceptance) -> ReplyView:
+    before, after = (each.reply or Reply() for each in (acceptance.reply.contract, acceptance.contract))
+    further = tuple(each for each in after.may_state if each not in before.may_state)
+    return replace(_show_reply(acceptance.reply), may_state=further)
+
+
+def show_acceptance(plan: Plan, version: DatasetVersion | None) -> AcceptanceView:
+    accepted, left = [show_accepted(each) for each in plan.accepted], {each.key: why for each, why in plan.left}
+    return AcceptanceView(
+        accepted, [each.reply.item.key for each in plan.held_out], left, summarize_version(version) if version else None
+    )
+
+
+def _show_reply(reply: ChangedReply) -> ReplyView:
+    return ReplyView(
+        key=reply.item.key,
+        title=reply.item.title,
+        asked=reply.asked,
+        changes=[printable(each) for each in reply.told[:_TOLD]],
+        added=reply.added,
+        old=reply.old and printable(reply.old),
+        new=printable(reply.new),
+        only_its_reply=reply.blocks_only_by_reply,
     )
 
 

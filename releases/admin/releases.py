@@ -19,6 +19,7 @@ from kernel.console.responses import row_url, url_of, user_of
 from kernel.console.vocabulary import label_of
 from kernel.documents import dumps
 from kernel.models import User
+from releases.admin.replies import replies_panels
 from releases.admin.verdicts import comparison_facts, comparison_panels
 from releases.bindings import approval_obstacle, deployment, staleness, standing
 from releases.history import describe, earlier_blocks
@@ -68,7 +69,7 @@ class ReleasePages(Pages[ReleaseCandidate]):
         user, reported = user_of(request), list(row.write_backs.select_related("created_by").order_by("pk"))
         yield from _notices(row, reported)
         yield errors_panel(row.comparison)
-        yield from comparison_panels(row.comparison, user)
+        yield from comparison_panels(row.comparison, user, replies_panels(row, user))
         affected = visible_investigations(user).filter(pk__in=row.affected_investigations.values("pk")).order_by("pk")
         rows = [{_("Investigation"): each, _("State"): Badge(each.state)} for each in affected]
         yield Table(_("Affected investigations"), rows, empty=_("This release claims no fix."))

@@ -22,7 +22,7 @@ _ITEMS_SHOWN = 200
 _CALM = ("passing", "fixed")
 
 
-def comparison_panels(comparison: Comparison | None, user: User) -> Iterable[Panel]:
+def comparison_panels(comparison: Comparison | None, user: User, replies: Iterable[Panel] = ()) -> Iterable[Panel]:
     if comparison is None:
         return
     if verdict := comparison.verdict:
@@ -33,6 +33,7 @@ def comparison_panels(comparison: Comparison | None, user: User) -> Iterable[Pan
             "waived": [each for each in conditions if each.status == "not_required"],
         }
         yield Custom(_("Gate conditions"), groups, template="releases/conditions.html")
+        yield from replies
         if evidence := Evidence.objects.filter(release__comparison=comparison).first():
             record = evidence.package.record
             if lines := untested(record):

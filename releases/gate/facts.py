@@ -17,6 +17,9 @@ TrialOutcome: TypeAlias = Literal["pass", "fail", "degraded", "inconclusive", "u
 NO_REPLY = "reply_given"
 """The check that a trial fails by saying nothing."""
 
+REPLY_CHECKS = frozenset({NO_REPLY, "reply_fact", "reply_field", "unfounded_figure"})
+"""Those that a contract's good reply can make a trial fail. What it states outright goes by the first three too."""
+
 WRONG_CALLS = ("forbidden_action", "no_other_writes")
 
 

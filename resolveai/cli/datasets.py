@@ -30,8 +30,12 @@ from kernel.documents import Json, loads, parse
 from kernel.errors import NotFound, located
 from kernel.models import User
 from kernel.rows import rows_numbered
+from releases.selectors import release_numbered
+from releases.services.acceptances import accept_replies, plan_acceptance
+from releases.summaries import show_acceptance
 from replay.items.spec import asked_in
 from resolveai.cli import json_option
+from resolveai.cli.gate.reports import print_replies
 from resolveai.cli.local import note_link, open_data
 from resolveai.cli.output import notes, out, print_json, print_table
 from runs.selectors import agent_named, run_by_prefix
@@ -196,6 +200,34 @@ def allow(investigation: int, tool: str, result: str | None, reason: str) -> Non
         f"Allowed one call of {tool}, with {brief(action.arguments, 300) if action.arguments else 'any arguments'}."
     )
     _print_published(version, operator, f" --fixes {failure.pk}")
+
+
+@dataset.command()
+@click.argument("release", type=int)
+@click.argument("keys", nargs=-1)
+@reason_option
+@dry_run_option
+@json_option
+def accept(release: int, keys: tuple[str, ...], reason: str, dry_run: bool) -> None:
+    """Accept the new replies that stopped RELEASE, or only those of the items KEYS, and publish that."""
+    operator = open_data()
+    blocked = release_numbered(release, operator)
+    if dry_run:
+        plan, version = plan_acceptance(blocked, by=operator, keys=keys), None
+    else:
+        plan, version = accept_replies(blocked, by=operator, reason=reason, keys=keys)
+    shown = show_acceptance(plan, version)
+    print_json(shown)
+    out.print("Would accept:" if dry_run else "Accepted:")
+    print_replies(shown.accepted)
+    for key in shown.held_out:
+        out.print(f"- {key}, which changes in the same way. Its replies are not shown.")
+    for key, why in shown.left.items():
+        out.print(f"Not accepted: {key}. {why}")
+    if version:
+        out.print(f"Published {version}.")
+        note_link(DatasetVersion, version.pk)
+        notes.print(f"Next, from the agent's folder: resolveai gate --agent {shlex.quote(blocked.agent.name)}")
 
 
 @dataset.command("approve")

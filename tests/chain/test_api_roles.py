@@ -70,6 +70,7 @@ WRITES = {
     "releases/{release}/update/": (ENGINEER | MANAGER, {}),
     "releases/{release}/lease/": (ONLY_ITS_RUNNER, {"runner": "ci", "limit": 1}),
     "releases/{release}/transcripts/": (ONLY_ITS_RUNNER, {"transcripts": []}),
+    "releases/{release}/accept-replies/": (QA, WHY),
     "releases/{release}/reject/": (MANAGER, WHY),
     "releases/{release}/write-backs/": (INTEGRATION, {"kind": "deployment"}),
     "gate/estimate/": (ENGINEER | MANAGER, SUPPORT),

@@ -16,6 +16,7 @@ from tests.console.pages import Page
 QA, ENGINEER, MANAGER, VIEWER = "qa_owner", "engineer", "release_manager", "viewer"
 WORKERS = {QA, ENGINEER, MANAGER}
 WHY = {"reason": "Because."}
+NOTHING_TO_DO = "The form comes back, since the row offers nothing to choose."
 FIX = {"revision": "right-fix"}
 CASES = b'{"title": "Asked again", "input": {"message": "A-1003?"}, "like": "asked-twice"}'
 
@@ -83,6 +84,7 @@ TABLE = [
     ("releases.ReleaseCandidate", "rotate-key", set(), {}, "signing_key.added"),
     ("release", "evaluate", {ENGINEER, MANAGER}, {}, "release.evaluating"),
     ("release", "update", {ENGINEER, MANAGER}, {}, "release.evaluating"),
+    ("release", "accept", {QA}, WHY, NOTHING_TO_DO),
     ("release", "reject", {MANAGER}, WHY, "release.rejected"),
     ("webhooks.Webhook", "add", {MANAGER}, lambda world: {"url": world.address}, "webhook.added"),
     ("webhooks.Webhook", "alert", {MANAGER}, lambda world: {"to": world.address}, "webhook.added"),
@@ -124,7 +126,9 @@ def test_a_role_can_do_its_own_actions_and_no_other(role, visit, world):
     visitor, wrong = visit(role), []
     for target, slug, allowed, typed, event in TABLE:
         status, events = attempt(visitor, world, target, slug, typed)
-        if role in {*allowed, "admin"}:
+        if role in {*allowed, "admin"} and event == NOTHING_TO_DO:
+            right = (status, events) == (400, [])
+        elif role in {*allowed, "admin"}:
             right = status in {200, 302} and (event is None or (visitor.user.username, event) in events)
         else:
             right = (status, events) == (403, [])

@@ -16,7 +16,7 @@ from releases.gate.conditions.result import (
     mend_crashes,
     shortfall,
 )
-from releases.gate.facts import GateTrial
+from releases.gate.facts import NO_REPLY, REPLY_CHECKS, GateTrial, ItemTrials
 
 
 def check_guards(analysis: Analysis) -> Result:
@@ -38,6 +38,8 @@ def _check(analysis: Analysis, noun: str, next_step: str, *, guards: bool) -> Re
     if not analysis.compared:
         return Result("not_required", NO_BASELINE)
     if broken := [reading for reading in analysis.broken if reading.item.key in keys]:
+        if any(_fails_only_on_replies(reading.item) for reading in broken):
+            next_step += " If a new reply is right, have a QA owner run `resolveai dataset accept` on the release."
         return shortfall(broken, f"The change broke {count(len(broken), noun)}", next_step)
     suspects = [reading for reading in analysis.suspects if reading.item.key in keys]
     if untested := [reading.item for reading in suspects if not reading.complete]:
@@ -45,6 +47,11 @@ def _check(analysis: Analysis, noun: str, next_step: str, *, guards: bool) -> Re
         return about(untested, "inconclusive", reason, "Deal with the other reasons, then run the gate again.")
     retried = f"; {len(suspects)} got fresh trials to make sure" if suspects else ""
     return Result("pass", f"Of {count(len(keys), noun)}, none was shown to have got worse{retried}.")
+
+
+def _fails_only_on_replies(item: ItemTrials) -> bool:
+    failed = {check for trial in item.candidate for check in trial.failed_checks}
+    return bool(failed - {NO_REPLY}) and failed <= REPLY_CHECKS
 
 
 def check_suite(analysis: Analysis) -> Result:

@@ -29,8 +29,8 @@ def check_new_errors(analysis: Analysis) -> Result:
 
 
 _ACCEPT_IT = (
-    "Compare the two sides' replies. If the new one is right, have a QA owner add what it says to the item's "
-    "`reply_facts`, or what it should leave out to `reply_forbidden`."
+    "Read what changed, which `resolveai release show` gives. "
+    "If the new replies are right, have a QA owner run `resolveai dataset accept` on the release."
 )
 
 

@@ -1,7 +1,7 @@
 """Showing a gate's evidence in the terminal, and writing it to files."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -18,7 +18,7 @@ from releases.reports.phrases import bindings, headline
 from resolveai.cli.output import out, print_table
 
 if TYPE_CHECKING:  # `gate` imports this module before Django is set up.
-    from releases.summaries import ReleaseView
+    from releases.summaries import ReleaseView, ReplyView
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -66,6 +66,11 @@ def print_package(package: Package, release: "ReleaseView") -> None:
         if section.content.rows:
             out.print(f"\n{section.heading}", style="bold")
             out.print("\n".join(f"- {line}" for line in retitled(section.content.rows, names, names.__getitem__)))
+    if release.replies:
+        out.print("\nReplies to read", style="bold")
+        print_replies(release.replies)
+    if any(each.only_its_reply for each in release.replies):
+        out.print(f"If they are right, a QA owner runs: resolveai dataset accept {release.id} --reason TEXT")
     print_table(*sides_table(record))
     columns, items = item_table(record, passing=False)
     print_table(columns, [(names.get(title, title), *cells) for title, *cells in items[:_ITEMS_SHOWN]])
@@ -75,6 +80,21 @@ def print_package(package: Package, release: "ReleaseView") -> None:
     out.print(f"\n{count(passed, 'condition')} passed. --html and --json show them, and every item.", style="dim")
     if record.verdict.blocking and any(trial.reused for item in record.facts.items for trial in item.candidate):
         out.print("If a key or the model has changed since the reused trials ran, add --fresh.", style="dim")
+
+
+def print_replies(replies: Iterable["ReplyView"]) -> None:
+    for reply in replies:
+        out.print(f"- “{reply.asked or reply.title}” ({reply.key})")
+        lines = {
+            "Change": "; ".join(reply.changes),
+            "Adds": ", ".join(reply.added),
+            "Before": reply.old,
+            "Now": reply.new or "(nothing)",
+            "May state": ", ".join(reply.may_state),
+        }
+        for name, text in lines.items():
+            if text:
+                out.print(f"  {name + ':':<11}" + f"\n{'':13}".join(text.splitlines()))
 
 
 def _by_question(asked: Mapping[str, str]) -> dict[str, str]:
