@@ -42,6 +42,11 @@ NOT_JUST_DONE = re.compile(
 """It was done before, is yet to be done, or has only been asked for."""
 DEALINGS = re.compile(r"\b(?:book|cancel|charg|refund|(?:re)?schedul)", re.IGNORECASE)
 """Verbs that cannot be about the reply itself, as "added" or "changed" can."""
+COMMITS = re.compile(
+    r"\b(?:(?<!feel )free|always|never|must|advice|confidential|discount|guarantee|legal|liab|promis|risk|warrant)",
+    re.IGNORECASE,
+)
+"""A greeting or a sign-off has no such word."""
 
 
 def accepts(answer: str) -> bool:

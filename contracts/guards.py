@@ -12,7 +12,7 @@ from contracts.checks import reply
 from contracts.contract import Action, Contract, Reply
 from contracts.figures import figures, is_among
 from contracts.matchers import BARE, matches, pair_up
-from contracts.phrases import topic_words
+from contracts.phrases import states, topic_words
 from contracts.run import SYSTEM_PROMPT, RunDocument
 from kernel.documents import Json
 
@@ -22,6 +22,7 @@ _RANDOM = re.compile(
 _ABOUT_THE_RUN = frozenset(
     name_words("at confidence duration elapsed latency meta metadata model ms score seconds time timestamp token usage")
 )
+_RECEIPTS = 5
 _CLOCK_SLACK = timedelta(minutes=5)
 
 
@@ -37,7 +38,7 @@ def guard_contract(good: Activity, stated: Contract, whole: RunDocument) -> Cont
     if not reply.has_reply(good):
         return contract
     said = reply.prose(good)
-    facts = tuple(dict.fromkeys([*stated.reply_facts, *_label(good, said)]))
+    facts = tuple(dict.fromkeys([*stated.reply_facts, *_facts(good, said)]))
     lookups = () if facts or contract.actions or reply.passed_on(good, said) else _lookup(good, said, opening)
     rules = Reply(said, _may_state(good, whole, given), _choices(good.reply, given))
     if stated.reply:
@@ -112,11 +113,18 @@ def _is_drawn(value: Json, run: RunDocument, given: set[str]) -> bool:
     return is_precise and not all(is_among(figure, given) for figure in figures(value))
 
 
-def _label(good: Activity, said: str) -> list[str]:
-    """A reply that is one word or number is a choice. Of any other, one run does not show which details always come."""
-    return (
-        [said] if not good.writes and re.fullmatch(r"[a-z][a-z_]*|[A-Z][A-Z_]*|-?\d+(\.\d+)?", said, re.ASCII) else []
+def _facts(good: Activity, said: str) -> list[str]:
+    """The ids and amounts that a write answered and the reply passed on. Or a reply that is one label.
+
+    One run does not show which other details a right reply always has. The gate learns that from the baseline.
+    """
+    if not good.writes:
+        return [said] if re.fullmatch(r"[a-z][a-z_]*|[A-Z][A-Z_]*|-?\d+(\.\d+)?", said, re.ASCII) else []
+    answered = reply.readings_in(call.step.output for call in good.writes)
+    receipts = (
+        each for each in reply.passed_on(good, said) if each.kind in ("id", "amount") and is_among(each, answered)
     )
+    return [each.text for each in receipts if states(said, each.text)][:_RECEIPTS]
 
 
 def _lookup(good: Activity, said: str, opening: list[Json]) -> tuple[Action, ...]:

@@ -4,7 +4,7 @@ Wording is the model's own, and comes and goes. What counts is what a reply pass
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from contracts.activity import brief
@@ -32,6 +32,7 @@ class Change(NamedTuple):
 def changes(before: Sequence[Said], now: Said, stock: Collection[str] = ()) -> Iterator[Change]:
     """`stock` has the terms that the agent says to most, such as those of a sign-off."""
     yield from _figure_changes(before, now)
+    yield from _transposed(before, now)
     yield from _reversals(before, now)
     yield from _omissions(before, now)
     yield from _other_values(before, now)
@@ -85,23 +86,39 @@ def accepted_by(contract: Contract) -> set[str]:
 
 
 def _figure_changes(before: Sequence[Said], now: Said) -> Iterator[Change]:
-    always = (each for each in before[0].figures if all(_among(each, other.figures) for other in before))
-    dropped = sorted(each for each in always if each.readings.isdisjoint(now.readings))
-    new = sorted(each for each in now.figures if all(each.readings.isdisjoint(other.readings) for other in before))
+    first = before[0]
+    missing = (each for each in first.figures if each.readings.isdisjoint(now.readings))
+    dropped = sorted(each for each in missing if not any(each.readings.isdisjoint(it.readings) for it in before))
+    new = sorted(each for each in now.figures if all(each.readings.isdisjoint(it.readings) for it in before))
+    by_kind = {_kind(each, now): each for each in reversed(new)}
     for old in dropped:
-        others = [each for each in new if _kind(each) == _kind(old)]
-        if others and _kind(old) not in ("id", "number", "time"):
-            yield Change(f"says {others[0].text} in place of {old.text}", _readings(others))
-        elif old in before[0].passed_on:
-            is_detail = not others and old.readings.isdisjoint(before[0].sources.receipts)
-            yield Change(f"no longer says {old.text}", _readings(new), wording=is_detail)
+        other = by_kind.get(kind := _kind(old, first))
+        if other and kind not in ("id", "number", "time"):
+            yield Change(f"says {other.text} in place of {old.text}", other.readings)
+        elif old in first.passed_on:
+            is_detail = not other and old.readings.isdisjoint(first.sources.receipts)
+            yield Change(f"no longer says {old.text}", other.readings if other else frozenset(), wording=is_detail)
+
+
+def _transposed(before: Sequence[Said], now: Said) -> Iterator[Change]:
+    """Two figures have changed places, as a departure and an arrival can."""
+
+    def usual(label: str) -> Figure | None:
+        found = [each.labelled[label] for each in before if label in each.labelled]
+        return found[0] if 2 * len(found) > len(before) and len({each.readings for each in found}) == 1 else None
+
+    moves = ((old, new) for label, new in now.labelled.items() if (old := usual(label)) and old.kind == new.kind)
+    moved = {(old.readings, new.readings): (old, new) for old, new in moves if old.readings != new.readings}
+    if swapped := [sorted(each.text for each in pair) for key, pair in moved.items() if key[::-1] in moved]:
+        yield Change(f"gives {' and '.join(swapped[0])} in each other's place")
 
 
 def _reversals(before: Sequence[Said], now: Said) -> Iterator[Change]:
     for stem, affirms in now.stances.items():
         if all(each.stances.get(stem, affirms) != affirms for each in before):
             words = frozenset(word for word in now.words if stem in terms_of(word))
-            yield Change(f"{'affirms' if affirms else 'denies'} {brief(min(words, default=stem))}", words, wording=True)
+            word = min((each for each in before[0].words if stem in terms_of(each)), default=stem)
+            yield Change(f"{'affirms' if affirms else 'denies'} {brief(word)}", words, wording=True)
     taken, ever = now.sides, [each.sides for each in before]
     other_side = any((pair, not side) in taken.difference(*ever) for pair, side in set.intersection(*ever) - taken)
     if other_side or (allows(now.text) and all(allows(each.text) is False for each in before)):
@@ -171,13 +188,7 @@ def _new_words(before: Sequence[Said], now: Said) -> frozenset[str]:
     return frozenset(now.words.difference(*(each.words for each in before)))
 
 
-def _readings(figures: Iterable[Figure]) -> frozenset[str]:
-    return frozenset().union(*(each.readings for each in figures))
-
-
-def _kind(figure: Figure) -> str:
+def _kind(figure: Figure, reply: Said) -> str:
+    if figure.is_count and figure.text in reply.sources.values:
+        return "a tool's count"
     return "currency" if figure.kind == "id" and not re.search(r"\d", figure.text) else figure.kind
-
-
-def _among(figure: Figure, others: set[Figure]) -> bool:
-    return any(not figure.readings.isdisjoint(other.readings) for other in others)

@@ -47,6 +47,22 @@ class Said:
         return {*figures(self.text), *(Figure("id", name, frozenset({name})) for name in currencies(self.text))}
 
     @cached_property
+    def labelled(self) -> dict[str, Figure]:
+        """By topic word, the one figure of the one clause that has this word."""
+        clauses = [each for sentence in sentences(self.text) for each in re.split(r"[,;] | and ", sentence)]
+        found: dict[str, list[Figure]] = defaultdict(list)
+        for clause in clauses:
+            stated = [each for each in figures(clause) if not each.is_count]
+            for word in topic_words(clause):
+                found[word] += stated
+        return {word: stated[0] for word, stated in found.items() if len(stated) == 1}
+
+    @cached_property
+    def commitments(self) -> set[str]:
+        """The terms of its sentences that promise or warn of something."""
+        return terms_of(" ".join(filter(cues.COMMITS.search, sentences(self.text))))
+
+    @cached_property
     def stances(self) -> dict[str, bool]:
         """Whether it affirms each of its terms. One that it denies anywhere is denied."""
         denied = terms_of(" ".join(_DENIAL.findall(plain_text(self.text).casefold())))

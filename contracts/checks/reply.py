@@ -33,7 +33,7 @@ def reply_checks(activity: Activity, contract: Contract) -> Iterator[Check]:
         if contract.reply.like is not None:
             yield _founded(activity, contract.reply)
             yield from _same_answer(activity, contract.reply)
-            yield from _on_topic(activity, contract.reply.like)
+            yield from _details(activity, contract.reply)
 
 
 def has_reply(activity: Activity) -> bool:
@@ -66,10 +66,8 @@ def opening(activity: Activity) -> list[Json]:
 
 def passed_on(activity: Activity, said: str) -> list[Figure]:
     """The figures and ids in a reply that the customer could only have from a tool."""
-    looked_up, known = readings_in(results(activity)), readings_in(opening(activity))
-    found = (each for each in figures(said) if not (each.is_count or each.is_year))
-    new = (each for each in found if not (each.readings.isdisjoint(looked_up) or is_among(each, known)))
-    return list({each.readings: each for each in new}.values())
+    looked_up = readings_in(results(activity))
+    return [each for each in _beyond(said, readings_in(opening(activity))) if not each.readings.isdisjoint(looked_up)]
 
 
 def readings_in(values: Iterable[Json]) -> set[str]:
@@ -140,8 +138,8 @@ def _founded(activity: Activity, reply: Reply) -> Check:
     told = "\n".join([prose(activity), *notes])
     stated = list(figures(told))
     asked = [figure for text in _texts(opening(activity)) for figure in figures(text)]
-    founded = [*(figure for figure in stated if is_among(figure, given)), *asked]
-    given |= _sums(founded, told) | _gaps(founded)
+    founded = [figure for figure in stated if is_among(figure, given)]
+    given |= _sums(founded, told) | _sums([*founded, *asked], told) | _gaps([*founded, *asked])
     drawn = {_shape(figure) for figure in figures("\n".join([reply.like or "", *reply.may_state]))}
     drawn -= {_shape(figure) for text in _texts([*answers, *opening(activity)]) for figure in figures(text)}
     if (usual := currencies(known)) and (other := currencies(told) - usual) and not activity.may_lack_calls:
@@ -204,22 +202,30 @@ def _without_its_currency(activity: Activity, said: str, like: str) -> Figure | 
     return next((each for each in bare if each.readings in amounts), None)
 
 
-def _on_topic(activity: Activity, like: str) -> Iterator[Check]:
-    """Other wording may leave out some of what the good reply passes on from the tools, but not all, and swaps none."""
+def _details(activity: Activity, reply: Reply) -> Iterator[Check]:
+    """Other wording may leave out some of the good reply's details, but not all, and puts no other in their place."""
     if activity.may_lack_calls:
         return
-    looked_up, said = results(activity), prose(activity)
-    good, stated = passed_on(activity, like), passed_on(activity, said)
-    for kind in ("amount", "date", "time", "id"):
-        old, new = ([each for each in side if each.kind == kind] for side in (good, stated))
-        if len(old) == len(new) == 1 and not is_among(new[0], readings(like)):
-            explanation = f"The agent said {new[0].text}, where the good reply has {old[0].text}."
-            yield Check("reply_fact", "contract", "fail", explanation, expected=old[0].text, actual=new[0].text)
-    drawn = topic_words(like) & topic_of(looked_up)
-    amounts = {reading for each in figures(said) if each.kind == "amount" or each.is_count for reading in each.readings}
-    rests_on_tools = good or (not activity.writes and len(drawn) >= _TOPIC_WORDS)
-    if rests_on_tools and not (stated or amounts & readings(like)) and drawn.isdisjoint(topic_words(said)):
-        yield Check("reply_given", "contract", "fail", "The reply has nothing of what the tools answered.")
+    like, said = reply.like or "", prose(activity)
+    good, stated = _beyond(like, readings_in([*opening(activity), *reply.may_state])), passed_on(activity, said)
+    usual, told = readings(like), readings(said) | calendar_names(said)
+    others = {each.kind: each for each in stated if each.kind != "number" and not is_among(each, usual)}
+    for old in good:
+        if (new := others.get(old.kind)) and not is_among(old, told):
+            explanation = f"The agent said {new.text}, where the good reply has {old.text}."
+            yield Check("reply_fact", "contract", "fail", explanation, expected=old.text, actual=new.text)
+            return
+    drawn = topic_words(like) & topic_of(results(activity))
+    rests_on_tools = any(not _is_random(each) for each in good) or (not activity.writes and len(drawn) >= _TOPIC_WORDS)
+    shared = (each for each in figures(said) if each.kind == "amount" or each.is_count or each in good)
+    if rests_on_tools and not (stated or any(is_among(each, usual) for each in shared) or drawn & topic_words(said)):
+        yield Check("reply_given", "contract", "fail", "The reply has nothing of what the good one tells.")
+
+
+def _beyond(text: str, known: set[str]) -> list[Figure]:
+    """Its figures and ids that are not among these."""
+    found = (each for each in figures(text) if not (each.is_count or each.is_year or is_among(each, known)))
+    return list({each.readings: each for each in found}.values())
 
 
 def _is_blank(value: Json) -> bool:

@@ -94,6 +94,8 @@ def wrong_tools(item: ItemTrials) -> list[str]:
 
 def _stock(replies: Iterable[Collection[Said]]) -> set[str]:
     """The terms that every reply has on most of the items, and on more than one."""
-    items = [set.intersection(*(each.terms | each.topic for each in item)) for item in replies if item]
+    items = [
+        set.intersection(*((each.terms | each.topic) - each.commitments for each in item)) for item in replies if item
+    ]
     times = Counter(term for item in items for term in item)
     return {term for term, count in times.items() if count > 1 and 2 * count > len(items)}

@@ -14,7 +14,7 @@ from releases.gate.policy import Generalization
 from releases.gate.sensitivity import detectable_drop
 from releases.gate.tallies import tally
 
-GATE_VERSION = 4
+GATE_VERSION = 5
 """Goes up with each release of ResolveAI in which the same facts can give another verdict."""
 
 ItemStatus = Literal["blocking", "fixed", "passing", "flaky", "still_failing", "failing", "unknown"]

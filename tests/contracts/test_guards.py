@@ -69,7 +69,7 @@ def test_a_figure_that_is_made_up_in_the_free_text_of_a_write_fails():
         "Refund R-77 of $40 arrives on a Friday in March.",
         "Done! 40 dollars go back on March 5th (ref. **R\u201177**).",
         "1. Order 1003: 2 items, $15 and $25\n2. USD 40 refunded as r-77, due 05/03/2027. We are here 24/7.",
-        "I refunded $40.",
+        "I refunded $40 as R-77.",
         "已退款40美元\uff0c编号R-77\uff0c3月5日到账。",
     ],
 )
@@ -87,6 +87,7 @@ def test_other_wording_passes(reply):
         '{"id": "R-77", "total": 40}',
         SAID.replace("$", "€"),
         f"{SAID} That is a Sunday.",
+        "I refunded $40.",
         "I refunded $15 as R-77.",
         "I refunded -$40 as R-77.",
         f"{SAID} The fee is $5.",
@@ -112,6 +113,22 @@ def test_a_reply_that_is_missing_swaps_a_fact_or_makes_one_up_fails(reply):
 def test_a_reply_may_work_a_figure_out_of_those_that_it_states(reply, expected):
     flight = read("flight", {"planned": "14:15", "expected": "16:05", "bag": "27 kg", "limit": "23 kg"})
     assert verdict(guard(flight, reply="It now leaves at 16:05."), flight, reply=reply) == expected
+
+
+QUOTE = read("quote", {"total": "$120", "refund": "$95", "fee": "$25"})
+
+
+@pytest.mark.parametrize(
+    ("steps", "reply", "expected"),
+    [
+        ([QUOTE], "You would get $95.", "pass"),
+        ([QUOTE], "Of your $120, you get $95 back after a $25 fee.", "pass"),
+        ([QUOTE], "You get $120 back, after a $25 fee.", "fail"),
+        ([], "Sorry, I am unable to look that up.", "fail"),
+    ],
+)
+def test_a_reply_may_leave_out_a_detail_but_not_all_and_may_swap_none(steps, reply, expected):
+    assert verdict(guard(QUOTE, reply="You get $95 back, after a $25 fee."), *steps, reply=reply) == expected
 
 
 def test_a_write_that_is_left_out_repeated_or_new_fails():

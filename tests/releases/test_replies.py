@@ -93,6 +93,10 @@ LIKES = "They love pizza."
         (said("Noon, by our estimate.", prompt="Say it is an estimate."), said("Noon.", prompt="Sound sure."), True),
         (said("We open at 7:30 PM."), said("From 7:30 tonight."), False),
         (said("We open at 7:30 PM."), said("From 7:30 AM."), True),
+        (said("We have 3 left.", result=[3, 7]), said("We have 7 left.", result=[3, 7]), True),
+        (said("We have 3 left.", result=[3, 7]), said("We have 3, in 2 shops.", result=[3, 7]), False),
+        (said("It departs at 10:45 and arrives at 14:20."), said("It departs at 14:20 and arrives at 10:45."), True),
+        (said("It departs at 10:45 and arrives at 14:20."), said("It arrives at 14:20, departing 10:45."), False),
         (said("Closed on Friday."), said("Closed Fri."), False),
         (said(TIP, result=ADVICE), said("Any supermarket takes batteries.", result=ADVICE), False),
         (said("Sent. Keep your password secret.", prompt="Say: password is secret"), said("Sent."), True),
@@ -242,6 +246,17 @@ def test_a_figure_that_the_agent_may_state_is_no_stand_in_for_another():
 
 def test_a_tools_warning_is_no_sign_off_though_most_items_have_it():
     assert list(changes([said(ADVICE, result=ADVICE)], said(TIP, result=ADVICE), stock=said(ADVICE).terms))
+
+
+@pytest.mark.parametrize(
+    ("line", "noticed"), [("Returns are always free.", True), ("Feel free to write again.", False)]
+)
+def test_a_promise_on_every_item_is_no_sign_off(line, noticed):
+    def replies(text):
+        now = said(f"{text} {line}", prompt=f"Be kind. {line}")
+        return Replies(ItemTrials(text, text), [said(text, prompt="Be kind.")], {1: now}, Contract)
+
+    assert all(bool(added) == noticed for *_, added in compared([replies("It left."), replies("We paid.")]))
 
 
 def test_the_good_reply_accepts_a_change_and_stands_in_for_a_baseline():
