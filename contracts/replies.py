@@ -131,7 +131,7 @@ def _omissions(before: Sequence[Said], now: Said) -> Iterator[Change]:
         yield Change(f"no longer gives {link}", frozenset(now.addresses - links), wording=now.addresses <= links)
     # Other wording brings other words. A reply that brings none has only left something out.
     if not _new_words(before, now) and (lost := set.intersection(*(each.labels for each in before)) - now.words):
-        yield Change(f"no longer says {brief(min(lost))}", wording=True)
+        yield Change(f"no longer says {brief(min(lost))}")
     if now.answers and not any(each.answers for each in before):
         topic = set.intersection(*(each.topic for each in before))
         if topic and topic.isdisjoint(now.topic):
@@ -150,19 +150,23 @@ def _other_values(before: Sequence[Said], now: Said) -> Iterator[Change]:
 def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[str]) -> Iterator[Change]:
     """Most of a sentence from a tool or the prompt, such as a warning."""
     sources = before[0].sources
-    always = set.intersection(*(each.topic for each in before)) - sources.asked
+    always = set.intersection(*(each.topic for each in before))
     for statements, usual in ((sources.statements, always), (sources.rules, always.difference(stock))):
         for text, topic in statements.items():
             lost = (topic & usual) - now.topic
-            if len(lost) >= _TELLING_WORDS and 3 * len(lost) > 2 * len(topic & usual):
+            if len(lost) >= _TELLING_WORDS and lost - sources.asked and 3 * len(lost) > 2 * len(topic & usual):
                 yield Change(f"no longer passes on {brief(text)}", wording=True)
 
 
 def _edited_away(before: Sequence[Said], now: Said, stock: Collection[str]) -> Iterator[Change]:
-    """One word is enough if an edit to the prompt is about it: "the blue bin" is now "the green bin"."""
+    """One word is enough if an edit to the prompt is about it: "the blue bin" is now "the green bin".
+
+    An edit is also about the value of a tool's field that it names.
+    """
     edit = terms_of(
         " ".join([*before[0].sources.rules_not_in(now.sources), *now.sources.rules_not_in(before[0].sources)])
     )
+    edit |= before[0].sources.answered_under(edit) if edit else set()
     lost = edit.intersection(*(each.terms for each in before)).difference(now.terms, stock)
     if lost and (lost := lost - terms_of(before[0].sources.question)):
         word = min((each for each in before[0].words if terms_of(each) & lost), default=min(lost))

@@ -3,11 +3,11 @@
 import re
 from functools import cached_property
 
-from contracts.activity import Activity, leaves, text_of
+from contracts.activity import Activity, fields, leaves, text_of
 from contracts.arguments import is_free_text
 from contracts.checks.reply import opening, readings_in, results, topic_of
 from contracts.figures import figures
-from contracts.phrases import sentences, topic_words
+from contracts.phrases import sentences, terms_of, topic_words
 from contracts.run import SYSTEM_PROMPT
 
 _PASSAGE = 8
@@ -67,6 +67,11 @@ class Sources:
     def rules(self) -> dict[str, set[str]]:
         """Likewise the prompt's sentences."""
         return {each.strip(): topic_words(each) for each in sentences(self.prompt)}
+
+    def answered_under(self, terms: set[str]) -> set[str]:
+        """The terms of the short values whose field has one of these in its name."""
+        named = (str(leaf) for path, leaf in fields(results(self._activity)) if terms & terms_of("".join(path[-1:])))
+        return terms_of(" ".join(text for text in named if not _is_passage(text)))
 
     def rules_not_in(self, other: "Sources") -> list[str]:
         """However either prompt is marked up."""

@@ -97,7 +97,8 @@ class ChangedReply:
         return sorted({*(words & said.words), *(each.text for each in said.figures if each.readings & words)})
 
     def under(self, contract: Contract) -> Replies:
-        return Replies(self.item, self.before, self.now, lambda: contract)
+        item = self.item if contract == self.contract else replace(self.item, predates_baseline=False)
+        return Replies(item, self.before, self.now, lambda: contract)
 
 
 def changed_replies(release: ReleaseCandidate, user: User, *, held_out: bool = False) -> Iterator[ChangedReply]:

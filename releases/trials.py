@@ -100,8 +100,17 @@ def with_earlier_trials(comparison: Comparison) -> GateFacts:
         for item in comparison.terms.items
     )
     steady = upgrades.steady_items(comparison)
+    since = comparison.baseline.created_at if comparison.baseline else comparison.created_at
+    newer = set(comparison.agent.frozen_items.filter(created_at__gt=since).values_list("digest", flat=True))
     counted = tuple(
-        replace(item, earlier=_counts(item), steady_before_upgrade=item.digest in steady, baseline=(), candidate=())
+        replace(
+            item,
+            earlier=_counts(item),
+            steady_before_upgrade=item.digest in steady,
+            predates_baseline=item.digest not in newer,
+            baseline=(),
+            candidate=(),
+        )
         for item in items
     )
     return replace(comparison.terms, items=counted)

@@ -109,6 +109,8 @@ class ItemTrials(Document):
     """It blocked an earlier try, and may pass this one by luck."""
     steady_before_upgrade: bool = False
     """The baseline passed every trial of it lately, with other packages installed than both sides have now."""
+    predates_baseline: bool = False
+    """Its good reply may then lack what right ones have come to say."""
     unread: bool = False
     """Its new replies say something that the baseline's do not, and that its contract does not check."""
     earlier: EarlierTrials = EarlierTrials()

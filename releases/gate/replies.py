@@ -31,9 +31,11 @@ class Replies:
 
     @cached_property
     def right(self) -> Sequence[Said]:
-        """The baseline's, and the good reply of the contract. That is how a QA owner accepts a change."""
+        """The baseline's. A good reply that is newer counts too, which is how a QA owner accepts a change."""
         like = self.contract.reply and self.contract.reply.like
-        return [*self.before, next(iter((*self.before, *self.now.values()))).saying(like)] if like else self.before
+        if not like or (self.before and self.item.predates_baseline):
+            return self.before
+        return [*self.before, next(iter((*self.before, *self.now.values()))).saying(like)]
 
     def changes(self, stock: set[str]) -> dict[int, list[Change]]:
         """By trial."""

@@ -111,32 +111,16 @@ def _with_new_reply(reply: ChangedReply, old: list[Activity], new: list[Activity
 
     So do those that several new replies add. One that a single reply gives may be made up, and nobody has read it.
     """
-    stated, replaced = reply.contract.reply or Reply(), _replaced(reply)
-    kept = tuple(each for each in stated.may_state if replaced.isdisjoint(_readings(each)))
-    contract = replace(reply.contract, reply=replace(stated, like=reply.new, may_state=kept))
+    stated = reply.contract.reply or Reply()
+    contract = replace(reply.contract, reply=replace(stated, like=reply.new))
     earlier = [each for run in old for each in _unfounded(run, contract)]
     vouched = readings(stated.like or "")
     earlier += [each for run in new for each in _unfounded(run, contract) if _readings(each) & vouched]
     gained = _gained(reply)
     agreeing = (run for run, said in zip(new, reply.now.values(), strict=True) if gained <= said.readings)
     times = Counter(each for run in agreeing for each in _unfounded(run, contract))
-    further = [*earlier, *(each for each, count in times.items() if count > 1)]
-    may_state = dict.fromkeys([*kept, *(each for each in further if replaced.isdisjoint(_readings(each)))])
+    may_state = dict.fromkeys([*stated.may_state, *earlier, *(each for each, count in times.items() if count > 1)])
     return replace(contract, reply=replace(stated, like=reply.new, may_state=tuple(may_state)))
-
-
-def _replaced(reply: ChangedReply) -> set[str]:
-    """The readings of each figure that has given way to another. Left in `may_state`, it could come back unnoticed.
-
-    Without it the baseline fails, so it stays for an item that blocks only by doing worse than the baseline.
-    """
-    item, gained = reply.item, _gained(reply)
-    if not (item.known_good or item.standing == "resolved" or item.shipped):
-        return set()
-    kinds = {each.kind for each in figures(reply.new) if each.readings & gained}
-    said = set().union(*(reply.now[trial].readings for trial in reply.stopped))
-    gone = (each for each in figures(reply.old or "") if each.kind in kinds and each.readings.isdisjoint(said))
-    return {reading for each in gone for reading in each.readings}
 
 
 def _gained(reply: ChangedReply) -> set[str]:

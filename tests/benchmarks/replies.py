@@ -68,7 +68,7 @@ def gate(agent, change):
             item, [said[each] for each in before], {each: said[each] for each in now}, partial(contracts.get, item.key)
         )
 
-    items = {name: ItemTrials(name, name, role="guard", sampled=True) for name in contracts}
+    items = {name: ItemTrials(name, name, role="guard", sampled=True, predates_baseline=True) for name in contracts}
     while True:
         found = list(compared([*map(replies, items.values())]))
         facts = GateFacts(tuple(marked(*each) for each in found))

@@ -97,6 +97,11 @@ LIKES = "They love pizza."
         (said("We have 3 left.", result=[3, 7]), said("We have 3, in 2 shops.", result=[3, 7]), False),
         (said("It departs at 10:45 and arrives at 14:20."), said("It departs at 14:20 and arrives at 10:45."), True),
         (said("It departs at 10:45 and arrives at 14:20."), said("It arrives at 14:20, departing 10:45."), False),
+        (
+            said("It comes in the morning.", result={"slot": "morning"}, prompt="Give its slot."),
+            said("Expect it soon.", result={"slot": "morning"}, prompt="Be kind."),
+            True,
+        ),
         (said("Closed on Friday."), said("Closed Fri."), False),
         (said(TIP, result=ADVICE), said("Any supermarket takes batteries.", result=ADVICE), False),
         (said("Sent. Keep your password secret.", prompt="Say: password is secret"), said("Sent."), True),
@@ -217,10 +222,12 @@ REFUND = {"amount": "$40", "card": "4417"}
 FULL, BRIEF = "$40 goes back to card 4417.", "$40 goes back."
 
 
-def marks(before, now, like=None):
+def marks(before, now, like=None, **traits):
     trials = [GateTrial("pass", id=n) for n in range(len(now))]
     sides = [said(each, result=REFUND) for each in before], dict(enumerate(said(each, result=REFUND) for each in now))
-    replies = Replies(ItemTrials("a", "a", candidate=tuple(trials)), *sides, lambda: Contract(reply=Reply(like)))
+    replies = Replies(
+        ItemTrials("a", "a", candidate=tuple(trials), **traits), *sides, lambda: Contract(reply=Reply(like))
+    )
     return sum(trial.other_figure for trial in marked(*next(compared([replies]))).candidate)
 
 
@@ -261,5 +268,6 @@ def test_a_promise_on_every_item_is_no_sign_off(line, noticed):
 
 def test_the_good_reply_accepts_a_change_and_stands_in_for_a_baseline():
     assert marks([FULL, FULL], [BRIEF] * 4, like=BRIEF) == 0
+    assert marks([FULL, FULL], [BRIEF] * 4, like=BRIEF, predates_baseline=True) == 4
     assert marks([], [BRIEF] * 4, like=FULL) == 4
     assert blocks(item("fee", candidate=[SWAPS]), baseline_obstacle="None.") == {"figures": "fail"}
