@@ -153,8 +153,8 @@ def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[str
     always = set.intersection(*(each.topic for each in before))
     for statements, usual in ((sources.statements, always), (sources.rules, always.difference(stock))):
         for text, topic in statements.items():
-            lost = (topic & usual) - now.topic
-            if len(lost) >= _TELLING_WORDS and lost - sources.asked and 3 * len(lost) > 2 * len(topic & usual):
+            lost, kept = (topic & usual) - now.topic, (topic & usual & now.topic) - sources.asked
+            if len(lost) >= _TELLING_WORDS and lost - sources.asked and len(lost) > 2 * len(kept):
                 yield Change(f"no longer passes on {brief(text)}", wording=True)
 
 
