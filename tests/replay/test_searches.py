@@ -7,7 +7,7 @@ import pytest
 
 from releases.changes.untested import Uses
 from releases.untested import reworded
-from replay.runner.player.searches import rewording
+from replay.runner.player.searches import rewording, with_recorded_limit
 from replay.runner.transcript import ToolUse
 from tests.replay.items import read, write
 from tests.sdk.scripted_model import ScriptedModel
@@ -190,3 +190,35 @@ def test_no_other_argument_may_differ(other):
 def test_a_gate_says_that_recordings_answered_and_stops_if_only_the_new_revision_strays_from_them(before, now, kinds):
     item = Uses(*([ToolUse("search", reworded=int(words)) for words in side] for side in (before, now)))
     assert [each.kind for each in reworded("search", [item])] == kinds
+
+
+@pytest.mark.parametrize(
+    ("recorded", "limit", "found", "answers"),
+    [
+        ({"limit": 3}, 20, ["a", "b"], True),
+        ({"limit": 3}, 20, "[]", True),
+        ({"limit": 3, "page": 1}, 20, {"rows": ["a", "b"], "total": 2, "next": None}, True),
+        ({"limit": 2}, 20, ["a", "b"], False),
+        ({"limit": 3}, 1, ["a", "b"], False),
+        ({"limit": 3}, 20, "a, b, c", False),
+        ({"limit": 3}, 20, {"rows": ["a"], "has_more": True}, False),
+        ({"limit": 3}, 20, {"rows": ["a"], "limit": 3}, False),
+        ({"limit": 3, "page": 2}, 20, ["a"], False),
+    ],
+)
+def test_only_a_recording_that_holds_every_row_answers_a_higher_limit(recorded, limit, found, answers):
+    assert (with_recorded_limit(recorded, recorded | {"limit": limit}, found) == recorded) == answers
+
+
+def test_a_higher_limit_is_answered_as_recorded_and_is_no_rewording(project):
+    project.write(
+        """
+        @resolveai.tool(effect="read")
+        def search(query, limit): raise OSError
+
+        def handle(message): return str(search("dental", 20))
+        """
+    )
+    trial = project.one(project.spec(read("search", ["Covered"], query="dental", limit=10)))
+    [call] = (step for step in trial.run.document.steps if step.layer == "tool")
+    assert (call.attributes["served_by"], call.output, trial.misses) == ("run", ["Covered"], ())

@@ -18,8 +18,8 @@ from replay.items.recordings import fingerprint_of
 from replay.items.spec import Recording, Script, Write
 from replay.items.templates import fill, restated
 from replay.runner.player.history import History, Question
-from replay.runner.player.searches import rewording
-from replay.runner.transcript import Miss, NearRecording, ServedCall
+from replay.runner.player.searches import rewording, with_recorded_limit
+from replay.runner.transcript import Answerer, Miss, NearRecording, ServedCall
 from resolveai_sdk.faults import ERRORS
 from resolveai_sdk.replay.protocol import Called
 
@@ -98,17 +98,20 @@ class Player:
 
         def distance(each: Recording) -> int | None:
             old, new = (essential(with_defaults(call.arguments, signature), missed.volatile) for call in (each, missed))
-            return rewording(missed.tool, old, new, [said, each.output])
+            new = with_recorded_limit(old, new, each.output)
+            same = fingerprint_of(old) == fingerprint_of(new)
+            return 0 if same else rewording(missed.tool, old, new, [said, each.output])
 
         here = (each for each in script.recordings if each.tool == missed.tool and each.after in self._history.nodes)
-        found = [(words, each) for each in here if each.error is None and (words := distance(each))]
+        found = [(words, each) for each in here if each.error is None and (words := distance(each)) is not None]
         fewest = min((words for words, _ in found), default=0)
         nearest = [each for words, each in found if words == fewest]
         if not nearest or any(each.output != nearest[0].output or ruled_out(missed, each) for each in nearest):
             return missed
         asked = missed.tool, missed.arguments
         self.misses.remove(next(miss for miss in reversed(self.misses) if (miss.tool, miss.arguments) == asked))
-        served = replace(missed, by="reworded", output=nearest[0].output, types=nearest[0].types, reworded=fewest)
+        by: Answerer = "reworded" if fewest else nearest[0].origin
+        served = replace(missed, by=by, output=nearest[0].output, types=nearest[0].types, reworded=fewest)
         self.calls[self.calls.index(missed)] = served
         return served
 

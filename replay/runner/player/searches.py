@@ -5,14 +5,18 @@ The test is strict, since a query about another subject must miss: every word of
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 
 from contracts.activity import leaves, name_words
 from contracts.arguments import is_free_text
 from contracts.phrases import COMMON_ENGLISH
-from kernel.documents import Json
+from kernel.documents import Json, loads
+from kernel.errors import Invalid
 from replay.items.recordings import fingerprint_of
 
 _QUERY_NAMES = frozenset(name_words("input keywords phrase prompt q query question search terms text topic"))
+_LIMIT = re.compile(r"limit|(top_?)?[kn]|(max|num|n)_?(results|rows|items|hits)|page_?size|per_?page", re.IGNORECASE)
+_PAGE = re.compile(r"page(_?(no|num|number|index))?", re.IGNORECASE)
 _CODE = re.compile(r"[=<>{}|\\*\"]|\w[(:]\S|(^| )-|^\s*(?i:select) |\b(AND|OR|NOT)\b")
 _WORD = re.compile(r"\w+(?:[-.@/'’]\w+)*")
 _ENDING = re.compile(r"(?<=[a-z]{3})(ation|age|ing|ies|ed|y|s|['’]s)$|(?<=[a-z]{5})es?$")
@@ -42,6 +46,27 @@ def rewording(tool: str, recorded: Json, asked: Json, context: Json) -> int | No
     if not _same_subject(_subject(old, own), _subject(new, own), known, directed=" to " in f"{old} {new}".casefold()):
         return None
     return len(set(old.casefold().split()) ^ set(new.casefold().split())) or 1
+
+
+def with_recorded_limit(recorded: Json, asked: Json, found: Json) -> Json:
+    """The arguments asked. A higher limit is put back if the recording found fewer rows, which is all there are."""
+    if not (isinstance(recorded, dict) and isinstance(asked, dict)) or (rows := _rows(found)) is None:
+        return asked
+    if any(_PAGE.fullmatch(name) and value not in (None, 0, 1) for name, value in asked.items()):
+        return asked  # The limit decides where a later page starts.
+    limits = ((name, recorded.get(name), asked[name]) for name in asked if _LIMIT.fullmatch(name))
+    return asked | {name: old for name, old, new in limits if type(old) is type(new) is int and rows < old < new}
+
+
+def _rows(found: Json) -> int | None:
+    """Of a list, alone or beside its count. Any other field may say that there is more, or repeat the limit."""
+    if isinstance(found, str):
+        with suppress(Invalid):
+            found = loads(found)
+    parts = list(found.values()) if isinstance(found, dict) else [found]
+    counts = [len(each) for each in parts if isinstance(each, list)]
+    others = (each for each in parts if each and not isinstance(each, list))
+    return counts[0] if len(counts) == 1 and all(type(each) is int and each == counts[0] for each in others) else None
 
 
 def _is_query(name: str, value: Json) -> bool:
