@@ -34,9 +34,9 @@ class AnswerPath:
                 callers[name].add(function.name)
                 callees[function.name].add(name)
         asking = (each.name for each, own in self._own.items() if any(map(_offers_tools, own)))
-        self._askers = reached(asking, callers.__getitem__)
+        self.askers = reached(asking, callers.__getitem__)
         self._dispatchers = reached((each.name for each in self._own if dispatch_in(each.body)), callers.__getitem__)
-        self._asked_for_calls = reached(self._askers & self._dispatchers, callees.__getitem__) - self._dispatchers
+        self._asked_for_calls = reached(self.askers & self._dispatchers, callees.__getitem__) - self._dispatchers
 
     def is_request(self, node: ast.AST) -> bool:
         """A call that asks the model, or of a function that does."""
@@ -44,7 +44,7 @@ class AnswerPath:
             return False
         spread = last_name(node) == "create" and any(each.arg is None for each in node.keywords)
         offers = any(_offers_tools(each) for given in (*node.args, *node.keywords) for each in ast.walk(given))
-        return spread or offers or last_name(node) in self._askers
+        return spread or offers or last_name(node) in self.askers
 
     def tool_calls_in(self, function: Function) -> list[ast.AST]:
         """Where it hands the model's calls to the tools, itself or through another function."""
@@ -54,13 +54,12 @@ class AnswerPath:
 
     def within(self, function: Function) -> list[ast.AST]:
         """What leads to its tool calls or, in a function that only asks for a caller, to its result."""
-        if function.name not in self._askers:
+        if function.name not in self.askers:
             return []
         own, ends = self._own[function], self.tool_calls_in(function)
         if not (ends or function.name in self._asked_for_calls):
             return []
-        steps = [step for node in own for step in self._steps(node)]
-        answers = _closure({name for step in steps if step.asks for name in step.sets}, steps, forward=True)
+        steps, answers = self._answers(function)
         returns = [] if ends else [node for node in own if isinstance(node, ast.Return)]
         needed = _closure(self._names([*ends, *returns]) & answers, steps, forward=False) & answers
         found = {step.node for step in steps if (step.asks or step.reads & needed) and step.sets & needed}
@@ -68,6 +67,18 @@ class AnswerPath:
         loops = (node for node in own if isinstance(node, ast.While | ast.For) and set(ends) & set(ast.walk(node)))
         found |= {node.test if isinstance(node, ast.While) else node.iter for node in loops}
         return [node for node in own if node in found or node in returns]
+
+    def context(self, function: Function) -> set[str]:
+        """The variables that a loop hands its tools besides the model's answer, such as who is signed in."""
+        ends = own_nodes(self.tool_calls_in(function) if function.name in self.askers else [])
+        calls = (each for each in ends if isinstance(each, ast.Call) and last_name(each) != "range")
+        handing = (call for call in calls if not self.is_request(call))
+        given = (self._names([each]) for call in handing for each in (*call.args, *call.keywords))
+        return {name for names in given if names.isdisjoint(self._answers(function)[1]) for name in names}
+
+    def _answers(self, function: Function) -> tuple[list[_Step], set[str]]:
+        steps = [step for node in self._own[function] for step in self._steps(node)]
+        return steps, _closure({name for step in steps if step.asks for name in step.sets}, steps, forward=True)
 
     def _steps(self, node: ast.AST) -> Iterator[_Step]:
         targets: Sequence[ast.AST]

@@ -1,17 +1,17 @@
-"""What a constructor or a factory is called with. The tools that it makes go on using that."""
+"""What a function or a constructor is called with. The tools that it makes or calls go on using that."""
 
 import ast
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 
 from releases.changes.registrations import is_tool_decorator, last_name, own_nodes
-from releases.changes.scopes import Function, Scope, name_for
+from releases.changes.scopes import Scope, name_for
 from releases.changes.units import FOR_THE_MODEL, SETS_UP
 
 
-def bind_arguments(scopes: Sequence[Scope]) -> None:
-    """Add each call's arguments to the values of the parameters that outlive it."""
+def bind_arguments(scopes: Sequence[Scope], askers: Collection[str]) -> None:
+    """Add each call's arguments to the values of the parameters that outlive it, or go on to an object or a loop."""
     calls: dict[str, list[tuple[Scope, ast.Call]]] = defaultdict(list)
     for scope in scopes:
         for node in own_nodes(scope.node.body):
@@ -22,11 +22,15 @@ def bind_arguments(scopes: Sequence[Scope]) -> None:
             inits = (each for each in scope.children.values() if each.name.endswith(".__init__"))
             made = [(init, node) for init in inits for node in ast.walk(init.node) if isinstance(node, ast.Call)]
             handed = [(init, node) for init, node in made if last_name(node) == "__init__"]
-            calls[last_name(base)] += handed or calls[getattr(scope.node, "name", "")]
+            given = handed or calls[getattr(scope.node, "name", "")]
+            calls[last_name(base)] = [*dict.fromkeys(calls[last_name(base)] + given)]
+    classes = {scope.node.name for scope in scopes if isinstance(scope.node, ast.ClassDef)}
+    makers = {caller for name in classes for caller, _ in calls[name]}
     for scope in scopes:
         name, parameters = _signature(scope)
+        lasts, hands_on = scope.children or name in classes, scope in makers or name in askers
         for caller, call in calls[name] if name else ():
-            for parameter, value in _arguments(call, parameters):
+            for parameter, value in _arguments(call, parameters) if lasts or (hands_on and caller.parent) else ():
                 scope.bindings[parameter].append((caller, value))
 
 
@@ -46,18 +50,12 @@ def set_up_calls(scopes: Sequence[Scope]) -> dict[str, list[tuple[Scope, ast.AST
 
 
 def _signature(scope: Scope) -> tuple[str, list[str]]:
-    """The name that it is called by, and its parameters. No name, unless it is a class, its `__init__` or a factory."""
+    """The name that it is called by, and its parameters."""
     node, owner = scope.node, scope.parent and scope.parent.node
     if isinstance(node, ast.ClassDef):
         fields = [last_name(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
         return "" if "__init__" in scope.bindings else node.name, fields
-    if not isinstance(node, Function):
-        return "", []
-    parameters = [each.arg for each in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
-    parameters = parameters[1:] if parameters[:1] in (["self"], ["cls"]) else parameters
-    if node.name == "__init__" and isinstance(owner, ast.ClassDef):
-        return owner.name, parameters
-    return node.name if scope.children else "", parameters
+    return getattr(owner if scope.name.endswith(".__init__") else node, "name", ""), scope.parameters
 
 
 def _arguments(call: ast.Call, parameters: Sequence[str]) -> list[tuple[str, ast.expr]]:

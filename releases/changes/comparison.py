@@ -3,17 +3,27 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from releases.changes.callers import callers_of
 from releases.changes.modules import Modules
 from releases.changes.python import PythonOutline
 from releases.changes.refactors import Refactors
 from releases.changes.refactors.syntax import syntax_of
 from releases.changes.resources import PACKAGES, Resources
 from releases.changes.tokens import SUFFIXES, TokenOutline
-from releases.changes.units import TURN_LIMIT, CodeChanges, CodeUnit, Key, Lines, Outline, Unit, is_test, reached
+from releases.changes.units import (
+    TURN_LIMIT,
+    CodeChanges,
+    CodeUnit,
+    Key,
+    Lines,
+    Outline,
+    Unit,
+    is_test,
+    reached,
+    setter_of,
+)
 from replay.sources.loader import Loaded
 
 _QUOTED = re.compile(rb"""(?:["']|name: )(\w+)(?=["'\n])""")
@@ -22,14 +32,11 @@ _QUOTED = re.compile(rb"""(?:["']|name: )(\w+)(?=["'\n])""")
 def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     entry = revision.source.entry or ""
     parse = functools.cache(syntax_of)  # Reading the baseline rewrites the trees, so that comes last.
-    now, refactors = callers_of(revision, parse), Refactors(parse)
-    new, is_python = _outline(revision, entry, refactors, now)
+    new, is_python = _outline(revision, entry, refactors := Refactors(parse))
     same = (baseline.source.tree, baseline.source.config) == (revision.source.tree, revision.source.config)
-    before = now if same else callers_of(baseline, parse)
-    callers = tuple(file for file in sorted(before.keys() & now.keys()) if before[file] != now[file])
     with suppress(RecursionError):
         refactors = Refactors(parse, baseline.tree.files, revision.tree.files)
-    old = new if same else _outline(baseline, baseline.source.entry or entry, refactors, before)[0]
+    old = new if same else _outline(baseline, baseline.source.entry or entry, refactors)[0]
     twins = _twins(old, new)
     changed = {key for key, unit in new.units.items() if _differs(unit, old.units.get(twins[key]), twins)}
     gone = old.units.keys() - twins.values()
@@ -72,13 +79,25 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
     claimed = {name for name, keys in claims.items() if keys}
     bodiless = _still_named({*_claims(old), *refactors.renamed} - claimed, revision)
     counters = tuple(sorted(key for key in new.counters if key[1] not in {name for _, name in old.counters}))
+    # A further caller leaves the others as they were, unless it takes the place of one.
+    is_replaced = any(old.units[key].kind == "caller" for key in gone)
+    serving = (key for key in place if new.units[key].kind == "caller" and (twins[key] in old.units or is_replaced))
+    callers = tuple(sorted({key[0] for key in serving if changed & _outside_the_agent(key, new, uses)}))
     return CodeChanges(tuple(map(described, place)), tools, packages, unplaced, callers, bodiless, counters)
 
 
-def _outline(revision: Loaded, entry: str, refactors: Refactors, callers: Iterable[str]) -> tuple[Outline, bool]:
+def _outside_the_agent(caller: Key, outline: Outline, uses: Callable[[Key], Iterable[Key]]) -> set[Key]:
+    """What it uses. Members and fields go by name alone, so those that the agent has too are left to the trials."""
+    members = {key for key in reached(outline.entry & outline.units.keys(), uses) if "." in key[1]}
+    shared = {(file, name) for file, name in outline.units if file == PACKAGES or name.startswith(setter_of("."))}
+    ends = members | shared | outline.entry | outline.callers
+    return reached([caller], lambda key: {*uses(key)} - ends)
+
+
+def _outline(revision: Loaded, entry: str, refactors: Refactors) -> tuple[Outline, bool]:
     """With whether its entry point is Python. Other languages then count only as a server that the agent names."""
     resources = Resources(revision.tree.files, revision.source.config)
-    modules = Modules(resources, entry, refactors, sorted(callers))
+    modules = Modules(resources, entry, refactors)
     others = [name for name in resources.files if name.endswith(SUFFIXES) and not is_test(name)]
     if modules.has_entry and resources.named.isdisjoint(others):
         others = []
@@ -89,7 +108,8 @@ def _outline(revision: Loaded, entry: str, refactors: Refactors, callers: Iterab
     scanned = TokenOutline([*others, *sorted(unreadable)], resources).outline
     units = resources.units | scanned.units | parsed.units
     resources.split_settings(units)
-    return Outline(units, parsed.tools | scanned.tools, parsed.counters | scanned.counters), modules.has_entry
+    tools, counters = parsed.tools | scanned.tools, parsed.counters | scanned.counters
+    return Outline(units, tools, counters, parsed.entry, parsed.callers), modules.has_entry
 
 
 def _still_named(names: set[str], revision: Loaded) -> tuple[str, ...]:

@@ -66,7 +66,7 @@ def _is(kind: re.Pattern[str], scope: Scope, variable: ast.expr) -> bool:
     name = variable.id if isinstance(variable, ast.Name) else ""
     types = [each.annotation for each in ast.walk(scope.node) if isinstance(each, ast.arg) and each.arg == name]
     makers = [last_name(getattr(each, "value", each)) if each else "" for each in types]
-    for node in (node for _, node in scope.bindings.get(name, ()) if node not in scope.effects):
+    for node in (node for at, node in scope.bindings.get(name, ()) if at is scope and node not in scope.effects):
         value = node.value if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name) else node
         made = value.value if isinstance(value, ast.Constant) else getattr(value, "op", value)
         makers.append(last_name(value) if isinstance(value, ast.Call) else type(made).__name__)

@@ -2,24 +2,28 @@
 
 import ast
 import functools
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from releases.changes.refactors import Refactors
 from releases.changes.resources import Resources
 from releases.changes.scopes import Import, Scope
-from releases.changes.units import is_test
+from releases.changes.units import is_test, reached
 
 Referent: TypeAlias = tuple[Scope, str] | Import | str
 """A name in one of the source's scopes, something of a package's, or the file of a module."""
 
+NOT_SERVED = re.compile(r"(^|/)_?(scripts?|examples?|evals?|demos?|docs?|bench\w*|notebooks?)(/|[._])")
+MIDDLEWARE = re.compile(r"[mM]iddleware|(before|after)_(app_)?request")
+_IMPORT = re.compile(r"^ *(?:from|import) .*", re.MULTILINE)
 _FINDS_MODULES = {"import_module", "__import__", "iter_modules", "walk_packages", "spec_from_file_location"}
 
 
 class Modules:
-    def __init__(self, resources: Resources, entry: str, refactors: Refactors, callers: Sequence[str]) -> None:
+    def __init__(self, resources: Resources, entry: str, refactors: Refactors) -> None:
         self.scopes: dict[str, Scope] = {}
         self.unreadable: set[str] = set()
         """Files in a syntax that this interpreter does not know."""
@@ -31,13 +35,26 @@ class Modules:
             parts = PurePosixPath(name.removesuffix(".py").removesuffix("/__init__")).parts
             for first in range(len(parts)):
                 self._by_dotted[".".join(parts[first:])].append(name)
-        module = entry.partition(":")[0]
+        module, _, self.entry_name = entry.partition(":")
         start = resources.files_named(module) or self._by_dotted.get(module, [])[:1]
         self.has_entry = any(name.endswith(".py") for name in start)
         self._load_all(list(start) if self.has_entry else self._all())
         self.own = dict(self.scopes)
-        """Those that the entry point imports. The rest are its callers', and count only for what they set in these."""
-        self._load_all(list(callers))
+        """Those that the entry point imports. The rest are its callers', and hold no tools."""
+        self._load_all(self._serving(module) if self.has_entry else [])
+
+    def _serving(self, module: str) -> list[str]:
+        """The files that import this one, themselves or through another, or that hold middleware."""
+        served = (each for each in self._resources.files.values() if each.name.endswith(".py"))
+        texts = {each.name: each.content.decode(errors="replace") for each in served if not is_test(each.name)}
+        imports = {file: {*re.findall(r"\w+", " ".join(_IMPORT.findall(text)))} for file, text in texts.items()}
+
+        def importing(name: str) -> Iterator[str]:
+            stem = re.split(r"[./]", name.removesuffix(".py").removesuffix("/__init__"))[-1]
+            return (file for file in imports if stem in imports[file])
+
+        found = reached(importing(module), importing) | {file for file in texts if MIDDLEWARE.search(texts[file])}
+        return sorted(file for file in found if not NOT_SERVED.search(file))
 
     def _load_all(self, due: list[str]) -> None:
         while due:

@@ -11,6 +11,8 @@ from releases.changes import registrations
 from releases.changes.annotations import checks_in, types_of
 from releases.changes.answer_path import AnswerPath
 from releases.changes.arguments import bind_arguments, set_up_calls
+from releases.changes.callers import Callers
+from releases.changes.in_place import InPlace
 from releases.changes.later_rounds import edges_after_tools, later_rounds
 from releases.changes.modules import Modules
 from releases.changes.reader import Code, Reader, is_function
@@ -47,20 +49,19 @@ class PythonOutline:
             for name in module.fields:
                 self._fields[name].append(module)
         scopes = [scope for module in modules.own.values() for scope in module.walk()]
-        for scope in scopes:
-            for name in scope.bindings if isinstance(scope.node, ast.ClassDef) else ():
+        loaded = [scope for module in modules.scopes.values() for scope in module.walk()]
+        self.classes: dict[str, list[Scope]] = {}
+        for scope in (scope for scope in loaded if isinstance(scope.node, ast.ClassDef)):
+            self.classes.setdefault(scope.name.rpartition(".")[2], []).append(scope)
+            for name in scope.bindings:
                 self._owners[name].append(scope)
                 self._owners[scope.file, name].append(scope)
         nodes = (node for module in modules.own.values() for node in ast.walk(module.node))
         self._mentioned = {text_of(node) or last_name(node) for node in nodes}
         self.stdout_is_read = not modules.has_entry or any(map(_READS_STDOUT.fullmatch, self._mentioned))
-        self.classes: dict[str, list[Scope]] = {}
-        for scope in scopes:
-            if isinstance(scope.node, ast.ClassDef):
-                self.classes.setdefault(scope.node.name, []).append(scope)
         self.lineage = functools.cache(self._lineage)
         self.heirs: dict[Scope, list[Scope]] = defaultdict(list)
-        for scope in scopes:
+        for scope in loaded:
             for ancestor in self.lineage(scope):
                 self.heirs[ancestor].append(scope)
         functions = [scope.node for scope in scopes if isinstance(scope.node, Function)]
@@ -68,7 +69,13 @@ class PythonOutline:
         self._later_rounds = later_rounds(functions, self._answer_path)
         self.requests: set[ast.AST] = set()
         """Calls of the model on the way to the tools. Every trial tests what they send."""
-        bind_arguments(scopes)
+        bind_arguments(scopes, self._answer_path.askers)
+        (in_place := InPlace(loaded)).bind(scopes)
+        callers = Callers(modules, in_place)
+        for scope in callers.scopes:
+            self.unit((scope.file, f"{scope.name}, as a caller"), "caller", list(callers.code(scope)))
+            self.outline.callers.add((scope.file, scope.name))
+        self.outline.entry = {(scope.file, scope.name or modules.entry_name) for scope in callers.entry}
         self._calls = set_up_calls(scopes)
         for scope in scopes:
             self._add_roots(scope)
@@ -182,7 +189,9 @@ class PythonOutline:
         if found := [*path, *dispatch, *self._later_rounds.get(scope.node, ())]:
             parts = (part for node in found for part in ast.walk(node))
             self.requests.update(filter(self._answer_path.is_request, parts))
-            self.unit((scope.file, f"{scope.name}, {DISPATCH}"), "dispatch", [(scope, node) for node in found])
+            key = self.unit((scope.file, f"{scope.name}, {DISPATCH}"), "dispatch", [(scope, node) for node in found])
+            context = self._answer_path.context(scope.node) & scope.bindings.keys()
+            self.outline.units[key].uses |= {self.binding(scope, name) for name in context}
 
     def _add_class(self, scope: Scope, node: ast.ClassDef) -> None:
         """A subclass of a framework's tool or retriever is called through methods that the agent never names."""

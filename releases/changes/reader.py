@@ -23,6 +23,7 @@ _UNREAD = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind"
 """Parts of the syntax tree that change nothing in what a body does."""
 _SILENT = (ast.Global, ast.Nonlocal, ast.Match)
 """Statements that run no line of their own."""
+_GETTERS = ("get", "getint", "getfloat", "getboolean")
 _DESCRIBED = re.compile(r"^field$|tool|function|agent|schema", re.IGNORECASE)
 _MODEL_SETTING = re.compile(rf"(^|_)(model(_name|_id)?|temperature)$|{FOR_THE_MODEL.pattern}", re.IGNORECASE)
 
@@ -45,7 +46,7 @@ class Reader:
 
     def read(self, code: Code) -> None:
         for scope, node in code:
-            if self._unit.kind == "dispatch":
+            if self._unit.kind in ("dispatch", "caller"):
                 # Its function's variables hold the conversation, and so the prompt, which every trial tests.
                 self._inside.add(scope)
             elif node in scope.effects:
@@ -154,6 +155,8 @@ class Reader:
         is_key = id(node) in self._keys
         if (outer := _field(node)) and (inner := _field(outer.of)):
             self._taken[inner.named_by] = outer.name
+        elif outer and isinstance(node, ast.Call) and len(node.args) > 1 and node.args[0] is outer.named_by:
+            self._taken[outer.named_by] = text_of(node.args[1]) or ""  # As in `parser.get("model", "name")`.
         if name := getattr(node, "attr", None) or (not is_key and text_of(node)):
             self._unit.entries.setdefault(name.casefold(), set()).add(self._taken.get(node, "").casefold())
         if (text := text_of(node)) and len(text) < 200 and not is_key:
@@ -254,11 +257,13 @@ class _Field(NamedTuple):
 
 
 def _field(node: ast.AST) -> _Field | None:
-    """`of["name"]`, `of.get("name")` or `of.name`."""
+    """`of["name"]`, `of.getint("name")` or `of.name`."""
     match node:
-        case ast.Subscript(of, key) | ast.Call(ast.Attribute(of, "get"), [key, *_]) if name := text_of(key):
+        case ast.Subscript(of, key) if name := text_of(key):
             return _Field(of, name, key)
-        case ast.Attribute(of, attribute) if attribute != "get":
+        case ast.Call(ast.Attribute(of, method), [key, *_]) if method in _GETTERS and (name := text_of(key)):
+            return _Field(of, name, key)
+        case ast.Attribute(of, attribute) if attribute not in _GETTERS:
             return _Field(of, attribute, node)
     return None
 

@@ -11,7 +11,7 @@ Definition: TypeAlias = Function | ast.ClassDef
 
 ANY_VARIABLE = "the environment"
 
-_MUTATOR = re.compile(
+MUTATOR = re.compile(
     r"append|extend|update|insert|upsert|setdefault|register|sort|reverse|(set|pop|clear|discard|mount)$"
     r"|(add|load|remove)(_|$)"
 )
@@ -45,6 +45,7 @@ class Scope:
         """Of a function: the statements whose effect outlives its call."""
         self._changes: list[tuple[ast.expr, Sequence[ast.AST]]] = []
         self._outer: set[str] = set()
+        self._parameters: list[str] = []
         if isinstance(node, Function):
             self._bind_parameters(node.args)
         self._read(node.body, ())
@@ -93,10 +94,14 @@ class Scope:
 
     def takes(self, name: str) -> bool:
         """Whether it is a function with this parameter."""
-        given = self.node.args if isinstance(self.node, Function) else None
-        return bool(given and any(each.arg == name for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)))
+        return name in self._parameters
+
+    @property
+    def parameters(self) -> list[str]:
+        return [name for name in self._parameters if name not in ("self", "cls")]
 
     def _bind_parameters(self, given: ast.arguments) -> None:
+        self._parameters = [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)]
         for each in filter(None, (*given.posonlyargs, *given.args, *given.kwonlyargs, given.vararg, given.kwarg)):
             self.bindings[each.arg] = []
         positional = zip(reversed([*given.posonlyargs, *given.args]), reversed(given.defaults), strict=False)
@@ -146,7 +151,7 @@ class Scope:
             case ast.Expr(ast.Call(ast.Name("load_dotenv") | ast.Attribute(_, "load_dotenv"))):
                 self._changes.append((ast.Name("environ"), (*conditions, node)))
             case ast.Expr(ast.Call(ast.Attribute(value, method))):
-                if _MUTATOR.match(method) or not (self.parent or _NO_SET_UP.match(method)):
+                if MUTATOR.match(method) or not (self.parent or _NO_SET_UP.match(method)):
                     self._changes.append((value, (*conditions, node)))
         inner = [each for each in ast.iter_child_nodes(node) if isinstance(each, _BLOCKS)]
         self._read(inner, (*conditions, node.test) if isinstance(node, ast.If) else conditions)
@@ -154,7 +159,9 @@ class Scope:
     def _assign(self, targets: Sequence[ast.expr], nodes: Sequence[ast.AST]) -> None:
         for target in targets:
             if isinstance(target, ast.Tuple | ast.List):
-                self._assign(target.elts, nodes)
+                values = getattr(getattr(nodes[-1], "value", None), "elts", ())
+                for at, each in enumerate(target.elts):
+                    self._assign([each], (*nodes[:-1], values[at]) if len(values) == len(target.elts) else nodes)
             elif isinstance(target, ast.Name) and target.id not in self._outer:
                 self.bindings[target.id] += [(self, node) for node in nodes]
             else:
@@ -195,7 +202,7 @@ def _registered_with(decorator: ast.expr) -> list[ast.expr]:
     match decorator:
         case ast.Call(ast.Name("listens_for" | "receiver") | ast.Attribute(_, "listens_for"), given, named):
             return [*given, *(each.value for each in named)]
-        case ast.Attribute(value, method) | ast.Call(ast.Attribute(value, method)) if _MUTATOR.match(method):
+        case ast.Attribute(value, method) | ast.Call(ast.Attribute(value, method)) if MUTATOR.match(method):
             return [] if "tool" in method else [value]
     return []
 

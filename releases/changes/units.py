@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, TypeVar
 from kernel.documents import Document
 
 T = TypeVar("T")
-Kind: TypeAlias = Literal["function", "value", "dispatch"]
+Kind: TypeAlias = Literal["function", "value", "dispatch", "caller"]
 """A `value` is a constant, file, package or setting. A `dispatch` hands the model's calls to the tools."""
 Key: TypeAlias = tuple[str, str]
 """A file, and a name in it. The name is empty for the whole file."""
@@ -55,6 +55,9 @@ class Outline:
     """The names that the source itself shows to be tools'."""
     counters: set[Key] = field(default_factory=set)
     """Variables that count across requests, and that a condition reads. Each trial finds them at their start."""
+    entry: set[Key] = field(default_factory=set)
+    callers: set[Key] = field(default_factory=set)
+    """The functions that lead to the entry point. What counts of each is a unit of its own, a `caller`."""
 
 
 class CodeUnit(Document):

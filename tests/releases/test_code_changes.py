@@ -1,9 +1,13 @@
 """Which edits count as a change to a tool, when no trial has run it."""
 
+import ast
+
 import pytest
 
 from contracts.revision import RevisionSource
+from releases.changes.arguments import bind_arguments
 from releases.changes.comparison import code_changes
+from releases.changes.scopes import Scope
 from releases.changes.untested import Uses, same_fields, unrun_code
 from replay.runner.transcript import ToolUse
 from replay.sources.loader import Loaded
@@ -394,7 +398,8 @@ async def chat(request):
         ('body["message"]', 'body["message"][:20]', True),
         ('body["message"]', 'body["message"].strip()', False),
         ('body["message"]', '{"text": body.get("text", "")}', True),
-        ("reply", "answer", False),
+        ("body", "payload", False),
+        ('"reply"', '"answer"', True),
         ("text, 1", "text, 2", False),
         ("status_code=200", "headers=HEADERS", False),
         ("    audit(reply)", '    print(f"Agent: {reply}", reply[:80])', False),
@@ -627,7 +632,7 @@ def test_a_function_that_is_renamed_together_with_a_class_that_it_names_is_the_s
             True,
         ),
         ("import subprocess\ndef deploy(): return subprocess.handle('agent').split()", "split", "title", False),
-        ("def route(q): return asyncio.to_thread(handle, q)[:900]", "900", "9", True),
+        ("def handle(q): ...\ndef route(q): return asyncio.to_thread(handle, q)[:900]", "900", "9", True),
         ("def refund(): ...\nTOTAL = " + " + ".join(["a"] * 400), "TOTAL", "SUM", False),
     ],
 )
@@ -755,3 +760,10 @@ def test_what_the_entry_points_caller_sets_in_a_tools_client_is_the_tools():
     found = named(files, "def shorten", "billing.ledger.rounding = 0\ndef shorten")
     assert "server.py:the code that sets ledger" in found
     assert named(files, "text, 1", "text, 2") == set()
+
+
+def test_classes_that_are_named_as_their_base_do_not_multiply_its_calls():
+    migrations = "class Migration(migrations.Migration): ...\n" * 20
+    scopes = list(Scope.of_module("a.py", ast.parse(f"{migrations}class Migration:\n size: int\nMigration(1)")).walk())
+    bind_arguments(scopes, ())
+    assert len(scopes[-1].bindings["size"]) == 2
