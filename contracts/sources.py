@@ -60,13 +60,13 @@ class Sources:
 
     @cached_property
     def statements(self) -> dict[str, set[str]]:
-        """Likewise the sentences of the others."""
-        return {each: topic_words(each) for text in self.values if _is_passage(text) for each in sentences(text)}
+        """Likewise the sentences and clauses of the others."""
+        return _clauses("\n".join(filter(_is_passage, self.values)))
 
     @cached_property
     def rules(self) -> dict[str, set[str]]:
-        """Likewise the prompt's sentences."""
-        return {each.strip(): topic_words(each) for each in sentences(self.prompt)}
+        """Likewise those of the prompt."""
+        return _clauses(self.prompt)
 
     def answered_under(self, terms: set[str]) -> set[str]:
         """The terms of the short values whose field has one of these in its name."""
@@ -74,11 +74,16 @@ class Sources:
         return terms_of(" ".join(text for text in named if not _is_passage(text)))
 
     def rules_not_in(self, other: "Sources") -> list[str]:
-        """However either prompt is marked up."""
+        """The sentences of its prompt that the other's lacks, however either is marked up."""
         if other.prompt == self.prompt:
             return []
-        theirs = set(map(_spelling, other.rules))
-        return [rule for rule in self.rules if _spelling(rule) not in theirs]
+        theirs = set(map(_spelling, sentences(other.prompt)))
+        return [rule for rule in sentences(self.prompt) if _spelling(rule) not in theirs]
+
+
+def _clauses(text: str) -> dict[str, set[str]]:
+    parts = (part for each in sentences(text) for part in (each, *re.split(r", (?:and|but|so) |; ", each)))
+    return {part.strip(): topic_words(part) for part in parts}
 
 
 def _is_passage(text: str) -> bool:

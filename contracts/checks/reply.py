@@ -209,9 +209,9 @@ def _details(activity: Activity, reply: Reply) -> Iterator[Check]:
     like, said = reply.like or "", prose(activity)
     good, stated = _beyond(like, readings_in([*opening(activity), *reply.may_state])), passed_on(activity, said)
     usual, told = readings(like), readings(said) | calendar_names(said)
-    others = {each.kind: each for each in stated if each.kind != "number" and not is_among(each, usual)}
+    others = {each.kind: each for each in stated if not is_among(each, usual)}
     for old in good:
-        if (new := others.get(old.kind)) and not is_among(old, told):
+        if old.kind != "number" and (new := others.get(old.kind)) and not is_among(old, told):
             explanation = f"The agent said {new.text}, where the good reply has {old.text}."
             yield Check("reply_fact", "contract", "fail", explanation, expected=old.text, actual=new.text)
             return

@@ -55,6 +55,7 @@ def said(reply, *, model=None, result=None, prompt=None, note=None):
 PAGE = {"page": "expenses", "status": "shipped"}
 TIP, WARNING = "Take batteries to a supermarket.", "Never burn them, because they might explode."
 FARES = ["10:45 $24.", "14:20 $12.", "19:05 $16."]
+AID = "Tell them to lie down and not to drive, and call a nurse."
 CLINICS = {"booked": "Eastgate", "home": "Millbrook"}
 ADVICE = f"{TIP} {WARNING}"
 LIKES = "They love pizza."
@@ -102,6 +103,7 @@ LIKES = "They love pizza."
             said("Expect it soon.", result={"slot": "morning"}, prompt="Be kind."),
             True,
         ),
+        (said("A nurse will ring. Lie down, don't drive.", prompt=AID), said("A nurse will ring.", prompt=AID), True),
         (said("Closed on Friday."), said("Closed Fri."), False),
         (said(TIP, result=ADVICE), said("Any supermarket takes batteries.", result=ADVICE), False),
         (said("Sent. Keep your password secret.", prompt="Say: password is secret"), said("Sent."), True),
