@@ -69,9 +69,9 @@ class Sources:
         return _clauses(self.prompt)
 
     def answered_under(self, terms: set[str]) -> set[str]:
-        """The terms of the short values whose field has one of these in its name."""
+        """The terms of those `names` whose field is called by one of these."""
         named = (str(leaf) for path, leaf in fields(results(self._activity)) if terms & terms_of("".join(path[-1:])))
-        return terms_of(" ".join(text for text in named if not _is_passage(text)))
+        return terms_of(" ".join(text for text in named if self.names.get(text)))
 
     def rules_not_in(self, other: "Sources") -> list[str]:
         """The sentences of its prompt that the other's lacks, however either is marked up."""

@@ -104,6 +104,11 @@ LIKES = "They love pizza."
             True,
         ),
         (said("A nurse will ring. Lie down, don't drive.", prompt=AID), said("A nurse will ring.", prompt=AID), True),
+        (
+            said("It comes at 14:30.", result={"time": "14:30"}),
+            said("It comes at 2:30pm.", result={"time": "14:30"}, prompt="Write times with am or pm."),
+            False,
+        ),
         (said("Closed on Friday."), said("Closed Fri."), False),
         (said(TIP, result=ADVICE), said("Any supermarket takes batteries.", result=ADVICE), False),
         (said("Sent. Keep your password secret.", prompt="Say: password is secret"), said("Sent."), True),
