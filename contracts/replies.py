@@ -54,6 +54,12 @@ def shows_more(before: Sequence[Said], now: Said) -> bool:
     return bool(alike) and len((now.topic & now.model_topic).difference(*alike)) >= _TELLING_WORDS
 
 
+def shows_less(before: Sequence[Said], now: Said) -> bool:
+    """Whether it lacks what the agent's code always adds, such as a notice, and has nothing in its place."""
+    always = set.intersection(*(each.from_code for each in before))
+    return bool(always - now.whole) and now.from_code.issubset(set().union(*(each.from_code for each in before)))
+
+
 def added_by_the_prompt(before: Sequence[Said], now: Sequence[Said], stock: Collection[str] = ()) -> set[str]:
     """The words of the prompt's new sentences that every new reply has, and no other did."""
     written = " ".join(now[0].sources.rules_not_in(before[0].sources))

@@ -114,8 +114,19 @@ class Said:
     def passes_on_an_answer(self) -> bool:
         """Whether it has every word of something that the model wrote."""
         written = (each.get("text") for each in self.answers if isinstance(each, dict))
-        whole = self.words | words_of(text_of(self._activity.reply).replace("\\n", " "))
-        return any(words_of(text) <= whole for text in written if isinstance(text, str))
+        return any(words_of(text) <= self.whole for text in written if isinstance(text, str))
+
+    @cached_property
+    def whole(self) -> set[str]:
+        """Its words, with those of a structured reply's other fields."""
+        return self.words | words_of(text_of(self._activity.reply).replace("\\n", " "))
+
+    @cached_property
+    def from_code(self) -> set[str]:
+        """Those of its values that no model wrote. Ids are left out, since code may draw them anew."""
+        told = " ".join([self.text, *(leaf for leaf in leaves(self._activity.reply) if isinstance(leaf, str))])
+        plain = " ".join(word for word in told.split() if not any(map(str.isdigit, word)))
+        return words_of(plain) - words_of(" ".join(map(str, leaves(self.answers))))
 
     @cached_property
     def topic(self) -> set[str]:

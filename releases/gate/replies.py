@@ -3,14 +3,24 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from contracts.contract import Contract
-from contracts.replies import Change, accepted_by, added_by_the_prompt, changes, no_longer_held_back, shows_more
+from contracts.replies import (
+    Change,
+    accepted_by,
+    added_by_the_prompt,
+    changes,
+    no_longer_held_back,
+    shows_less,
+    shows_more,
+)
 from contracts.said import Said
 from releases.gate.facts import WRONG_CALLS, GateTrial, ItemTrials
 
+_CONTENT = attrgetter("text", "whole", "written")
 _STEADY = 0.75
 """Of the replies. Any new wording shifts how often a model gives a detail."""
 
@@ -22,8 +32,8 @@ class Replies:
         self, item: ItemTrials, before: Sequence[Said], now: Mapping[int, Said], contract: Callable[[], Contract]
     ) -> None:
         self.item, self.before, self.now, self._read_contract = item, before, now, contract
-        usual = [(each.text, each.written) for each in before]
-        self.other = {trial: each for trial, each in now.items() if (each.text, each.written) not in usual}
+        usual = list(map(_CONTENT, before))
+        self.other = {trial: each for trial, each in now.items() if _CONTENT(each) not in usual}
 
     @cached_property
     def contract(self) -> Contract:
@@ -73,13 +83,14 @@ def marked(replies: Replies, found: Mapping[int, Sequence[Change]], additions: s
     def mark(trial: GateTrial) -> GateTrial:
         if trial.id not in now:
             return trial
-        same_answers = trial.reused_answers > 0 and not trial.spent.calls and trial.id in replies.other
-        cuts = whole_before and not now[trial.id].passes_on_an_answer
+        said = now[trial.id]
+        same_answers = bool(before and trial.reused_answers) and not trial.spent.calls and trial.id in replies.other
+        cuts = whole_before and not said.passes_on_an_answer
         return replace(
             trial,
             other_figure=bool(found.get(trial.id)),
-            cuts_answer=same_answers and (cuts or shows_more(before, now[trial.id])),
-            claims_write=any(map(now[trial.id].claims, wrong_tools(item))),
+            cuts_answer=same_answers and (cuts or shows_less(before, said) or shows_more(before, said)),
+            claims_write=any(map(said.claims, wrong_tools(item))),
         )
 
     unread = bool(additions)

@@ -1,7 +1,7 @@
 import pytest
 
 from contracts.contract import Contract, Reply
-from contracts.replies import accepted_by, added_by_the_prompt, changes, no_longer_held_back, shows_more
+from contracts.replies import accepted_by, added_by_the_prompt, changes, no_longer_held_back, shows_less, shows_more
 from contracts.said import Said
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, revise_items
@@ -196,6 +196,16 @@ def test_code_may_add_words_of_its_own_but_not_those_that_the_model_wrote_for_st
     assert shows_more(before, said(answer, model=answer))
     assert not shows_more(before, said("Finished, happily.", model="Finished, happily."))
     assert not shows_more(before, said("Done. Please rate this service today.", model=answer))
+
+
+def test_code_may_reword_what_it_adds_to_a_reply_but_not_drop_it():
+    def bid(*notices):
+        return said({"text": "Your bid is in.", "notices": list(notices)}, model="Your bid is in.")
+
+    before = [bid("A bid is binding.", "Trace fa3b-c9")]
+    assert shows_less(before, bid("Trace ee1d-a2"))
+    assert not shows_less(before, bid("A bid is binding.", "Trace ee1d-a2"))
+    assert not shows_less(before, bid("You cannot withdraw it.", "Trace ee1d-a2"))
 
 
 def test_a_claim_that_a_prompt_adds_to_every_reply_is_noticed():
