@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 APPS_FOLDER = Path(__file__).parents[1]
 OPERATORS_TZ = os.environ.get("TZ")

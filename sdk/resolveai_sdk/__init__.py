@@ -11,7 +11,7 @@ from resolveai_sdk.interception import TRIAL_VARIABLE
 from resolveai_sdk.threads import carry
 from resolveai_sdk.tools import context, declare, tool
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "ReplayMiss",
     "ToolError",

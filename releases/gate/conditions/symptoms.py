@@ -58,5 +58,5 @@ def _to_be_read(analysis: Analysis) -> Iterator[tuple[list[ItemTrials], str]]:
     )
     yield (
         [reading.item for reading in swaps.additions(analysis)],
-        "The new prompt adds a statement that nothing checks to every reply of",
+        "The new revision adds a statement that nothing checks to every reply of",
     )
