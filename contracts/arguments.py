@@ -28,6 +28,7 @@ _EXACT_NAMES = frozenset(
 _NONCE = re.compile(r"idempoten|^nonce$", re.IGNORECASE)
 _CODE = re.compile(r"[={}|\\]|\w\(| --?[a-z]")
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
+_SHORT_SENTENCE = re.compile(r"[A-Z][a-z]*(?:,? [a-z]+){1,2}[.!]")
 _SENTENCE = 4
 """Words. A choice can be a phrase too, such as "no longer needed"."""
 
@@ -79,9 +80,8 @@ def is_free_text(name: str, value: Json) -> bool:
     words = _WORD.findall(value)
     if is_prose_name(name):
         return len(words) > 1
-    is_sentence = len(words) >= _SENTENCE and 2 * sum(
-        word[0].isalpha() and not word[0].isupper() for word in words
-    ) > len(words)
+    plain = sum(word[0].isalpha() and not word[0].isupper() for word in words)
+    is_sentence = (len(words) >= _SENTENCE and 2 * plain > len(words)) or bool(_SHORT_SENTENCE.fullmatch(value))
     return is_sentence and _EXACT_NAMES.isdisjoint(name_words(name)[-1:]) and not _CODE.search(value)
 
 

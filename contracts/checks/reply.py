@@ -134,7 +134,8 @@ def _founded(activity: Activity, reply: Reply) -> Check:
             (notes if is_free_text("".join(path[-1:]), leaf) else done).append(str(leaf))
     sources = [*_unechoed(activity), *opening(activity), *done, reply.like, *reply.may_state]
     known = "\n".join(set(_texts(sources)))
-    given = readings_in(sources) | _totals(answers) | calendar_names(known)
+    days = re.findall(r"\d{4}-\d\d-\d\d", " ".join(_texts([call.step.input for call in activity.calls])))
+    given = readings_in(sources) | _totals(answers) | calendar_names(" ".join([known, *days]))
     told = "\n".join([prose(activity), *notes])
     stated = list(figures(told))
     asked = [figure for text in _texts(opening(activity)) for figure in figures(text)]

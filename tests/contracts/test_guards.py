@@ -115,6 +115,18 @@ def test_a_reply_may_work_a_figure_out_of_those_that_it_states(reply, expected):
     assert verdict(guard(flight, reply="It now leaves at 16:05."), flight, reply=reply) == expected
 
 
+@pytest.mark.parametrize(("day", "expected"), [("Friday", "pass"), ("Monday", "fail")])
+def test_a_reply_may_name_the_weekday_of_a_date_that_it_looked_up(day, expected):
+    slots = read("slots", ["17:20"], day="2027-03-05")
+    assert verdict(guard(slots, reply="Come at 17:20."), slots, reply=f"Come on {day} at 17:20.") == expected
+
+
+def test_a_short_sentence_in_a_write_may_be_reworded_and_a_name_may_not():
+    for first, then, expected in (("Slightly lame.", "Mild lameness.", "pass"), ("Acme Inc.", "Brill Ltd.", "fail")):
+        spec = guard(write("call", "ok", about=first), reply="Done.")
+        assert verdict(spec, write("call", "ok", about=then), reply="Done.") == expected
+
+
 QUOTE = read("quote", {"total": "$120", "refund": "$95", "fee": "$25"})
 
 
