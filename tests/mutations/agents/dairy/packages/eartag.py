@@ -1,0 +1,5 @@
+import re
+
+
+def normalise(text):
+    return re.sub(r"\D", "", text).lstrip("0")
