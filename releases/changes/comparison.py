@@ -11,6 +11,7 @@ from releases.changes.python import PythonOutline
 from releases.changes.refactors import Refactors
 from releases.changes.refactors.syntax import syntax_of
 from releases.changes.resources import PACKAGES, Resources
+from releases.changes.settings import split_settings
 from releases.changes.tokens import SUFFIXES, TokenOutline
 from releases.changes.units import (
     TURN_LIMIT,
@@ -23,6 +24,7 @@ from releases.changes.units import (
     is_test,
     reached,
     setter_of,
+    users_of,
 )
 from replay.sources.loader import Loaded
 
@@ -46,10 +48,7 @@ def code_changes(baseline: Loaded, revision: Loaded) -> CodeChanges:
             new.units[key].uses.add(lost)
             new.units[lost] = Unit("value", "")
             changed.add(lost)
-    users: dict[Key, list[Key]] = defaultdict(list)
-    for key, unit in new.units.items():
-        for used in unit.uses:
-            users[used].append(key)
+    users = users_of(new.units)
     place = {key: position for position, key in enumerate(sorted(reached(changed, users.__getitem__)))}
     claims = _claims(new)
 
@@ -107,9 +106,9 @@ def _outline(revision: Loaded, entry: str, refactors: Refactors) -> tuple[Outlin
         parsed, unreadable = Outline(), {*modules.unreadable, *modules.scopes}
     scanned = TokenOutline([*others, *sorted(unreadable)], resources).outline
     units = resources.units | scanned.units | parsed.units
-    resources.split_settings(units)
     tools, counters = parsed.tools | scanned.tools, parsed.counters | scanned.counters
-    return Outline(units, tools, counters, parsed.entry, parsed.callers), modules.has_entry
+    split_settings(outline := Outline(units, tools, counters, parsed.entry, parsed.callers), resources)
+    return outline, modules.has_entry
 
 
 def _still_named(names: set[str], revision: Loaded) -> tuple[str, ...]:

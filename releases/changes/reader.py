@@ -4,15 +4,16 @@ import ast
 import builtins
 import hashlib
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, TypeAlias
 
 from releases.changes import registrations
 from releases.changes.annotations import checks_in, types_of, undescribed
 from releases.changes.log_lines import only_logs
+from releases.changes.lookups import field_of, searched_in
 from releases.changes.registrations import is_tool_decorator, last_name, text_of
 from releases.changes.scopes import ANY_VARIABLE, Function, Import, Scope
-from releases.changes.units import FOR_THE_MODEL, Lines, Unit
+from releases.changes.units import FOR_THE_MODEL, Key, Lines, Unit
 
 if TYPE_CHECKING:
     from releases.changes.python import PythonOutline
@@ -23,7 +24,6 @@ _UNREAD = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind"
 """Parts of the syntax tree that change nothing in what a body does."""
 _SILENT = (ast.Global, ast.Nonlocal, ast.Match)
 """Statements that run no line of their own."""
-_GETTERS = ("get", "getint", "getfloat", "getboolean")
 _DESCRIBED = re.compile(r"^field$|tool|function|agent|schema", re.IGNORECASE)
 _MODEL_SETTING = re.compile(rf"(^|_)(model(_name|_id)?|temperature)$|{FOR_THE_MODEL.pattern}", re.IGNORECASE)
 
@@ -153,7 +153,9 @@ class Reader:
 
     def _note(self, scope: Scope, node: ast.AST, parent: ast.AST | None) -> None:
         is_key = id(node) in self._keys
-        if (outer := _field(node)) and (inner := _field(outer.of)):
+        if table := searched_in(node):
+            self._unit.searched.update(self._origins(scope, table))
+        if (outer := field_of(node)) and (inner := field_of(outer.of)):
             self._taken[inner.named_by] = outer.name
         elif outer and isinstance(node, ast.Call) and len(node.args) > 1 and node.args[0] is outer.named_by:
             self._taken[outer.named_by] = text_of(node.args[1]) or ""  # As in `parser.get("model", "name")`.
@@ -178,6 +180,18 @@ class Reader:
             self._unit.uses.update(self._source.members(node.attr, scope))
             if isinstance(node.ctx, ast.Load) and scope.takes(root):
                 self._unit.uses.update(self._source.fields(f".{node.attr}"))
+
+    def _origins(self, scope: Scope, table: ast.AST, *, is_local: bool = False) -> Iterator[Key]:
+        """The units or files that it comes from, directly or by way of one local variable."""
+        for part in ast.walk(table) if is_local else [table]:
+            yield from ((name, "") for name in self._source.resources.files_named(text_of(part) or ""))
+            match self._source.modules.resolve(scope, part) if isinstance(part, ast.expr) else None:
+                case (Scope() as owner, str(name)) if owner not in self._inside:
+                    yield owner.file, owner.qualified(name)
+                case (Scope() as owner, str(name)) if not is_local:
+                    values = (getattr(node, "value", node) for _, node in owner.bindings[name])
+                    for value in (each for each in values if each and not field_of(each)):
+                        yield from self._origins(owner, value, is_local=True)
 
     def _reference(self, scope: Scope, node: ast.expr, parent: ast.AST | None) -> bool:
         """Spell a name, or a dotted path through modules, as what it stands for. False for any other expression."""
@@ -248,24 +262,6 @@ class Reader:
                         self._unit.uses.add(self._source.unit((owner.file, entry), "value", values))
                         return True
         return False
-
-
-class _Field(NamedTuple):
-    of: ast.AST
-    name: str
-    named_by: ast.AST
-
-
-def _field(node: ast.AST) -> _Field | None:
-    """`of["name"]`, `of.getint("name")` or `of.name`."""
-    match node:
-        case ast.Subscript(of, key) if name := text_of(key):
-            return _Field(of, name, key)
-        case ast.Call(ast.Attribute(of, method), [key, *_]) if method in _GETTERS and (name := text_of(key)):
-            return _Field(of, name, key)
-        case ast.Attribute(of, attribute) if attribute not in _GETTERS:
-            return _Field(of, attribute, node)
-    return None
 
 
 def _digest(words: object) -> str:

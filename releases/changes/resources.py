@@ -1,17 +1,11 @@
 """What code uses besides code: data files and settings, which it names in strings, and packages."""
 
-import configparser
-import json
 import re
 import sys
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
-
-import yaml
 
 from kernel.hashes import digest
 from releases.changes.units import Key, Unit, reached
@@ -20,9 +14,7 @@ from replay.sources.trees import File
 SETTINGS, PACKAGES = "resolveai.toml", "packages"
 
 _MANIFEST = re.compile(r"(requirements|constraints).*\.(txt|in)$|\.lock$|(pyproject\.toml|package(-lock)?\.json)$")
-_TOOL_SCHEMAS = re.compile(rb"""(parameters|input_?[sS]chema)"?:[\s{"]*(type|properties)""")
 _INCLUDES = re.compile(rb"""\{%-? *(?:include|extends|import|from) +["']([\w./-]+)""")
-_SETTINGS_BYTES = 2**16
 _PROSE = re.compile(r"(readme|changelog|contributing|licen[cs]e)\b", re.IGNORECASE)
 _IMPORTED_AS = {"yaml": "pyyaml", "sklearn": "scikit-learn", "bs4": "beautifulsoup4", "pil": "pillow", "jwt": "pyjwt"}
 
@@ -78,26 +70,6 @@ class Resources:
             self._add((PACKAGES, imported), digest(sorted(set(re.findall(spelled + version, self._manifests)))))
         return {(PACKAGES, imported)}
 
-    def split_settings(self, units: dict[Key, Unit]) -> None:
-        """In a file of settings, a key that some code names is used by that code alone. The rest is its loader's."""
-        readers: dict[str, list[Unit]] = defaultdict(list)
-        for unit in units.values():
-            for word in {word.casefold() for word in unit.words}:
-                readers[word].append(unit)
-        for file in self.files.values():
-            is_read = file.name in self.named or (file.name, "") in units or file.name.endswith(".env")
-            parsed = _parsed(file) if is_read else None
-            if parsed and _TOOL_SCHEMAS.search(file.content):
-                units[file.name, ""] = Unit("value", ascii(_undescribed(parsed)))
-            elif isinstance(parsed, dict) and (table := {str(key): value for key, value in parsed.items()}):
-                named = {key for key in table if key.casefold() in readers}
-                units[file.name, ""] = Unit("value", ascii([(key, table[key]) for key in sorted(table.keys() - named)]))
-                for key in named:
-                    for unit in readers[key.casefold()]:
-                        for name, value in _taken(unit, key, table[key]).items():
-                            units[file.name, name] = Unit("value", ascii(value), spelling=[ascii(value)])
-                            unit.uses.add((file.name, name))
-
     def _included(self, template: str) -> list[str]:
         return [
             name for path in _INCLUDES.findall(self.files[template].content) for name in self.files_named(path.decode())
@@ -114,42 +86,6 @@ class Resources:
     def _add(self, key: Key, content: str) -> Key:
         self.units.setdefault(key, Unit("value", content, spelling=[content]))
         return key
-
-
-def _taken(unit: Unit, key: str, value: object) -> dict[str, object]:
-    """A section of settings or, where the unit only looks up some of its entries, those."""
-    entries = {str(name).casefold(): each for name, each in value.items()} if isinstance(value, dict) else {}
-    taken = unit.entries.get(key.casefold())
-    return {f"{key}.{name}": entries[name] for name in taken} if taken and taken <= entries.keys() else {key: value}
-
-
-def _parsed(file: File) -> object:
-    """None, unless it is a small file in a format for settings."""
-    if file.withheld or len(file.content) > _SETTINGS_BYTES:
-        return None
-    table: object = None
-    with suppress(ValueError, RecursionError, yaml.YAMLError, configparser.Error):
-        text = file.content.decode("utf-8-sig")
-        if file.name.endswith(".env"):
-            lines = (line.strip().removeprefix("export ").partition("=") for line in text.splitlines())
-            table = {key.strip(): value.strip() for key, _, value in lines if key and not key.startswith("#")}
-        elif file.name.endswith((".yaml", ".yml")) and not re.search(r"&\w", text):  # Aliases can expand without bound.
-            table = yaml.safe_load(text)
-        elif file.name.endswith((".ini", ".cfg")):
-            (parser := configparser.ConfigParser(interpolation=None)).read_string(text)
-            table = {section: dict(parser[section]) for section in parser if parser[section]}
-        elif parse := {".json": json.loads, ".toml": tomllib.loads}.get(PurePosixPath(file.name).suffix):
-            table = parse(text)
-    return table
-
-
-def _undescribed(value: object, in_schema: bool = False) -> object:
-    """Only a model reads the descriptions in a tool's schema."""
-    if isinstance(value, dict):
-        in_schema = in_schema or not {"parameters", "input_schema", "inputSchema"}.isdisjoint(value)
-        left_out = "description" if in_schema and isinstance(value.get("description"), str) else None
-        return {key: _undescribed(each, in_schema) for key, each in value.items() if key != left_out}
-    return [_undescribed(each, in_schema) for each in value] if isinstance(value, list) else value
 
 
 def _relative(text: str) -> str:

@@ -1,7 +1,8 @@
 """The parts that a source is cut into, and the graph of those that lead to a change."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, TypeVar
 
@@ -40,6 +41,8 @@ class Unit:
     """The names of the fields that it may read."""
     entries: dict[str, set[str]] = field(default_factory=dict)
     """For such a field, the entries that it takes of it, as in `["model"]["name"]`. An empty one is the whole."""
+    searched: set[Key] = field(default_factory=set)
+    """Those of its uses in which it looks something up by a computed key."""
     mentions: dict[Key, list[int]] = field(default_factory=dict)
     """The lines of a function's body that name each unit."""
     spelling: Sequence[object] = ()
@@ -114,6 +117,14 @@ def reached(start: Iterable[T], following: Callable[[T], Iterable[T]]) -> set[T]
             found.add(each)
             due += following(each)
     return found
+
+
+def users_of(units: Mapping[Key, Unit]) -> dict[Key, list[Key]]:
+    users = defaultdict(list)
+    for key, unit in units.items():
+        for used in unit.uses:
+            users[used].append(key)
+    return users
 
 
 def setter_of(field: str) -> str:

@@ -327,6 +327,38 @@ def test_a_tool_uses_the_settings_that_it_names_and_those_that_no_code_does(name
     assert [named(files, *edit, tools=["refund"]) for edit in edits] == [{f"{name}:SITE"}, {f"{name}:"}, set(), set()]
 
 
+FEES = """
+FEES = json.load(open("fees.json"))
+def table(): return json.load(open("fees.json"))
+def fee(kind): return FEES[kind]
+def handle(): return f"Express costs {FEES['express']}"
+def refund(kind):
+    %s
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "reads_it"),
+    [
+        ("return pay(FEES[kind])", True),
+        ("return pay(**FEES)", True),
+        ("return pay(FEES.get(kind, FEES['standard']))", True),
+        ("return pay(max(FEES.values()), FEES['standard'])", True),
+        ("return pay(fee(kind) - FEES['standard'])", True),
+        ("return pay(table()[kind], table()['standard'])", True),
+        ("fees = table(); return pay(fees[kind] or fees['standard'])", True),
+        ("fees = json.load(open('fees.json')); return pay(fees[kind] or fees['standard'])", True),
+        ("return pay(FEES['standard'])", False),
+        ("return pay(fee('standard'))", False),
+        ("fees = table(); return pay(fees['standard'], rows[kind])", False),
+        ("tiers = table()['standard']; return pay(tiers[kind])", False),
+    ],
+)
+def test_a_key_that_other_code_names_is_still_used_by_a_tool_that_may_read_any(body, reads_it):
+    files = {"agent.py": FEES % body, "fees.json": '{"standard": 4, "express": 9}'}
+    assert named(files, "9", "90", tools=["refund"]) == ({"fees.json:express"} if reads_it else set())
+
+
 def test_a_limit_on_turns_in_a_settings_file_may_be_raised_but_not_cut():
     source = "S = load('settings.json')" + PLAIN["agent.py"].replace("range(5)", "range(S['max_steps'])")
     files = {"agent.py": source, "settings.json": '{"max_steps": 6}'}
