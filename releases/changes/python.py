@@ -125,13 +125,14 @@ class PythonOutline:
             yield self.unit((module.file, setter_of(name)), "value", module.fields[name])
 
     def calls(self, scope: Scope) -> Iterator[Key]:
-        """Those of a function that sets something up. One that returns what it is given may register that."""
-        results = (each.value for each in getattr(scope.node, "body", ()) if isinstance(each, ast.Return))
-        registers = any(isinstance(each, ast.Name) and scope.takes(each.id) for each in results)
+        """Those of a function that sets something up."""
         path = scope.name.split(".") if scope.parent else []
-        for name in (*path[-1:], *(f"@{each}" for each in path if registers)):
+        for name in (*path[-1:], *(f"@{each}" for each in path if scope.registers)):
             if name in self._calls and name not in _COMMON:
                 yield self.unit((scope.file, calls_of(name)), "value", self._calls[name])
+
+    def is_registrar(self, scope: Scope) -> bool:
+        return scope.registers and any(f"@{name}" in self._calls for name in scope.name.split("."))
 
     def _lineage(self, owner: Scope) -> set[Scope]:
         """A class and those of its ancestors that are the source's own."""

@@ -88,6 +88,10 @@ class Reader:
                 return
             case ast.Name() | ast.Attribute() | ast.Subscript() if self._reference(scope, node, parent):
                 return
+            case ast.Assign() | ast.Expr() if self._is_registration(scope, node):
+                used = set(self._unit.uses)
+                self._fields(scope, node)
+                self._unit.uses &= used
             case ast.AnnAssign(target, annotation, value):
                 self._fields(scope, ast.Assign([target], value or ast.Constant(...)))
                 for check in checks_in(annotation) if self._validates(scope) else ():
@@ -112,6 +116,10 @@ class Reader:
             case ast.keyword(str(name)):
                 return self._unit.kind == "value" and self._is_for_the_model(name, parent)
         return node in self._descriptions
+
+    def _is_registration(self, scope: Scope, node: ast.AST) -> bool:
+        """To be put in a table by a decorator is not to use the rest of that table."""
+        return self._unit.kind == "function" and node in scope.effects and self._source.is_registrar(scope)
 
     def _validates(self, scope: Scope) -> bool:
         bases = (base for each in self._source.lineage(scope) for base in getattr(each.node, "bases", ()))

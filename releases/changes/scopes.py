@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 Function: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef
@@ -95,6 +96,12 @@ class Scope:
     def takes(self, name: str) -> bool:
         """Whether it is a function with this parameter."""
         return name in self._parameters
+
+    @cached_property
+    def registers(self) -> bool:
+        """Whether it returns what it is given, as a decorator does that only puts a function in a table."""
+        results = (each.value for each in self.node.body if isinstance(each, ast.Return))
+        return any(isinstance(each, ast.Name) and self.takes(each.id) for each in results)
 
     @property
     def parameters(self) -> list[str]:

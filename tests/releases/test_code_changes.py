@@ -327,6 +327,31 @@ def test_a_tool_uses_the_settings_that_it_names_and_those_that_no_code_does(name
     assert [named(files, *edit, tools=["refund"]) for edit in edits] == [{f"{name}:SITE"}, {f"{name}:"}, set(), set()]
 
 
+REGISTRY = """
+TOOLS, SCHEMAS = {}, []
+def offered(tool):
+    TOOLS[tool.__name__] = tool
+    SCHEMAS.append({"name": tool.__name__, "function": tool})
+    return tool
+@offered
+def refund(order): return pay(order, "card")
+@offered
+def quote(order): return price(order, "list")
+@offered
+def redo(name): return TOOLS[name]("again")
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "tools"),
+    [("card", "cash", {"refund", "redo"}), ("list", "sale", {"quote", "redo"}), ("] = tool", "] = print", None)],
+)
+def test_tools_that_one_decorator_puts_in_a_table_do_not_use_each_other(old, new, tools):
+    known = dict.fromkeys(["refund", "quote", "redo"], ())
+    found = unrun_code(compared({"agent.py": REGISTRY}, old, new), known, [], {})
+    assert {each.tool for each in found} == (tools or known.keys())
+
+
 FEES = """
 FEES = json.load(open("fees.json"))
 def table(): return json.load(open("fees.json"))
