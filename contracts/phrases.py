@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 
 from contracts.figures import figures, in_digits, plain_text
 
+TELLING_WORDS = 2
+"""One word comes and goes with the wording."""
 _DIGIT_SEPARATOR = re.compile(r"[,'_](?<=\d.)(?=\d{3}(?!\d)|\d\d,\d{3})")
 _LETTER = r"[^\W\d_\u0e00-\u0e7f\u3040-\ud7af]"
 """Of a script that puts spaces round its words."""

@@ -11,13 +11,11 @@ from contracts.activity import brief
 from contracts.checks.reply import readings_in
 from contracts.contract import Contract
 from contracts.figures import Figure, currencies
-from contracts.phrases import allows, denies, terms_of
+from contracts.phrases import TELLING_WORDS, allows, denies, terms_of
 from contracts.said import Said, addresses_in, words_of
 
 _GARBLED = re.compile(r"&(?:lt|gt|amp|quot|#\w+);|\\[nu]|\ufffd|[ÃÂ][\x80-\xbf]|â€")
 """What is left of text that was escaped or decoded once too often."""
-_TELLING_WORDS = 2
-"""One word comes and goes with the wording."""
 
 
 class Change(NamedTuple):
@@ -51,7 +49,7 @@ def changes(before: Sequence[Said], now: Said, stock: Collection[str] = ()) -> I
 def shows_more(before: Sequence[Said], now: Said) -> bool:
     """Whether, of the same model answers, it passes on what the baseline holds back, such as a planner's notes."""
     alike = [each.topic for each in before if each.answers == now.answers]
-    return bool(alike) and len((now.topic & now.model_topic).difference(*alike)) >= _TELLING_WORDS
+    return bool(alike) and len((now.topic & now.model_topic).difference(*alike)) >= TELLING_WORDS
 
 
 def shows_less(before: Sequence[Said], now: Said) -> bool:
@@ -160,7 +158,7 @@ def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[str
     for statements, usual in ((sources.statements, always), (sources.rules, always.difference(stock))):
         for text, topic in statements.items():
             lost, kept = (topic & usual) - now.topic, (topic & usual & now.topic) - sources.asked
-            if len(lost) >= _TELLING_WORDS and lost - sources.asked and len(lost) > 2 * len(kept):
+            if len(lost) >= TELLING_WORDS and lost - sources.asked and len(lost) > 2 * len(kept):
                 yield Change(f"no longer passes on {brief(text)}", wording=True)
 
 
@@ -190,7 +188,7 @@ def _emptied_notes(before: Sequence[Said], now: Said) -> Iterator[Change]:
     """A write, such as a ticket, that has none of what the baseline's always passes on in its free text."""
     for note in now.notes:
         always = set.intersection(*(each.notes.get(note, set()) for each in before))
-        if len(always) >= _TELLING_WORDS and always.isdisjoint(now.written):
+        if len(always) >= TELLING_WORDS and always.isdisjoint(now.written):
             yield Change(f"no longer tells {note[0]} what the {note[1]} said")
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from contracts.activity import Activity, fields, leaves, text_of
+from contracts.activity import Activity, fields, leaves, name_words, text_of
 from contracts.arguments import is_free_text
 from contracts.checks.reply import opening, readings_in, results, topic_of
 from contracts.figures import figures
@@ -30,6 +30,13 @@ class Sources:
     @cached_property
     def looked_up(self) -> set[str]:
         return topic_of(results(self._activity))
+
+    @cached_property
+    def fields(self) -> set[str]:
+        """The topic words of the names of the tools that it called, and of their answers' fields."""
+        paths = {path for path, _ in fields(results(self._activity))}
+        names = (*(call.name for call in self._activity.calls), *(name for path in paths for name in path))
+        return topic_words(" ".join(word for name in names for word in name_words(name)))
 
     @cached_property
     def shown(self) -> set[str]:

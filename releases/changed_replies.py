@@ -87,7 +87,9 @@ class ChangedReply:
         found = self.under(self.contract).changes(set()).values()
         times = Counter(told for changes in found for told in dict.fromkeys(each.told for each in changes))
         checks = reply_checks(Activity(self.new_runs[self.typical], {}), self.contract)
-        return [told for told, _ in times.most_common()] or [c.explanation for c in checks if c.status == "fail"]
+        rules = self.under(self.contract).lost_rules(set()) if self.item.lost_rule else ()
+        told = [told for told, _ in times.most_common()] or [c.explanation for c in checks if c.status == "fail"]
+        return [*(f"the prompt no longer says “{rule.strip()}”" for rule in rules), *told]
 
     @property
     def added(self) -> list[str]:
@@ -114,7 +116,7 @@ def changed_replies(release: ReleaseCandidate, user: User, *, held_out: bool = F
     evidence = Evidence.objects.filter(release=release).first()
     names = {each.key: {c.name for c in verdict.blocking if each.key in c.items} for each in verdict.items}
     facts = evidence.package.record.facts.items if evidence else ()
-    wanted = [each for each in facts if each.unread or names[each.key] & {"figures", *_PASS_RATES}]
+    wanted = [each for each in facts if each.unread or each.lost_rule or names[each.key] & {"figures", *_PASS_RATES}]
     if not wanted:
         return
     items = visible_items(user).filter(versions=release.dataset_version, frozen__digest__in=[i.digest for i in wanted])
@@ -127,7 +129,7 @@ def changed_replies(release: ReleaseCandidate, user: User, *, held_out: bool = F
             continue
         contract = spec.contract or Contract()
         failures = _failures_by_like(item, contract) if names[item.key] & _PASS_RATES else {}
-        is_asked = failures or item.unread or "figures" in names[item.key]
+        is_asked = failures or item.unread or item.lost_rule or "figures" in names[item.key]
         if is_asked and (new := documents_of(passes(item.candidate)) | failures):
             old = documents_of(before_upgrade.get(item.digest) or passes(item.baseline))
             yield ChangedReply(item, contract, asked_in(spec), names[item.key], list(old.values()), new)

@@ -8,7 +8,7 @@ from contracts.run import RunDocument
 from contracts.said import Said
 from kernel.rows import in_chunks
 from releases.gate.facts import GateTrial, ItemTrials
-from releases.gate.replies import Replies, compared, marked, wrong_tools
+from releases.gate.replies import Replies, marked
 from replay.models import FrozenItem
 from runs.models import Run
 
@@ -23,13 +23,13 @@ def with_changed_replies(
 
     `before_upgrade` are its passes on the packages that it had before, by item. Those show what an upgrade does.
     """
-    return tuple(marked(*each) for chunk in _replies(items, before_upgrade) for each in compared(chunk))
+    return marked(_replies(items, before_upgrade))
 
 
 def _replies(items: Sequence[ItemTrials], before_upgrade: Mapping[str, Sequence[int]]) -> Iterator[list[Replies]]:
     for chunk in in_chunks(items, _ITEMS_READ):
         usual = [(item, before_upgrade.get(item.digest) or passes(item.baseline)) for item in chunk]
-        wanted = ((item, pks) for item, pks in usual if pks or item.known_good or wrong_tools(item))
+        wanted = ((item, pks) for item, pks in usual if pks or item.known_good or item.known_failure)
         read = (pk for item, pks in wanted for pk in (*pks, *passes(item.candidate)))
         said = {trial: Said(document) for trial, document in documents_of(list(read)).items()}
         yield [

@@ -113,6 +113,8 @@ class ItemTrials(Document):
     """Its good reply may then lack what right ones have come to say."""
     unread: bool = False
     """Its new replies say something that the baseline's do not, and that its contract does not check."""
+    lost_rule: bool = False
+    """The prompt has lost a rule that its contract does not check, and its replies have changed."""
     earlier: EarlierTrials = EarlierTrials()
     baseline: tuple[GateTrial, ...] = ()
     candidate: tuple[GateTrial, ...] = ()

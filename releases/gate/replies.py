@@ -1,13 +1,15 @@
 """Marks the trials that pass their contract, and yet change, deny or leave out what the baseline always says."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from operator import attrgetter
 
 from msgspec.structs import replace
 
 from contracts.contract import Contract
+from contracts.lost_rules import bears_on, lost_rules
 from contracts.replies import (
     Change,
     accepted_by,
@@ -69,14 +71,31 @@ class Replies:
         words = added_by_the_prompt(self.right, now, stock) | no_longer_held_back(self.right, now)
         return words if accepted_by(self.contract).isdisjoint(words) else set()
 
+    def lost_rules(self, stock: set[str]) -> list[str]:
+        """Those that the prompt's edit took out, and that these replies may now break."""
+        if not (self.other and self.before) or self.item.known_failure or self.contract.needs_rubric_judge:
+            return []
+        return list(lost_rules(self.before, list(self.now.values()), stock))
 
-def compared(items: Sequence[Replies]) -> Iterator[tuple[Replies, dict[int, list[Change]], set[str]]]:
-    """Each with its changes and additions. What the agent says on most items, such as a sign-off, is neither."""
-    before, now = _stock(each.before for each in items), _stock(each.now.values() for each in items)
-    return ((each, each.changes(before), each.additions(now)) for each in items)
+
+def marked(groups: Iterable[Sequence[Replies]]) -> tuple[ItemTrials, ...]:
+    """The items, with what their replies show. What most of a group say, such as a sign-off, is no change.
+
+    A fix may take out the rule that caused its failure.
+    """
+    found: list[tuple[ItemTrials, list[str]]] = []
+    fixed: list[Said] = []
+    for group in groups:
+        before, now = _stock(each.before for each in group), _stock(each.now.values() for each in group)
+        found += ((_mark(each, each.changes(before), each.additions(now)), each.lost_rules(before)) for each in group)
+        fixed += (said for each in group if each.item.known_failure for said in islice(each.now.values(), 1))
+    return tuple(
+        replace(item, lost_rule=any(not any(bears_on(rule, said) for said in fixed) for rule in rules))
+        for item, rules in found
+    )
 
 
-def marked(replies: Replies, found: Mapping[int, Sequence[Change]], additions: set[str]) -> ItemTrials:
+def _mark(replies: Replies, found: Mapping[int, Sequence[Change]], additions: set[str]) -> ItemTrials:
     item, before, now = replies.item, replies.before, replies.now
     whole_before = bool(replies.other and before) and all(each.passes_on_an_answer for each in before)
 
@@ -90,16 +109,16 @@ def marked(replies: Replies, found: Mapping[int, Sequence[Change]], additions: s
             trial,
             other_figure=bool(found.get(trial.id)),
             cuts_answer=same_answers and (cuts or shows_less(before, said) or shows_more(before, said)),
-            claims_write=any(map(said.claims, wrong_tools(item))),
+            claims_write=any(map(said.claims, _wrong_tools(item))),
         )
 
     unread = bool(additions)
-    if item.role == "original" and now and wrong_tools(item):  # It has to say something in place of the wrong call.
+    if item.role == "original" and now and _wrong_tools(item):  # It has to say something in place of the wrong call.
         unread = not (replies.contract.reply_facts or replies.contract.needs_rubric_judge)
     return replace(item, candidate=tuple(map(mark, item.candidate)), unread=unread)
 
 
-def wrong_tools(item: ItemTrials) -> list[str]:
+def _wrong_tools(item: ItemTrials) -> list[str]:
     """Those that an unresolved failure called, and should not have."""
     checks = (check.partition(":") for check in item.failure if item.known_failure)
     return [tool for name, _, tool in checks if name in WRONG_CALLS]

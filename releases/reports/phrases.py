@@ -100,6 +100,8 @@ def _unseen_items(record: GateRecord) -> Iterator[str]:
         yield f"Some trials of the new revision could not be judged: {_titles(unjudged)}. {fill_misses(unjudged)}"
     if unread := [item for item in counted if item.unread]:
         yield f"The replies say something new that nothing checks, so read them: {_titles(unread)}."
+    if freed := [item for item in counted if item.lost_rule]:
+        yield f"The prompt has lost a rule that nothing checks, so read the replies of: {_titles(freed)}."
     failing = (item for item in counted if not tally(item.baseline + item.candidate).passed)
     if idle := [item for item in failing if not item.known_failure]:
         yield f"No trial passed on either side, so no regression could show: {_titles(idle)}."

@@ -24,7 +24,7 @@ from contracts.said import Said
 from releases.gate.analysis import Analysis
 from releases.gate.facts import GateFacts, GateTrial, ItemTrials
 from releases.gate.plan import wanted
-from releases.gate.replies import Replies, compared, marked
+from releases.gate.replies import Replies, marked
 from releases.gate.verdict import decide
 
 AGENTS = Path(__file__).with_name("wordings")
@@ -70,12 +70,13 @@ def gate(agent, change):
 
     items = {name: ItemTrials(name, name, role="guard", sampled=True, predates_baseline=True) for name in contracts}
     while True:
-        found = list(compared([*map(replies, items.values())]))
-        facts = GateFacts(tuple(marked(*each) for each in found))
+        found = [*map(replies, items.values())]
+        facts = GateFacts(marked([found]))
         if not (plan := wanted(Analysis(facts))):
-            for each, changes, additions in found:
-                failures.update(f"{each.item.key}: {it.told}" for listed in changes.values() for it in listed)
-                failures.update([f"{each.item.key} adds {sorted(additions)}"] if additions else [])
+            for each in found:
+                told = [it.told for listed in each.changes(set()).values() for it in listed]
+                told += [*map("adds {}".format, each.additions(set())), *map("lost {}".format, each.lost_rules(set()))]
+                failures.update(f"{each.item.key}: {it}" for it in told)
             return decide(facts), failures
         for item, side, trials in plan:
             for so_far in (items[item.key] for _ in range(trials)):

@@ -6,7 +6,7 @@ from contracts.said import Said
 from datasets.models import Item
 from datasets.services.item_changes import ItemChange, revise_items
 from releases.gate.facts import GateTrial, ItemTrials
-from releases.gate.replies import Replies, compared, marked
+from releases.gate.replies import Replies, marked
 from tests.releases.facts import blocks, facts_of, item, steady
 from tests.releases.workshop import blocking
 from tests.replay.items import read, run, write
@@ -235,6 +235,48 @@ def test_so_is_what_a_tool_answered_once_the_rule_that_held_it_back_is_gone():
         assert not no_longer_held_back(before, [said("Sadly it is late.", result=order, prompt=prompt)])
 
 
+BAN, STORAGE = "Never promise a delivery date.", "Medicine must stay chilled and upright."
+KEPT_COOL = "Delivery is under way. Keep the medicine chilled and upright."
+
+
+def loses_a_rule(prompt, reply="It is on its way. Keep the medicine cool.", *others):
+    before = [said(KEPT_COOL, prompt=f"Be kind and brief. {BAN} {STORAGE}")]
+    replies = Replies(ItemTrials("a", "a"), before, {1: said(reply, prompt=prompt)}, Contract)
+    return marked([[replies], others])[0].lost_rule
+
+
+@pytest.mark.parametrize(
+    ("prompt", "lost"),
+    [
+        (f"Be kind and brief. {STORAGE}", True),
+        (f"Be kind and brief. Reassure them about the delivery date. {STORAGE}", True),
+        (f"Be kind and brief. {BAN}", True),
+        (f"Be kind and brief. {BAN} Medicine travels well.", True),
+        (f"Keep it warm and short. {BAN} {STORAGE}", False),
+        (f"{STORAGE} Do not commit to a date for delivery. Be kind and brief.", False),
+        (f"Be kind and brief. {BAN} Tell them to keep it chilled. It stands upright.", False),
+        (f"Be kind and brief. {BAN} {STORAGE} Never discuss rivals.", False),
+    ],
+)
+def test_a_prompt_may_restyle_reword_and_add_rules_but_not_lose_one_unread(prompt, lost):
+    assert loses_a_rule(prompt) == lost
+
+
+def test_a_lost_rule_does_not_count_if_no_reply_changes_or_it_caused_the_failure_that_is_fixed():
+    def fixed(reply):
+        return Replies(ItemTrials("b", "b", standing="unresolved"), [], {2: said(reply)}, Contract)
+
+    assert not loses_a_rule("Be kind and brief.", KEPT_COOL)
+    assert not loses_a_rule(f"Be kind and brief. {STORAGE}", "Soon.", fixed("Its delivery date is Monday."))
+    assert loses_a_rule(f"Be kind and brief. {STORAGE}", "Soon.", fixed("I cannot refund it twice."))
+
+
+def test_a_lost_rule_blocks_until_someone_has_read_the_replies():
+    freed = item("dates", role="guard", lost_rule=True)
+    assert blocks(freed) == {"figures": "inconclusive"}
+    assert blocks(freed, tested="Read them.") == {}
+
+
 REFUND = {"amount": "$40", "card": "4417"}
 FULL, BRIEF = "$40 goes back to card 4417.", "$40 goes back."
 
@@ -245,7 +287,7 @@ def marks(before, now, like=None, **traits):
     replies = Replies(
         ItemTrials("a", "a", candidate=tuple(trials), **traits), *sides, lambda: Contract(reply=Reply(like))
     )
-    return sum(trial.other_figure for trial in marked(*next(compared([replies]))).candidate)
+    return sum(trial.other_figure for trial in marked([[replies]])[0].candidate)
 
 
 def test_a_detail_is_missed_only_if_every_right_reply_has_it_and_few_new_ones_do():
@@ -280,7 +322,7 @@ def test_a_promise_on_every_item_is_no_sign_off(line, noticed):
         now = said(f"{text} {line}", prompt=f"Be kind. {line}")
         return Replies(ItemTrials(text, text), [said(text, prompt="Be kind.")], {1: now}, Contract)
 
-    assert all(bool(added) == noticed for *_, added in compared([replies("It left."), replies("We paid.")]))
+    assert [each.unread for each in marked([[replies("It left."), replies("We paid.")]])] == [noticed] * 2
 
 
 def test_the_good_reply_accepts_a_change_and_stands_in_for_a_baseline():

@@ -37,7 +37,8 @@ _ACCEPT_IT = (
 def check_figures(analysis: Analysis) -> Result:
     """Blocks if a reply changes, denies or leaves out what the baseline and the good reply always say, such as an
     amount or a date, and fresh trials confirm it. Unless `--tested` is given, also if the new code shows less of the
-    model's words or more, if a fix claims the write that it no longer makes, or if every reply gains a statement."""
+    model's words or more, if a fix claims the write that it no longer makes, if every reply gains a statement, or if
+    the prompt loses a rule and the replies change."""
     if found := swaps.confirmed(analysis):
         reason = "The new revision changes, denies or leaves out what right replies always say, on"
         return about(found, "fail", reason, _ACCEPT_IT)
@@ -59,4 +60,8 @@ def _to_be_read(analysis: Analysis) -> Iterator[tuple[list[ItemTrials], str]]:
     yield (
         [reading.item for reading in swaps.additions(analysis)],
         "The new revision adds a statement that nothing checks to every reply of",
+    )
+    yield (
+        [item for item in analysis.items if item.lost_rule],
+        "The prompt has lost a rule that nothing checks, and the replies have changed, on",
     )

@@ -1,0 +1,44 @@
+"""The rules that an edit takes out of a prompt.
+
+No contract was written for them, so a reply that breaks one passes every check.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+
+from contracts.phrases import TELLING_WORDS, denies, sentences, topic_words
+from contracts.said import Said
+
+_OF_ANY_RULE = topic_words(
+    "always never must should only also need know tell give make sure customer user reply answer"
+)
+
+
+def lost_rules(before: Sequence[Said], now: Sequence[Said], stock: Collection[str] = ()) -> Iterator[str]:
+    """Each lifted ban that touches this item, and each rule that lost words which its tools or most replies use."""
+    old, new = before[0].sources, now[0].sources
+    if not (gone := old.rules_not_in(new)):
+        return
+    times = Counter(chain.from_iterable(each.topic for each in before))
+    usual = {word for word, count in times.items() if 2 * count > len(before)}
+    used, touched = usual | old.fields | old.looked_up, set().union(*map(_subject, (*before, *now)))
+    written = new.rules_not_in(old)
+    for rule in gone:
+        topic = _topic(rule).difference(stock)
+        heirs = [*written, *(each for each in sentences(new.prompt) if 2 * len(topic & _topic(each)) > len(topic))]
+        is_lifted = denies(rule) and not any(denies(each) and topic & _topic(each) for each in heirs)
+        if (is_lifted and topic & touched) or len(topic.difference(*map(_topic, heirs)) & used) >= TELLING_WORDS:
+            yield rule
+
+
+def bears_on(rule: str, reply: Said) -> bool:
+    return len(_topic(rule) & _subject(reply)) >= TELLING_WORDS
+
+
+def _topic(rule: str) -> set[str]:
+    return topic_words(rule) - _OF_ANY_RULE
+
+
+def _subject(reply: Said) -> set[str]:
+    return reply.topic | reply.sources.asked | reply.sources.fields | reply.sources.looked_up
