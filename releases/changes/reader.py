@@ -209,6 +209,8 @@ class Reader:
         match found:
             case (Scope() as owner, str(name)) if owner in self._inside and not is_function(owner.bindings[name]):
                 self._words.append((self._locals.setdefault(name, len(self._locals)),))
+            case (Scope(), str(name)) if isinstance(parent, ast.Tuple) and isinstance(parent.ctx, ast.Store):
+                self._words.append(name)
             case (Scope() as owner, str(name)):
                 self._words.append(name)
                 self._use(owner, name, getattr(parent, "attr", ""))

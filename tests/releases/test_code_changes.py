@@ -327,6 +327,24 @@ def test_a_tool_uses_the_settings_that_it_names_and_those_that_no_code_does(name
     assert [named(files, *edit, tools=["refund"]) for edit in edits] == [{f"{name}:SITE"}, {f"{name}:"}, set(), set()]
 
 
+@pytest.mark.parametrize(
+    ("load", "api", "llm"),
+    [
+        ('S = Settings(llm=Llm(**raw["llm"]), api=Api(**raw["api"]))', "S.api", "S.llm"),
+        ('LLM, API = (raw[name] for name in ("llm", "api"))', "API", "LLM"),
+    ],
+)
+def test_the_models_section_is_not_a_tools_for_being_loaded_with_the_others(load, api, llm):
+    def changed(uses, old, new):
+        source = f'raw = load("app.toml")\n{load}\ndef refund(): post({uses})\ndef handle(): ask({llm})'
+        files = {"agent.py": source, "app.toml": '[llm]\nname = "small"\n[api]\nurl = "one"'}
+        return named(files, old, new, tools=["refund"])
+
+    assert changed(api, "one", "two") == {"app.toml:api"}
+    assert changed(api, "small", "large") == set()
+    assert changed(f"{api}, {llm}", "small", "large") == {"app.toml:llm"}
+
+
 REGISTRY = """
 TOOLS, SCHEMAS = {}, []
 def offered(tool):
