@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
+from contracts.figures import figures, readings
 from contracts.phrases import TELLING_WORDS, denies, sentences, topic_words
 from contracts.said import Said
 
@@ -16,11 +17,11 @@ _OF_ANY_RULE = topic_words(
 
 
 def lost_rules(before: Sequence[Said], now: Sequence[Said], stock: Collection[str] = ()) -> Iterator[str]:
-    """Each lifted ban that touches this item, and each rule that lost words which its tools or most replies use."""
+    """Each lifted ban that touches this item, and each rule that lost a figure or words which the item uses."""
     old, new = before[0].sources, now[0].sources
-    if not (gone := old.rules_not_in(new)):
+    if not (gone := _gone(before, now)):
         return
-    times = Counter(chain.from_iterable(each.topic for each in before))
+    times = Counter(chain.from_iterable(each.tokens for each in before))
     usual = {word for word, count in times.items() if 2 * count > len(before)}
     used, touched = usual | old.fields | old.looked_up, set().union(*map(_subject, (*before, *now)))
     written = new.rules_not_in(old)
@@ -28,12 +29,25 @@ def lost_rules(before: Sequence[Said], now: Sequence[Said], stock: Collection[st
         topic = _topic(rule).difference(stock)
         heirs = [*written, *(each for each in sentences(new.prompt) if 2 * len(topic & _topic(each)) > len(topic))]
         is_lifted = denies(rule) and not any(denies(each) and topic & _topic(each) for each in heirs)
-        if (is_lifted and topic & touched) or len(topic.difference(*map(_topic, heirs)) & used) >= TELLING_WORDS:
+        words = topic.difference(*map(_topic, heirs)) & used
+        numbers = (each for each in figures(rule) if each.readings & usual and topic & usual)
+        has_other_figure = any(each.readings.isdisjoint(readings(" ".join(heirs))) for each in numbers)
+        if (is_lifted and topic & touched) or len(words) >= TELLING_WORDS or has_other_figure:
             yield rule
 
 
 def bears_on(rule: str, reply: Said) -> bool:
     return len(_topic(rule) & _subject(reply)) >= TELLING_WORDS
+
+
+def _gone(before: Sequence[Said], now: Sequence[Said]) -> list[str]:
+    """In every old prompt and in no new one. A trial that takes another hand-off has another prompt."""
+    old = before[0].sources
+    gone = old.rules_not_in(now[0].sources)
+    for each in (*before, *now) if gone else ():
+        lacks = old.rules_not_in(each.sources)
+        gone = [rule for rule in gone if (rule in lacks) == (each in now)]
+    return gone
 
 
 def _topic(rule: str) -> set[str]:

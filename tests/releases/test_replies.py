@@ -1,6 +1,7 @@
 import pytest
 
 from contracts.contract import Contract, Reply
+from contracts.lost_rules import lost_rules
 from contracts.replies import accepted_by, added_by_the_prompt, changes, no_longer_held_back, shows_less, shows_more
 from contracts.said import Said
 from datasets.models import Item
@@ -260,6 +261,21 @@ def loses_a_rule(prompt, reply="It is on its way. Keep the medicine cool.", *oth
 )
 def test_a_prompt_may_restyle_reword_and_add_rules_but_not_lose_one_unread(prompt, lost):
     assert loses_a_rule(prompt) == lost
+
+
+@pytest.mark.parametrize(("rule", "lost"), [("Garantie : 6 mois.", True), ("La garantie dure 12 mois.", False)])
+def test_a_rule_with_another_figure_is_lost_in_any_language(rule, lost):
+    before = [said("Oui, la garantie est de 12 mois.", prompt="Garantie : 12 mois.")]
+    replies = Replies(ItemTrials("a", "a"), before, {1: said("Je vérifie la garantie.", prompt=rule)}, Contract)
+    assert marked([[replies]])[0].lost_rule == lost
+
+
+def test_the_rules_of_a_specialist_that_only_some_trials_reach_are_not_lost():
+    desk, specialist = said("Soon.", prompt="Be kind."), said(KEPT_COOL, prompt=f"Be kind. {STORAGE}")
+    again = said("It will be there soon.", prompt="Be kind.")
+    for before, now, lost in [([specialist] * 2, [again], 1), ([specialist, desk], [again], 0)]:
+        assert len(list(lost_rules(before, now))) == lost
+    assert not list(lost_rules([specialist], [again, said("Chill it.", prompt=f"Be kind. {STORAGE}")]))
 
 
 def test_a_lost_rule_does_not_count_if_no_reply_changes_or_it_caused_the_failure_that_is_fixed():
