@@ -17,10 +17,13 @@ from tests.triggers import drop_triggers
 pytest_plugins = ["tests.speed"]
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
-# These are about the agent's process. They store plain trials, as the other tests of replay do on both databases.
+# These are about the agent's process, its source or a verdict's logic. They store what other tests store on both.
 ON_ONE_DATABASE = {
     *("test_airline", "test_egress", "test_hooks", "test_isolation", "test_launchers"),
     *("test_replaying", "test_unhooked_agents", "test_writes", "test_random_agent"),
+    *("test_answers", "test_baselines", "test_changed_tools", "test_exits", "test_functions", "test_random_actions"),
+    *("test_real_failures", "test_real_fixes", "test_replies", "test_revision_settings", "test_standing"),
+    "test_wrong_answers",
 }
 
 settings.register_profile(

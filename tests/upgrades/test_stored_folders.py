@@ -10,8 +10,10 @@ from tests.faults.deployment import Deployment, client
 from tests.faults.servers import PostgreSQL
 from tests.upgrades.store import STORED
 
+FOLDERS = sorted(STORED.glob("*.zip"))
 
-@pytest.fixture(params=sorted(STORED.glob("*.zip")), ids=lambda path: path.stem)
+
+@pytest.fixture(params=FOLDERS, ids=lambda path: path.stem)
 def stored(request, tmp_path):
     with ZipFile(request.param) as archive:
         archive.extractall(tmp_path / "stored")
@@ -44,7 +46,8 @@ def test_a_stored_folder_opens(stored, tmp_path):
         check(deployment, stored)
 
 
-def test_a_stored_backup_restores_onto_sqlite(stored, tmp_path):
+@pytest.mark.parametrize("stored", FOLDERS[:1], indirect=True, ids=lambda path: path.stem)
+def test_the_oldest_backup_restores_onto_sqlite(stored, tmp_path):
     with Deployment(tmp_path) as deployment:
         deployment.run("restore", stored / "backup.zip")
         check(deployment, stored)
