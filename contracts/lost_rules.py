@@ -11,28 +11,30 @@ from contracts.figures import figures, readings
 from contracts.phrases import TELLING_WORDS, denies, sentences, topic_words
 from contracts.said import Said
 
-_OF_ANY_RULE = topic_words(
-    "always never must should only also need know tell give make sure customer user reply answer"
-)
+_OF_ANY_RULE = topic_words("always never must should only also need tell give make sure their them customer user reply")
 
 
 def lost_rules(before: Sequence[Said], now: Sequence[Said], stock: Collection[str] = ()) -> Iterator[str]:
-    """Each lifted ban that touches this item, and each rule that lost a figure or words which the item uses."""
-    old, new = before[0].sources, now[0].sources
+    """Each lifted ban that touches this item, and each rule that lost a figure or words which the item uses.
+
+    Less is enough if the item's replies are now about something else.
+    """
     if not (gone := _gone(before, now)):
         return
+    old, new = before[0].sources, now[0].sources
     times = Counter(chain.from_iterable(each.tokens for each in before))
-    usual = {word for word, count in times.items() if 2 * count > len(before)}
+    usual = {token for token, count in times.items() if 2 * count > len(before)}
     used, touched = usual | old.fields | old.looked_up, set().union(*map(_subject, (*before, *now)))
-    written = new.rules_not_in(old)
+    has_turned = 2 * sum(_is_new(each.topic.difference(stock), times) for each in now) > len(now)
     for rule in gone:
         topic = _topic(rule).difference(stock)
-        heirs = [*written, *(each for each in sentences(new.prompt) if 2 * len(topic & _topic(each)) > len(topic))]
+        heirs = [*new.rules_not_in(old), *(each for each in sentences(new.prompt) if topic and topic <= _topic(each))]
         is_lifted = denies(rule) and not any(denies(each) and topic & _topic(each) for each in heirs)
         words = topic.difference(*map(_topic, heirs)) & used
         numbers = (each for each in figures(rule) if each.readings & usual and topic & usual)
         has_other_figure = any(each.readings.isdisjoint(readings(" ".join(heirs))) for each in numbers)
-        if (is_lifted and topic & touched) or len(words) >= TELLING_WORDS or has_other_figure:
+        is_plain = (is_lifted and topic & touched) or len(words) >= TELLING_WORDS or has_other_figure
+        if is_plain or (has_turned and (is_lifted or words)):
             yield rule
 
 
@@ -48,6 +50,10 @@ def _gone(before: Sequence[Said], now: Sequence[Said]) -> list[str]:
         lacks = old.rules_not_in(each.sources)
         gone = [rule for rule in gone if (rule in lacks) == (each in now)]
     return gone
+
+
+def _is_new(topic: set[str], known: Collection[str]) -> bool:
+    return 2 * len(topic.difference(known)) > len(topic)
 
 
 def _topic(rule: str) -> set[str]:

@@ -270,6 +270,20 @@ def test_a_rule_with_another_figure_is_lost_in_any_language(rule, lost):
     assert marked([[replies]])[0].lost_rule == lost
 
 
+@pytest.mark.parametrize(
+    ("rule", "old", "new", "lost"),
+    [
+        ("Do not rely on your own knowledge.", "I could not find that.", "Cats travel in the cabin.", True),
+        ("Do not rely on your own knowledge.", "I could not find that.", "Sorry, I did not find it.", False),
+        ("Ask for their confirmation number.", "What is your confirmation code?", "Which seat do you like?", True),
+        ("Be cheerful.", "What is your confirmation code?", "Which seat do you like?", False),
+    ],
+)
+def test_a_general_rule_is_lost_on_the_items_whose_replies_turn_to_something_else(rule, old, new, lost):
+    rest = "Ask what their desired seat number is."
+    assert bool([*lost_rules([said(old, prompt=f"{rule} {rest}")], [said(new, prompt=rest)])]) == lost
+
+
 def test_the_rules_of_a_specialist_that_only_some_trials_reach_are_not_lost():
     desk, specialist = said("Soon.", prompt="Be kind."), said(KEPT_COOL, prompt=f"Be kind. {STORAGE}")
     again = said("It will be there soon.", prompt="Be kind.")
