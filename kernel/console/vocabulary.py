@@ -150,7 +150,7 @@ _BY_TONE = {
         "earlier_fixes": _("Earlier fixes"),
         "evaluators": _("Evaluators"),
         "fix": _("Fix"),
-        "figures": _("Changed figures"),
+        "figures": _("Changed replies"),
         "new_writes": _("Unexpected writes"),
         "file_writes": _("New writes to files"),
         "earlier_trials": _("Earlier trials"),

@@ -40,6 +40,8 @@ def untested(record: GateRecord) -> list[str]:
     """What the verdict does not speak for."""
     declared = (each for each in record.verdict.conditions if each.name == "untested" and not each.blocks)
     found = [each.reason for each in declared if record.facts.untested or each.status == "not_required"]
+    if (tested := record.facts.tested) and not any(tested in each for each in found):
+        found.insert(0, f"Whoever gated says how it was tested: “{tested}”")
     items = record.facts.items
     if record.facts.baseline_obstacle:
         found += [each.reason for each in record.verdict.conditions if each.name == "baseline" and not each.blocks]

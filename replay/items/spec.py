@@ -139,7 +139,12 @@ def _words_in(value: Json) -> Json:
     if not isinstance(value, dict):
         return value
     named = (each for name, each in value.items() if len(value) == 1 or _SAID.fullmatch(name))
-    return _words_in(words) if (words := next(filter(None, named), None)) else value
+    chats = (each for each in value.values() if isinstance(each, list) and any(map(_is_the_users, each)))
+    return _words_in(words) if (words := next(filter(None, (*named, *chats)), None)) else value
+
+
+def _is_the_users(message: Json) -> bool:
+    return isinstance(message, dict) and message.get("role") == "user"
 
 
 def script_of(spec: ItemSpec) -> Script:

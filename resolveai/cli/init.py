@@ -40,7 +40,7 @@ def init(
     hosts: tuple[str, ...],
     tried: bool,
 ) -> None:
-    """Write resolveai.toml for the agents in this folder, and try it. What the file has is kept."""
+    """Write resolveai.toml for the agents in this folder, and try it. It adds those that the file lacks."""
     path = Path(replay_file())
     code = code_of(read_folder(path.resolve().parent, Selection()))
     before = path.read_text("utf-8-sig") if path.exists() else ""

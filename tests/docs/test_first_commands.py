@@ -100,6 +100,7 @@ def test_a_structured_reply_can_be_held_to_its_fields(desk):
         ({"user": "u-1", "system_prompt": "Be kind", "message": "Where is it?"}, "Where is it?"),
         ({"id": 1, "messages": [{"role": "system", "content": "Be kind"}, {"role": "user", "content": "Hi"}]}, "Hi"),
         ([{"role": "user", "content": [{"type": "text", "text": "Hi"}]}], "Hi"),
+        ({"agent": "Triage", "items": [{"role": "user", "content": "Hi"}], "context": {}}, "Hi"),
         ({"bed": "north", "litres": 2}, '{"bed": "north", "litres": 2}'),
     ],
 )

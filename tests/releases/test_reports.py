@@ -92,3 +92,8 @@ def test_items_with_one_title_are_told_apart(shop):
     shop.add_guard("Twin", "B-1")
     shop.add_guard("Twin", "B-2", key="other")
     assert len({each.title for each in shop.gate().verdict.items}) == 3
+
+
+def test_a_report_leads_with_what_was_declared_tested_though_no_tool_changed():
+    facts = facts_of(item("dates", role="guard", lost_rule=True), tested="Read every reply.")
+    assert "Read every reply." in untested(package_of(facts).record)[0]

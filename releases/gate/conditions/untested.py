@@ -31,7 +31,8 @@ def check(analysis: Analysis) -> Result:
         return Result("pass", found)
     if facts.tested:
         return Result("pass", f"{found} Whoever gated says how it was tested: “{facts.tested}”")
-    return Result("inconclusive", found, f"{_DECLARE} {_CAN_RUN}")
+    is_code = any(each.kind == "code" for each in facts.untested)
+    return Result("inconclusive", found, f"{_DECLARE} {_CAN_RUN}" if is_code else _DECLARE)
 
 
 def _sentences(untested: Sequence[Untested]) -> Iterator[str]:

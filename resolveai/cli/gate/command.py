@@ -19,7 +19,7 @@ from resolveai.cli.gate.reports import ReportFiles, report_options
 @click.option("--tag", help="Run only items with this tag. Such evidence cannot be approved.")
 @click.option("--changes", type=click.Choice(get_args(Aspect)), multiple=True, help="Declare a difference.")
 @click.option("--rollback-plan", default="", help="Default: go back to the baseline.")
-@click.option("--tested", default="", metavar="TEXT", help="Say how you tested tool changes that no trial can run.")
+@click.option("--tested", default="", metavar="TEXT", help="Say how you tested the changes that no trial can check.")
 @click.option("--branch", help="Default: that of the CI job or the git checkout.")
 @click.option("--fresh", is_flag=True, help="Run new trials. Earlier ones of this revision still count.")
 @click.option("--estimate", is_flag=True, help="Say what it would take, and run nothing.")
