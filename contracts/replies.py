@@ -5,6 +5,7 @@ Wording is the model's own, and comes and goes. What counts is what a reply pass
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from contracts.activity import brief
@@ -31,6 +32,7 @@ def changes(before: Sequence[Said], now: Said, stock: Collection[str] = ()) -> I
     """`stock` has the terms that the agent says to most, such as those of a sign-off."""
     yield from _figure_changes(before, now)
     yield from _transposed(before, now)
+    yield from _mismatched(before, now)
     yield from _reversals(before, now)
     yield from _omissions(before, now)
     yield from _other_values(before, now)
@@ -115,6 +117,23 @@ def _transposed(before: Sequence[Said], now: Said) -> Iterator[Change]:
     moved = {(old.readings, new.readings): (old, new) for old, new in moves if old.readings != new.readings}
     if swapped := [sorted(each.text for each in pair) for key, pair in moved.items() if key[::-1] in moved]:
         yield Change(f"gives {' and '.join(swapped[0])} in each other's place")
+
+
+def _mismatched(before: Sequence[Said], now: Said) -> Iterator[Change]:
+    """In a list of like records, one has another's figure, as when a room is given its neighbour's job."""
+
+    def usual(of: Figure, kind: str) -> frozenset[str] | None:
+        found = {
+            partner and partner.readings for partner in (each.partners.get((of.readings, kind)) for each in before)
+        }
+        return found.pop() if len(found) == 1 else None
+
+    for one, kind in product(sorted(now.figures), sorted({each.kind for each in now.figures})):
+        if other := now.partners.get((one.readings, kind)):
+            own, others = usual(one, kind), usual(other, one.kind)
+            if own and others and own != other.readings and others != one.readings:
+                yield Change(f"gives {other.text} for {one.text}, and not its own")
+                return
 
 
 def _reversals(before: Sequence[Said], now: Said) -> Iterator[Change]:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, islice, permutations, product
 
 from contracts import cues
 from contracts.activity import Activity, leaves, name_words, text_of
@@ -56,6 +56,18 @@ class Said:
             for word in topic_words(clause):
                 found[word] += stated
         return {word: stated[0] for word, stated in found.items() if len(stated) == 1}
+
+    @cached_property
+    def partners(self) -> dict[tuple[frozenset[str], str], Figure]:
+        """For a figure's readings and another kind, the one figure of that kind in its line or, in prose, sentence."""
+        lines = self.text.splitlines()
+        records = lines if sum(any(figures(each)) for each in lines) > 1 else sentences(self.text.replace("; ", "\n"))
+        found: dict[tuple[frozenset[str], str], dict[frozenset[str], Figure]] = defaultdict(dict)
+        for record in records:
+            stated = [*islice((each for each in figures(record) if not each.is_count), _WORKED_OUT_FROM)]
+            for one, other in permutations(stated, 2):
+                found[one.readings, other.kind] |= {other.readings: other} if one.kind != other.kind else {}
+        return {key: next(iter(each.values())) for key, each in found.items() if len(each) == 1}
 
     @cached_property
     def commitments(self) -> set[str]:

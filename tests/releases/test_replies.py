@@ -66,6 +66,11 @@ LIKES = "They love pizza."
     ("before", "now", "changed"),
     [
         (said("Done. Cancel within 14 days."), said("Done."), True),
+        (said("301: job W-41\n302: job W-57"), said("- 301: job W-57\n- 302: job W-41"), True),
+        (said("301: job W-41\n302: job W-57"), said("W-57 is for 302. W-41 is for 301."), False),
+        (said("A-17 costs $20. B-18 costs $35."), said("A-17 costs $35; B-18 costs $20."), True),
+        (said("A-17 costs $20. B-18 costs $35."), said("A-17\n$20\nB-18\n$35"), False),
+        (said("A-17 gets $20 back. The fee is $5."), said("A-17 has a fee of $5. You get $20 back."), False),
         (said("Done. Cancel within 14 days."), said("You have fourteen days to cancel."), False),
         (said("You are $40 in credit."), said("You owe $40."), True),
         (said("You are $40 in credit."), said("You don't owe anything: we hold $40 of yours."), False),
