@@ -171,10 +171,10 @@ def _other_values(before: Sequence[Said], now: Said) -> Iterator[Change]:
 
 
 def _dropped_statements(before: Sequence[Said], now: Said, stock: Collection[str]) -> Iterator[Change]:
-    """Most of a sentence from a tool or the prompt, such as a warning."""
+    """Most of a tool's value or of a sentence from the prompt, such as a warning."""
     sources = before[0].sources
     always = set.intersection(*(each.topic for each in before))
-    for statements, usual in ((sources.statements, always), (sources.rules, always.difference(stock))):
+    for statements, usual in ((sources.statements | sources.names, always), (sources.rules, always.difference(stock))):
         for text, topic in statements.items():
             lost, kept = (topic & usual) - now.topic, (topic & usual & now.topic) - sources.asked
             if len(lost) >= TELLING_WORDS and lost - sources.asked and len(lost) > 2 * len(kept):

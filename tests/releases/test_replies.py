@@ -59,6 +59,7 @@ FARES = ["10:45 $24.", "14:20 $12.", "19:05 $16."]
 AID = "Tell them to lie down and not to drive, and call a nurse."
 CLINICS = {"booked": "Eastgate", "home": "Millbrook"}
 ADVICE = f"{TIP} {WARNING}"
+FAULTS = ["worn tyres", "loose cables"]
 LIKES = "They love pizza."
 
 
@@ -66,6 +67,8 @@ LIKES = "They love pizza."
     ("before", "now", "changed"),
     [
         (said("Done. Cancel within 14 days."), said("Done."), True),
+        (said("We found worn tyres and loose cables.", result=FAULTS), said("It has worn tyres.", result=FAULTS), True),
+        (said("Worn tyres, loose cables.", result=FAULTS), said("Tyres worn. A cable is out.", result=FAULTS), False),
         (said("301: job W-41\n302: job W-57"), said("- 301: job W-57\n- 302: job W-41"), True),
         (said("301: job W-41\n302: job W-57"), said("W-57 is for 302. W-41 is for 301."), False),
         (said("A-17 costs $20. B-18 costs $35."), said("A-17 costs $35; B-18 costs $20."), True),
