@@ -45,10 +45,10 @@ def forget() -> None:
 
 def catch_up(limit: float = WAITED_FOR) -> int:
     """Index what can be waited for, and say about how many runs are left."""
-    newest = last_key(Run.objects.all())
+    oldest, newest = _first_key(Run.objects.all()), last_key(Run.objects.all())
     while True:
         first, last = _indexed()
-        newer, older = max(newest - last, 0), first - 1
+        newer, older = max(newest - last, 0), max(first - oldest, 0)
         if not (0 < newer <= limit or 0 < newer + older <= limit or last == 0 < newest):
             return newer + older
         if not index_next_batch():
@@ -120,7 +120,11 @@ def fact_terms(runs: QuerySet[Run]) -> dict[int, set[str]]:
 
 def _indexed() -> tuple[int, int]:
     entries = IndexEntry.objects.all()
-    return entries.order_by("pk").values_list("pk", flat=True).first() or 1, last_key(entries)
+    return _first_key(entries), last_key(entries)
+
+
+def _first_key(rows: QuerySet[Any]) -> int:
+    return rows.order_by("pk").values_list("pk", flat=True).first() or 1
 
 
 def last_key(rows: QuerySet[Any]) -> int:

@@ -4,7 +4,7 @@ import struct
 import pytest
 from django.db import connection
 
-from runs.models import HiddenRun, TrafficHour
+from runs.models import HiddenRun, Run, TrafficHour
 from runs.search import filters, index
 from runs.search.backends import PostgreSQL
 from runs.search.terms import query_terms
@@ -169,11 +169,23 @@ def test_sums_that_are_made_anew_as_after_a_restore_hold_the_cost_of_an_erased_r
     assert dict(TrafficHour.objects.values_list("model", "cost")) == {"": 0.5, "m": 0.5}
 
 
+def test_unused_keys_below_the_oldest_run_are_not_counted_as_unindexed(desk):
+    skip_keys = {
+        "sqlite": "UPDATE sqlite_sequence SET seq = seq + 9000 WHERE name = 'runs_run'",
+        "postgresql": "SELECT nextval('runs_run_id_seq') FROM generate_series(1, 9000)",
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(skip_keys[connection.vendor])
+    desk.record(said("only", "word"))
+    assert Run.objects.get().pk > 9000
+    assert filters.unindexed(filters.RunFilter(q="word")) == 0
+
+
 def test_while_old_runs_are_indexed_new_ones_are_found_and_the_answer_says_so(desk, api, monkeypatch):
     monkeypatch.setattr(index, "BATCH", 2)
     desk.record(*(said(f"old-{n}", "word") for n in range(6)))
     wanted = filters.RunFilter(q="word")
-    assert filters.unindexed(wanted, wait_for=1) >= 4
+    assert filters.unindexed(wanted, wait_for=1) == 4
     desk.record(said("new", "word"))
     filters.unindexed(wanted, wait_for=1)
     assert sorted(run.key for run in filters.matching_runs(desk.qa, wanted)) == ["new", "old-4", "old-5"]
