@@ -15,6 +15,7 @@ BENCHMARKS = {
     "misses": "",
     "evaluation": "",
     "gate": "10",
+    "replies": "tests/benchmarks/wordings/hotel.yaml",
     "datasets": "20",
     "operations": "--runs 100",
     "workers": "1",
