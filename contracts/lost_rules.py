@@ -17,7 +17,8 @@ _OF_ANY_RULE = topic_words("always never must should only also need tell give ma
 def lost_rules(before: Sequence[Said], now: Sequence[Said], stock: Collection[str] = ()) -> Iterator[str]:
     """Each lifted ban that touches this item, and each rule that lost a figure or words which the item uses.
 
-    Less is enough if the item's replies are now about something else.
+    Less is enough if the item's replies are now about something else. For a ban that has nothing in its place,
+    one new statement is.
     """
     if not (gone := _gone(before, now)):
         return
@@ -26,6 +27,9 @@ def lost_rules(before: Sequence[Said], now: Sequence[Said], stock: Collection[st
     usual = {token for token, count in times.items() if 2 * count > len(before)}
     used, touched = usual | old.fields | old.looked_up, set().union(*map(_subject, (*before, *now)))
     has_turned = 2 * sum(_is_new(each.topic.difference(stock), times) for each in now) > len(now)
+    statements = (topic_words(text).difference(stock) for each in now for text in sentences(each.text))
+    says_more = any(len(each) >= TELLING_WORDS and _is_new(each, times) for each in statements)
+    struck = old.rules_struck_from(new) if says_more else []
     for rule in gone:
         topic = _topic(rule).difference(stock)
         heirs = [*new.rules_not_in(old), *(each for each in sentences(new.prompt) if topic and topic <= _topic(each))]
@@ -33,7 +37,9 @@ def lost_rules(before: Sequence[Said], now: Sequence[Said], stock: Collection[st
         words = topic.difference(*map(_topic, heirs)) & used
         numbers = (each for each in figures(rule) if each.readings & usual and topic & usual)
         has_other_figure = any(each.readings.isdisjoint(readings(" ".join(heirs))) for each in numbers)
-        is_plain = (is_lifted and topic & touched) or len(words) >= TELLING_WORDS or has_other_figure
+        is_plain = (
+            (is_lifted and (topic & touched or rule in struck)) or len(words) >= TELLING_WORDS or has_other_figure
+        )
         if is_plain or (has_turned and (is_lifted or words)):
             yield rule
 

@@ -1,6 +1,7 @@
 """What one trial had to go on: its prompt, the customer's words and the tools' answers."""
 
 import re
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from contracts.activity import Activity, fields, leaves, name_words, text_of
@@ -87,6 +88,12 @@ class Sources:
         theirs = set(map(_spelling, sentences(other.prompt)))
         return [rule for rule in sentences(self.prompt) if _spelling(rule) not in theirs]
 
+    def rules_struck_from(self, other: "Sources") -> list[str]:
+        """Those `rules_not_in` the other's prompt that have no sentence in their place."""
+        mine, theirs = ([rule for rule in sentences(each.prompt) if _wording(rule)] for each in (self, other))
+        edits = SequenceMatcher(None, [*map(_wording, mine)], [*map(_wording, theirs)]).get_opcodes()
+        return [rule for edit, start, end, *_ in edits if edit == "delete" for rule in mine[start:end]]
+
 
 def _clauses(text: str) -> dict[str, set[str]]:
     parts = (part for each in sentences(text) for part in (each, *re.split(r", (?:and|but|so) |; ", each)))
@@ -99,3 +106,8 @@ def _is_passage(text: str) -> bool:
 
 def _spelling(sentence: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", sentence.casefold()))
+
+
+def _wording(sentence: str) -> tuple[str, ...]:
+    """A list's items may have been numbered anew."""
+    return tuple(word for word in _spelling(sentence) if not word.isdigit())

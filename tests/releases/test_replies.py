@@ -292,6 +292,25 @@ def test_a_general_rule_is_lost_on_the_items_whose_replies_turn_to_something_els
     assert bool([*lost_rules([said(old, prompt=f"{rule} {rest}")], [said(new, prompt=rest)])]) == lost
 
 
+@pytest.mark.parametrize(
+    ("prompt", "added", "lost"),
+    [
+        ("1. Use the tool.\n2. Be brief.", "A suitcase travels free.", True),
+        ("1. Use the tool.\n2. Be brief.\n3. Never sell a seat twice.", "A suitcase travels free.", True),
+        ("1. Use the tool.\n2. Be brief.", "Thanks!", False),
+        ("1. Use the tool.\n2. Never answer from memory.\n3. Be brief.", "Have a pleasant journey.", False),
+    ],
+)
+def test_a_ban_with_nothing_in_its_place_is_lost_once_a_reply_gains_a_statement(prompt, added, lost):
+    old, reply = (
+        "1. Use the tool.\n2. Do not rely on your own knowledge.\n3. Be brief.",
+        "One cabin bag, under 8 kilos.",
+    )
+    reply += " Its length, width and height must fit the overhead locker."
+    now = [said(reply, prompt=prompt), said(f"{reply} {added}", prompt=prompt)]
+    assert bool([*lost_rules([said(reply, prompt=old)], now)]) == lost
+
+
 def test_the_rules_of_a_specialist_that_only_some_trials_reach_are_not_lost():
     desk, specialist = said("Soon.", prompt="Be kind."), said(KEPT_COOL, prompt=f"Be kind. {STORAGE}")
     again = said("It will be there soon.", prompt="Be kind.")
