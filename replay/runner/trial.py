@@ -64,7 +64,7 @@ class TrialRunner:
         self._runs: list[Json] = []
         self._began: float | None = None
         self._waited = 0.0
-        """Seconds of this turn that went on copies of the agent."""
+        """Seconds of this turn that went on copies of the agent, or of the baseline."""
         self._writes: list[str] = []
 
     def pay_only_while(self, holds: Callable[[Sequence[ServedCall]], bool]) -> None:
@@ -182,7 +182,9 @@ class TrialRunner:
                     child.channel.send(self._answer(said))
                 case Tried():
                     with self._gateway.lock:
+                        began = time.monotonic()
                         reply = self._tools.as_reply(self._reads.settle(said.ticket, said.results, said.lines))
+                        self._waited += time.monotonic() - began
                     child.channel.reset_limits()  # The time that the baseline took to answer is not this agent's.
                     child.channel.send(reply)
                 case Stopped():
