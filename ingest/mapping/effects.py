@@ -29,8 +29,12 @@ _ACTS = {
 """Verbs that change something, and that are seldom the name of what is read."""
 
 
+def names_a_change(tool: str) -> bool:
+    return not _ACTS.isdisjoint(_words(tool))
+
+
 def guess_effect(tool: str) -> Effect:
-    words = [word.lower() for word in NAME_WORD.findall(re.split(r"\.|/|__", tool)[-1])]
+    words = _words(tool)
     checks_in = words[:2] in (["check", "in"], ["check", "out"], ["check", "off"])
     if not words or checks_in or not (_SECOND_VERB | _ACTS).isdisjoint(words):
         return "write"
@@ -45,3 +49,7 @@ def guess_effects(runs: Iterable[RunDocument]) -> dict[str, Effect]:
     """For each tool whose steps declare no effect."""
     tools = {step.name for run in runs for step in run.steps if step.layer == "tool" and not step.effect}
     return {tool: guess_effect(tool) for tool in sorted(tools) if tool.isprintable() and 0 < len(tool) <= 200}
+
+
+def _words(tool: str) -> list[str]:
+    return [word.lower() for word in NAME_WORD.findall(re.split(r"\.|/|__", tool)[-1])]

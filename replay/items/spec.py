@@ -121,13 +121,14 @@ class ItemSpec(Script):
 
 
 def asked_in(spec: ItemSpec | None) -> str:
-    """The start of the customer's first words, on one line. Nothing, once the item is erased."""
+    """The customer's first words and, in a later turn, their latest, on one line. Nothing, once the item is erased."""
     if spec is None:
         return ""
-    earlier = (message.get("content") for message in spec.history if message.get("role") == "user")
-    first = spec.customer.opening if spec.customer else next(earlier, spec.input)
-    text = " ".join(printable(text_of(_words_in(first))[:1000]).split())
-    return text if len(text) <= _ASKED_LENGTH else f"{text[:_ASKED_LENGTH]}…"
+    earlier = [message.get("content") for message in spec.history if message.get("role") == "user"]
+    turns: list[Json] = [spec.customer.opening] if spec.customer else [*earlier[:1], spec.input]
+    texts = dict.fromkeys(" ".join(printable(text_of(_words_in(each))[:1000]).split()) for each in turns)
+    length = _ASKED_LENGTH // len(texts)
+    return " / ".join(text if len(text) <= length else f"{text[:length]}…" for text in texts)
 
 
 def _words_in(value: Json) -> Json:

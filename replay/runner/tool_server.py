@@ -7,6 +7,7 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from contracts.run import MAX_STEPS, Effect
+from ingest.mapping.effects import names_a_change
 from kernel.documents import Json
 from replay.config import AgentSettings, ToolSettings
 from replay.items.spec import Script
@@ -100,7 +101,7 @@ class ToolServer:
             return Answer(served.output, served.error) if served.by == "real" else self.as_reply(served)
         if may_run and asked.runnable and (request := self.reads.begin(served)):
             return request
-        may_read = (guessed and served.effect != "write") or undeclared
+        may_read = (guessed and served.effect != "write") or (undeclared and not names_a_change(asked.tool))
         could_run = asked.runnable or (unhooked and any(each.tool == asked.tool for each in self.script.recordings))
         if may_read and could_run and served.by == "miss":
             self._advise_effect(asked.tool, guessed=guessed, hooked=not unhooked)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from datasets.models import Item
 from investigations.models import Candidate, Investigation
@@ -106,6 +107,11 @@ def test_a_structured_reply_can_be_held_to_its_fields(desk):
 )
 def test_a_guard_is_shown_by_the_customers_words(given, words):
     assert asked_in(item(input=given)) == words
+
+
+def test_two_turns_of_one_case_are_shown_apart():
+    history = ({"role": "user", "content": "Move me to 9F."}, {"role": "assistant", "content": "Your booking?"})
+    assert asked_in(replace(item(input="It is QW77ER."), history=history)) == "Move me to 9F. / It is QW77ER."
 
 
 def test_a_case_with_no_guard_says_how_to_add_one(flagged):

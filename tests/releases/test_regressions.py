@@ -109,7 +109,7 @@ def test_a_candidate_that_passes_nothing_blocks_though_the_baseline_is_no_better
 def test_a_candidate_that_misses_more_than_its_baseline_is_inconclusive_and_told_what_to_fill():
     verdict = verdict_of(*steady(30), *[item(f"new path {n}", "P", "PMP") for n in range(8)])
     assert [(each.name, each.status) for each in verdict.blocking] == [("suite", "inconclusive")]
-    assert "replay misses (search)" in verdict.reasons[0]
+    assert "Mend it or, if they are right, have a QA owner fill the replay misses (search)" in verdict.reasons[0]
 
 
 @pytest.mark.parametrize("sides", [("M", "M"), ("M", "P")])

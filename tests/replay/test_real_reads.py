@@ -1,3 +1,4 @@
+import itertools
 import re
 from types import SimpleNamespace
 
@@ -23,6 +24,13 @@ def test_a_read_with_no_recording_is_answered_by_the_tool_if_that_gives_the_reco
     same, stale = project.replay(*(project.spec(read("stock", count, item="A")) for count in (1, 5)))
     assert (same.run.document.outcome.reply, same.verdict, same.counts_in_gate) == (2, "pass", True)
     assert (stale.verdict, stale.misses[0].tool) == ("inconclusive", "stock")
+
+
+def test_the_time_taken_to_check_a_real_answer_is_not_the_agents(project, monkeypatch):
+    hours = itertools.count(3600, 3600)
+    monkeypatch.setattr("replay.runner.trial.time", SimpleNamespace(monotonic=lambda: next(hours)))
+    project.write(STOCK + 'def handle(message): return stock("B")')
+    assert project.one(project.spec(read("stock", 1, item="A"))).duration_ms == 0
 
 
 def test_a_trusted_tools_own_error_reaches_the_agent(project):
@@ -83,6 +91,12 @@ def test_a_tool_whose_effect_was_guessed_runs_only_once_someone_confirms_it(name
     assert f"`resolveai agent effect support read {name}`" in project.one(spec).misses[0].reason
     set_tool_effects("support", {name: "read"}, by=operator)
     assert project.replies(spec) == [8]
+
+
+@pytest.mark.parametrize(("name", "advised"), [("seat_map", True), ("update_seat", False)])
+def test_a_miss_offers_to_declare_a_read_unless_the_tool_is_named_for_a_change(name, advised, project):
+    project.write(f"@resolveai.tool\ndef {name}(seat): return seat\ndef handle(message): return {name}('9F')")
+    assert ("declare(read=" in project.one().misses[0].reason) == advised
 
 
 def test_a_search_runs_after_a_write_only_if_it_is_about_other_things(project):

@@ -96,7 +96,9 @@ def fill_misses(items: Sequence[ItemTrials]) -> str:
         return step
     tools = sorted({tool for item in items for trial in item.baseline + item.candidate for tool in trial.missed})
     if tools := [tool for tool in tools if tool not in get_args(MissKind)]:
-        step = f"Have a QA owner fill the replay misses ({listed(tools)}) and publish the dataset again."
+        is_new = all(item.baseline and not any(trial.missed for trial in item.baseline) for item in items)
+        lead = "Only the new revision makes these calls. Mend it or, if they are right, have" if is_new else "Have"
+        step = f"{lead} a QA owner fill the replay misses ({listed(tools)}) and publish the dataset again."
         return f"{step} `resolveai release show` names each, and what else would answer it."
     return (
         mend_crashes(items) or "Remove what kept these trials from being judged, which `resolveai release show` names."
