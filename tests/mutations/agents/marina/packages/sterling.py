@@ -1,0 +1,3 @@
+def show(amount):
+    """Pence, as a price."""
+    return f"£{amount / 100:.2f}"
