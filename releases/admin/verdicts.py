@@ -1,17 +1,20 @@
 """What the gate found, for a verification or a release candidate."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
+from msgspec.structs import asdict
 
 from datasets.admin.experiments import sides_table
+from datasets.models import Item
 from datasets.selectors import visible_items
-from investigations.admin.titles import titled
+from investigations.admin.titles import name_of, titled
 from kernel.console.cells import Badge, Link, Share
 from kernel.console.panels import Custom, Panel, Row, Table
 from kernel.console.responses import url_of
 from kernel.models import User
+from releases.evidence.titles import retitled
 from releases.gate.verdict import GateVerdict, ItemResult
 from releases.models import Comparison, Evidence
 from releases.reports.phrases import cost, untested
@@ -26,9 +29,12 @@ def comparison_panels(comparison: Comparison | None, user: User, replies: Iterab
     if comparison is None:
         return
     if verdict := comparison.verdict:
+        items = sorted(verdict.items, key=lambda item: (item.status != "blocking", item.status in _CALM))[:_ITEMS_SHOWN]
+        readable = _readable(items, comparison, user)
+        names = {each.title: name_of(readable[each.key]) for each in items if each.key in readable}
         conditions = sorted(verdict.conditions, key=lambda each: each.status != "fail")
         groups = {
-            "blocking": [each for each in conditions if each.blocks],
+            "blocking": retitled([asdict(each) for each in conditions if each.blocks], names, names.__getitem__),
             "passed": [each for each in conditions if each.status == "pass"],
             "waived": [each for each in conditions if each.status == "not_required"],
         }
@@ -40,8 +46,7 @@ def comparison_panels(comparison: Comparison | None, user: User, replies: Iterab
                 yield Custom(_("Not tested"), {"lines": lines}, template="releases/lines.html")
             yield Custom(_("Cost"), {"lines": [cost(record)]}, template="releases/lines.html")
         yield sides_table(verdict.sides)
-        items = sorted(verdict.items, key=lambda item: (item.status != "blocking", item.status in _CALM))
-        rows = list(_item_rows(items[:_ITEMS_SHOWN], comparison, user))
+        rows = list(_item_rows(items, readable, comparison, user))
         yield Table(_("Items"), rows, note=" ".join([_sensitivity(verdict), _("Click a count to open a trial.")]))
     if comparison.blocked or not comparison.verdict:
         rounds = comparison.batches.order_by("pk")
@@ -67,11 +72,16 @@ def comparison_facts(comparison: Comparison | None) -> Row:
     }
 
 
-def _item_rows(results: Sequence[ItemResult], comparison: Comparison, user: User) -> Iterable[Row]:
-    links = trial_links(comparison.trials, user)
+def _readable(results: Sequence[ItemResult], comparison: Comparison, user: User) -> dict[str, Item]:
     keys = [result.key for result in results]
     items = visible_items(user).filter(versions=comparison.dataset_version, key__in=keys).select_related("frozen")
-    readable = {item.key: item for item in items}
+    return {item.key: item for item in items}
+
+
+def _item_rows(
+    results: Sequence[ItemResult], readable: Mapping[str, Item], comparison: Comparison, user: User
+) -> Iterable[Row]:
+    links = trial_links(comparison.trials, user)
     for result in results:
         item = readable.get(result.key)
         before, after = (

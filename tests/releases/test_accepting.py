@@ -66,6 +66,7 @@ def test_a_new_fee_is_blocked_read_accepted_and_then_held_to(shop):
     assert told.count("says 200 in place of 20") == told.count(OLD) == told.count(NEW) == 2
     assert f"resolveai dataset accept {release.pk} " in told
     assert "$20" not in dumps(release.evidence.package.record)
+    assert "“Where is my refund for B-2002?”" in Visitor(Client(), shop.desk.qa).client.get(url_of(release)).text
 
     assert OLD in command("dataset", "accept", release.pk, "--reason=It went up.", "--dry-run")
     accepted = json.loads(command("dataset", "accept", release.pk, "--reason=It went up.", "--json"))
