@@ -68,7 +68,7 @@ def test_the_example_agents_failure_ends_in_a_release_that_is_ready(sign_in, tmp
 
         engineer = sign_in(server, "engineer", color_scheme="dark")
         remediate(engineer, case, "over-eager-fix", "Failed")
-        engineer.shows("asked-once", "header + .conditions")
+        engineer.shows("Where is my refund for A-1005?", "header + .conditions")
         engineer.is_accessible()
         engineer.follow("0/11")
         engineer.shows("create_ticket is required", ".checks >> nth=0")
