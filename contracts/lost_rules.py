@@ -37,9 +37,8 @@ def lost_rules(before: Sequence[Said], now: Sequence[Said], stock: Collection[st
         words = topic.difference(*map(_topic, heirs)) & used
         numbers = (each for each in figures(rule) if each.readings & usual and topic & usual)
         has_other_figure = any(each.readings.isdisjoint(readings(" ".join(heirs))) for each in numbers)
-        is_plain = (
-            (is_lifted and (topic & touched or rule in struck)) or len(words) >= TELLING_WORDS or has_other_figure
-        )
+        lifts_here = is_lifted and (topic & touched or rule in struck)
+        is_plain = lifts_here or len(words) >= TELLING_WORDS or has_other_figure
         if is_plain or (has_turned and (is_lifted or words)):
             yield rule
 

@@ -89,7 +89,7 @@ class Sources:
         return [rule for rule in sentences(self.prompt) if _spelling(rule) not in theirs]
 
     def rules_struck_from(self, other: "Sources") -> list[str]:
-        """Those `rules_not_in` the other's prompt that have no sentence in their place."""
+        """The sentences of its prompt that have none in their place in the other's."""
         mine, theirs = ([rule for rule in sentences(each.prompt) if _wording(rule)] for each in (self, other))
         edits = SequenceMatcher(None, [*map(_wording, mine)], [*map(_wording, theirs)]).get_opcodes()
         return [rule for edit, start, end, *_ in edits if edit == "delete" for rule in mine[start:end]]

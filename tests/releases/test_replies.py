@@ -302,11 +302,8 @@ def test_a_general_rule_is_lost_on_the_items_whose_replies_turn_to_something_els
     ],
 )
 def test_a_ban_with_nothing_in_its_place_is_lost_once_a_reply_gains_a_statement(prompt, added, lost):
-    old, reply = (
-        "1. Use the tool.\n2. Do not rely on your own knowledge.\n3. Be brief.",
-        "One cabin bag, under 8 kilos.",
-    )
-    reply += " Its length, width and height must fit the overhead locker."
+    old = "1. Use the tool.\n2. Do not rely on your own knowledge.\n3. Be brief."
+    reply = "One cabin bag, under 8 kilos. Its length, width and height must fit the overhead locker."
     now = [said(reply, prompt=prompt), said(f"{reply} {added}", prompt=prompt)]
     assert bool([*lost_rules([said(reply, prompt=old)], now)]) == lost
 
